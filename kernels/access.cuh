@@ -1,0 +1,112 @@
+// How a kernel finds, loads and stores its elements. The emitter defines before this file:
+//   index_t                  int where every position and offset fits, else long
+//   OUTER_AXES, INNER_AXES   the kept and the reduced axes
+//   FAST_AXIS                the axis along which a thread takes WIDTH neighbours at once: a pack
+//   UNROLL                   packs that a thread loads before it uses the first
+//   ACCESSES, SCALAR_WORDS
+//   PACKED, BROADCAST        bit masks of the accesses that are contiguous and aligned along the
+//                            fast axis, and of those that do not move along it
+
+#define AXES (OUTER_AXES + INNER_AXES)
+
+struct Arguments {
+    Launch launch;
+    Axis axes[AXES];
+    i64 bases[ACCESSES]; // an address, or the first index of a generator
+    i64 strides[ACCESSES][AXES];
+    u64 scalars[SCALAR_WORDS];
+};
+
+// Where each access stands, in elements from its base.
+struct Offsets {
+    index_t of[ACCESSES];
+};
+
+template <typename T, int W> struct alignas(sizeof(T) * W < 16 ? sizeof(T) * W : 16) Pack {
+    T at[W];
+};
+
+template <typename T> FN T scalar(const Arguments &a, int slot) {
+    T value;
+    const u64 words[2] = {a.scalars[slot], sizeof(T) > 8 ? a.scalars[slot + (sizeof(T) > 8)] : 0};
+    memcpy(&value, words, sizeof value);
+    return value;
+}
+
+FN index_t stride(const Arguments &a, int access, int axis) {
+    if (axis == FAST_AXIS && (PACKED >> access & 1))
+        return 1;
+    if (axis == FAST_AXIS && (BROADCAST >> access & 1))
+        return 0;
+    return (index_t)a.strides[access][axis];
+}
+
+FN int quotient(int n, const Axis &axis) {
+    return (int)((__umulhi((u32)n, (u32)axis.magic) + (u32)n) >> (int)axis.shift);
+}
+FN i64 quotient(i64 n, const Axis &axis) {
+    return (i64)((__umul64hi((u64)n, axis.magic) + (u64)n) >> (int)axis.shift);
+}
+
+// Moves `from` to the row-major `position` among COUNT axes that begin at FIRST.
+template <int FIRST, int COUNT>
+FN Offsets locate(const Arguments &a, Offsets from, index_t position) {
+#pragma unroll
+    for (int axis = FIRST + COUNT - 1; axis >= FIRST; axis--) {
+        const index_t rest = axis == FIRST ? 0 : quotient(position, a.axes[axis]);
+        const index_t index = position - rest * (index_t)a.axes[axis].extent;
+#pragma unroll
+        for (int access = 0; access < ACCESSES; access++)
+            from.of[access] += index * stride(a, access, axis);
+        position = rest;
+    }
+    return from;
+}
+FN Offsets locate_outer(const Arguments &a, index_t position) {
+    return locate<0, OUTER_AXES>(a, Offsets(), position);
+}
+FN Offsets locate_inner(const Arguments &a, const Offsets &row, index_t position) {
+    return locate<OUTER_AXES, INNER_AXES>(a, row, position);
+}
+
+// The index that a generator gives the i-th element of a pack.
+FN i64 index_at(const Arguments &a, const Offsets &offsets, int access, int i) {
+    return a.bases[access] + (offsets.of[access] + i * stride(a, access, FAST_AXIS));
+}
+
+template <typename T>
+FN T *address_of(const Arguments &a, const Offsets &offsets, int access, int i) {
+    T *base = (T *)a.bases[access];
+#ifdef __CUDA_ARCH__
+    __builtin_assume(__isGlobal(base));
+#endif
+    return base + (offsets.of[access] + i * stride(a, access, FAST_AXIS));
+}
+
+template <typename T, int W>
+FN void load(Pack<T, W> &pack, const Arguments &a, const Offsets &offsets, int access) {
+    if (PACKED >> access & 1) {
+        pack = *(const Pack<T, W> *)address_of<T>(a, offsets, access, 0);
+        return;
+    }
+#pragma unroll
+    for (int i = 0; i < W; i++)
+        pack.at[i] = *address_of<T>(a, offsets, access, i);
+}
+
+template <typename T, int W>
+FN void store(const Pack<T, W> &pack, const Arguments &a, const Offsets &offsets, int access) {
+    if (PACKED >> access & 1) {
+        *(Pack<T, W> *)address_of<T>(a, offsets, access, 0) = pack;
+        return;
+    }
+#pragma unroll
+    for (int i = 0; i < W; i++)
+        *address_of<T>(a, offsets, access, i) = pack.at[i];
+}
+
+template <typename T> FN T checked(const Arguments &a, T value, u8 failed, u32 fault) {
+    if (failed)
+        a.launch.signals->fault = fault;
+    return value;
+}

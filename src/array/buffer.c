@@ -1,0 +1,40 @@
+#include "array/buffer.h"
+
+#include <stdlib.h>
+
+static void free_host_data(Buffer *buffer) {
+    free(buffer->data);
+}
+
+Buffer *buffer_create_on_host(Context *context, size_t bytes) {
+    Buffer *buffer = malloc(sizeof *buffer);
+    void *data = bytes ? malloc(MAX(bytes, 16)) : NULL;
+    if (!buffer || (bytes && !data)) {
+        free(data);
+        free(buffer);
+        (void)FAIL_HOST_MEMORY(&context->error);
+        return NULL;
+    }
+    *buffer = (Buffer){.references = 1, .data = data, .bytes = bytes, .free_data = free_host_data};
+    return buffer_hand_to(context, buffer);
+}
+
+Buffer *buffer_retain(Buffer *buffer) {
+    atomic_fetch_add_explicit(&buffer->references, 1, memory_order_relaxed);
+    return buffer;
+}
+
+void buffer_release(Buffer *buffer) {
+    if (buffer && atomic_fetch_sub_explicit(&buffer->references, 1, memory_order_acq_rel) == 1) {
+        buffer->free_data(buffer);
+        free(buffer);
+    }
+}
+
+static void release_deferred(void *buffer) {
+    buffer_release(buffer);
+}
+
+Buffer *buffer_hand_to(Context *context, Buffer *buffer) {
+    return buffer && context_defer(context, release_deferred, buffer) ? buffer : NULL;
+}

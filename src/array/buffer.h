@@ -1,0 +1,44 @@
+// Counted blocks of memory, and the arrays that lie in them.
+//
+// A buffer is written once, before anyone else is given it, and never changes afterwards. Any
+// thread may retain and release it; the last release must follow the last kernel that reads it.
+#ifndef ARRAYD_ARRAY_BUFFER_H
+#define ARRAYD_ARRAY_BUFFER_H
+
+#include "array/dtype.h"
+#include "array/shape.h"
+#include "base/context.h"
+
+typedef struct Buffer {
+    atomic_size_t references;
+    struct Device *device; // borrowed; NULL for a request's own host memory
+    void *data;            // aligned to 16 bytes at least; NULL when `bytes` is 0
+    size_t bytes;
+    void (*free_data)(struct Buffer *);
+} Buffer;
+
+// Row-major and contiguous, from the start of the buffer. Whether `buffer` is owned is said
+// wherever an Array crosses a module.
+typedef struct {
+    DType dtype;
+    Shape shape;
+    Buffer *buffer;
+} Array;
+
+static inline size_t array_bytes(const Array *array) {
+    return (size_t)array->shape.size * dtype_size(array->dtype);
+}
+
+// Uninitialised host memory, held until the context finishes.
+Buffer *buffer_create_on_host(Context *context, size_t bytes);
+
+Buffer *buffer_retain(Buffer *buffer);
+
+// Accepts NULL.
+void buffer_release(Buffer *buffer);
+
+// Passes one reference to the context, which holds it until it finishes. Returns the buffer, or
+// NULL on failure, when the reference has been released.
+Buffer *buffer_hand_to(Context *context, Buffer *buffer);
+
+#endif

@@ -1,0 +1,18 @@
+// Monotonic time, and waiting by it.
+#ifndef ARRAYD_BASE_CLOCK_H
+#define ARRAYD_BASE_CLOCK_H
+
+#include <pthread.h>
+#include <stdint.h>
+
+#define MICROSECOND INT64_C(1000)
+#define MILLISECOND INT64_C(1000000)
+#define SECOND INT64_C(1000000000)
+
+int64_t clock_now(void);
+void clock_sleep(int64_t nanoseconds);
+
+// Waits for a signal, but no longer than until `time`.
+void clock_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, int64_t time);
+
+#endif

@@ -1,0 +1,103 @@
+#include "base/context.h"
+
+#include "base/clock.h"
+
+#include <inttypes.h>
+
+// How long a waiting request may take to notice that it was cancelled.
+#define CANCEL_INTERVAL (50 * MILLISECOND)
+
+typedef struct Deferred {
+    struct Deferred *next;
+    void (*release)(void *);
+    void *object;
+} Deferred;
+
+void context_init(Context *context) {
+    *context = (Context){.started = clock_now()};
+}
+
+void context_finish(Context *context) {
+    for (const Deferred *call = context->deferred; call; call = call->next)
+        call->release(call->object);
+    context->deferred = NULL;
+    arena_free(&context->arena);
+}
+
+void context_set_timeout(Context *context, int64_t milliseconds) {
+    const bool endless = milliseconds <= 0 || milliseconds > INT64_MAX / 2 / MILLISECOND;
+    context->deadline = endless ? 0 : context->started + milliseconds * MILLISECOND;
+}
+
+static bool cancelled(const Context *context) {
+    return context->cancel && atomic_load_explicit(context->cancel, memory_order_relaxed);
+}
+
+bool context_interrupted(const Context *context) {
+    return cancelled(context) || (context->deadline && clock_now() >= context->deadline);
+}
+
+bool context_check(Context *context) {
+    if (!context_interrupted(context))
+        return !context_failed(context);
+    if (cancelled(context))
+        return FAIL(&context->error, ERROR_CANCELLED, "the request was cancelled");
+    return FAIL(&context->error, ERROR_DEADLINE,
+                "the request ran past its deadline of %" PRId64 " ms; raise timeout_ms",
+                (context->deadline - context->started) / MILLISECOND);
+}
+
+bool context_wait(Context *context, pthread_cond_t *condition, pthread_mutex_t *mutex) {
+    int64_t until = clock_now() + CANCEL_INTERVAL;
+    if (context->deadline && context->deadline < until)
+        until = context->deadline;
+    clock_wait(condition, mutex, until);
+    return context_check(context);
+}
+
+void *context_allocate(Context *context, size_t count, size_t size) {
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > CONTEXT_MAX_ARENA_BYTES ||
+        context->arena.total + bytes > CONTEXT_MAX_ARENA_BYTES) {
+        error_set(&context->error, ERROR_TOO_LARGE,
+                  "the program needs more than %zu MiB for its Python values; keep bulk data in "
+                  "arrays",
+                  CONTEXT_MAX_ARENA_BYTES >> 20);
+        return NULL;
+    }
+    void *memory = arena_allocate(&context->arena, bytes);
+    if (!memory)
+        (void)FAIL_HOST_MEMORY(&context->error);
+    return memory;
+}
+
+void *context_grow(Context *context, void *items, size_t count, size_t size) {
+    // The capacity is implied: 4, then each power of two.
+    const bool full = count == 0 || (count >= 4 && (count & (count - 1)) == 0);
+    if (!full)
+        return items;
+    void *larger = context_allocate(context, count ? count * 2 : 4, size);
+    if (larger && count)
+        memcpy(larger, items, count * size);
+    return larger;
+}
+
+Span context_copy(Context *context, Span span) {
+    char *copy = context_allocate(context, span.length + 1, 1);
+    if (!copy)
+        return (Span){0};
+    if (span.length)
+        memcpy(copy, span.data, span.length);
+    return (Span){copy, span.length};
+}
+
+bool context_defer(Context *context, void (*release)(void *), void *object) {
+    Deferred *call = context_allocate(context, 1, sizeof *call);
+    if (!call) {
+        release(object);
+        return false;
+    }
+    *call = (Deferred){context->deferred, release, object};
+    context->deferred = call;
+    return true;
+}
