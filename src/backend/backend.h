@@ -1,0 +1,78 @@
+// What a kind of device provides: one table of functions. Callers go through device.h and
+// transfer.h, which add the accounting and the checks that are the same for all.
+//
+// Every function may be called from any thread. A lane is used by one thread at a time.
+#ifndef ARRAYD_BACKEND_BACKEND_H
+#define ARRAYD_BACKEND_BACKEND_H
+
+#include "backend/kernel.h"
+#include "base/context.h"
+#include "kernels/launch.h"
+
+enum {
+    LANE_SLOT_BYTES = 64 * 1024,
+    STAGE_BYTES = 1024 * 1024,
+};
+
+typedef struct Backend Backend;
+
+// Each of these three is the first member of the backend's own struct.
+typedef struct Device {
+    const Backend *backend;
+    char name[16]; // such as "cuda:0"
+    char model[128];
+    int compute_capability; // such as 90; 0 for a CPU
+    int processors;
+    size_t memory_total, memory_limit;
+    atomic_size_t memory_used;
+    atomic_bool broken; // after an error that only a restart cures
+} Device;
+
+// An ordered queue of work on a device.
+typedef struct Lane {
+    Device *device;
+    Signals *signals;
+    unsigned char *slot; // LANE_SLOT_BYTES of host memory that kernels can write results to
+} Lane;
+
+// STAGE_BYTES of host memory that the device copies to and from at full speed.
+typedef struct Stage {
+    unsigned char *bytes;
+} Stage;
+
+typedef enum { COPY_TO_DEVICE, COPY_TO_HOST } CopyDirection;
+
+struct Backend {
+    const char *kind;
+    void (*close)(Device *device);
+
+    // An urgent lane's kernels go before those of other lanes.
+    Lane *(*lane_open)(Device *device, bool urgent, Error *error);
+    void (*lane_close)(Lane *lane);
+
+    // With a lane, these take effect in its order; with NULL, at once. A full device gives NULL and
+    // leaves the error unset.
+    void *(*allocate)(Device *device, Lane *lane, size_t bytes, Error *error);
+    void (*free)(Device *device, Lane *lane, void *memory, size_t bytes);
+    // Bytes taken from the system, in use or pooled.
+    size_t (*reserved)(Device *device);
+
+    // Compiles if need be, without a lane. The result lasts until the context finishes.
+    const void *(*prepare)(Device *device, Context *context, const Kernel *kernel);
+
+    // A batch is begin, launches, wait. `addresses` has the memory of each access that loads or
+    // stores. wait returns only when the lane is idle, even if it fails; unless the batch is
+    // `brief`, it stops the kernels when the context is interrupted.
+    bool (*begin)(Lane *lane, Context *context);
+    bool (*launch)(Lane *lane, Context *context, const Kernel *kernel, const void *prepared,
+                   void *const *addresses);
+    bool (*wait)(Lane *lane, Context *context, bool brief);
+
+    // All NULL where the host can address the device's memory. stage_copy waits for its copy.
+    Stage *(*stage_take)(Device *device, Error *error);
+    void (*stage_return)(Device *device, Stage *stage);
+    bool (*stage_copy)(Device *device, Stage *stage, CopyDirection direction, void *memory,
+                       size_t bytes, Error *error);
+};
+
+#endif

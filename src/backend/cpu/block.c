@@ -1,0 +1,197 @@
+#include "backend/cpu/block.h"
+
+static bool find_loop(const Kernel *kernel, Step *step) {
+    const Loops *loops = loops_for_this_processor();
+    const Instruction *instruction = step->instruction;
+    switch (instruction->code) {
+    case CODE_APPLY:
+        step->loop = loops->apply(
+            instruction->op,
+            scalar_op_type(instruction->op, kernel_operand_dtype(kernel, instruction)));
+        return step->loop != NULL;
+    case CODE_CAST:
+        step->loop = loops->cast(kernel_operand_dtype(kernel, instruction), instruction->dtype);
+        return step->loop != NULL;
+    case CODE_REDUCE:
+        step->reducer = loops->reducer(instruction->op, kernel_operand_dtype(kernel, instruction));
+        return step->reducer != NULL;
+    case CODE_RANDOM:
+        step->draw = loops->draw(instruction->op, instruction->dtype);
+        return true;
+    default:
+        return true;
+    }
+}
+
+static const Walk *create_walk(Context *context, const Kernel *kernel, const Instruction *user) {
+    int order[KERNEL_MAX_AXES];
+    const int axes = kernel->outer_axes + (user->scope == SCOPE_ROW ? 0 : kernel->inner_axes);
+    const bool moves = axes > kernel->outer_axes && kernel_schedule(kernel) == SCHEDULE_COLUMN;
+    const int moved = moves ? kernel->outer_axes - 1 : axes - 1;
+    for (int i = 0; i < axes; i++)
+        order[i] = i == axes - 1 ? moved : i + (i >= moved);
+    Walk *walk = context_allocate(context, 1, sizeof *walk);
+    if (walk)
+        walk_init(walk, kernel, &kernel->accesses[user->access], order, axes);
+    return walk;
+}
+
+const Routine *routine_create(Context *context, const Kernel *kernel) {
+    Routine *routine = context_allocate(context, 1, sizeof *routine);
+    Step *steps = context_allocate(context, (size_t)kernel->instruction_count, sizeof *steps);
+    if (!routine || !steps || !kernel_check_runnable(kernel, &context->error))
+        return NULL;
+    *routine = (Routine){.kernel = kernel, .steps = steps};
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Instruction *instruction = &kernel->instructions[i];
+        Step *step = &steps[i];
+        *step = (Step){instruction, dtype_size(instruction->dtype), routine->scratch_bytes,
+                       .stored_by = KERNEL_UNUSED};
+        // The extra cache line keeps blocks from sharing cache sets.
+        routine->scratch_bytes += step->size * BLOCK_ELEMENTS + 64;
+        if (instruction->access != KERNEL_UNUSED &&
+            !(step->walk = create_walk(context, kernel, instruction)))
+            return NULL;
+        if (!find_loop(kernel, step)) {
+            error_set(&context->error, ERROR_INTERNAL, "the CPU has no loop for instruction %d.%d",
+                      instruction->code, instruction->op);
+            return NULL;
+        }
+        if (instruction->code == CODE_STORE)
+            steps[instruction->operands[0]].stored_by = i;
+        if (instruction->code == CODE_REDUCE)
+            routine->reductions[routine->reduction_count++] = i;
+    }
+    return routine;
+}
+
+void frame_start(Frame *frame, size_t longest) {
+    const Kernel *kernel = frame->routine->kernel;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Step *step = &frame->routine->steps[i];
+        frame->values[i] = frame->scratch + step->scratch;
+        if (step->instruction->code == CODE_SCALAR)
+            copy_strided(frame->scratch + step->scratch, 1,
+                         &kernel->scalars[step->instruction->scalar], 0,
+                         MIN(longest, BLOCK_ELEMENTS), step->size);
+    }
+}
+
+// The memory of a load or store for these positions, if it is contiguous there; else NULL.
+static void *in_place(const Frame *frame, const Step *step, int64_t first, size_t count) {
+    int64_t element;
+    if (!walk_is_contiguous(step->walk, first, count, &element))
+        return NULL;
+    return (char *)frame->addresses[step->instruction->access] + element * (int64_t)step->size;
+}
+
+// Neighbouring indices share a Philox block, so each block is computed once for a run of them.
+static void draw(const Frame *frame, const Step *step, int64_t first, size_t count, char *out) {
+    const u64 key = frame->routine->kernel->scalars[step->instruction->scalar];
+    const size_t size = step->size, shift = size == 4 ? 2 : 1, mask = (1U << shift) - 1;
+    int64_t indices[BLOCK_ELEMENTS];
+    u64 blocks[DRAW_MAX_BLOCKS];
+    Scalar values[DRAW_MAX_BLOCKS];
+    int64_t start;
+    if (walk_is_contiguous(step->walk, first, count, &start) &&
+        (((size_t)start | count) & mask) == 0) {
+        for (size_t done = 0, used; done < count; done += used << shift) {
+            used = MIN((count - done) >> shift, DRAW_MAX_BLOCKS);
+            for (size_t i = 0; i < used; i++)
+                blocks[i] = (((u64)start + done) >> shift) + i;
+            step->draw(out + done * size, key, blocks, used);
+        }
+        return;
+    }
+    walk_indices(step->walk, first, count, indices);
+    for (size_t done = 0, end = 0; done < count;) {
+        size_t used = 0;
+        for (; end < count && used < DRAW_MAX_BLOCKS; end++) {
+            const u64 index = (u64)indices[end];
+            if (used == 0 || blocks[used - 1] != index >> shift)
+                blocks[used++] = index >> shift;
+            indices[end] = (int64_t)(((used - 1) << shift) + (index & mask));
+        }
+        step->draw(values, key, blocks, used);
+        for (; done < end; done++)
+            memcpy(out + done * size, (char *)values + (size_t)indices[done] * size, size);
+    }
+}
+
+#define SELECT_AS(Word)                                                                            \
+    for (size_t i = 0; i < count; i++) {                                                           \
+        Word x, y;                                                                                 \
+        memcpy(&x, yes + i * sizeof x, sizeof x);                                                  \
+        memcpy(&y, no + i * sizeof y, sizeof y);                                                   \
+        x = conditions[i] ? x : y;                                                                 \
+        memcpy(out + i * sizeof x, &x, sizeof x);                                                  \
+    }
+
+static void choose(char *restrict out, const u8 *conditions, const char *yes, const char *no,
+                   size_t count, size_t size) {
+    if (size == 1) {
+        SELECT_AS(u8)
+    } else if (size == 2) {
+        SELECT_AS(u16)
+    } else if (size == 4) {
+        SELECT_AS(u32)
+    } else if (size == 8) {
+        SELECT_AS(u64)
+    } else {
+        SELECT_AS(UnsignedInteger)
+    }
+}
+
+// Returns where the step's values are.
+static const void *run_step(const Frame *frame, const Step *step, int64_t first, size_t count) {
+    const Instruction *instruction = step->instruction;
+    const void *operands[3];
+    for (int i = 0; i < 3; i++)
+        operands[i] = frame->values[MAX(instruction->operands[i], 0)];
+    void *out = NULL;
+    if (step->stored_by != KERNEL_UNUSED)
+        out = in_place(frame, &frame->routine->steps[step->stored_by], first, count);
+    if (!out)
+        out = frame->scratch + step->scratch;
+
+    switch (instruction->code) {
+    case CODE_LOAD: {
+        const void *memory = in_place(frame, step, first, count);
+        if (memory)
+            return memory;
+        walk_gather(step->walk, first, count, step->size, frame->addresses[instruction->access],
+                    out);
+        break;
+    }
+    case CODE_STORE:
+        if (in_place(frame, step, first, count) != operands[0])
+            walk_scatter(step->walk, first, count, step->size,
+                         frame->addresses[instruction->access], operands[0]);
+        break;
+    case CODE_INDEX:
+        walk_indices(step->walk, first, count, out);
+        break;
+    case CODE_RANDOM:
+        draw(frame, step, first, count, out);
+        break;
+    case CODE_SELECT:
+        choose(out, operands[0], operands[1], operands[2], count, step->size);
+        break;
+    case CODE_CHECK:
+        if (memchr(operands[1], 1, count))
+            __atomic_store_n(&frame->signals->fault, instruction->op, __ATOMIC_RELAXED);
+        return operands[0];
+    default:
+        step->loop(out, operands[0], operands[1], count);
+    }
+    return out;
+}
+
+void frame_run(Frame *frame, Scope scope, int64_t first, size_t count) {
+    for (int i = 0; i < frame->routine->kernel->instruction_count; i++) {
+        const Step *step = &frame->routine->steps[i];
+        const Code code = step->instruction->code;
+        if (step->instruction->scope == scope && code != CODE_SCALAR && code != CODE_REDUCE)
+            frame->values[i] = run_step(frame, step, first, count);
+    }
+}

@@ -1,0 +1,53 @@
+// Runs a kernel's instructions over a block of positions that fits in the cache, a typed loop for
+// each instruction.
+#ifndef ARRAYD_BACKEND_CPU_BLOCK_H
+#define ARRAYD_BACKEND_CPU_BLOCK_H
+
+#include "backend/backend.h"
+#include "backend/cpu/loops.h"
+#include "backend/cpu/walk.h"
+
+enum { BLOCK_ELEMENTS = 1024 };
+
+typedef struct {
+    const Instruction *instruction;
+    size_t size;    // of an element
+    size_t scratch; // where a thread keeps this instruction's block
+    int stored_by;  // the STORE whose memory it may be computed into, or KERNEL_UNUSED
+    const Walk *walk;
+    union {
+        Loop loop;
+        DrawLoop draw;
+        const ReducerLoops *reducer;
+    };
+} Step;
+
+// A kernel with its loops looked up. Positions of the row scope count the outer axes. Those of the
+// element scope count the outer and then the inner axes, except that a column reduction moves the
+// last outer axis to the end.
+typedef struct {
+    const Kernel *kernel;
+    const Step *steps;
+    size_t scratch_bytes;
+    int reductions[KERNEL_MAX_REDUCTIONS], reduction_count; // the REDUCE instructions
+} Routine;
+
+// In the context's arena.
+const Routine *routine_create(Context *context, const Kernel *kernel);
+
+// One thread's state for running a routine.
+typedef struct {
+    const Routine *routine;
+    void *const *addresses;
+    Signals *signals;
+    unsigned char *scratch;                      // the routine's scratch_bytes, borrowed
+    const void *values[KERNEL_MAX_INSTRUCTIONS]; // each instruction's latest block
+} Frame;
+
+// Fills the scalars' blocks, for runs of up to `longest` positions.
+void frame_start(Frame *frame, size_t longest);
+
+// Runs the instructions of one scope, except REDUCEs: the caller fills their scratch.
+void frame_run(Frame *frame, Scope scope, int64_t first, size_t count);
+
+#endif

@@ -1,0 +1,156 @@
+#include "backend/cpu/cpu.h"
+
+#include "backend/cpu/pool.h"
+#include "backend/cpu/schedule.h"
+#include "base/clock.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct {
+    Device device;
+    Workers *workers;
+    Pool pool;
+} CpuDevice;
+
+// Kernels run inside launch, so a lane holds only its results.
+typedef struct {
+    Lane lane;
+    Signals signals;
+    int64_t began;
+    Scalar slot[LANE_SLOT_BYTES / sizeof(Scalar)];
+} CpuLane;
+
+static void close_device(Device *device) {
+    CpuDevice *cpu = (CpuDevice *)device;
+    workers_close(cpu->workers);
+    pool_finish(&cpu->pool);
+    free(cpu);
+}
+
+static Lane *open_lane(Device *device, bool urgent, Error *error) {
+    (void)urgent;
+    CpuLane *lane = calloc(1, sizeof *lane);
+    if (!lane) {
+        (void)FAIL_HOST_MEMORY(error);
+        return NULL;
+    }
+    lane->lane = (Lane){device, &lane->signals, (unsigned char *)lane->slot};
+    return &lane->lane;
+}
+
+static void close_lane(Lane *lane) {
+    free(lane);
+}
+
+static void *allocate(Device *device, Lane *lane, size_t bytes, Error *error) {
+    (void)lane, (void)error;
+    return pool_allocate(&((CpuDevice *)device)->pool, bytes, device->memory_limit);
+}
+
+static void release(Device *device, Lane *lane, void *memory, size_t bytes) {
+    (void)lane;
+    pool_free(&((CpuDevice *)device)->pool, memory, bytes, device->memory_limit);
+}
+
+static size_t reserved(Device *device) {
+    return pool_reserved(&((CpuDevice *)device)->pool);
+}
+
+static const void *prepare(Device *device, Context *context, const Kernel *kernel) {
+    (void)device;
+    return routine_create(context, kernel);
+}
+
+static bool begin(Lane *lane, Context *context) {
+    (void)context;
+    ((CpuLane *)lane)->began = clock_now();
+    return true;
+}
+
+static bool launch(Lane *lane, Context *context, const Kernel *kernel, const void *prepared,
+                   void *const *addresses) {
+    (void)kernel;
+    return schedule_run(((CpuDevice *)lane->device)->workers, lane, context, prepared, addresses);
+}
+
+static bool wait_for_lane(Lane *lane, Context *context, bool brief) {
+    (void)brief;
+    context->progress.device_ms += (double)(clock_now() - ((CpuLane *)lane)->began) / MILLISECOND;
+    return true;
+}
+
+// The first two numbers in one of the container's control files; 0 where there is no limit.
+static void read_limit(const char *path, uint64_t numbers[2]) {
+    char line[64] = "", *rest;
+    FILE *file = fopen(path, "re");
+    if (file) {
+        if (!fgets(line, sizeof line, file))
+            line[0] = '\0';
+        fclose(file);
+    }
+    numbers[0] = strtoull(line, &rest, 10);
+    numbers[1] = strtoull(rest, NULL, 10);
+}
+
+static size_t machine_memory(void) {
+    static const char *const limits[] = {"/sys/fs/cgroup/memory.max",
+                                         "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
+    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        uint64_t limit[2];
+        read_limit(limits[i], limit);
+        bytes = limit[0] ? MIN(bytes, limit[0]) : bytes;
+    }
+    return bytes;
+}
+
+static int machine_cores(void) {
+    cpu_set_t allowed;
+    const int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                              ? CPU_COUNT(&allowed)
+                              : sysconf(_SC_NPROCESSORS_ONLN);
+    uint64_t quota[2];
+    read_limit("/sys/fs/cgroup/cpu.max", quota);
+    if (quota[0] && quota[1])
+        return (int)MIN(cores, divide_up((int64_t)quota[0], (int64_t)quota[1]));
+    return (int)cores;
+}
+
+Device *cpu_open(int index, int sharing, int threads, Error *error) {
+    static const Backend backend = {
+        .kind = "cpu",
+        .close = close_device,
+        .lane_open = open_lane,
+        .lane_close = close_lane,
+        .allocate = allocate,
+        .free = release,
+        .reserved = reserved,
+        .prepare = prepare,
+        .begin = begin,
+        .launch = launch,
+        .wait = wait_for_lane,
+    };
+    CpuDevice *cpu = calloc(1, sizeof *cpu);
+    if (!cpu) {
+        (void)FAIL_HOST_MEMORY(error);
+        return NULL;
+    }
+    Device *device = &cpu->device;
+    device->backend = &backend;
+    device->processors = threads ? threads : MAX(1, machine_cores() / sharing);
+    device->memory_total = machine_memory() / (size_t)sharing;
+    snprintf(device->name, sizeof device->name, "cpu:%d", index);
+    snprintf(device->model, sizeof device->model, "CPU (%s, %d thread%s)",
+             loops_for_this_processor()->instruction_set, device->processors,
+             device->processors == 1 ? "" : "s");
+    cpu->workers = workers_open(device->processors - 1, error);
+    if (!cpu->workers) {
+        free(cpu);
+        return NULL;
+    }
+    pool_init(&cpu->pool);
+    return device;
+}

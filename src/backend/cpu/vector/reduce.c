@@ -1,0 +1,59 @@
+// The loops of each reducer and type.
+#include "backend/cpu/vector/vector.h"
+
+#define ORDER_REDUCERS(dtype, T, X)                                                                \
+    X(min, dtype, T, T) X(max, dtype, T, T) X(argmin, dtype, T, i64) X(argmax, dtype, T, i64)
+
+// X(reducer, dtype, type, the result's type)
+#define ALL_REDUCERS(X)                                                                            \
+    X(sum, UINT64, u64, u64)                                                                       \
+    X(sum, FLOAT32, f32, f64)                                                                      \
+    X(sum, FLOAT64, f64, f64)                                                                      \
+    X(prod, UINT64, u64, u64)                                                                      \
+    X(prod, FLOAT64, f64, f64)                                                                     \
+    X(prod, COMPLEX128, c128, c128)                                                                \
+    X(spread, FLOAT32, f32, f64)                                                                   \
+    X(spread, FLOAT64, f64, f64)                                                                   \
+    INTEGER_TYPES(ORDER_REDUCERS, X) REAL_TYPES(ORDER_REDUCERS, X) COMPLEX_TYPES(ORDER_REDUCERS, X)
+
+#define INDEX_AT(R, at) (reducer_takes_index(REDUCER_##R) ? indices[at] : 0)
+
+#define DEFINE_REDUCER(R, dtype, T, Result)                                                        \
+    _Static_assert(sizeof(R##_state_##T) <= REDUCER_STATE_BYTES, "a state is too large");          \
+    static void start_##R##_##T(void *states, size_t count) {                                      \
+        for (size_t i = 0; i < count; i++)                                                         \
+            R##_start_##T((R##_state_##T *)states + i);                                            \
+    }                                                                                              \
+    static void rows_##R##_##T(void *restrict states, const void *restrict values,                 \
+                               const i64 *restrict indices, size_t rows, size_t columns) {         \
+        for (size_t row = 0, at = 0; row < rows; row++)                                            \
+            for (size_t column = 0; column < columns; column++, at++)                              \
+                R##_add_##T((R##_state_##T *)states + row, ((const T *)values)[at],                \
+                            INDEX_AT(R, at));                                                      \
+    }                                                                                              \
+    static void columns_##R##_##T(void *restrict states, const void *restrict values,              \
+                                  const i64 *restrict indices, size_t rows, size_t columns) {      \
+        for (size_t row = 0, at = 0; row < rows; row++)                                            \
+            for (size_t column = 0; column < columns; column++, at++)                              \
+                R##_add_##T((R##_state_##T *)states + column, ((const T *)values)[at],             \
+                            INDEX_AT(R, at));                                                      \
+    }                                                                                              \
+    static void merge_##R##_##T(void *states, const void *others, size_t count) {                  \
+        for (size_t i = 0; i < count; i++)                                                         \
+            R##_merge_##T((R##_state_##T *)states + i, (const R##_state_##T *)others + i);         \
+    }                                                                                              \
+    static void result_##R##_##T(void *out, const void *states, size_t count) {                    \
+        for (size_t i = 0; i < count; i++)                                                         \
+            ((Result *)out)[i] = R##_result_##T((const R##_state_##T *)states + i);                \
+    }
+ALL_REDUCERS(DEFINE_REDUCER)
+
+#define REDUCER_ENTRY(R, dtype, T, Result)                                                         \
+    [REDUCER_##R][DTYPE_##dtype] = {sizeof(R##_state_##T), start_##R##_##T, rows_##R##_##T,        \
+                                    columns_##R##_##T,     merge_##R##_##T, result_##R##_##T},
+
+const ReducerLoops *FOR_SET(find_reducer)(Reducer reducer, DType dtype) {
+    static const ReducerLoops loops[REDUCER_COUNT][DTYPE_COUNT] = {ALL_REDUCERS(REDUCER_ENTRY)};
+    const ReducerLoops *found = &loops[reducer][arithmetic_type(dtype)];
+    return found->start ? found : NULL;
+}

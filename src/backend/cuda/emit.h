@@ -1,0 +1,11 @@
+// Writes a kernel's CUDA source: the files of kernels/ that it needs, around its fused body. The
+// text depends on the variant and the instructions alone, so no byte of a client's reaches NVRTC.
+#ifndef ARRAYD_BACKEND_CUDA_EMIT_H
+#define ARRAYD_BACKEND_CUDA_EMIT_H
+
+#include "backend/cuda/tuning.h"
+#include "base/text.h"
+
+void emit_kernel(Text *source, const Kernel *kernel, const Variant *variant);
+
+#endif

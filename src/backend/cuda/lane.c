@@ -1,0 +1,99 @@
+// A lane is a stream with its tickets, its signals and its pinned result slot.
+#include "backend/cuda/gpu.h"
+
+#include "base/clock.h"
+
+#include <stdlib.h>
+
+// A wait spins for this long. After that it sleeps between looks, for a small part of the time so
+// far.
+#define SPIN_TIME (2 * MILLISECOND)
+#define LONGEST_NAP MILLISECOND
+
+static cudaError_t create_parts(GpuLane *lane, bool urgent) {
+    int lowest, highest;
+    cudaError_t status = cudaDeviceGetStreamPriorityRange(&lowest, &highest);
+    if (status == cudaSuccess)
+        status = cudaStreamCreateWithPriority(&lane->stream, cudaStreamNonBlocking,
+                                              urgent ? highest : lowest);
+    if (status == cudaSuccess)
+        status = cudaEventCreate(&lane->began);
+    if (status == cudaSuccess)
+        status = cudaEventCreate(&lane->ended);
+    if (status == cudaSuccess)
+        status = cudaHostAlloc((void **)&lane->lane.slot, LANE_SLOT_BYTES + sizeof(Signals),
+                               cudaHostAllocMapped);
+    if (status == cudaSuccess)
+        status = cudaMalloc((void **)&lane->tickets, GPU_TICKETS * sizeof(u32));
+    if (status == cudaSuccess)
+        status = cudaMemsetAsync(lane->tickets, 0, GPU_TICKETS * sizeof(u32), lane->stream);
+    return status;
+}
+
+Lane *gpu_lane_open(Device *device, bool urgent, Error *error) {
+    Gpu *gpu = (Gpu *)device;
+    GpuLane *lane = calloc(1, sizeof *lane);
+    if (!lane) {
+        (void)FAIL_HOST_MEMORY(error);
+        return NULL;
+    }
+    lane->lane.device = device;
+    if (!gpu_enter(gpu, error) ||
+        !gpu_check(gpu, create_parts(lane, urgent), "create a lane", error)) {
+        gpu_lane_close(&lane->lane);
+        return NULL;
+    }
+    lane->lane.signals = (Signals *)(lane->lane.slot + LANE_SLOT_BYTES);
+    return &lane->lane;
+}
+
+void gpu_lane_close(Lane *closed) {
+    GpuLane *lane = (GpuLane *)closed;
+    Error ignored = {0};
+    gpu_enter((Gpu *)closed->device, &ignored);
+    cudaFree(lane->tickets);
+    if (closed->slot)
+        cudaFreeHost(closed->slot);
+    if (lane->ended)
+        cudaEventDestroy(lane->ended);
+    if (lane->began)
+        cudaEventDestroy(lane->began);
+    if (lane->stream)
+        cudaStreamDestroy(lane->stream);
+    free(lane);
+}
+
+bool gpu_begin(Lane *lane, Context *context) {
+    Gpu *gpu = (Gpu *)lane->device;
+    const GpuLane *own = (GpuLane *)lane;
+    return !context->progress.timed || (gpu_enter(gpu, &context->error) &&
+                                        gpu_check(gpu, cudaEventRecord(own->began, own->stream),
+                                                  "start a timer", &context->error));
+}
+
+static cudaError_t watch(const GpuLane *lane, Context *context) {
+    const int64_t began = clock_now();
+    cudaError_t status;
+    while ((status = cudaStreamQuery(lane->stream)) == cudaErrorNotReady) {
+        if (!context_check(context))
+            lane->lane.signals->stop = 1;
+        const int64_t waited = clock_now() - began;
+        if (waited > SPIN_TIME)
+            clock_sleep(MIN(waited / 256, LONGEST_NAP));
+    }
+    return status;
+}
+
+bool gpu_wait(Lane *lane, Context *context, bool brief) {
+    Gpu *gpu = (Gpu *)lane->device;
+    const GpuLane *own = (GpuLane *)lane;
+    if (!gpu_enter(gpu, &context->error))
+        return false;
+    const bool timed = context->progress.timed && !context_failed(context) &&
+                       cudaEventRecord(own->ended, own->stream) == cudaSuccess;
+    const cudaError_t status = brief ? cudaStreamSynchronize(own->stream) : watch(own, context);
+    float milliseconds;
+    if (timed && cudaEventElapsedTime(&milliseconds, own->began, own->ended) == cudaSuccess)
+        context->progress.device_ms += milliseconds;
+    return gpu_check(gpu, status, "run a kernel", &context->error) && !context_failed(context);
+}

@@ -1,0 +1,131 @@
+// Finds or compiles a kernel's code, and launches it.
+#include "backend/cuda/emit.h"
+#include "backend/cuda/gpu.h"
+#include "backend/device.h"
+
+typedef struct {
+    Gpu *gpu;
+    const Kernel *kernel;
+    Variant variant;
+    const Compiled *compiled;
+} Prepared;
+
+void gpu_unload(void *gpu, void *module) {
+    Error ignored = {0};
+    if (gpu_enter(gpu, &ignored))
+        ((Gpu *)gpu)->driver->cuModuleUnload(module);
+}
+
+static bool load(Gpu *gpu, const Text *image, Compiled *compiled, Error *error) {
+    CUmodule module;
+    CUfunction function;
+    if (!gpu_enter(gpu, error) ||
+        !gpu_check_driver(gpu, gpu->driver->cuModuleLoadData(&module, image->data), "load a kernel",
+                          error))
+        return false;
+    if (!gpu_check_driver(gpu, gpu->driver->cuModuleGetFunction(&function, module, "run"),
+                          "find a kernel", error)) {
+        gpu->driver->cuModuleUnload(module);
+        return false;
+    }
+    *compiled = (Compiled){module, function};
+    return true;
+}
+
+static bool build(void *argument, Context *context, Compiled *compiled) {
+    const Prepared *prepared = argument;
+    Error *error = &context->error;
+    Text source = {0}, image = {0};
+    emit_kernel(&source, prepared->kernel, &prepared->variant);
+    const bool ok = (!source.failed || FAIL_HOST_MEMORY(error)) &&
+                    compiler_compile(&prepared->gpu->compiler, source.data, &image, error) &&
+                    load(prepared->gpu, &image, compiled, error);
+    context->progress.compiled += ok;
+    text_free(&image);
+    text_free(&source);
+    return ok;
+}
+
+const void *gpu_prepare(Device *device, Context *context, const Kernel *kernel) {
+    Prepared *prepared = context_allocate(context, 1, sizeof *prepared);
+    if (!prepared || !kernel_check_runnable(kernel, &context->error))
+        return NULL;
+    *prepared = (Prepared){(Gpu *)device, kernel, tuning_variant(kernel), NULL};
+
+    char key[sizeof(Variant) + sizeof kernel->instructions];
+    const size_t code_bytes = (size_t)kernel->instruction_count * sizeof(Instruction);
+    memcpy(key, &prepared->variant, sizeof(Variant));
+    memcpy(key + sizeof(Variant), kernel->instructions, code_bytes);
+    prepared->compiled = cache_get(&prepared->gpu->cache, context,
+                                   (Span){key, sizeof(Variant) + code_bytes}, build, prepared);
+    return prepared->compiled ? prepared : NULL;
+}
+
+// Granlund and Montgomery's division by multiplication, for dividends below 2^(bits - 1).
+static Axis make_axis(int64_t extent, int bits) {
+    int shift = 0;
+    while ((INT64_C(1) << shift) < extent)
+        shift++;
+    const UnsignedInteger excess = (uint64_t)((INT64_C(1) << shift) - extent);
+    return (Axis){extent, (u64)((excess << bits) / (uint64_t)extent + 1), shift};
+}
+
+// Lays out the words of `Arguments` in kernels/access.cuh.
+static void pack_arguments(uint64_t *words, const Launch *launch, const Prepared *prepared,
+                           void *const *addresses) {
+    const Kernel *kernel = prepared->kernel;
+    const int axes = kernel->outer_axes + kernel->inner_axes;
+    memcpy(words, launch, sizeof *launch);
+    words += sizeof *launch / sizeof *words;
+    for (int i = 0; i < axes; i++, words += sizeof(Axis) / sizeof *words) {
+        const Axis axis = make_axis(kernel->extents[i], prepared->variant.wide_indices ? 64 : 32);
+        memcpy(words, &axis, sizeof axis);
+    }
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Instruction *user = &kernel->instructions[i];
+        if (user->access == KERNEL_UNUSED)
+            continue;
+        const uint64_t offset = (uint64_t)kernel->accesses[user->access].offset;
+        const bool in_memory = user->code == CODE_LOAD || user->code == CODE_STORE;
+        words[user->access] =
+            in_memory ? (uintptr_t)addresses[user->access] + offset * dtype_size(user->dtype)
+                      : offset;
+    }
+    words += kernel->access_count;
+    for (int i = 0; i < kernel->access_count; i++, words += axes)
+        memcpy(words, kernel->accesses[i].strides, (size_t)axes * sizeof *words);
+    words[0] = 0;
+    memcpy(words, kernel->scalars, (size_t)kernel->scalar_words * sizeof *words);
+}
+
+bool gpu_launch(Lane *lane, Context *context, const Kernel *kernel, const void *handle,
+                void *const *addresses) {
+    const Prepared *prepared = handle;
+    Gpu *gpu = prepared->gpu;
+    const GpuLane *own = (GpuLane *)lane;
+    const Geometry geometry =
+        tuning_geometry(kernel, &prepared->variant, gpu->device.processors, GPU_TICKETS);
+    Launch launch = {kernel_outer_count(kernel),
+                     kernel_inner_count(kernel),
+                     geometry.group,
+                     NULL,
+                     own->tickets,
+                     lane->signals};
+    if (geometry.partial_bytes &&
+        !(launch.partials = device_allocate(lane->device, lane, context, geometry.partial_bytes)))
+        return false;
+
+    uint64_t words[KERNEL_MAX_WORDS];
+    pack_arguments(words, &launch, prepared, addresses);
+    void *parameters[] = {words};
+    const bool ok = gpu_enter(gpu, &context->error) &&
+                    gpu_check_driver(gpu,
+                                     gpu->driver->cuLaunchKernel(
+                                         prepared->compiled->function, (unsigned)geometry.blocks,
+                                         (unsigned)geometry.splits, 1, BLOCK_THREADS, 1, 1, 0,
+                                         own->stream, parameters, NULL),
+                                     "launch a kernel", &context->error);
+    if (launch.partials)
+        device_free(lane->device, lane, context, launch.partials, geometry.partial_bytes);
+    return ok;
+}

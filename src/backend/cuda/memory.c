@@ -1,0 +1,156 @@
+// Device memory from a stream-ordered pool, and pinned host memory for copies.
+#include "backend/cuda/gpu.h"
+
+#include <stdlib.h>
+
+// Pinning takes about a millisecond, so this many stages are kept for the next transfers.
+enum { MAX_IDLE_STAGES = 32 };
+
+bool gpu_open_memory(Gpu *gpu, Error *error) {
+    int has_pools = 0;
+    if (!gpu_check(gpu, cudaStreamCreateWithFlags(&gpu->housekeeping, cudaStreamNonBlocking),
+                   "create a stream", error) ||
+        !gpu_check(gpu,
+                   cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, gpu->index),
+                   "ask for memory pools", error))
+        return false;
+    if (!has_pools)
+        return true;
+    // Freed memory stays in the pool. A lane never waits for another one to reuse its memory.
+    uint64_t keep_all = UINT64_MAX;
+    int no = 0;
+    cudaError_t status = cudaDeviceGetDefaultMemPool(&gpu->pool, gpu->index);
+    if (status == cudaSuccess)
+        status = cudaMemPoolSetAttribute(gpu->pool, cudaMemPoolAttrReleaseThreshold, &keep_all);
+    if (status == cudaSuccess)
+        status = cudaMemPoolSetAttribute(gpu->pool, cudaMemPoolReuseAllowInternalDependencies, &no);
+    return gpu_check(gpu, status, "set up the memory pool", error);
+}
+
+static void destroy_stage(GpuStage *stage) {
+    if (stage->stream)
+        cudaStreamDestroy(stage->stream);
+    if (stage->stage.bytes)
+        cudaFreeHost(stage->stage.bytes);
+    free(stage);
+}
+
+void gpu_close_memory(Gpu *gpu) {
+    for (GpuStage *stage = gpu->idle_stages, *next; stage; stage = next) {
+        next = stage->next;
+        destroy_stage(stage);
+    }
+    if (gpu->housekeeping) {
+        cudaStreamSynchronize(gpu->housekeeping);
+        cudaStreamDestroy(gpu->housekeeping);
+    }
+}
+
+static cudaStream_t stream_of(const Gpu *gpu, const Lane *lane) {
+    return lane ? ((const GpuLane *)lane)->stream : gpu->housekeeping;
+}
+
+static cudaError_t allocate_pooled(Gpu *gpu, const Lane *lane, size_t bytes, void **memory) {
+    cudaStream_t stream = stream_of(gpu, lane);
+    cudaError_t status = cudaMallocAsync(memory, bytes, stream);
+    if (status == cudaErrorMemoryAllocation) {
+        // Frees that are still queued, or the pool's own fragments, may be what is missing.
+        cudaGetLastError();
+        cudaStreamSynchronize(gpu->housekeeping);
+        cudaStreamSynchronize(stream);
+        cudaMemPoolTrimTo(gpu->pool, 0);
+        status = cudaMallocAsync(memory, bytes, stream);
+    }
+    return status == cudaSuccess && !lane ? cudaStreamSynchronize(stream) : status;
+}
+
+void *gpu_allocate(Device *device, Lane *lane, size_t bytes, Error *error) {
+    Gpu *gpu = (Gpu *)device;
+    if (!gpu_enter(gpu, error))
+        return NULL;
+    void *memory = NULL;
+    const cudaError_t status =
+        gpu->pool ? allocate_pooled(gpu, lane, bytes, &memory) : cudaMalloc(&memory, bytes);
+    if (status == cudaErrorMemoryAllocation) {
+        cudaGetLastError();
+        return NULL;
+    }
+    return gpu_check(gpu, status, "allocate memory", error) ? memory : NULL;
+}
+
+void gpu_free(Device *device, Lane *lane, void *memory, size_t bytes) {
+    (void)bytes;
+    Gpu *gpu = (Gpu *)device;
+    Error ignored = {0};
+    if (gpu_enter(gpu, &ignored))
+        gpu_check(gpu, gpu->pool ? cudaFreeAsync(memory, stream_of(gpu, lane)) : cudaFree(memory),
+                  "free memory", &ignored);
+}
+
+size_t gpu_reserved(Device *device) {
+    Gpu *gpu = (Gpu *)device;
+    Error ignored = {0};
+    uint64_t bytes = 0;
+    if (gpu->pool && gpu_enter(gpu, &ignored))
+        cudaMemPoolGetAttribute(gpu->pool, cudaMemPoolAttrReservedMemCurrent, &bytes);
+    const size_t used = atomic_load(&device->memory_used);
+    return MAX(bytes, used);
+}
+
+Stage *gpu_stage_take(Device *device, Error *error) {
+    Gpu *gpu = (Gpu *)device;
+    pthread_mutex_lock(&gpu->mutex);
+    GpuStage *stage = gpu->idle_stages;
+    if (stage) {
+        gpu->idle_stages = stage->next;
+        gpu->idle_stage_count--;
+    }
+    pthread_mutex_unlock(&gpu->mutex);
+    if (stage)
+        return &stage->stage;
+
+    if (!(stage = calloc(1, sizeof *stage))) {
+        (void)FAIL_HOST_MEMORY(error);
+        return NULL;
+    }
+    if (gpu_enter(gpu, error) &&
+        gpu_check(gpu, cudaStreamCreateWithFlags(&stage->stream, cudaStreamNonBlocking),
+                  "create a stream", error) &&
+        gpu_check(gpu, cudaHostAlloc((void **)&stage->stage.bytes, STAGE_BYTES, 0),
+                  "pin host memory", error))
+        return &stage->stage;
+    destroy_stage(stage);
+    return NULL;
+}
+
+void gpu_stage_return(Device *device, Stage *returned) {
+    Gpu *gpu = (Gpu *)device;
+    GpuStage *stage = (GpuStage *)returned;
+    pthread_mutex_lock(&gpu->mutex);
+    const bool kept = gpu->idle_stage_count < MAX_IDLE_STAGES;
+    if (kept) {
+        stage->next = gpu->idle_stages;
+        gpu->idle_stages = stage;
+        gpu->idle_stage_count++;
+    }
+    pthread_mutex_unlock(&gpu->mutex);
+    if (!kept) {
+        Error ignored = {0};
+        gpu_enter(gpu, &ignored);
+        destroy_stage(stage);
+    }
+}
+
+bool gpu_stage_copy(Device *device, Stage *stage, CopyDirection direction, void *memory,
+                    size_t bytes, Error *error) {
+    Gpu *gpu = (Gpu *)device;
+    if (!gpu_enter(gpu, error))
+        return false;
+    cudaStream_t stream = ((GpuStage *)stage)->stream;
+    const cudaError_t status =
+        direction == COPY_TO_DEVICE
+            ? cudaMemcpyAsync(memory, stage->bytes, bytes, cudaMemcpyHostToDevice, stream)
+            : cudaMemcpyAsync(stage->bytes, memory, bytes, cudaMemcpyDeviceToHost, stream);
+    return gpu_check(gpu, status == cudaSuccess ? cudaStreamSynchronize(stream) : status,
+                     "copy memory", error);
+}

@@ -1,0 +1,171 @@
+#include "backend/cuda/tuning.h"
+
+#include "kernels/launch.h"
+
+#include <stdlib.h>
+
+enum {
+    WARP = 32,
+    PACK_BYTES = 16,
+    BYTES_IN_FLIGHT = 64, // for each thread of a reduction; a map also has stores in flight
+    UNROLL_BUDGET = 256,  // cost of the unrolled body, which bounds registers and compile time
+    MAX_LOOPING_BLOCKS = 1 << 16, // a reduction's blocks take further tiles in a loop
+    PACKS_PER_THREAD = 16,        // a row gets more threads only when each has this much
+};
+
+// Positions run past a count by up to a grid's step before they are compared with it.
+#define NARROW_LIMIT (INT64_C(0x7FFFFFFF) - (INT64_C(1) << 28))
+
+static bool needs_wide_indices(const Kernel *kernel) {
+    if (kernel_outer_count(kernel) > NARROW_LIMIT || kernel_inner_count(kernel) > NARROW_LIMIT)
+        return true;
+    for (int i = 0; i < kernel->access_count; i++) {
+        int64_t reach = 0;
+        for (int axis = 0; axis < kernel->outer_axes + kernel->inner_axes; axis++)
+            reach += llabs(kernel->accesses[i].strides[axis]) * (kernel->extents[axis] - 1);
+        if (reach > NARROW_LIMIT)
+            return true;
+    }
+    return false;
+}
+
+// Whether every pack of `width` elements is contiguous and starts at a multiple of `width`.
+static bool is_packed(const Kernel *kernel, const Access *access, int fast_axis, int width) {
+    for (int axis = 0; axis < kernel->outer_axes + kernel->inner_axes; axis++)
+        if (axis == fast_axis ? access->strides[axis] != 1 : access->strides[axis] % width != 0)
+            return false;
+    return access->offset % width == 0;
+}
+
+// Enough elements for 16 bytes of the widest access, and for a whole block of random numbers.
+static int choose_width(const Kernel *kernel, const Variant *variant) {
+    size_t widest = 1, drawn = 1;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Instruction *instruction = &kernel->instructions[i];
+        if (instruction->access == KERNEL_UNUSED || instruction->scope != SCOPE_ELEMENT ||
+            kernel->accesses[instruction->access].strides[variant->fast_axis] == 0)
+            continue;
+        if (instruction->code == CODE_RANDOM)
+            drawn = MAX(drawn, PACK_BYTES / dtype_size(instruction->dtype));
+        if (instruction->code != CODE_INDEX)
+            widest = MAX(widest, dtype_size(instruction->dtype));
+    }
+    int width = (int)MAX(PACK_BYTES / widest, drawn);
+    const Instruction *main = kernel_main_access(kernel);
+    // Each column of a pack has a state of its own.
+    if (!main || variant->schedule == SCHEDULE_COLUMN ||
+        width * kernel_element_cost(kernel) > UNROLL_BUDGET)
+        width = MIN(width, 4);
+
+    const bool has_tail = variant->schedule == SCHEDULE_FLAT ||
+                          (variant->schedule == SCHEDULE_ROW && kernel->inner_axes == 1);
+    const bool divides = has_tail || kernel->extents[variant->fast_axis] % width == 0;
+    const bool aligned =
+        !main || is_packed(kernel, &kernel->accesses[main->access], variant->fast_axis, width);
+    return divides && aligned ? width : 1;
+}
+
+static int choose_unroll(const Kernel *kernel, const Variant *variant) {
+    size_t loaded = 0;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Instruction *instruction = &kernel->instructions[i];
+        if (instruction->code == CODE_LOAD && instruction->scope == SCOPE_ELEMENT &&
+            !(variant->broadcast >> instruction->access & 1))
+            loaded += dtype_size(instruction->dtype) * variant->width;
+    }
+    const size_t wanted = kernel->inner_axes ? BYTES_IN_FLIGHT : BYTES_IN_FLIGHT / 2;
+    const int cost = kernel_element_cost(kernel) * variant->width;
+    int unroll = 1;
+    while (unroll < (loaded ? 8 : 2) && loaded * (size_t)unroll < wanted &&
+           2 * unroll * cost <= UNROLL_BUDGET)
+        unroll *= 2;
+    return unroll;
+}
+
+static size_t state_bytes(const Kernel *kernel) {
+    size_t bytes = 0;
+    for (int i = 0; i < kernel->instruction_count; i++)
+        if (kernel->instructions[i].code == CODE_REDUCE)
+            bytes += REDUCER_STATE_BYTES;
+    return bytes;
+}
+
+Variant tuning_variant(const Kernel *kernel) {
+    const Schedule schedule = kernel_schedule(kernel);
+    Variant variant = {
+        .schedule = (uint8_t)schedule,
+        .outer_axes = (uint8_t)kernel->outer_axes,
+        .inner_axes = (uint8_t)kernel->inner_axes,
+        .fast_axis =
+            (uint8_t)(kernel->outer_axes - 1 + (schedule == SCHEDULE_ROW ? kernel->inner_axes : 0)),
+        .wide_indices = needs_wide_indices(kernel),
+    };
+    variant.width = (uint8_t)choose_width(kernel, &variant);
+    for (int i = 0; variant.width > 1 && i < kernel->access_count; i++) {
+        const Access *access = &kernel->accesses[i];
+        variant.packed |= (uint32_t)is_packed(kernel, access, variant.fast_axis, variant.width)
+                          << i;
+        variant.broadcast |= (uint32_t)(access->strides[variant.fast_axis] == 0) << i;
+    }
+    variant.unroll = (uint8_t)choose_unroll(kernel, &variant);
+    // Four blocks on a multiprocessor leave each thread 64 registers, and two 128.
+    const size_t states = state_bytes(kernel) * (schedule == SCHEDULE_COLUMN ? variant.width : 1);
+    const bool heavy = kernel_element_cost(kernel) * variant.width > UNROLL_BUDGET ||
+                       states > (size_t)4 * REDUCER_STATE_BYTES || kernel->access_count > 8;
+    variant.resident_blocks = heavy ? 2 : 4;
+    return variant;
+}
+
+// Splits the reduced positions until the blocks fill the GPU once, but no further than leaves each
+// thread a few rounds of its loop.
+static int64_t choose_splits(int64_t tiles, int64_t rounds, int64_t resident, int max_tiles) {
+    if (tiles > max_tiles)
+        return 1;
+    // Tiles that fill the GPU unevenly would leave it part idle at the end: make them smaller.
+    const int64_t splits = tiles * 8 <= resident * 7 && resident % tiles * 8 <= resident
+                               ? resident / tiles
+                               : divide_up(4 * resident, tiles);
+    return MAX(1, MIN(splits, rounds / 2));
+}
+
+Geometry tuning_geometry(const Kernel *kernel, const Variant *variant, int processors,
+                         int max_tiles) {
+    const int64_t results = kernel_outer_count(kernel), length = kernel_inner_count(kernel);
+    const int64_t resident = (int64_t)processors * variant->resident_blocks;
+    const int64_t width = variant->width, unroll = variant->unroll;
+    Geometry geometry = {.splits = 1, .group = 1};
+    if (kernel->inner_axes == 0) {
+        geometry.blocks = divide_up(results, BLOCK_THREADS * width * unroll);
+        return geometry;
+    }
+
+    int64_t tiles, states_per_tile = 1;
+    if (variant->schedule == SCHEDULE_ROW) {
+        // Up to a warp, more threads to a row make its loads contiguous. Beyond that they help only
+        // where rows are long, or too few to fill the GPU.
+        const int64_t packs = length / width;
+        while (
+            geometry.group < BLOCK_THREADS &&
+            (2 * geometry.group * (geometry.group < WARP ? unroll : PACKS_PER_THREAD) <= packs ||
+             (geometry.group < packs && 2 * results * geometry.group <= resident * BLOCK_THREADS)))
+            geometry.group *= 2;
+        tiles = divide_up(results, BLOCK_THREADS / geometry.group);
+        if (geometry.group == BLOCK_THREADS)
+            geometry.splits =
+                choose_splits(tiles, packs / (BLOCK_THREADS * unroll), resident, max_tiles);
+    } else {
+        geometry.group = MIN(kernel->extents[variant->fast_axis] / width, WARP);
+        while (2 * geometry.group <= BLOCK_THREADS &&
+               BLOCK_THREADS / geometry.group * unroll * 2 > length)
+            geometry.group *= 2;
+        tiles = divide_up(results / width, geometry.group);
+        geometry.splits = choose_splits(tiles, length / (BLOCK_THREADS / geometry.group * unroll),
+                                        resident, max_tiles);
+        states_per_tile = geometry.group * width;
+    }
+    geometry.blocks = MIN(tiles, MAX_LOOPING_BLOCKS);
+    if (geometry.splits > 1)
+        geometry.partial_bytes =
+            (size_t)(tiles * geometry.splits * states_per_tile) * state_bytes(kernel);
+    return geometry;
+}

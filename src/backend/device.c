@@ -1,0 +1,89 @@
+#include "backend/device.h"
+
+#include <stdlib.h>
+
+size_t device_room(const Device *device) {
+    const size_t used = atomic_load(&device->memory_used);
+    return used < device->memory_limit ? device->memory_limit - used : 0;
+}
+
+static bool reserve(Device *device, size_t bytes) {
+    size_t used = atomic_load(&device->memory_used);
+    do {
+        if (bytes > device->memory_limit || used > device->memory_limit - bytes)
+            return false;
+    } while (!atomic_compare_exchange_weak(&device->memory_used, &used, used + bytes));
+    return true;
+}
+
+static void *allocate_within_limit(Device *device, Lane *lane, Context *context, size_t bytes) {
+    const MemoryAccount *account = &context->memory;
+    bool reserved;
+    do {
+        reserved = reserve(device, bytes);
+        if (reserved) {
+            void *memory = device->backend->allocate(device, lane, bytes, &context->error);
+            if (memory)
+                return memory;
+            atomic_fetch_sub(&device->memory_used, bytes);
+        }
+    } while (context_check(context) && account->reclaim &&
+             account->reclaim(account->owner, device, bytes));
+
+    error_set(&context->error, ERROR_MEMORY,
+              "out of memory on %s: %s are needed and %s are free of a limit of %s%s; delete "
+              "stored arrays or work on a part",
+              device->name, bytes_text(bytes).text, bytes_text(device_room(device)).text,
+              bytes_text(device->memory_limit).text,
+              reserved ? ", but the device could not provide them: other programs may hold it"
+                       : "");
+    return NULL;
+}
+
+void *device_allocate(Device *device, Lane *lane, Context *context, size_t bytes) {
+    MemoryAccount *account = &context->memory;
+    if (!context_check(context))
+        return NULL;
+    if (account->limit && bytes > account->limit - account->held) {
+        error_set(&context->error, ERROR_MEMORY,
+                  "out of memory: %s are needed and %s are free of this request's allowance",
+                  bytes_text(bytes).text, bytes_text(account->limit - account->held).text);
+        return NULL;
+    }
+    void *memory = allocate_within_limit(device, lane, context, bytes);
+    if (memory) {
+        account->held += bytes;
+        account->peak = MAX(account->peak, account->held);
+    }
+    return memory;
+}
+
+static void release(Device *device, Lane *lane, void *memory, size_t bytes) {
+    device->backend->free(device, lane, memory, bytes);
+    atomic_fetch_sub(&device->memory_used, bytes);
+}
+
+void device_free(Device *device, Lane *lane, Context *context, void *memory, size_t bytes) {
+    release(device, lane, memory, bytes);
+    context->memory.held -= bytes;
+}
+
+static void free_buffer_data(Buffer *buffer) {
+    if (buffer->data)
+        release(buffer->device, NULL, buffer->data, buffer->bytes);
+}
+
+Buffer *device_create_buffer(Device *device, Lane *lane, Context *context, size_t bytes) {
+    Buffer *buffer = malloc(sizeof *buffer);
+    if (!buffer) {
+        (void)FAIL_HOST_MEMORY(&context->error);
+        return NULL;
+    }
+    *buffer =
+        (Buffer){.references = 1, .device = device, .bytes = bytes, .free_data = free_buffer_data};
+    if (!buffer_hand_to(context, buffer))
+        return NULL;
+    if (bytes && !(buffer->data = device_allocate(device, lane, context, bytes)))
+        return NULL;
+    return buffer;
+}

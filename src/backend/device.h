@@ -1,0 +1,19 @@
+// Device memory, counted against the device's limit and the request's account.
+#ifndef ARRAYD_BACKEND_DEVICE_H
+#define ARRAYD_BACKEND_DEVICE_H
+
+#include "array/buffer.h"
+#include "backend/backend.h"
+
+// Bytes left under the limit.
+size_t device_room(const Device *device);
+
+// `bytes` is not 0. With a lane, the memory is usable in that lane's order, and must be freed by
+// then too; with NULL it is usable at once.
+void *device_allocate(Device *device, Lane *lane, Context *context, size_t bytes);
+void device_free(Device *device, Lane *lane, Context *context, void *memory, size_t bytes);
+
+// An uninitialised buffer, held until the context finishes; retain it to keep it longer.
+Buffer *device_create_buffer(Device *device, Lane *lane, Context *context, size_t bytes);
+
+#endif

@@ -1,0 +1,161 @@
+#include "backend/kernel.h"
+
+#include <stdlib.h>
+
+static int64_t count_between(const Kernel *kernel, int first, int end) {
+    int64_t count = 1;
+    for (int axis = first; axis < end; axis++)
+        count *= kernel->extents[axis];
+    return count;
+}
+
+int64_t kernel_outer_count(const Kernel *kernel) {
+    return count_between(kernel, 0, kernel->outer_axes);
+}
+
+int64_t kernel_inner_count(const Kernel *kernel) {
+    return count_between(kernel, kernel->outer_axes, kernel->outer_axes + kernel->inner_axes);
+}
+
+int instruction_cost(const Instruction *instruction) {
+    const int width = dtype_is_complex(instruction->dtype) ? 4 : 1;
+    switch (instruction->code) {
+    case CODE_SCALAR:
+        return 0;
+    case CODE_LOAD:
+        return 4;
+    case CODE_RANDOM:
+        return instruction->op == DISTRIBUTION_NORMAL ? 16 : 10;
+    case CODE_APPLY:
+        return width * scalar_op_info(instruction->op)->cost;
+    default:
+        return 1;
+    }
+}
+
+int kernel_element_cost(const Kernel *kernel) {
+    int cost = 1;
+    for (int i = 0; i < kernel->instruction_count; i++)
+        if (kernel->instructions[i].scope == SCOPE_ELEMENT)
+            cost += instruction_cost(&kernel->instructions[i]);
+    return cost;
+}
+
+const Instruction *kernel_main_access(const Kernel *kernel) {
+    const Instruction *main = NULL;
+    int64_t most = 0;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Instruction *instruction = &kernel->instructions[i];
+        if (instruction->access == KERNEL_UNUSED || instruction->code == CODE_INDEX ||
+            instruction->scope != SCOPE_ELEMENT)
+            continue;
+        int64_t bytes = (int64_t)dtype_size(instruction->dtype);
+        for (int axis = 0; axis < kernel->outer_axes + kernel->inner_axes; axis++)
+            if (kernel->accesses[instruction->access].strides[axis] != 0)
+                bytes *= kernel->extents[axis];
+        if (instruction->code == CODE_STORE)
+            return instruction;
+        if (bytes > most) {
+            most = bytes;
+            main = instruction;
+        }
+    }
+    return main;
+}
+
+// How far the main access moves along an axis. One that it does not move along counts as slowest.
+static int64_t pace(const Kernel *kernel, const Instruction *main, int axis) {
+    const int64_t stride = main ? kernel->accesses[main->access].strides[axis] : 0;
+    return stride == 0 ? INT64_MAX : llabs(stride);
+}
+
+static void swap(int64_t *values, int a, int b) {
+    const int64_t held = values[a];
+    values[a] = values[b];
+    values[b] = held;
+}
+
+static void swap_axes(Kernel *kernel, int a, int b) {
+    swap(kernel->extents, a, b);
+    for (int i = 0; i < kernel->access_count; i++)
+        swap(kernel->accesses[i].strides, a, b);
+}
+
+static bool walk_as_one(const Kernel *kernel, int slow, int fast) {
+    for (int i = 0; i < kernel->access_count; i++) {
+        const int64_t *strides = kernel->accesses[i].strides;
+        if (strides[slow] != strides[fast] * kernel->extents[fast])
+            return false;
+    }
+    return true;
+}
+
+// Sorts and merges the axes in [first, end), and moves them to begin at `to`. Returns their number.
+static int simplify_axes(Kernel *kernel, const Instruction *main, int first, int end, int to) {
+    for (int next = first + 1; next < end; next++)
+        for (int axis = next;
+             axis > first && pace(kernel, main, axis - 1) < pace(kernel, main, axis); axis--)
+            swap_axes(kernel, axis - 1, axis);
+    int count = 0;
+    for (int axis = first; axis < end; axis++) {
+        if (kernel->extents[axis] == 1)
+            continue;
+        if (count > 0 && walk_as_one(kernel, to + count - 1, axis))
+            kernel->extents[axis] *= kernel->extents[to + --count];
+        swap_axes(kernel, axis, to + count++);
+    }
+    return count;
+}
+
+static void insert_unit_axis(Kernel *kernel, int place) {
+    const int last = kernel->outer_axes + kernel->inner_axes;
+    kernel->extents[last] = 1;
+    for (int i = 0; i < kernel->access_count; i++)
+        kernel->accesses[i].strides[last] = 0;
+    for (int axis = last; axis > place; axis--)
+        swap_axes(kernel, axis - 1, axis);
+}
+
+void kernel_simplify(Kernel *kernel) {
+    const Instruction *main = kernel_main_access(kernel);
+    const int outer = kernel->outer_axes, end = outer + kernel->inner_axes;
+    kernel->outer_axes = simplify_axes(kernel, main, 0, outer, 0);
+    kernel->inner_axes = simplify_axes(kernel, main, outer, end, kernel->outer_axes);
+    if (kernel->outer_axes == 0) {
+        insert_unit_axis(kernel, 0);
+        kernel->outer_axes = 1;
+    }
+    for (int i = 0; i < kernel->instruction_count && kernel->inner_axes == 0; i++)
+        if (kernel->instructions[i].scope == SCOPE_ROW) {
+            insert_unit_axis(kernel, kernel->outer_axes);
+            kernel->inner_axes = 1;
+        }
+}
+
+static bool reads_row_value(const Kernel *kernel, const Instruction *instruction) {
+    for (int i = 0; i < 3 && instruction->operands[i] != KERNEL_UNUSED; i++)
+        if (kernel->instructions[instruction->operands[i]].scope == SCOPE_ROW)
+            return true;
+    return false;
+}
+
+Schedule kernel_schedule(const Kernel *kernel) {
+    if (kernel->inner_axes == 0)
+        return kernel->outer_axes == 1 ? SCHEDULE_FLAT : SCHEDULE_STRIDED;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Instruction *instruction = &kernel->instructions[i];
+        if (instruction->code == CODE_SCAN)
+            return SCHEDULE_SCAN;
+        if (instruction->scope == SCOPE_ELEMENT && reads_row_value(kernel, instruction))
+            return SCHEDULE_RESIDENT_ROW;
+    }
+    const Instruction *main = kernel_main_access(kernel);
+    const int last_outer = kernel->outer_axes - 1, last_inner = last_outer + kernel->inner_axes;
+    const bool along_results = pace(kernel, main, last_outer) < pace(kernel, main, last_inner);
+    return along_results ? SCHEDULE_COLUMN : SCHEDULE_ROW;
+}
+
+bool kernel_check_runnable(const Kernel *kernel, Error *error) {
+    return kernel_schedule(kernel) <= SCHEDULE_COLUMN ||
+           FAIL(error, ERROR_INTERNAL, "no backend runs scans or rows kept on chip");
+}

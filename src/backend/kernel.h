@@ -1,0 +1,107 @@
+// The description of one kernel, the same for every backend: an iteration space, strided accesses
+// to it, and scalar instructions in single-assignment form.
+//
+// The space has outer axes, which the results keep, and then inner axes, which reductions remove.
+// One position of the outer axes is a row. An instruction is computed for each element or once for
+// each row, and how the two scopes use one another decides the schedule:
+//
+//   no inner axes                                    a map: flat, strided or tiled
+//   REDUCE takes elements to the row                 a row or a column reduction; several REDUCEs
+//                                                    share one pass, and row instructions follow
+//   an element instruction reads a row's value       the row stays on chip between its passes
+//   SCAN takes elements to elements                  a scan along the inner axes
+//
+// A short inner reduction needs no form of its own: unrolled, it is loads at neighbouring offsets.
+// Extents, strides, offsets and scalars are arguments of the compiled code; instructions are not.
+#ifndef ARRAYD_BACKEND_KERNEL_H
+#define ARRAYD_BACKEND_KERNEL_H
+
+#include "array/layout.h"
+#include "backend/scalar_op.h"
+
+enum {
+    KERNEL_MAX_INSTRUCTIONS = 256,
+    KERNEL_MAX_ACCESSES = 32,
+    KERNEL_MAX_SCALAR_WORDS = 128,
+    KERNEL_MAX_REDUCTIONS = 4,
+    KERNEL_MAX_WORDS = 480, // of arguments: older GPUs take 4 KiB
+    KERNEL_MAX_AXES = SHAPE_MAX_AXES + 1,
+};
+
+typedef enum {
+    CODE_LOAD,   // the element at `access`
+    CODE_INDEX,  // the int64 position of `access`
+    CODE_RANDOM, // the draw of Distribution `op` at that position, with the key in `scalar`
+    CODE_SCALAR, // the argument in `scalar`
+    CODE_APPLY,  // ScalarOp `op` of one or two operands
+    CODE_CAST,   // between real dtypes; float16 only to float32, and from float32 and float64
+    CODE_SELECT, // operand 1 where operand 0 is true, else operand 2
+    CODE_CHECK,  // operand 0; raises Fault `op` where operand 1 is true
+    CODE_REDUCE, // Reducer `op` of operand 0 over the row; operand 1 is the index that it may take
+    CODE_SCAN,   // the same up to and including each element
+    CODE_STORE,  // writes operand 0 to `access`
+} Code;
+
+typedef enum { SCOPE_ELEMENT, SCOPE_ROW } Scope;
+
+enum { KERNEL_UNUSED = -1 };
+
+// Has no padding, so that a list of them can be compared and hashed as bytes.
+typedef struct {
+    uint8_t code, op, dtype, scope;
+    int16_t access, scalar; // indices, or KERNEL_UNUSED
+    int16_t operands[3];    // earlier instructions, or KERNEL_UNUSED
+} Instruction;
+
+typedef struct {
+    int64_t offset;
+    int64_t strides[KERNEL_MAX_AXES]; // in elements; 0 along the inner axes in row scope
+} Access;
+
+typedef struct {
+    int outer_axes, inner_axes;
+    int instruction_count, access_count, scalar_words;
+    int64_t extents[KERNEL_MAX_AXES]; // none is 0
+    Instruction instructions[KERNEL_MAX_INSTRUCTIONS];
+    uint64_t scalars[KERNEL_MAX_SCALAR_WORDS];
+    Access accesses[KERNEL_MAX_ACCESSES];
+} Kernel;
+
+typedef enum {
+    SCHEDULE_FLAT,
+    SCHEDULE_STRIDED,
+    SCHEDULE_ROW,
+    SCHEDULE_COLUMN,
+    SCHEDULE_RESIDENT_ROW,
+    SCHEDULE_SCAN,
+} Schedule;
+
+// Orders the axes by memory and merges those that every access walks as one. Afterwards there is an
+// outer axis, and an inner one if anything is reduced. Backends take only such kernels.
+void kernel_simplify(Kernel *kernel);
+
+Schedule kernel_schedule(const Kernel *kernel);
+
+// False, with the error set, for the schedules that the graph does not produce and no backend runs.
+bool kernel_check_runnable(const Kernel *kernel, Error *error);
+
+// The element instruction whose access covers the most bytes, or NULL if there is none.
+const Instruction *kernel_main_access(const Kernel *kernel);
+
+int64_t kernel_outer_count(const Kernel *kernel);
+int64_t kernel_inner_count(const Kernel *kernel);
+
+// Rough costs in additions: of one instruction, and of all the work for one element.
+int instruction_cost(const Instruction *instruction);
+int kernel_element_cost(const Kernel *kernel);
+
+// An upper bound on the size of the arguments, in 8-byte words.
+static inline int kernel_argument_words(int axes, int accesses, int scalar_words) {
+    return 8 + 3 * (axes + 1) + accesses * (axes + 2) + scalar_words;
+}
+
+static inline DType kernel_operand_dtype(const Kernel *kernel, const Instruction *instruction) {
+    return kernel->instructions[instruction->operands[0]].dtype;
+}
+
+#endif
