@@ -1,0 +1,80 @@
+// The nodes that have no operands, and reductions.
+#include "graph/node.h"
+
+static const Shape *keep_shape(Graph *graph, const Node *node) {
+    if (node->shape->axes == 0)
+        return &shape_scalar;
+    if (node->operands[0] && shape_equal(node->shape, node->operands[0]->shape))
+        return node->operands[0]->shape;
+    Shape *shape = context_allocate(graph->context, 1, sizeof *shape);
+    if (shape)
+        *shape = *node->shape;
+    return shape;
+}
+
+Node *node_create(Graph *graph, Node description) {
+    if (graph->nodes == GRAPH_MAX_NODES)
+        error_set(&graph->context->error, ERROR_TOO_LARGE,
+                  "the program makes more than %d array operations", GRAPH_MAX_NODES);
+    if (context_failed(graph->context))
+        return NULL;
+    Node *node = context_allocate(graph->context, 1, sizeof *node);
+    if (!node || !(description.shape = keep_shape(graph, &description)))
+        return NULL;
+    description.id = graph->nodes++;
+    *node = description;
+    return node;
+}
+
+Node *graph_data(Graph *graph, const Array *array) {
+    // A single number from the request becomes a kernel's argument, which saves its upload.
+    if (array->buffer && !array->buffer->device && array->shape.size == 1) {
+        Scalar value = {0};
+        memcpy(value.bytes, array->buffer->data, dtype_size(array->dtype));
+        return graph_constant(graph, array->dtype, value, &array->shape);
+    }
+    return node_create(
+        graph, (Node){NODE_DATA, array->dtype, .shape = &array->shape, .buffer = array->buffer});
+}
+
+Node *graph_constant(Graph *graph, DType dtype, Scalar value, const Shape *shape) {
+    return node_create(graph, (Node){NODE_CONSTANT, dtype, .shape = shape, .value = value});
+}
+
+Node *graph_number(Graph *graph, DType dtype, double number) {
+    Scalar value = {0};
+    dtype_write_real(dtype, number, value.bytes, &graph->context->error);
+    return graph_constant(graph, dtype, value, &shape_scalar);
+}
+
+Node *graph_integer(Graph *graph, DType dtype, Integer number) {
+    Scalar value = {0};
+    dtype_write_integer(dtype, number, value.bytes, &graph->context->error);
+    return graph_constant(graph, dtype, value, &shape_scalar);
+}
+
+Node *graph_index(Graph *graph, const Shape *shape) {
+    return node_create(graph, (Node){NODE_INDEX, DTYPE_INT64, .shape = shape});
+}
+
+Node *graph_random(Graph *graph, Distribution distribution, DType dtype, uint64_t key,
+                   const Shape *shape) {
+    return node_create(graph, (Node){NODE_RANDOM, dtype, (int)distribution, shape, .key = key});
+}
+
+Node *graph_reduce(Graph *graph, Reducer reducer, Node *a, AxisSet axes) {
+    if (!a)
+        return NULL;
+    // Without the reshape, more of what lies beneath it can fuse.
+    if (axes == shape_all_axes(a->shape)) {
+        a = node_unreshaped(a);
+        axes = shape_all_axes(a->shape);
+    }
+    const Shape shape = shape_reduce(a->shape, axes, false);
+    return node_create(graph, (Node){NODE_REDUCE,
+                                     reducer_result(reducer, a->dtype),
+                                     (int)reducer,
+                                     &shape,
+                                     {a},
+                                     .axes = axes});
+}

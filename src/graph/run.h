@@ -1,0 +1,44 @@
+// Computes nodes on a device.
+#ifndef ARRAYD_GRAPH_RUN_H
+#define ARRAYD_GRAPH_RUN_H
+
+#include "backend/cuda/cuda_backend.h"
+#include "graph/graph.h"
+
+// What a run is about to read and allocate.
+typedef struct {
+    const Buffer *const *inputs;
+    size_t input_count;
+    size_t new_bytes;
+} Demand;
+
+// How the scheduler lends devices to a graph.
+typedef struct Runner {
+    Cuda *cuda;
+    // Called at most once for a graph.
+    Device *(*place)(struct Runner *runner, const Demand *demand);
+    // May wait. A `brief` batch is one that ends soon by itself.
+    Lane *(*acquire)(struct Runner *runner, Context *context, bool brief);
+    void (*release)(struct Runner *runner, Lane *lane);
+} Runner;
+
+typedef struct {
+    Node *node;
+    bool on_device; // must end on the graph's device; otherwise it may end anywhere
+    Array array;    // the result, complete; the context holds its buffer
+} Output;
+
+bool graph_run(Graph *graph, Output *outputs, size_t count);
+
+// Computes a node into host memory, which the context holds.
+const void *graph_fetch(Graph *graph, Node *node);
+
+// The graph's device, chosen now if no run has done so.
+Device *graph_device(Graph *graph, size_t new_bytes);
+
+// Draws a one-axis array from a generator on the graph's device. It is sequential, so unlike any
+// other node this one is computed at once.
+Node *graph_xorwow(Graph *graph, Xorwow *generator, Distribution distribution, DType dtype,
+                   int64_t count);
+
+#endif

@@ -1,0 +1,209 @@
+#include "lang/lexer.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+bool name_is_keyword(Span name) {
+    return name.length > 1 &&
+           span_among(name,
+                      "False None True and as assert async await break class continue def del "
+                      "elif else except finally for from global if import in is lambda "
+                      "nonlocal not or pass raise return try while with yield");
+}
+
+static bool is_digit(int c) {
+    return c >= '0' && c <= '9';
+}
+
+static bool continues_name(int c) {
+    return c == '_' || (c < 0x80 && isalnum(c));
+}
+
+bool name_is_valid(Span text) {
+    for (size_t i = 0; i < text.length; i++)
+        if (!continues_name((unsigned char)text.data[i]))
+            return false;
+    return text.length > 0 && !is_digit(text.data[0]);
+}
+
+Lexer lexer_start(Context *context, Span text) {
+    return (Lexer){context, span_skip_mark(text), {1, 1}, 0};
+}
+
+// 0 past the end.
+static int peek(const Lexer *lexer, size_t ahead) {
+    return ahead < lexer->rest.length ? (unsigned char)lexer->rest.data[ahead] : 0;
+}
+
+static Span take(Lexer *lexer, size_t count) {
+    const Span taken = {lexer->rest.data, count};
+    for (size_t i = 0; i < count; i++) {
+        const int c = peek(lexer, i);
+        if (c == '\n' || (c == '\r' && peek(lexer, i + 1) != '\n'))
+            lexer->position = (Position){lexer->position.line + 1, 1};
+        else
+            lexer->position.column += (c & 0xC0) != 0x80;
+    }
+    lexer->rest = span_after(lexer->rest, count);
+    return taken;
+}
+
+static size_t line_end_length(const Lexer *lexer, size_t ahead) {
+    const int c = peek(lexer, ahead);
+    return c == '\r' && peek(lexer, ahead + 1) == '\n' ? 2 : c == '\r' || c == '\n';
+}
+
+static void skip_space(Lexer *lexer) {
+    for (;;) {
+        const int c = peek(lexer, 0);
+        size_t length = 0;
+        if (c == '#')
+            while (length < lexer->rest.length && !line_end_length(lexer, length))
+                length++;
+        else if (c == '\\' && line_end_length(lexer, 1))
+            length = 1 + line_end_length(lexer, 1);
+        else if (c == ' ' || c == '\t' || c == '\f')
+            length = 1;
+        else if (lexer->depth > 0)
+            length = line_end_length(lexer, 0);
+        if (length == 0)
+            return;
+        take(lexer, length);
+    }
+}
+
+// Takes all that could belong to the number, so that `1x` is one malformed token.
+static size_t number_length(const Lexer *lexer) {
+    const bool hexadecimal = peek(lexer, 0) == '0' && tolower(peek(lexer, 1)) == 'x';
+    bool may_point = true;
+    for (size_t length = 0;; length++) {
+        const int c = peek(lexer, length);
+        const bool after_e = length > 0 && tolower(peek(lexer, length - 1)) == 'e' && !hexadecimal;
+        if (!continues_name(c) && !(c == '.' && may_point) && !((c == '+' || c == '-') && after_e))
+            return length;
+        may_point &= is_digit(c) || c == '_';
+    }
+}
+
+static bool read_integer(const char *digits, int base, Value *value, Error *error) {
+    Integer total = 0;
+    for (const char *c = digits; *c; c++) {
+        const int digit = is_digit(*c) ? *c - '0' : isalpha(*c) ? tolower(*c) - 'a' + 10 : base;
+        if (digit >= base)
+            return false;
+        if (__builtin_mul_overflow(total, base, &total) ||
+            __builtin_add_overflow(total, digit, &total))
+            return FAIL(error, ERROR_OVERFLOW, "an integer may have up to 128 bits; use a float");
+    }
+    *value = value_integer(total);
+    return digits[0] != '\0';
+}
+
+static bool read_number(Context *context, Span text, Value *value) {
+    char *clean = context_allocate(context, text.length + 1, 1), *end = clean;
+    if (!clean)
+        return false;
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.data[i] != '_')
+            *end++ = text.data[i];
+        else if (i + 1 == text.length || !isxdigit(text.data[i + 1]) || !isalnum(text.data[i - 1]))
+            return false;
+    }
+    const char *prefix = clean[0] == '0' && clean[1] ? strchr("xXoObB", clean[1]) : NULL;
+    if (prefix) {
+        const int base = tolower(*prefix) == 'x' ? 16 : tolower(*prefix) == 'o' ? 8 : 2;
+        return read_integer(clean + 2, base, value, &context->error);
+    }
+    if (clean + strspn(clean, "0123456789") == end)
+        return read_integer(clean, 10, value, &context->error) &&
+               (clean[0] != '0' || !value->integer);
+    char *after;
+    const double real = strtod(clean, &after);
+    const bool imaginary = tolower(*after) == 'j';
+    *value = imaginary ? value_complex((c128){0, real}) : value_float(real);
+    return after + imaginary == end;
+}
+
+static bool read_string(Lexer *lexer, Token *token) {
+    Error *error = &lexer->context->error;
+    const int quote = peek(lexer, 0);
+    size_t length = 1;
+    for (; peek(lexer, length) != quote; length += peek(lexer, length) == '\\' ? 2 : 1)
+        if (peek(lexer, length) == 0 || line_end_length(lexer, length))
+            return FAIL(error, ERROR_SYNTAX, "the string has no closing quote");
+    token->text = take(lexer, length + 1);
+    char *bytes = context_allocate(lexer->context, length, 1), *end = bytes;
+    for (Span rest = {token->text.data + 1, length - 1}; bytes && rest.length > 0;) {
+        size_t used = span_utf8_length(rest);
+        if (used == 0)
+            return FAIL(error, ERROR_SYNTAX, "the string is not valid UTF-8");
+        if (rest.data[0] == '\\') {
+            static const char written[] = "\\'\"nt", meant[] = "\\'\"\n\t";
+            const char *escape = memchr(written, rest.data[1], sizeof written - 1);
+            if (!escape)
+                return FAIL(error, ERROR_SYNTAX,
+                            "a string's escapes are \\\\, \\', \\\", \\n and \\t");
+            *end++ = meant[escape - written];
+            used = 2;
+        } else {
+            end = mempcpy(end, rest.data, used);
+        }
+        rest = span_after(rest, used);
+    }
+    token->value = value_string((Span){bytes, (size_t)(end - bytes)});
+    return bytes != NULL;
+}
+
+static size_t symbol_length(const Lexer *lexer) {
+    const int c = peek(lexer, 0);
+    if (span_starts_with(lexer->rest, "..."))
+        return 3;
+    if (c != 0 && strchr("()[]{},:;.~", c))
+        return 1;
+    if (c == 0 || !strchr("+-*/%@&|^<>=!", c))
+        return 0;
+    const size_t length = peek(lexer, 1) == c && strchr("*/<>", c) ? 2 : 1;
+    return peek(lexer, length) == '=' ? length + 1 : c == '!' ? 0 : length;
+}
+
+static bool read_token(Lexer *lexer, Token *token) {
+    Error *error = &lexer->context->error;
+    const int c = peek(lexer, 0);
+    size_t length;
+    token->kind = TOKEN_LITERAL;
+    if (c == '\'' || c == '"')
+        return read_string(lexer, token);
+    if (is_digit(c) || (c == '.' && is_digit(peek(lexer, 1)))) {
+        token->text = take(lexer, number_length(lexer));
+        return read_number(lexer->context, token->text, &token->value) ||
+               FAIL(error, ERROR_SYNTAX, "'%.*s' is not a number", SPAN_PRINT(token->text));
+    }
+    if ((length = line_end_length(lexer, 0))) {
+        token->kind = TOKEN_NEWLINE;
+    } else if ((length = symbol_length(lexer))) {
+        token->kind = TOKEN_SYMBOL;
+        lexer->depth += (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
+    } else {
+        token->kind = TOKEN_NAME;
+        while (continues_name(peek(lexer, length)))
+            length++;
+    }
+    if (length == 0 && (c < ' ' || span_utf8_length(lexer->rest) == 0))
+        return FAIL(error, ERROR_SYNTAX, "invalid byte 0x%02X; a program is UTF-8 text",
+                    (unsigned)c);
+    if (length == 0)
+        return FAIL(error, ERROR_SYNTAX, "invalid character '%.*s'",
+                    (int)span_utf8_length(lexer->rest), lexer->rest.data);
+    token->text = take(lexer, length);
+    return true;
+}
+
+Token lexer_next(Lexer *lexer) {
+    skip_space(lexer);
+    Token token = {.text = {"", 0}, .position = lexer->position};
+    if (lexer->rest.length > 0 && !context_failed(lexer->context) && !read_token(lexer, &token)) {
+        error_locate(&lexer->context->error, token.position.line, token.position.column);
+        token.kind = TOKEN_END;
+    }
+    return token;
+}

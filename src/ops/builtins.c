@@ -1,0 +1,149 @@
+// Python's built-in functions.
+#include "ops/operator.h"
+#include "ops/table.h"
+#include "ops/ufunc.h"
+
+#include <stdlib.h>
+
+static Value build_len(Call *call) {
+    const Value value = call->args[0];
+    if (value_is_sequence(value))
+        return value_integer(value.count);
+    if (value.kind == VALUE_DICT)
+        return value_integer(value.count / 2);
+    if (value.kind == VALUE_ARRAY && value.node->shape->axes > 0)
+        return value_integer(value.node->shape->extents[0]);
+    return FAIL_VALUE(call->env->error, ERROR_TYPE, "%s has no length",
+                      value.kind == VALUE_ARRAY ? "an array without axes" : value_type_name(value));
+}
+
+static Value read_real(Call *call) {
+    const Value number = value_to_number(call->env, call->args[0]);
+    if (number.kind == VALUE_COMPLEX)
+        return FAIL_VALUE(call->env->error, ERROR_TYPE,
+                          "a complex number is not real; take abs() or .real");
+    return number;
+}
+
+static Value build_int(Call *call) {
+    Integer integer;
+    if (call->args[0].kind == VALUE_STRING)
+        return integer_parse(span_trim(call->args[0].string), &integer)
+                   ? value_integer(integer)
+                   : FAIL_VALUE(call->env->error, ERROR_VALUE, "'%.*s' is not an integer",
+                                SPAN_PRINT(call->args[0].string));
+    const Value number = read_real(call);
+    if (number.kind == VALUE_FLOAT)
+        return value_truncate(call->env, number.number.re);
+    return value_is_whole(number) ? value_integer(number.integer) : NO_VALUE;
+}
+
+static Value build_float(Call *call) {
+    if (call->args[0].kind != VALUE_STRING) {
+        const Value number = read_real(call);
+        return value_is_number(number) ? value_float(value_as_complex(number).re) : NO_VALUE;
+    }
+    const Span text = context_copy(call->env->context, span_trim(call->args[0].string));
+    if (!text.data)
+        return NO_VALUE;
+    char *end;
+    const double real = strtod(text.data, &end);
+    if (text.length == 0 || end != text.data + text.length || strpbrk(text.data, "xX("))
+        return FAIL_VALUE(call->env->error, ERROR_VALUE, "'%.*s' is not a number",
+                          SPAN_PRINT(text));
+    return value_float(real);
+}
+
+static Value build_complex(Call *call) {
+    c128 parts[2] = {{0, 0}, {0, 0}};
+    for (size_t i = 0; i < 2; i++)
+        if (call->args[i].kind != VALUE_ABSENT)
+            parts[i] = value_as_complex(value_to_number(call->env, call->args[i]));
+    const bool both_real = parts[0].im == 0 && parts[1].im == 0;
+    return value_complex(
+        (c128){parts[0].re - parts[1].im, both_real ? parts[1].re : parts[0].im + parts[1].re});
+}
+
+// np.bool is the dtype, and converts whole arrays.
+static Value build_bool(Call *call) {
+    bool truth;
+    if (!call->bare)
+        return value_array(value_to_node(call->env, call->args[0], DTYPE_BOOL));
+    return value_to_truth(call->env, call->args[0], &truth) ? value_bool(truth) : NO_VALUE;
+}
+
+// `code` is the kind.
+static Value build_sequence(Call *call) {
+    Value value = call->args[0];
+    if (value.kind == VALUE_ABSENT)
+        return (Value){call->op->code, .items = call->args, .count = 0};
+    if (!value_is_sequence(value))
+        return FAIL_VALUE(call->env->error, ERROR_TYPE, "a tuple or list is needed, not a %s",
+                          value_type_name(value));
+    value.kind = call->op->code;
+    return value;
+}
+
+static Value build_range(Call *call) {
+    Env *env = call->env;
+    const bool has_start = value_is_given(call->args[1]);
+    int64_t start = 0, stop = 0, step = 1;
+    if (!argument_int64(env, call->args[has_start], &stop) ||
+        (has_start && !argument_int64(env, call->args[0], &start)) ||
+        !argument_int64(env, call->args[2], &step))
+        return NO_VALUE;
+    if (step == 0)
+        return FAIL_VALUE(env->error, ERROR_VALUE, "the step must not be zero");
+    const Integer count = MAX(0, ((Integer)stop - start + step - (step > 0 ? 1 : -1)) / step);
+    if (count > LITERAL_MAX_ELEMENTS)
+        return FAIL_VALUE(env->error, ERROR_TOO_LARGE,
+                          "a range may hold up to %d items; use arange", LITERAL_MAX_ELEMENTS);
+    Value *items = context_allocate(env->context, (size_t)count, sizeof *items);
+    for (Integer i = 0; items && i < count; i++)
+        items[i] = value_integer(start + i * step);
+    return value_collection(VALUE_LIST, items, (size_t)count);
+}
+
+// `code` is the comparison by which a later argument displaces the one held.
+static Value build_extreme(Call *call) {
+    Env *env = call->env;
+    const Value given = call->args[0];
+    const bool largest = call->op->code == OPERATOR_GREATER;
+    for (size_t i = 0; i < given.count; i++)
+        if (given.items[i].kind == VALUE_ARRAY && given.items[i].node->shape->size != 1)
+            return FAIL_VALUE(env->error, ERROR_VALUE,
+                              "with several arguments this is Python's, which cannot order arrays; "
+                              "use %s(a, b) for each element, or %s(a, axis=0) along an axis",
+                              largest ? "maximum" : "minimum", largest ? "max" : "min");
+    if (given.count < 2)
+        return FAIL_VALUE(env->error, ERROR_TYPE, "at least two arguments are needed");
+    Value held = given.items[0];
+    for (size_t i = 1; i < given.count && !error_failed(env->error); i++) {
+        const Value choice[] = {operator_binary(env, call->op->code, given.items[i], held),
+                                given.items[i], held};
+        if (choice[0].kind == VALUE_ARRAY)
+            held = op_call_named(env, "where", choice, 3);
+        else if (choice[0].integer)
+            held = given.items[i];
+    }
+    return held;
+}
+
+const Op ops_builtins[] = {
+    {"len", "obj, /", RULE_OTHER, "The extent of the first axis, or the number of items.",
+     build_len},
+    {"int", "x, /", RULE_OTHER, "A number cut to a Python integer; as a dtype, int64.", build_int},
+    {"float", "x, /", RULE_OTHER, "A number as a Python float; as a dtype, float64.", build_float},
+    {"complex", "real=0, imag=0", RULE_OTHER, "A Python complex number; as a dtype, complex128.",
+     build_complex},
+    {"bool", "x, /", RULE_OTHER, "Whether a value is true; also the dtype.", build_bool},
+    {"tuple", "iterable=(), /", RULE_OTHER, "A list as a tuple.", build_sequence, VALUE_TUPLE},
+    {"list", "iterable=(), /", RULE_OTHER, "A tuple as a list.", build_sequence, VALUE_LIST},
+    {"range", "start, stop=None, step=1, /", RULE_OTHER, "Python integers; a single bound is stop.",
+     build_range},
+    {"builtins.min", "*values", RULE_OTHER,
+     "What min(a, b, ...) is without np.: the smallest argument.", build_extreme, OPERATOR_LESS},
+    {"builtins.max", "*values", RULE_OTHER,
+     "What max(a, b, ...) is without np.: the largest argument.", build_extreme, OPERATOR_GREATER},
+    {NULL},
+};

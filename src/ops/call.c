@@ -1,0 +1,117 @@
+// Binds a call's arguments to a row's parameters, by Python's rules.
+#include "ops/table.h"
+
+#include <stdio.h>
+
+typedef struct {
+    Span names[OP_MAX_PARAMETERS];
+    size_t count;
+    size_t positional; // parameters that may be given by position
+    size_t required;
+    bool gathers; // parameter `positional` takes the remaining positional arguments, as a tuple
+} Signature;
+
+static Signature read_signature(const Op *op) {
+    Signature signature = {0};
+    bool by_keyword = false;
+    for (Span rest = span_of(op->parameters); rest.length > 0;) {
+        Span fallback = span_split(&rest, ',');
+        Span name = span_split(&fallback, '=');
+        if (name.data[0] == '*') {
+            name = span_after(name, 1);
+            by_keyword = true;
+            signature.gathers = name.length > 0;
+        }
+        if (name.length == 0 || name.data[0] == '/')
+            continue;
+        signature.positional += !by_keyword;
+        signature.required += !by_keyword && fallback.length == 0;
+        signature.names[signature.count++] = name;
+    }
+    return signature;
+}
+
+static bool bind_keyword(Call *call, const Signature *signature, Span name, Value value) {
+    Suggestion nearest = {.wanted = name};
+    for (size_t i = 0; i < signature->count; i++) {
+        if (!span_equal(name, signature->names[i]))
+            continue;
+        if (call->args[i].kind != VALUE_ABSENT)
+            return FAIL(call->env->error, ERROR_TYPE, "the argument '%.*s' is given twice",
+                        SPAN_PRINT(name));
+        call->args[i] = value;
+        return true;
+    }
+    for (size_t i = 0; i < signature->count; i++)
+        suggestion_offer(&nearest, signature->names[i]);
+    return FAIL(call->env->error, ERROR_TYPE,
+                "the keyword argument '%.*s' is not supported; the parameters are (%s)%s",
+                SPAN_PRINT(name), call->op->parameters, nearest.text);
+}
+
+static bool bind(Call *call, const Arguments *arguments) {
+    Error *error = call->env->error;
+    const Signature signature = read_signature(call->op);
+    const size_t direct = MIN(arguments->positional, signature.positional);
+    for (size_t i = 0; i < direct; i++)
+        call->args[i] = arguments->values[i];
+    if (signature.gathers)
+        call->args[signature.positional] = (Value){VALUE_TUPLE, .items = arguments->values + direct,
+                                                   .count = arguments->positional - direct};
+    else if (direct < arguments->positional)
+        return FAIL(error, ERROR_TYPE, "%zu positional arguments are too many for (%s)",
+                    arguments->positional, call->op->parameters);
+    for (size_t i = arguments->positional; i < arguments->count; i++)
+        if (!bind_keyword(call, &signature, arguments->names[i - arguments->positional],
+                          arguments->values[i]))
+            return false;
+    for (size_t i = 0; i < signature.count; i++) {
+        if (i < signature.required && call->args[i].kind == VALUE_ABSENT)
+            return FAIL(error, ERROR_TYPE, "the argument '%.*s' of (%s) is missing",
+                        SPAN_PRINT(signature.names[i]), call->op->parameters);
+        if (value_is_given(call->args[i]) && span_is(signature.names[i], "out"))
+            return FAIL(error, ERROR_TYPE,
+                        "the argument 'out' is not supported; assign the result");
+    }
+    return true;
+}
+
+// A bare function of Python numbers gives a Python number, which leaves an array's dtype alone.
+static Value weaken(const Call *call, const Arguments *arguments, Value result) {
+    if (!call->bare || !op_is_elementwise(call->op) || result.kind != VALUE_ARRAY ||
+        result.node->kind != NODE_CONSTANT)
+        return result;
+    for (size_t i = 0; i < arguments->count; i++)
+        if (!value_is_number(arguments->values[i]) && value_is_given(arguments->values[i]))
+            return result;
+    return value_of_element(result.node->dtype, &result.node->value);
+}
+
+Value op_call(Env *env, const Op *op, const Arguments *arguments) {
+    if (op->flags & OP_OVERLOADED && arguments->bare && arguments->positional > 1)
+        op = op_find(env->table, span_of("builtins."), op_name(op));
+    Call call = {env, env->graph, op, arguments->bare, {{0}}};
+    const Value result =
+        weaken(&call, arguments, bind(&call, arguments) ? op->build(&call) : NO_VALUE);
+
+    // An operand's value does not decide the shape of an elementwise result.
+    const bool keeps_shape = op_is_elementwise(op) && result.kind == VALUE_ARRAY;
+    for (size_t i = 0; i < arguments->count; i++)
+        env->guessed |=
+            arguments->values[i].guessed && !(keeps_shape && value_is_number(arguments->values[i]));
+    if (!error_failed(env->error))
+        return result;
+
+    Span name = op_name(op);
+    if (span_starts_with(name, "ndarray.") || span_starts_with(name, "builtins."))
+        span_split(&name, '.');
+    char subject[64];
+    snprintf(subject, sizeof subject, "%.*s", (int)name.length, name.data);
+    error_prefix(env->error, subject);
+    return NO_VALUE;
+}
+
+Value op_call_named(Env *env, const char *name, const Value *values, size_t count) {
+    const Arguments arguments = {values, NULL, count, count, false};
+    return op_call(env, op_find(env->table, span_of(""), span_of(name)), &arguments);
+}

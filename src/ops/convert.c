@@ -1,0 +1,203 @@
+#include "ops/convert.h"
+
+#include "graph/run.h"
+
+// The elements of a small array. A dry run has no data, and gets ones.
+static const char *fetch(Env *env, Node *node) {
+    const Node *source = node_unreshaped(node);
+    const bool known = source->kind == NODE_CONSTANT || (source->buffer && !source->buffer->device);
+    if (env->dry_run && !known) {
+        env->guessed = true;
+        node = graph_broadcast(env->graph, graph_number(env->graph, node->dtype, 1), node->shape);
+    }
+    return graph_fetch(env->graph, node);
+}
+
+Value value_to_number(Env *env, Value value) {
+    env->guessed |= value.guessed;
+    if (value_is_number(value))
+        return value;
+    if (value.kind != VALUE_ARRAY)
+        return FAIL_VALUE(env->error, ERROR_TYPE, "a number is needed, not a %s",
+                          value_type_name(value));
+    if (value.node->shape->size != 1)
+        return FAIL_VALUE(env->error, ERROR_TYPE,
+                          "a single number is needed, not an array of shape %s",
+                          shape_text(value.node->shape).text);
+    const char *element = fetch(env, value.node);
+    return element ? value_of_element(value.node->dtype, element) : NO_VALUE;
+}
+
+Value value_truncate(Env *env, double real) {
+    if (isnan(real))
+        return FAIL_VALUE(env->error, ERROR_VALUE, "NaN cannot be converted to an integer");
+    if (fabs(real) >= 0x1p127)
+        return FAIL_VALUE(env->error, ERROR_OVERFLOW, "%g cannot be converted to an integer", real);
+    return value_integer((Integer)real);
+}
+
+bool value_to_truth(Env *env, Value value, bool *truth) {
+    env->guessed |= value.guessed;
+    if (value.kind == VALUE_ARRAY) {
+        if (value.node->shape->size != 1)
+            return FAIL(env->error, ERROR_VALUE,
+                        "the truth value of an array of shape %s is ambiguous; use any() or all(), "
+                        "or & and | between arrays",
+                        shape_text(value.node->shape).text);
+        value = value_to_number(env, value);
+    }
+    if (value_is_number(value))
+        *truth = value_as_complex(value).re != 0 || value_as_complex(value).im != 0;
+    else if (value.kind == VALUE_STRING)
+        *truth = value.string.length > 0;
+    else if (value_is_sequence(value) || value.kind == VALUE_DICT)
+        *truth = value.count > 0;
+    else
+        *truth = value_is_given(value);
+    return value.kind != VALUE_ABSENT;
+}
+
+bool value_to_integer(Env *env, Value value, Integer *integer) {
+    if (value.kind == VALUE_ARRAY && dtype_is_integer(value.node->dtype) &&
+        value.node->shape->axes == 0)
+        value = value_to_number(env, value);
+    if (value.kind == VALUE_ARRAY)
+        return FAIL(env->error, ERROR_TYPE, "an integer is needed, not a %s array of shape %s",
+                    dtype_name(value.node->dtype), shape_text(value.node->shape).text);
+    if (!value_is_whole(value))
+        return FAIL(env->error, ERROR_TYPE, "a '%s' cannot be interpreted as an integer%s",
+                    value_type_name(value),
+                    value.kind == VALUE_FLOAT ? "; write 10**6 or int(1e6) for 1e6" : "");
+    env->guessed |= value.guessed;
+    *integer = value.integer;
+    return true;
+}
+
+static bool to_int64(Env *env, Value value, int64_t *result) {
+    Integer integer;
+    if (!value_to_integer(env, value, &integer))
+        return false;
+    if (integer < INT64_MIN || integer > INT64_MAX)
+        return FAIL(env->error, ERROR_VALUE, "%s is too big: it must fit in int64",
+                    integer_text(integer).text);
+    *result = (int64_t)integer;
+    return true;
+}
+
+bool argument_int64(Env *env, Value value, int64_t *integer) {
+    return !value_is_given(value) || to_int64(env, value, integer);
+}
+
+bool argument_real(Env *env, Value value, double *real) {
+    if (!value_is_given(value))
+        return true;
+    const Value number = value_to_number(env, value);
+    if (number.kind == VALUE_COMPLEX)
+        return FAIL(env->error, ERROR_TYPE, "a real number is needed, not a complex one");
+    *real = value_as_complex(number).re;
+    return number.kind != VALUE_ABSENT;
+}
+
+bool argument_flag(Env *env, Value value, bool *flag) {
+    if (value.kind == VALUE_STRING)
+        return FAIL(env->error, ERROR_TYPE, "True or False is needed, not a string");
+    return !value_is_given(value) || value_to_truth(env, value, flag);
+}
+
+bool argument_dtype(Env *env, Value value, DType *dtype) {
+    if (value.kind == VALUE_STRING)
+        return dtype_parse(value.string, dtype, env->error);
+    // int, float, complex and bool are functions, and stand for dtypes too.
+    const DType named = value.kind == VALUE_DTYPE      ? value.dtype
+                        : value.kind == VALUE_FUNCTION ? dtype_find(op_name(value.op))
+                                                       : DTYPE_NONE;
+    if (named != DTYPE_NONE)
+        *dtype = named;
+    return named != DTYPE_NONE || !value_is_given(value) ||
+           FAIL(env->error, ERROR_TYPE, "a '%s' cannot be interpreted as a data type",
+                value_type_name(value));
+}
+
+bool argument_choice(Env *env, Value value, const char *name, const char *choices, Span *choice) {
+    if (!value_is_given(value))
+        return true;
+    if (value.kind != VALUE_STRING)
+        return FAIL(env->error, ERROR_TYPE, "%s must be a string, not a %s", name,
+                    value_type_name(value));
+    *choice = value.string;
+    return span_among(value.string, choices) ||
+           FAIL(env->error, ERROR_VALUE, "%s='%.*s' is not supported; the choices are: %s", name,
+                SPAN_PRINT(value.string), choices);
+}
+
+static bool array_to_integers(Env *env, Node *node, Integers *integers) {
+    const size_t count = (size_t)node->shape->size;
+    if (count > 0 && !dtype_is_integer(node->dtype))
+        return FAIL(env->error, ERROR_TYPE, "integers are needed, not an array of %s",
+                    dtype_name(node->dtype));
+    const char *elements = shape_check_axes(count, env->error) ? fetch(env, node) : NULL;
+    for (size_t i = 0; elements && i < count; i++)
+        if (!to_int64(env, value_of_element(node->dtype, elements + i * dtype_size(node->dtype)),
+                      &integers->values[integers->count++]))
+            return false;
+    return elements != NULL;
+}
+
+bool value_to_integers(Env *env, Value value, Integers *integers) {
+    *integers = (Integers){0};
+    if (value.kind == VALUE_ARRAY && value.node->shape->axes == 1)
+        return array_to_integers(env, value.node, integers);
+    const Value *items = value_is_sequence(value) ? value.items : &value;
+    const size_t count = value_is_sequence(value) ? value.count : 1;
+    if (!shape_check_axes(count, env->error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!to_int64(env, items[i], &integers->values[integers->count++]))
+            return false;
+    return true;
+}
+
+bool value_to_shape(Env *env, Value value, Shape *shape) {
+    Integers extents;
+    return value_to_integers(env, value, &extents) &&
+           shape_make(shape, extents.count, extents.values, env->error);
+}
+
+Value value_ungather(Value gathered) {
+    return gathered.count == 1 ? gathered.items[0] : gathered;
+}
+
+bool axis_normalize(Env *env, int64_t given, int axes, int *axis) {
+    if (given < -axes || given >= axes)
+        return FAIL(env->error, ERROR_AXIS, "axis %s is out of bounds for an array of dimension %d",
+                    integer_text(given).text, axes);
+    *axis = (int)(given < 0 ? given + axes : given);
+    return true;
+}
+
+bool argument_axis(Env *env, Value value, int64_t fallback, int axes, int *axis) {
+    return argument_int64(env, value, &fallback) && axis_normalize(env, fallback, axes, axis);
+}
+
+bool value_to_axis_list(Env *env, Value value, int axes, Integers *list, AxisSet *set) {
+    if (value.kind == VALUE_BOOL)
+        return FAIL(env->error, ERROR_TYPE, "an axis must be an integer, not a bool");
+    if (!value_to_integers(env, value, list))
+        return false;
+    *set = 0;
+    for (int i = 0, axis; i < list->count; i++) {
+        if (!axis_normalize(env, list->values[i], axes, &axis))
+            return false;
+        if (*set >> axis & 1)
+            return FAIL(env->error, ERROR_VALUE, "axis %d is given twice", axis);
+        *set |= (AxisSet)1 << axis;
+        list->values[i] = axis;
+    }
+    return true;
+}
+
+bool argument_axes(Env *env, Value value, const Shape *shape, AxisSet *set) {
+    Integers list;
+    *set = shape_all_axes(shape);
+    return !value_is_given(value) || value_to_axis_list(env, value, shape->axes, &list, set);
+}

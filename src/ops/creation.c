@@ -1,0 +1,122 @@
+// Arrays from Python values, and arrays of one value.
+#include "ops/convert.h"
+#include "ops/formula.h"
+
+// An array's order in memory is never visible to a program, so every order gives the same result.
+static bool check_order(Env *env, Value order) {
+    Span ignored;
+    return argument_choice(env, order, "order", "C F A K", &ignored);
+}
+
+static Node *with_least_axes(Env *env, Node *a, int64_t axes) {
+    if (!a || axes <= a->shape->axes)
+        return a;
+    if (!shape_check_axes((size_t)axes, env->error))
+        return NULL;
+    Shape shape = {(int)axes, a->shape->size, {0}};
+    const int added = shape.axes - a->shape->axes;
+    for (int axis = 0; axis < shape.axes; axis++)
+        shape.extents[axis] = axis < added ? 1 : a->shape->extents[axis - added];
+    return graph_reshape(env->graph, a, &shape);
+}
+
+// `code` is the least number of axes.
+static Value build_array(Call *call) {
+    enum { OBJECT, DTYPE, ORDER, COPY, NDMIN };
+    Env *env = call->env;
+    DType dtype = DTYPE_NONE;
+    int64_t axes = call->op->code;
+    if (!argument_dtype(env, call->args[DTYPE], &dtype) || !check_order(env, call->args[ORDER]) ||
+        !argument_int64(env, call->args[NDMIN], &axes))
+        return NO_VALUE;
+    return value_array(with_least_axes(env, value_to_node(env, call->args[OBJECT], dtype), axes));
+}
+
+static Value build_copy(Call *call) {
+    if (!check_order(call->env, call->args[1]))
+        return NO_VALUE;
+    return value_array(value_to_node(call->env, call->args[0], DTYPE_NONE));
+}
+
+// `code` is the value to fill with, or this for one that is the second argument.
+enum { GIVEN_FILL = -1 };
+
+// `rest` begins at the parameter `dtype`, which `order` follows.
+static Value fill(Call *call, const Shape *shape, DType dtype, const Value *rest) {
+    Env *env = call->env;
+    if (!argument_dtype(env, rest[0], &dtype) || !check_order(env, rest[1]))
+        return NO_VALUE;
+    const Value value = call->op->code == GIVEN_FILL ? call->args[1] : value_float(call->op->code);
+    return value_array(graph_broadcast(call->graph, value_to_node(env, value, dtype), shape));
+}
+
+static Value build_filled(Call *call) {
+    Shape shape;
+    if (!value_to_shape(call->env, call->args[0], &shape))
+        return NO_VALUE;
+    return fill(call, &shape, DTYPE_NONE, call->args + 1 + (call->op->code == GIVEN_FILL));
+}
+
+static Value build_like(Call *call) {
+    const Value *rest = call->args + 1 + (call->op->code == GIVEN_FILL);
+    const Node *model = value_to_node(call->env, call->args[0], DTYPE_NONE);
+    if (!model)
+        return NO_VALUE;
+    Shape shape = *model->shape;
+    if (value_is_given(rest[2]) && !value_to_shape(call->env, rest[2], &shape))
+        return NO_VALUE;
+    return fill(call, &shape, model->dtype, rest);
+}
+
+static Value make_eye(Call *call, Value rows, Value columns, Value diagonal, Value type) {
+    Env *env = call->env;
+    Graph *graph = call->graph;
+    const Value extents[] = {rows, value_is_given(columns) ? columns : rows};
+    int64_t offset = 0;
+    DType dtype = DTYPE_FLOAT64;
+    Shape shape;
+    if (!value_to_shape(env, value_collection(VALUE_TUPLE, extents, 2), &shape) ||
+        !argument_int64(env, diagonal, &offset) || !argument_dtype(env, type, &dtype))
+        return NO_VALUE;
+    const Shape down = shape_reduce(&shape, 2, true), across = shape_reduce(&shape, 1, true);
+    Node *distance = SUBTRACT(graph_index(graph, &across), graph_index(graph, &down));
+    return value_array(CAST(EQUAL(distance, graph_integer(graph, DTYPE_INT64, offset)), dtype));
+}
+
+static Value build_eye(Call *call) {
+    if (!check_order(call->env, call->args[4]))
+        return NO_VALUE;
+    return make_eye(call, call->args[0], call->args[1], call->args[2], call->args[3]);
+}
+
+static Value build_identity(Call *call) {
+    return make_eye(call, call->args[0], NO_VALUE, NO_VALUE, call->args[1]);
+}
+
+#define FILLED "shape, dtype=float, order='C'"
+#define LIKE "a, dtype=None, order='K', *, shape=None"
+
+const Op ops_creation[] = {
+    {"array", "object, dtype=None, *, order='K', copy=True, ndmin=0", RULE_OTHER,
+     "An array of a number, nested lists or another array.", build_array},
+    {"asarray asanyarray", "a, dtype=None, order=None, *, copy=None", RULE_OTHER,
+     "The argument as an array.", build_array},
+    {"ascontiguousarray asfortranarray", "a, dtype=None", RULE_OTHER,
+     "The argument as an array with at least one axis.", build_array, 1},
+    {"copy ndarray.copy", "a, order='K'", RULE_SAME, "An array with the same values.", build_copy},
+    {"zeros", FILLED, RULE_OTHER, "An array of zeros.", build_filled, 0},
+    {"ones", FILLED, RULE_OTHER, "An array of ones.", build_filled, 1},
+    {"empty", FILLED, RULE_OTHER, "An array whose values do not matter; they are zeros.",
+     build_filled, 0},
+    {"full", "shape, fill_value, dtype=None, order='C'", RULE_OTHER, "An array of one value.",
+     build_filled, GIVEN_FILL},
+    {"zeros_like", LIKE, RULE_SAME, "Zeros with the shape and dtype of a.", build_like, 0},
+    {"ones_like", LIKE, RULE_SAME, "Ones with the shape and dtype of a.", build_like, 1},
+    {"empty_like", LIKE, RULE_SAME, "As empty, with the shape and dtype of a.", build_like, 0},
+    {"full_like", "a, fill_value, dtype=None, order='K', *, shape=None", RULE_SAME,
+     "One value with the shape and dtype of a.", build_like, GIVEN_FILL},
+    {"eye", "N, M=None, k=0, dtype=float, order='C'", RULE_OTHER,
+     "A matrix with ones on its k-th diagonal.", build_eye},
+    {"identity", "n, dtype=float", RULE_OTHER, "The identity matrix.", build_identity},
+    {NULL},
+};

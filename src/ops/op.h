@@ -1,0 +1,90 @@
+// One row for each function. Argument binding, GET /v1/ops, the reference page and the tests'
+// matrix all come from these rows; each family's file holds its own.
+#ifndef ARRAYD_OPS_OP_H
+#define ARRAYD_OPS_OP_H
+
+#include "backend/cuda/cuda_backend.h"
+#include "ops/value.h"
+
+// How a result's dtype follows from the arguments. The first ones are for elementwise functions.
+#define RULES(X)                                                                                   \
+    X(PROMOTED, "promoted")       /* the operands' common dtype */                                 \
+    X(NUMERIC, "numeric")         /* the same, but bool is refused */                              \
+    X(COUNTED, "counted")         /* the same, but bool becomes int8 */                            \
+    X(INEXACT, "inexact")         /* the smallest floating dtype that holds them */                \
+    X(QUOTIENT, "quotient")       /* promoted, but integers become float64 */                      \
+    X(DOUBLE, "double")           /* promoted, and at least float64 */                             \
+    X(PREDICATE, "predicate")     /* bool, of promoted operands */                                 \
+    X(LOGICAL, "logical")         /* bool, of operands taken as bool */                            \
+    X(ELEMENTWISE, "elementwise") /* a rule of the function's own */                               \
+    X(SAME, "same")               /* the first argument's */                                       \
+    X(SUM, "sum")                 /* the same, but small integers become 64-bit */                 \
+    X(MEAN, "mean")               /* the same, but integers become float64 */                      \
+    X(OTHER, "other")
+
+#define RULE_ENUMERATOR(name, text) RULE_##name,
+typedef enum { RULES(RULE_ENUMERATOR) } Rule;
+
+enum {
+    OP_REAL = 1,       // refuses complex operands
+    OP_WHOLE = 2,      // refuses floating and complex operands
+    OP_ATTRIBUTE = 4,  // read as x.name, without a call
+    OP_OVERLOADED = 8, // with several positional arguments, the bare name is "builtins.NAME"
+    OP_MAX_PARAMETERS = 8,
+};
+
+// The source of a request's random streams.
+typedef struct {
+    bool has_seed;
+    bool reports_seed; // a draw used the request's seed
+    bool reseeded;     // by random.seed, so that `current` is not the request's
+    uint64_t seed, current;
+    uint64_t draws;
+    Xorwow *xorwow;
+} Streams;
+
+// What all the calls of one program share.
+typedef struct {
+    Graph *graph;
+    Context *context;
+    Error *error; // the context's
+    const struct OpTable *table;
+    Streams streams;
+    bool dry_run;
+    bool guessed; // set when a dry run stands something in for data
+} Env;
+
+typedef struct {
+    Env *env;
+    Graph *graph;
+    const struct Op *op;
+    bool bare;                     // called without `np.`
+    Value args[OP_MAX_PARAMETERS]; // in the order of op->parameters; absent where not given
+} Call;
+
+typedef struct Op {
+    const char *names;      // separated by spaces; "ndarray.NAME" makes it a method
+    const char *parameters; // as in Python; an `out` accepts only None
+    Rule rule;
+    const char *help;
+    Value (*build)(Call *call); // NO_VALUE, with the error set, on failure
+    int code;                   // for a builder that serves several rows
+    int flags;
+    Node *(*formula)(Graph *graph, Node *a, Node *b); // for elementwise rows that are no ScalarOp
+} Op;
+
+// Each ends with a row whose `names` is NULL.
+extern const Op ops_arithmetic[], ops_maths[], ops_comparison[], ops_selection[], ops_creation[],
+    ops_ranges[], ops_shaping[], ops_axes[], ops_reduction[], ops_random[], ops_inspection[],
+    ops_builtins[];
+
+static inline Span op_name(const Op *op) {
+    Span names = span_of(op->names);
+    return span_split(&names, ' ');
+}
+
+static inline bool op_is_elementwise(const Op *op) {
+    return op->rule <= RULE_ELEMENTWISE;
+}
+
+#endif

@@ -1,0 +1,147 @@
+// Views that keep the order of the elements and change their shape, and broadcasting.
+#include "ops/convert.h"
+
+static Node *first_array(Call *call) {
+    return value_to_node(call->env, call->args[0], DTYPE_NONE);
+}
+
+// 'A' and 'K' follow an array's order in memory, which programs cannot see.
+static Value reshape(Call *call, const Integers *extents, Value order_argument) {
+    Graph *graph = call->graph;
+    Node *a = first_array(call);
+    Span order = span_of("C");
+    Shape shape;
+    if (!a || !argument_choice(call->env, order_argument, "order", "C F", &order) ||
+        !shape_infer(&shape, extents->count, extents->values, a->shape->size, call->env->error))
+        return NO_VALUE;
+    if (span_is(order, "C"))
+        return value_array(graph_reshape(graph, a, &shape));
+    Shape reversed = shape;
+    for (int axis = 0; axis < shape.axes; axis++)
+        reversed.extents[axis] = shape.extents[shape.axes - 1 - axis];
+    Node *transposed = graph_reshape(graph, graph_transpose(graph, a, NULL), &reversed);
+    return value_array(graph_transpose(graph, transposed, NULL));
+}
+
+// `code` tells that the shape was gathered.
+static Value build_reshape(Call *call) {
+    Integers extents;
+    const Value shape = call->op->code ? value_ungather(call->args[1]) : call->args[1];
+    if (!value_to_integers(call->env, shape, &extents))
+        return NO_VALUE;
+    return reshape(call, &extents, call->args[2]);
+}
+
+static Value build_ravel(Call *call) {
+    return reshape(call, &(Integers){1, {-1}}, call->args[1]);
+}
+
+static Value build_squeeze(Call *call) {
+    Node *a = first_array(call);
+    AxisSet axes;
+    if (!a || !argument_axes(call->env, call->args[1], a->shape, &axes))
+        return NO_VALUE;
+    for (int axis = 0; axis < a->shape->axes; axis++) {
+        if (a->shape->extents[axis] == 1)
+            continue;
+        if (value_is_given(call->args[1]) && axes >> axis & 1)
+            return FAIL_VALUE(call->env->error, ERROR_VALUE,
+                              "axis %d of shape %s cannot be removed: its extent is not 1", axis,
+                              shape_text(a->shape).text);
+        axes &= ~((AxisSet)1 << axis);
+    }
+    const Shape shape = shape_reduce(a->shape, axes, false);
+    return value_array(graph_reshape(call->graph, a, &shape));
+}
+
+// `added` holds the new axes' places in the result.
+static Node *insert_axes(Graph *graph, Node *a, AxisSet added) {
+    Shape shape = {a->shape->axes + __builtin_popcountl(added), a->shape->size, {0}};
+    for (int axis = 0, old = 0; axis < shape.axes; axis++)
+        shape.extents[axis] = added >> axis & 1 ? 1 : a->shape->extents[old++];
+    return graph_reshape(graph, a, &shape);
+}
+
+static Value build_expand_dims(Call *call) {
+    Env *env = call->env;
+    Node *a = first_array(call);
+    const Value axis = call->args[1].kind == VALUE_ABSENT ? value_integer(0) : call->args[1];
+    Integers list;
+    AxisSet added;
+    if (!a || !value_to_integers(env, axis, &list))
+        return NO_VALUE;
+    const int axes = a->shape->axes + list.count;
+    if (!shape_check_axes((size_t)axes, env->error) ||
+        !value_to_axis_list(env, axis, axes, &list, &added))
+        return NO_VALUE;
+    return value_array(insert_axes(call->graph, a, added));
+}
+
+// `code` is the least number of axes.
+static Value build_atleast(Call *call) {
+    static const AxisSet added[3][3] = {{1}, {3, 1}, {7, 5, 4}};
+    const Value given = call->args[0];
+    Value *results = context_allocate(call->env->context, given.count, sizeof *results);
+    for (size_t i = 0; results && i < given.count; i++) {
+        Node *a = value_to_node(call->env, given.items[i], DTYPE_NONE);
+        if (a && a->shape->axes < call->op->code)
+            a = insert_axes(call->graph, a, added[call->op->code - 1][a->shape->axes]);
+        results[i] = value_array(a);
+    }
+    const Value all = value_collection(VALUE_TUPLE, results, given.count);
+    return all.kind == VALUE_ABSENT ? all : value_ungather(all);
+}
+
+static Value build_broadcast_to(Call *call) {
+    Shape shape;
+    if (!value_to_shape(call->env, call->args[1], &shape))
+        return NO_VALUE;
+    return value_array(graph_broadcast(call->graph, first_array(call), &shape));
+}
+
+static Value build_broadcast_arrays(Call *call) {
+    Env *env = call->env;
+    const Value given = call->args[0];
+    Value *results = context_allocate(env->context, given.count, sizeof *results);
+    Shape shape = shape_scalar;
+    for (size_t i = 0; results && i < given.count; i++) {
+        Node *a = value_to_node(env, given.items[i], DTYPE_NONE);
+        if (!a || !shape_broadcast(&shape, a->shape, &shape, env->error))
+            return NO_VALUE;
+        results[i] = value_array(a);
+    }
+    for (size_t i = 0; results && i < given.count; i++)
+        results[i] = value_array(graph_broadcast(call->graph, results[i].node, &shape));
+    return value_collection(VALUE_TUPLE, results, given.count);
+}
+
+static Value build_broadcast_shapes(Call *call) {
+    Shape shape = shape_scalar, next;
+    for (size_t i = 0; i < call->args[0].count; i++)
+        if (!value_to_shape(call->env, call->args[0].items[i], &next) ||
+            !shape_broadcast(&shape, &next, &shape, call->env->error))
+            return NO_VALUE;
+    return value_shape(call->env->context, &shape);
+}
+
+const Op ops_shaping[] = {
+    {"reshape", "a, /, shape, order='C', *, copy=None", RULE_SAME,
+     "The same elements in another shape; one extent may be -1.", build_reshape},
+    {"ndarray.reshape", "self, *shape, order='C', copy=None", RULE_SAME,
+     "As reshape; the extents may be separate arguments.", build_reshape, 1},
+    {"ravel ndarray.ravel ndarray.flatten", "a, order='C'", RULE_SAME,
+     "The elements along one axis.", build_ravel},
+    {"squeeze ndarray.squeeze", "a, axis=None", RULE_SAME, "Removes axes of extent 1.",
+     build_squeeze},
+    {"expand_dims", "a, axis=0", RULE_SAME, "Inserts axes of extent 1.", build_expand_dims},
+    {"atleast_1d", "*arys", RULE_SAME, "Each array with at least one axis.", build_atleast, 1},
+    {"atleast_2d", "*arys", RULE_SAME, "Each array with at least two axes.", build_atleast, 2},
+    {"atleast_3d", "*arys", RULE_SAME, "Each array with at least three axes.", build_atleast, 3},
+    {"broadcast_to", "array, shape", RULE_SAME, "The array repeated to fill a shape.",
+     build_broadcast_to},
+    {"broadcast_arrays", "*args", RULE_SAME, "The arrays repeated to their common shape.",
+     build_broadcast_arrays},
+    {"broadcast_shapes", "*args", RULE_OTHER, "The shape that these broadcast to.",
+     build_broadcast_shapes},
+    {NULL},
+};

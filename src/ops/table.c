@@ -1,0 +1,90 @@
+#include "ops/table.h"
+
+const OpFamily op_families[] = {
+    {"Creation", ops_creation},
+    {"Ranges", ops_ranges},
+    {"Random numbers", ops_random},
+    {"Arithmetic and bits", ops_arithmetic},
+    {"Mathematics", ops_maths},
+    {"Comparison and logic", ops_comparison},
+    {"Selection and conversion", ops_selection},
+    {"Reductions", ops_reduction},
+    {"Shapes", ops_shaping},
+    {"Axes", ops_axes},
+    {"Properties", ops_inspection},
+    {"Python's own", ops_builtins},
+    {NULL, NULL},
+};
+
+static const struct {
+    const char *name;
+    double value;
+} constants[] = {
+    {"pi", F64_PI},
+    {"e", 2.71828182845904523536},
+    {"inf", F64_INFINITY},
+    {"nan", F64_NAN},
+    {"euler_gamma", 0.577215664901532860607},
+};
+
+bool op_table_open(OpTable *table, Error *error) {
+    *table = (OpTable){0};
+    for (const OpFamily *family = op_families; family->name; family++)
+        for (const Op *op = family->rows; op->names; op++)
+            for (Span names = span_of(op->names); names.length > 0;) {
+                const Span name = span_split(&names, ' ');
+                if (table_find(&table->by_name, name))
+                    return FAIL(error, ERROR_INTERNAL, "two functions are named %.*s",
+                                SPAN_PRINT(name));
+                if (!table_add(&table->by_name, name, (void *)op))
+                    return FAIL_HOST_MEMORY(error);
+            }
+    return true;
+}
+
+void op_table_close(OpTable *table) {
+    table_clear(&table->by_name, NULL);
+}
+
+const char *op_rule_name(Rule rule) {
+#define RULE_NAME(name, text) text,
+    static const char *const names[] = {RULES(RULE_NAME)};
+    return names[rule];
+}
+
+const Op *op_find(const OpTable *table, Span prefix, Span name) {
+    char full[64];
+    if (prefix.length + name.length > sizeof full)
+        return NULL;
+    memcpy(full, prefix.data, prefix.length);
+    memcpy(full + prefix.length, name.data, name.length);
+    return table_get(&table->by_name, (Span){full, prefix.length + name.length});
+}
+
+Value op_find_value(const OpTable *table, Span prefix, Span name) {
+    if (prefix.length == 0 && span_is(name, "random"))
+        return (Value){VALUE_MODULE, .string = span_of("random.")};
+    const Op *op = op_find(table, prefix, name);
+    if (op)
+        return (Value){VALUE_FUNCTION, .op = op};
+    if (prefix.length > 0)
+        return NO_VALUE;
+    for (size_t i = 0; i < COUNT_OF(constants); i++)
+        if (span_is(name, constants[i].name))
+            return value_float(constants[i].value);
+    if (span_is(name, "newaxis"))
+        return (Value){VALUE_NONE};
+    // Short codes such as f4 and i are dtypes only in quotes.
+    const DType dtype = name.length > 3 ? dtype_find(name) : DTYPE_NONE;
+    return dtype == DTYPE_NONE ? NO_VALUE : value_dtype(dtype);
+}
+
+void op_suggest(const OpTable *table, Span prefix, Suggestion *suggestion) {
+    for (const TableEntry *entry = table->by_name.head; entry; entry = table_next(entry)) {
+        const Span name = table_key(entry);
+        if (name.length > prefix.length && memcmp(name.data, prefix.data, prefix.length) == 0)
+            suggestion_offer(suggestion, span_after(name, prefix.length));
+    }
+    for (DType dtype = 0; prefix.length == 0 && dtype < DTYPE_COUNT; dtype++)
+        suggestion_offer(suggestion, span_of(dtype_name(dtype)));
+}

@@ -1,0 +1,62 @@
+#include "ops/value.h"
+
+Value value_collection(ValueKind kind, const Value *items, size_t count) {
+    if (!items)
+        return NO_VALUE;
+    Value collection = {kind, .items = items, .count = count};
+    for (size_t i = 0; i < count; i++) {
+        if (items[i].kind == VALUE_ABSENT)
+            return NO_VALUE;
+        collection.guessed |= items[i].guessed;
+    }
+    return collection;
+}
+
+Value value_pair(Context *context, Value first, Value second) {
+    Value *items = context_allocate(context, 2, sizeof *items);
+    if (items) {
+        items[0] = first;
+        items[1] = second;
+    }
+    return value_collection(VALUE_TUPLE, items, 2);
+}
+
+Value value_shape(Context *context, const Shape *shape) {
+    Value *items = context_allocate(context, (size_t)shape->axes, sizeof *items);
+    for (int axis = 0; items && axis < shape->axes; axis++)
+        items[axis] = value_integer(shape->extents[axis]);
+    Value tuple = value_collection(VALUE_TUPLE, items, (size_t)shape->axes);
+    tuple.is_shape = true;
+    return tuple;
+}
+
+Value value_of_element(DType dtype, const void *element) {
+    if (dtype == DTYPE_BOOL)
+        return value_bool(dtype_read_integer(dtype, element) != 0);
+    if (dtype_is_integer(dtype))
+        return value_integer(dtype_read_integer(dtype, element));
+    const c128 number = dtype_read_complex(dtype, element);
+    return dtype_is_complex(dtype) ? value_complex(number) : value_float(number.re);
+}
+
+DType value_default_dtype(Value value) {
+    switch (value.kind) {
+    case VALUE_BOOL:
+        return DTYPE_BOOL;
+    case VALUE_INTEGER:
+        return DTYPE_INT64;
+    case VALUE_FLOAT:
+        return DTYPE_FLOAT64;
+    case VALUE_COMPLEX:
+        return DTYPE_COMPLEX128;
+    default:
+        return DTYPE_NONE;
+    }
+}
+
+const char *value_type_name(Value value) {
+    static const char *const names[] = {
+        "nothing", "NoneType", "bool", "int",   "float",    "complex", "str",      "dtype",
+        "tuple",   "list",     "dict", "slice", "ellipsis", "ndarray", "function", "module"};
+    return names[value.kind];
+}
