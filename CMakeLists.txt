@@ -1,0 +1,79 @@
+cmake_minimum_required(VERSION 3.22)
+project(arrayd VERSION 0.1.0 LANGUAGES C)
+
+option(ARRAYD_TESTS "Build the unit tests, the CUDA stand-in and the load generator" OFF)
+option(ARRAYD_WERROR "Make warnings errors" ${ARRAYD_TESTS})
+set(ARRAYD_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE ARRAYD_VERSION="${PROJECT_VERSION}")
+include_directories(. src)
+# Rows of tables leave their last members out. A multiply and an add are never fused into one
+# rounding, so results are NumPy's on every processor.
+add_compile_options(-Wall -Wextra -Wconversion -Wvla -Wshadow -Wstrict-prototypes
+  -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno -fno-trapping-math
+  -fstack-protector-strong $<$<BOOL:${ARRAYD_WERROR}>:-Werror>)
+if(ARRAYD_SANITIZE)
+  add_compile_options(-fsanitize=${ARRAYD_SANITIZE} -fno-sanitize-recover=all
+    -fno-omit-frame-pointer -g1 -O1)
+  add_link_options(-fsanitize=${ARRAYD_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET sleef libxxhash)
+pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET libmicrohttpd jansson)
+include(cmake/cuda.cmake)
+
+# src/, without CUDA's runtime, so that the tests can link a stand-in for it.
+file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c src/backend/cpu/*.c)
+add_library(core STATIC ${core_sources})
+target_link_libraries(core PUBLIC PkgConfig::CORE Threads::Threads m ${CMAKE_DL_LIBS})
+
+file(GLOB vector_sources CONFIGURE_DEPENDS src/backend/cpu/vector/*.c)
+function(add_vector_loops name)
+  add_library(loops_${name} OBJECT ${vector_sources})
+  target_compile_definitions(loops_${name} PRIVATE INSTRUCTION_SET=${name})
+  target_compile_options(loops_${name} PRIVATE ${ARGN})
+  target_link_libraries(loops_${name} PRIVATE PkgConfig::CORE)
+  target_sources(core PRIVATE $<TARGET_OBJECTS:loops_${name}>)
+endfunction()
+add_vector_loops(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  add_vector_loops(avx2 -mavx2 -mfma)
+  add_vector_loops(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+endif()
+
+if(ARRAYD_HAS_CUDA)
+  file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
+  add_custom_command(OUTPUT kernel_sources.c
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/kernels -DOUTPUT=kernel_sources.c
+      -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${kernel_files} cmake/embed.cmake)
+  file(GLOB cuda_sources CONFIGURE_DEPENDS src/backend/cuda/*.c)
+  list(FILTER cuda_sources EXCLUDE REGEX "absent.c$")
+  add_library(cuda_backend OBJECT ${cuda_sources} kernel_sources.c)
+  target_include_directories(cuda_backend SYSTEM PRIVATE ${CUDA_INCLUDE})
+  target_compile_definitions(cuda_backend PRIVATE ARRAYD_CUDA_ROOT="${CUDA_ROOT}")
+  target_sources(core PRIVATE $<TARGET_OBJECTS:cuda_backend>)
+else()
+  target_sources(core PRIVATE src/backend/cuda/absent.c)
+endif()
+
+file(GLOB server_sources CONFIGURE_DEPENDS server/*.c server/http/*.c)
+add_library(server OBJECT ${server_sources})
+target_link_libraries(server PUBLIC core PkgConfig::HTTP)
+
+add_executable(arrayd)
+target_link_libraries(arrayd PRIVATE server core ${CUDA_RUNTIME} rt)
+include(cmake/install.cmake)
+
+if(ARRAYD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

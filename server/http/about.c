@@ -1,0 +1,97 @@
+#include "server/http/about.h"
+
+#include "lang/parser.h"
+#include "server/http/request.h"
+
+// Takes over both. A failure gives NULL, which json_pack and this pass on.
+static json_t *append(json_t *list, json_t *item) {
+    if (json_array_append_new(list, item) == 0)
+        return list;
+    json_decref(list);
+    return NULL;
+}
+
+static json_t *version_text(int version) {
+    return version ? json_sprintf("%d.%d", version / 1000, version % 1000 / 10) : json_null();
+}
+
+json_t *about_server(Service *service, const HttpOptions *options) {
+    const CudaVersions cuda = cuda_versions(service->scheduler.cuda);
+    json_t *devices = json_array();
+    for (int i = 0; i < service->scheduler.count; i++)
+        devices = append(devices, json_string(service->scheduler.stations[i].device->name));
+    // clang-format off
+    json_t *limits = json_pack(
+        "{si si si si si sI si si si sI}",
+        "program_bytes", PROGRAM_MAX_BYTES,
+        "nesting", PROGRAM_MAX_NESTING,
+        "operations", GRAPH_MAX_NODES,
+        "axes", SHAPE_MAX_AXES,
+        "json_elements", REQUEST_MAX_JSON_ELEMENTS,
+        "body_bytes", (json_int_t)options->max_body,
+        "connections", options->max_connections,
+        "idle_seconds", HTTP_IDLE_SECONDS,
+        "queue_depth", service->options.scheduler.queue_depth,
+        "timeout_ms", (json_int_t)service->options.timeout_ms);
+    return json_pack(
+        "{ss so so ss? so so sI so}",
+        "version", ARRAYD_VERSION,
+        "cuda_runtime", version_text(cuda.runtime),
+        "cuda_driver", version_text(cuda.driver),
+        "driver_release", cuda.driver_release[0] ? cuda.driver_release : NULL,
+        "nvrtc", version_text(cuda.nvrtc),
+        "devices", devices,
+        "arrays", (json_int_t)store_count(service->store),
+        "limits", limits);
+    // clang-format on
+}
+
+static json_t *about_device(Station *station) {
+    Device *device = station->device;
+    int running, queued;
+    lanes_count(&station->lanes, &running, &queued);
+    const int capability = device->compute_capability;
+    // clang-format off
+    return json_pack(
+        "{ss ss ss so sI sI sI sI si si}",
+        "name", device->name,
+        "kind", device->backend->kind,
+        "model", device->model,
+        "compute_capability", version_text(capability / 10 * 1000 + capability % 10 * 10),
+        "memory_used", (json_int_t)atomic_load(&device->memory_used),
+        "memory_reserved", (json_int_t)device->backend->reserved(device),
+        "memory_limit", (json_int_t)device->memory_limit,
+        "memory_total", (json_int_t)device->memory_total,
+        "running", running,
+        "queued", queued);
+    // clang-format on
+}
+
+json_t *about_devices(Scheduler *scheduler) {
+    json_t *devices = json_array();
+    for (int i = 0; i < scheduler->count; i++)
+        devices = append(devices, about_device(&scheduler->stations[i]));
+    return json_pack("{so}", "devices", devices);
+}
+
+static json_t *about_op(const OpFamily *family, const Op *op) {
+    json_t *aliases = json_array();
+    Span names = span_of(op->names);
+    const Span name = span_split(&names, ' ');
+    while (names.length > 0) {
+        const Span alias = span_split(&names, ' ');
+        aliases = append(aliases, json_stringn(alias.data, alias.length));
+    }
+    return json_pack("{ss% so ss ss ss sb ss}", "name", name.data, name.length, "aliases", aliases,
+                     "family", family->name, "parameters", op->parameters, "dtype_rule",
+                     op_rule_name(op->rule), "elementwise", op_is_elementwise(op), "help",
+                     op->help);
+}
+
+json_t *about_ops(void) {
+    json_t *ops = json_array();
+    for (const OpFamily *family = op_families; family->name; family++)
+        for (const Op *op = family->rows; op->names; op++)
+            ops = append(ops, about_op(family, op));
+    return json_pack("{so}", "ops", ops);
+}

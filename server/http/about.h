@@ -1,0 +1,13 @@
+// What the server says about itself. Each result is owned, and NULL if there was no memory.
+#ifndef ARRAYD_SERVER_HTTP_ABOUT_H
+#define ARRAYD_SERVER_HTTP_ABOUT_H
+
+#include "server/http/server.h"
+
+#include <jansson.h>
+
+json_t *about_server(Service *service, const HttpOptions *options);
+json_t *about_devices(Scheduler *scheduler);
+json_t *about_ops(void);
+
+#endif

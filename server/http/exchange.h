@@ -1,0 +1,50 @@
+// One HTTP request and its reply, as routes see them.
+#ifndef ARRAYD_SERVER_HTTP_EXCHANGE_H
+#define ARRAYD_SERVER_HTTP_EXCHANGE_H
+
+#include "format/document.h"
+#include "server/http/server.h"
+#include "service/upload.h"
+
+typedef struct {
+    Span name, value;
+} Parameter;
+
+typedef struct Exchange {
+    Service *service;
+    const HttpOptions *options;
+    struct MHD_Connection *connection;
+    Context context;
+
+    const struct Route *route;
+    Span capture; // what the * in the route's path stands for
+    Parameter *query;
+    size_t query_count;
+    int64_t content_length; // -1 if it is not known
+    Upload *upload;         // takes the body if the route begins one
+    Text body;              // else it is gathered here
+
+    Document reply;
+    Format reply_format;
+    char allow[32]; // for a 405
+    char seed[24];  // for a reply that is not JSON
+
+    // For server.c.
+    size_t discarded; // bytes of the body read after an error
+    bool unread;      // the reply goes out before the body has come
+    Span unsent;
+} Exchange;
+
+// Empty if it is absent.
+Span exchange_header(const Exchange *exchange, const char *name);
+
+// Reads the query string. A parameter that is not among the space-separated `known` is an error.
+bool exchange_read_query(Exchange *exchange, const char *known);
+
+// `data` is NULL if it is absent.
+Span exchange_parameter(const Exchange *exchange, const char *name);
+
+// Refuses a request that a web page made, or that came by a host name that is not this server's.
+bool exchange_check_origin(Exchange *exchange);
+
+#endif

@@ -1,0 +1,91 @@
+#include "server/http/json_split.h"
+
+#include "base/table.h"
+
+#include <jansson.h>
+
+static bool refuse(Context *context, const char *wanted, Span rest) {
+    if (rest.length == 0)
+        return FAIL(&context->error, ERROR_VALUE, "invalid JSON: expected %s before its end",
+                    wanted);
+    return FAIL(&context->error, ERROR_VALUE,
+                "invalid JSON: expected %s at '%.*s'; in a shell, put the body in single quotes",
+                wanted, (int)(rest.length < 24 ? rest.length : 24), rest.data);
+}
+
+bool json_decode_string(Context *context, Span text, Span *string) {
+    json_error_t problem;
+    json_t *decoded = json_loadb(text.data, text.length, JSON_DECODE_ANY, &problem);
+    if (json_is_string(decoded))
+        *string =
+            context_copy(context, (Span){json_string_value(decoded), json_string_length(decoded)});
+    else if (decoded || !span_starts_with(text, "\""))
+        refuse(context, "a string in double quotes", text);
+    else
+        error_set(&context->error, ERROR_VALUE, "invalid JSON: %s", problem.text);
+    json_decref(decoded);
+    return !context_failed(context);
+}
+
+// Takes the text up to the next comma, colon or closing bracket that is not inside something.
+static Span take_value(Span *rest) {
+    size_t length = 0, depth = 0;
+    for (bool quoted = false; length < rest->length; length++) {
+        const char c = rest->data[length];
+        if (quoted && c == '\\' && length + 1 < rest->length)
+            length++;
+        else if (c == '"')
+            quoted = !quoted;
+        else if (!quoted && depth == 0 && (c == ',' || c == ':' || c == ']' || c == '}'))
+            break;
+        else if (!quoted)
+            depth += (size_t)((c == '[' || c == '{') - (c == ']' || c == '}'));
+    }
+    const Span value = span_trim((Span){rest->data, length});
+    *rest = span_after(*rest, length);
+    return value;
+}
+
+static bool take_key(Context *context, Span *rest, Table *seen, Span *key) {
+    if (!json_decode_string(context, take_value(rest), key))
+        return false;
+    if (!span_starts_with(*rest, ":"))
+        return refuse(context, "':'", *rest);
+    *rest = span_after(*rest, 1);
+    if (table_find(seen, *key))
+        return FAIL(&context->error, ERROR_VALUE, "the JSON has the key \"%.*s\" twice",
+                    SPAN_PRINT(*key));
+    return table_add(seen, *key, NULL) || FAIL_HOST_MEMORY(&context->error);
+}
+
+static bool take_members(Context *context, Span *rest, Table *seen, JsonMembers *members) {
+    for (;; *rest = span_after(*rest, 1)) {
+        JsonMember member = {0};
+        if (seen && !take_key(context, rest, seen, &member.key))
+            return false;
+        if ((member.value = take_value(rest)).length == 0)
+            return refuse(context, "a value", *rest);
+        if (!(members->items =
+                  context_grow(context, members->items, members->count, sizeof member)))
+            return false;
+        members->items[members->count++] = member;
+        if (!span_starts_with(*rest, ","))
+            return true;
+    }
+}
+
+bool json_split(Context *context, Span text, JsonMembers *members) {
+    const bool is_object = text.data[0] == '{';
+    const char *close = is_object ? "}" : "]";
+    Span rest = span_trim(span_after(text, 1));
+    Table seen = {0};
+    *members = (JsonMembers){0};
+    const bool ok = span_starts_with(rest, close) ||
+                    take_members(context, &rest, is_object ? &seen : NULL, members);
+    table_clear(&seen, NULL);
+    if (!ok || span_is(rest, close))
+        return ok;
+    return span_starts_with(rest, close)
+               ? refuse(context, "nothing more", span_after(rest, 1))
+               : refuse(context, is_object ? "',' or '}'" : "',' or ']'", rest);
+}

@@ -1,0 +1,64 @@
+#include "server/http/listener.h"
+
+#include "base/numbers.h"
+
+#include <errno.h>
+#include <netdb.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+void address_split(Span address, Span *host, Span *port) {
+    const bool bracketed = span_starts_with(address, "[");
+    *port = span_after(address, bracketed);
+    *host = span_split(port, bracketed ? ']' : ':');
+    if (bracketed && span_starts_with(*port, ":"))
+        *port = span_after(*port, 1);
+}
+
+static bool bind_and_name(const struct addrinfo *address, Listener *listener) {
+    struct sockaddr_storage bound;
+    socklen_t length = sizeof bound;
+    char host[64], port[8];
+    const int yes = 1;
+    if (setsockopt(listener->socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0 ||
+        bind(listener->socket, address->ai_addr, address->ai_addrlen) != 0 ||
+        listen(listener->socket, SOMAXCONN) != 0 ||
+        getsockname(listener->socket, (struct sockaddr *)&bound, &length) != 0 ||
+        getnameinfo((struct sockaddr *)&bound, length, host, sizeof host, port, sizeof port,
+                    NI_NUMERICHOST | NI_NUMERICSERV) != 0)
+        return false;
+    snprintf(listener->address, sizeof listener->address,
+             address->ai_family == AF_INET6 ? "[%s]:%s" : "%s:%s", host, port);
+    listener->is_loopback = span_starts_with(span_of(host), "127.") || strcmp(host, "::1") == 0;
+    return true;
+}
+
+bool listener_open(const char *address, Listener *listener, Error *error) {
+    Span host, port;
+    Integer number;
+    address_split(span_of(address), &host, &port);
+    if (host.length == 0 || !integer_parse(port, &number) || number < 0 || number > UINT16_MAX)
+        return FAIL(error, ERROR_VALUE, "--http: '%s' is not HOST:PORT, such as 127.0.0.1:7470",
+                    address);
+    char name[256];
+    snprintf(name, sizeof name, "%.*s", (int)host.length, host.data);
+    const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
+    struct addrinfo *found;
+    const int status = getaddrinfo(span_is(host, "localhost") ? "127.0.0.1" : name,
+                                   integer_text(number).text, &hints, &found);
+    if (status != 0)
+        return FAIL(error, ERROR_VALUE, "--http: cannot resolve '%s': %s", name,
+                    gai_strerror(status));
+    listener->socket = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    const bool ok = listener->socket >= 0 && bind_and_name(found, listener);
+    if (!ok) {
+        error_set(error, ERROR_UNAVAILABLE,
+                  "cannot listen on %s: %s; choose another address with --http", address,
+                  strerror(errno));
+        if (listener->socket >= 0)
+            close(listener->socket);
+    }
+    freeaddrinfo(found);
+    return ok;
+}

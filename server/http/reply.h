@@ -1,0 +1,20 @@
+// Writes replies into a document.
+#ifndef ARRAYD_SERVER_HTTP_REPLY_H
+#define ARRAYD_SERVER_HTTP_REPLY_H
+
+#include "format/document.h"
+#include "server/http/request.h"
+
+#include <jansson.h>
+
+// In the request's format.
+void reply_eval(Document *document, const RestRequest *request, const EvalReply *reply);
+
+void reply_descriptor(Document *document, const Stored *stored);
+void reply_page(Document *document, const Page *page);
+void reply_error(Document *document, const Error *error);
+
+// Takes over `json`, which may be NULL for a failed allocation.
+void reply_json(Document *document, json_t *json);
+
+#endif

@@ -1,0 +1,271 @@
+#include "server/http/request.h"
+
+#include "server/http/json_split.h"
+#include "server/http/operand.h"
+
+#include <stdio.h>
+
+// A field's value: JSON, or the plain text of a query parameter.
+typedef struct {
+    Context *context;
+    RestRequest *request;
+    Span text;
+    bool is_json;
+} Field;
+
+static bool refuse(const Field *field, const char *wanted) {
+    return FAIL(&field->context->error, ERROR_VALUE, "%s is needed, not '%.*s'", wanted,
+                SPAN_PRINT(field->text));
+}
+
+static bool read_string(const Field *field, Span *string) {
+    *string = field->text;
+    return !field->is_json || json_decode_string(field->context, field->text, string);
+}
+
+static bool read_flag(const Field *field, bool *flag) {
+    const bool bare = !field->is_json && field->text.length == 0;
+    *flag = bare || span_among(field->text, field->is_json ? "true" : "true True 1");
+    return *flag || span_among(field->text, field->is_json ? "false" : "false False 0") ||
+           refuse(field, "true or false");
+}
+
+static bool read_integer(const Field *field, Integer least, Integer most, const char *wanted,
+                         Integer *integer) {
+    Span digits = field->text;
+    if (span_starts_with(digits, "\"") && !read_string(field, &digits))
+        return false;
+    return (integer_parse(digits, integer) && *integer >= least && *integer <= most) ||
+           refuse(field, wanted);
+}
+
+static bool read_members(const Field *field, const char *opening, const char *wanted,
+                         JsonMembers *members) {
+    *members = (JsonMembers){0};
+    if (field->text.length == 0)
+        return true;
+    return span_starts_with(field->text, opening) ? json_split(field->context, field->text, members)
+                                                  : refuse(field, wanted);
+}
+
+static bool read_expr(const Field *field) {
+    return read_string(field, &field->request->eval.expr);
+}
+
+static bool read_device(const Field *field) {
+    return read_string(field, &field->request->eval.device);
+}
+
+static bool read_stats(const Field *field) {
+    return read_flag(field, &field->request->eval.stats);
+}
+
+static bool read_dry_run(const Field *field) {
+    return read_flag(field, &field->request->eval.dry_run);
+}
+
+static bool read_seed(const Field *field) {
+    Integer seed = 0;
+    field->request->eval.has_seed =
+        read_integer(field, 0, UINT64_MAX, "an integer from 0 to 2**64 - 1", &seed);
+    field->request->eval.seed = (uint64_t)seed;
+    return field->request->eval.has_seed;
+}
+
+static bool read_timeout(const Field *field) {
+    Integer milliseconds = 0;
+    const bool ok = read_integer(field, 1, INT64_MAX, "a whole number above 0", &milliseconds);
+    field->request->eval.timeout_ms = (int64_t)milliseconds;
+    return ok;
+}
+
+static bool read_encoding(const Field *field) {
+    Span name;
+    if (!read_string(field, &name))
+        return false;
+    field->request->base64 = span_is(name, "base64");
+    return span_among(name, "base64 json") || refuse(field, "base64 or json");
+}
+
+static bool read_destination(const Field *field, Destination *destination) {
+    destination->store =
+        !span_is(field->text, "false") && !(field->is_json && span_is(field->text, "null"));
+    if (!destination->store || span_is(field->text, "true"))
+        return true;
+    if (field->is_json && !span_starts_with(field->text, "\""))
+        return refuse(field, "a name, true or false");
+    return read_string(field, &destination->name) &&
+           (destination->name.length > 0 || refuse(field, "a name"));
+}
+
+static bool read_store(const Field *field) {
+    EvalRequest *eval = &field->request->eval;
+    JsonMembers members = {&(JsonMember){.value = field->text}, 1};
+    if (field->is_json && strchr("{[", field->text.data[0])) {
+        eval->store_form = field->text.data[0] == '{' ? RESULT_DICT : RESULT_TUPLE;
+        if (!json_split(field->context, field->text, &members))
+            return false;
+    }
+    Destination *destinations =
+        context_allocate(field->context, members.count, sizeof *destinations);
+    for (size_t i = 0; destinations && i < members.count; i++) {
+        const Field part = {field->context, field->request, members.items[i].value, field->is_json};
+        destinations[i].key = members.items[i].key;
+        if (!read_destination(&part, &destinations[i]))
+            return false;
+    }
+    eval->destinations = destinations;
+    eval->destination_count = members.count;
+    return destinations != NULL;
+}
+
+static bool read_operands(Context *context, const JsonMembers *members, RestRequest *request,
+                          Operand *operands) {
+    for (size_t i = 0; operands && i < members->count; i++) {
+        Operand *operand = &operands[request->eval.operand_count++];
+        operand->name = members->items[i].key;
+        if (!operand_read(context, members->items[i].value, request->eval.function.data != NULL,
+                          operand)) {
+            char subject[160];
+            if (operand->name.data)
+                snprintf(subject, sizeof subject, "%.*s", SPAN_PRINT(operand->name));
+            else
+                snprintf(subject, sizeof subject, "args[%zu]", i);
+            error_prefix(&context->error, subject);
+            return false;
+        }
+    }
+    request->eval.operands = operands;
+    return operands != NULL;
+}
+
+static bool read_inputs(const Field *field) {
+    JsonMembers members;
+    return read_members(field, "{", "an object", &members) &&
+           read_operands(field->context, &members, field->request,
+                         context_allocate(field->context, members.count, sizeof(Operand)));
+}
+
+static bool keep_args(const Field *field) {
+    field->request->args = field->text;
+    return true;
+}
+
+static bool keep_kwargs(const Field *field) {
+    field->request->kwargs = field->text;
+    return true;
+}
+
+enum { OF_PROGRAM = 1, OF_CALL = 2, OF_BOTH = 3 };
+
+static const struct {
+    const char *name;
+    int routes;
+    bool (*read)(const Field *field);
+} fields[] = {
+    {"expr", OF_PROGRAM, read_expr},       {"inputs", OF_PROGRAM, read_inputs},
+    {"args", OF_CALL, keep_args},          {"kwargs", OF_CALL, keep_kwargs},
+    {"store", OF_BOTH, read_store},        {"device", OF_BOTH, read_device},
+    {"seed", OF_BOTH, read_seed},          {"stats", OF_BOTH, read_stats},
+    {"timeout_ms", OF_BOTH, read_timeout}, {"encoding", OF_BOTH, read_encoding},
+    {"dry_run", OF_BOTH, read_dry_run},
+};
+
+static bool read_field(const Field *field, Span name) {
+    RestRequest *request = field->request;
+    Error *error = &field->context->error;
+    const int route = request->eval.function.data ? OF_CALL : OF_PROGRAM;
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        if (!(fields[i].routes & route) || !span_is(name, fields[i].name))
+            continue;
+        if (field->is_json && span_is(field->text, "null"))
+            return true;
+        if (request->given >> i & 1)
+            return FAIL(error, ERROR_VALUE, "%s is given both in the body and in the query",
+                        fields[i].name);
+        request->given |= 1U << i;
+        if (!fields[i].read(field))
+            error_prefix(error, fields[i].name);
+        return !error_failed(error);
+    }
+    Suggestion nearest = {.wanted = name};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (fields[i].routes & route)
+            suggestion_offer(&nearest, span_of(fields[i].name));
+    return FAIL(error, ERROR_VALUE, "the field \"%.*s\" is unknown%s", SPAN_PRINT(name),
+                nearest.text);
+}
+
+static bool read_object(Context *context, Span text, RestRequest *request) {
+    JsonMembers members;
+    if (!span_starts_with(text, "{"))
+        return FAIL(&context->error, ERROR_VALUE,
+                    "invalid JSON: the body must be an object such as %s",
+                    request->eval.function.data
+                        ? "{\"args\": [[1, 2, 3]]}"
+                        : "{\"expr\": \"sum([1, 2, 3])\"}, or a bare program sent as text/plain");
+    if (!json_split(context, text, &members))
+        return false;
+    for (size_t i = 0; i < members.count; i++)
+        if (!read_field(&(Field){context, request, members.items[i].value, true},
+                        members.items[i].key))
+            return false;
+    return true;
+}
+
+// A shell may have eaten the quotes of an object's first key, or Python have printed single ones.
+static bool opens_with_field(Span text) {
+    if (!span_starts_with(text, "{"))
+        return false;
+    Span rest = span_after(text, 1), key = span_split(&rest, ':');
+    while (key.length > 0 && strchr("\"'\\", key.data[0]))
+        key = span_after(key, 1);
+    while (key.length > 0 && strchr("\"'\\", key.data[key.length - 1]))
+        key.length--;
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (fields[i].routes & OF_PROGRAM && span_is(key, fields[i].name))
+            return true;
+    return span_among(key, "ttl_s persist if_version async"); // the API keeps these for fields
+}
+
+bool request_read_program(Context *context, Span body, bool is_json, RestRequest *request) {
+    const Span text = span_trim(span_skip_mark(body));
+    if (text.length == 0)
+        return true;
+    if (is_json || opens_with_field(text))
+        return read_object(context, text, request);
+    return read_field(&(Field){context, request, body, false}, span_of("expr"));
+}
+
+bool request_read_call(Context *context, Span body, RestRequest *request) {
+    const Span text = span_trim(span_skip_mark(body));
+    JsonMembers args, kwargs;
+    if ((text.length > 0 && !read_object(context, text, request)) ||
+        !read_members(&(Field){context, request, request->args, true}, "[", "a list of args",
+                      &args) ||
+        !read_members(&(Field){context, request, request->kwargs, true}, "{", "an object of kwargs",
+                      &kwargs))
+        return false;
+    Operand *operands = context_allocate(context, args.count + kwargs.count, sizeof *operands);
+    request->eval.positional_count = args.count;
+    return read_operands(context, &args, request, operands) &&
+           read_operands(context, &kwargs, request, operands);
+}
+
+bool request_read_parameter(Context *context, Span name, Span value, RestRequest *request) {
+    return read_field(&(Field){context, request, value, false}, name);
+}
+
+bool request_complete(Context *context, RestRequest *request) {
+    EvalRequest *eval = &request->eval;
+    if (!eval->expr.data)
+        eval->expr = span_of("");
+    // Descriptions exist only as JSON, whatever the client accepts for data.
+    const bool stores = eval->destination_count > 0 && eval->destinations[0].store;
+    if (request->format == FORMAT_UNKNOWN || eval->dry_run ||
+        (stores && eval->store_form == RESULT_ARRAY))
+        request->format = FORMAT_JSON;
+    eval->single_array = request->format != FORMAT_JSON;
+    eval->most_elements = eval->single_array || request->base64 ? 0 : REQUEST_MAX_JSON_ELEMENTS;
+    return !context_failed(context);
+}

@@ -1,0 +1,23 @@
+// The command line. Each flag can also be set in the environment, as ARRAYD_ and its name.
+#ifndef ARRAYD_SERVER_OPTIONS_H
+#define ARRAYD_SERVER_OPTIONS_H
+
+#include "server/http/server.h"
+
+#include <stdio.h>
+
+typedef enum { COMMAND_SERVE, COMMAND_EVAL, COMMAND_HELP, COMMAND_VERSION } Command;
+
+// Its strings are borrowed from the arguments and the environment.
+typedef struct {
+    Command command;
+    const char *program; // of eval
+    const char *grpc;
+    ServiceOptions service;
+    HttpOptions http;
+} Options;
+
+bool options_parse(int count, char **arguments, Options *options, Error *error);
+void options_print_help(FILE *file);
+
+#endif

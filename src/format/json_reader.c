@@ -1,0 +1,287 @@
+// A nested list, or {"data", "dtype", "shape"}. The dtype may come last or not at all, so the
+// numbers are spooled exactly as they were written and converted at the end.
+#include "format/json_scanner.h"
+#include "format/reader.h"
+
+typedef enum { CELL_FLOAT, CELL_SIGNED, CELL_UNSIGNED } CellKind;
+
+enum { BLOCK_BYTES = 4096, BLOCK_CELLS = BLOCK_BYTES / 9, MAX_DEPTH = SHAPE_MAX_AXES + 1 };
+
+typedef union {
+    struct {
+        uint64_t bits[BLOCK_CELLS];
+        uint8_t kinds[BLOCK_CELLS];
+    };
+    char bytes[BLOCK_BYTES];
+} Block;
+
+typedef enum { FIELD_NONE, FIELD_DATA, FIELD_DTYPE, FIELD_SHAPE, FIELD_IGNORED } Field;
+typedef enum { WANT_VALUE, WANT_VALUE_OR_END, WANT_KEY, WANT_COLON, WANT_COMMA, WANT_NOTHING } Want;
+
+typedef struct {
+    Reader reader;
+    Sink *sink;
+    Error *error;
+    const ReadHints *hints;
+    JsonScanner scanner;
+    Want want;
+    Field field; // being read
+    bool in_object;
+    unsigned seen; // a bit for each field
+
+    int depth, axes;                               // `axes` is -1 until a number or an empty list
+    int64_t counts[MAX_DEPTH], extents[MAX_DEPTH]; // an extent is -1 until its first list ends
+    int64_t cells;
+    bool has_integer, has_float, has_negative, has_large;
+    Block block;
+    Spool spool;
+
+    DType dtype;
+    int given_axes;
+    int64_t given_extents[SHAPE_MAX_AXES];
+
+    Filler filler;
+    DType cell_dtype; // what each cell is converted to
+    int64_t converted;
+} JsonReader;
+
+static bool refuse(const JsonReader *json, const char *problem, Span text) {
+    return FAIL(json->error, ERROR_VALUE, "the JSON has '%.*s' at byte %zu, %s", SPAN_PRINT(text),
+                json->scanner.offset, problem);
+}
+
+static bool refuse_ragged(const JsonReader *json) {
+    return FAIL(
+        json->error, ERROR_VALUE,
+        "the nested list is ragged: at byte %zu, a list differs in length or depth from those "
+        "before it",
+        json->scanner.offset);
+}
+
+static void end_value(JsonReader *json) {
+    if (json->depth > 0)
+        json->counts[json->depth - 1]++;
+    json->want = json->depth > 0 || json->in_object ? WANT_COMMA : WANT_NOTHING;
+}
+
+static bool add_cell(JsonReader *json, const JsonNumber *number) {
+    if (json->axes >= 0 && json->axes != json->depth)
+        return refuse_ragged(json);
+    json->axes = json->depth;
+    const bool exact = number->kind != NUMBER_FLOAT && number->integer >= INT64_MIN &&
+                       number->integer <= UINT64_MAX;
+    json->has_integer |= number->kind == NUMBER_INTEGER;
+    json->has_float |= !exact;
+    json->has_negative |= number->integer < 0;
+    json->has_large |= number->integer > INT64_MAX;
+    const size_t place = (size_t)json->cells++ % BLOCK_CELLS;
+    json->block.kinds[place] = !exact                ? CELL_FLOAT
+                               : number->integer < 0 ? CELL_SIGNED
+                                                     : CELL_UNSIGNED;
+    json->block.bits[place] = (uint64_t)number->integer;
+    if (!exact)
+        memcpy(&json->block.bits[place], &number->real, sizeof number->real);
+    return place + 1 < BLOCK_CELLS ||
+           spool_write(&json->spool, (Span){json->block.bytes, BLOCK_BYTES});
+}
+
+static bool take_scalar(JsonReader *json, JsonToken token, Span text) {
+    JsonNumber number;
+    const bool is_number = json_number_parse(text, token == JSON_STRING, &number);
+    if (json->field == FIELD_DATA)
+        return is_number
+                   ? add_cell(json, &number)
+                   : refuse(json, "where a number must be; write a missing value as NaN", text);
+    if (json->field == FIELD_DTYPE)
+        return dtype_parse(text, &json->dtype, json->error);
+    if (json->field == FIELD_IGNORED)
+        return true;
+    if (!is_number || number.kind != NUMBER_INTEGER || number.integer < -1 ||
+        number.integer > INT64_MAX)
+        return refuse(json, "where an extent must be", text);
+    if (!shape_check_axes((size_t)json->given_axes + 1, json->error))
+        return false;
+    json->given_extents[json->given_axes++] = (int64_t)number.integer;
+    return true;
+}
+
+static bool open_list(JsonReader *json, Span text) {
+    if (json->field != FIELD_DATA && (json->field != FIELD_SHAPE || json->depth > 0))
+        return refuse(json, "where no list may be", text);
+    if (json->depth == MAX_DEPTH)
+        return shape_check_axes(MAX_DEPTH, json->error);
+    json->counts[json->depth++] = 0;
+    json->want = WANT_VALUE_OR_END;
+    return true;
+}
+
+static bool close_list(JsonReader *json) {
+    const int axis = --json->depth;
+    if (json->field == FIELD_DATA) {
+        const int64_t count = json->counts[axis];
+        if (json->axes < 0)
+            json->axes = axis + 1;
+        if (axis >= json->axes || (json->extents[axis] >= 0 && json->extents[axis] != count))
+            return refuse_ragged(json);
+        json->extents[axis] = count;
+    }
+    end_value(json);
+    return true;
+}
+
+// `device` is in every reply, so that a reply can be uploaded again.
+static bool take_key(JsonReader *json, JsonToken token, Span text) {
+    static const char *const keys[] = {[FIELD_DATA] = "data", "dtype", "shape", "device"};
+    for (Field field = FIELD_DATA; token == JSON_STRING && field < COUNT_OF(keys); field++)
+        if (span_is(text, keys[field]) && !(json->seen >> field & 1)) {
+            json->seen |= 1U << field;
+            json->field = field;
+            json->want = WANT_COLON;
+            return true;
+        }
+    return refuse(json, "where \"data\", \"dtype\" or \"shape\" must be, once each", text);
+}
+
+static bool take_value(JsonReader *json, char mark, JsonToken token, Span text) {
+    if (mark == '{' && json->depth == 0 && !json->in_object) {
+        json->in_object = true;
+        json->want = WANT_KEY;
+        return true;
+    }
+    if (mark == '[')
+        return open_list(json, text);
+    if (mark)
+        return refuse(json, "where a value must be", text);
+    const bool ok = take_scalar(json, token, text);
+    end_value(json);
+    return ok;
+}
+
+static bool take(void *reader, JsonToken token, Span text) {
+    JsonReader *json = reader;
+    const char mark = (char)(token == JSON_PUNCTUATION ? text.data[0] : 0);
+    const Want want = json->want;
+    if (mark == ']' && json->depth > 0 && (want == WANT_COMMA || want == WANT_VALUE_OR_END))
+        return close_list(json);
+    if (want == WANT_VALUE || want == WANT_VALUE_OR_END)
+        return take_value(json, mark, token, text);
+    if (want == WANT_KEY)
+        return take_key(json, token, text);
+    if (want == WANT_COLON && mark == ':')
+        json->want = WANT_VALUE;
+    else if (want == WANT_COMMA && mark == ',')
+        json->want = json->depth > 0 ? WANT_VALUE : WANT_KEY;
+    else if (want == WANT_COMMA && mark == '}' && json->depth == 0)
+        json->want = WANT_NOTHING;
+    else
+        return refuse(json,
+                      want == WANT_NOTHING ? "after its end"
+                      : want == WANT_COLON ? "where ':' must be"
+                                           : "where ',' or a closing bracket must be",
+                      text);
+    return true;
+}
+
+static bool feed(Reader *reader, Span bytes) {
+    JsonReader *json = (JsonReader *)reader;
+    return json_scanner_feed(&json->scanner, bytes, json->error);
+}
+
+static bool convert_cell(JsonReader *json, CellKind kind, uint64_t bits, void *element) {
+    const DType dtype = json->cell_dtype;
+    const Integer integer = kind == CELL_SIGNED ? (Integer)(int64_t)bits : (Integer)bits;
+    double real = (double)integer;
+    if (kind == CELL_FLOAT)
+        memcpy(&real, &bits, sizeof real);
+    if (!(kind == CELL_FLOAT ? dtype_write_real(dtype, real, element, json->error)
+                             : dtype_write_integer(dtype, integer, element, json->error)))
+        return false;
+    return !(fabs(real) > 65504 && isfinite(real) &&
+             isinf(dtype_read_complex(dtype, element).re)) ||
+           FAIL(json->error, ERROR_OVERFLOW, "%g is out of bounds for %s", real, dtype_name(dtype));
+}
+
+static bool convert_blocks(void *reader, Span blocks) {
+    JsonReader *json = reader;
+    const size_t size = dtype_size(json->cell_dtype);
+    for (; blocks.length > 0; blocks = span_after(blocks, BLOCK_BYTES)) {
+        Block block;
+        Scalar elements[BLOCK_CELLS];
+        memcpy(&block, blocks.data, BLOCK_BYTES);
+        const size_t count = (size_t)MIN(json->cells - json->converted, BLOCK_CELLS);
+        for (size_t i = 0; i < count; i++)
+            if (!convert_cell(json, block.kinds[i], block.bits[i], (char *)elements + i * size))
+                return false;
+        json->converted += (int64_t)count;
+        if (!filler_feed(&json->filler, (Span){(char *)elements, count * size}, json->error))
+            return false;
+    }
+    return true;
+}
+
+static DType choose_dtype(const JsonReader *json) {
+    if (json->dtype != DTYPE_NONE || json->hints->dtype != DTYPE_NONE)
+        return json->dtype != DTYPE_NONE ? json->dtype : json->hints->dtype;
+    if (json->has_float || json->cells == 0 || (json->has_large && json->has_negative))
+        return DTYPE_FLOAT64;
+    return json->has_large ? DTYPE_UINT64 : json->has_integer ? DTYPE_INT64 : DTYPE_BOOL;
+}
+
+// A complex number is a pair, unless the shape that was given has a place for every number.
+static bool holds_pairs(const JsonReader *json, int axes, const int64_t *extents) {
+    Error ignored = {0};
+    Shape given;
+    return json->axes > 0 && json->extents[json->axes - 1] == 2 &&
+           !(axes >= 0 && shape_make(&given, axes, extents, &ignored) &&
+             given.size == json->cells && json->cells > 0);
+}
+
+static bool finish(Reader *reader, ReadResult *result) {
+    JsonReader *json = (JsonReader *)reader;
+    if (!json_scanner_finish(&json->scanner, json->error))
+        return false;
+    if (json->want != WANT_NOTHING)
+        return FAIL(json->error, ERROR_VALUE, "the JSON ends too soon, after %zu bytes",
+                    json->scanner.offset);
+    if (json->axes < 0)
+        return FAIL(json->error, ERROR_VALUE, "the JSON object has no \"data\"");
+    const DType dtype = choose_dtype(json);
+    const bool has_shape = json->seen >> FIELD_SHAPE & 1;
+    const bool pairs = dtype_is_complex(dtype) &&
+                       (has_shape ? holds_pairs(json, json->given_axes, json->given_extents)
+                                  : holds_pairs(json, json->hints->axes, json->hints->extents));
+    json->cell_dtype = pairs ? dtype_part(dtype) : dtype;
+    Shape shape;
+    const bool ok = shape_make(&shape, json->axes - pairs, json->extents, json->error) &&
+                    (!has_shape || shape_infer(&shape, json->given_axes, json->given_extents,
+                                               shape.size, json->error)) &&
+                    filler_open(&json->filler, json->sink, dtype, &shape) &&
+                    spool_replay(&json->spool, convert_blocks, json) &&
+                    convert_blocks(json, (Span){json->block.bytes, BLOCK_BYTES});
+    *result = (ReadResult){json->filler.array, false};
+    return ok;
+}
+
+static void close_reader(void *reader) {
+    JsonReader *json = reader;
+    filler_close(&json->filler);
+    spool_close(&json->spool);
+}
+
+Reader *json_reader_open(Sink *sink, const ReadHints *hints) {
+    JsonReader *json = context_allocate(sink->context, 1, sizeof *json);
+    if (!json || !context_defer(sink->context, close_reader, json))
+        return NULL;
+    *json = (JsonReader){{feed, finish},
+                         sink,
+                         &sink->context->error,
+                         hints,
+                         {take, json},
+                         .field = FIELD_DATA,
+                         .axes = -1,
+                         .spool = {sink},
+                         .dtype = DTYPE_NONE};
+    for (int axis = 0; axis < MAX_DEPTH; axis++)
+        json->extents[axis] = -1;
+    return &json->reader;
+}

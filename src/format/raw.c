@@ -1,0 +1,69 @@
+// Bare elements: little-endian and row-major.
+#include "format/reader.h"
+
+typedef struct {
+    Reader reader;
+    Sink *sink;
+    const ReadHints *hints;
+    Filler filler;
+    Spool spool; // while the length is unknown
+} RawReader;
+
+static bool open_for_length(RawReader *raw, int64_t length) {
+    const ReadHints *hints = raw->hints;
+    Error *error = &raw->sink->context->error;
+    const int64_t size = (int64_t)dtype_size(hints->dtype), count = length / size;
+    Shape shape;
+    if (length % size != 0)
+        return FAIL(error, ERROR_VALUE, "the data has %s bytes, which is no whole number of %s",
+                    integer_text(length).text, dtype_name(hints->dtype));
+    return (hints->axes < 0 ? shape_make(&shape, 1, &count, error)
+                            : shape_infer(&shape, hints->axes, hints->extents, count, error)) &&
+           filler_open(&raw->filler, raw->sink, hints->dtype, &shape);
+}
+
+static bool fill(void *reader, Span bytes) {
+    RawReader *raw = reader;
+    return filler_feed(&raw->filler, bytes, &raw->sink->context->error);
+}
+
+static bool feed(Reader *reader, Span bytes) {
+    RawReader *raw = (RawReader *)reader;
+    return raw->filler.array.buffer ? fill(raw, bytes) : spool_write(&raw->spool, bytes);
+}
+
+static bool finish(Reader *reader, ReadResult *result) {
+    RawReader *raw = (RawReader *)reader;
+    if (!raw->filler.array.buffer &&
+        !(open_for_length(raw, (int64_t)raw->spool.bytes) && spool_replay(&raw->spool, fill, raw)))
+        return false;
+    *result = (ReadResult){raw->filler.array, false};
+    return filler_finish(&raw->filler, &raw->sink->context->error);
+}
+
+static void close_reader(void *reader) {
+    RawReader *raw = reader;
+    filler_close(&raw->filler);
+    spool_close(&raw->spool);
+}
+
+Reader *raw_reader_open(Sink *sink, const ReadHints *hints) {
+    Context *context = sink->context;
+    if (hints->dtype == DTYPE_NONE) {
+        error_set(&context->error, ERROR_VALUE, "raw data needs a dtype, such as ?dtype=float32");
+        return NULL;
+    }
+    RawReader *raw = context_allocate(context, 1, sizeof *raw);
+    if (!raw || !context_defer(context, close_reader, raw))
+        return NULL;
+    *raw = (RawReader){{feed, finish}, sink, hints, .spool = {sink}};
+    bool shape_known = hints->axes >= 0;
+    for (int axis = 0; axis < hints->axes; axis++)
+        shape_known &= hints->extents[axis] != -1;
+    Shape shape;
+    if (hints->length >= 0)
+        open_for_length(raw, hints->length);
+    else if (shape_known && shape_make(&shape, hints->axes, hints->extents, &context->error))
+        filler_open(&raw->filler, sink, hints->dtype, &shape);
+    return context_failed(context) ? NULL : &raw->reader;
+}

@@ -1,0 +1,94 @@
+// Gives each request its device, and lends it that device's lanes.
+#include "backend/device.h"
+#include "base/text.h"
+#include "sched/scheduler.h"
+
+typedef struct {
+    Runner runner;
+    Scheduler *scheduler;
+    uint32_t allowed; // a bit for each station
+    Station *station;
+} Admission;
+
+typedef struct {
+    bool usable; // it works, and has room
+    size_t local_bytes;
+    int load;
+    size_t room;
+} Rating;
+
+static Rating rate(Station *station, const Demand *demand) {
+    Rating rating = {.load = atomic_load(&station->requests), .room = device_room(station->device)};
+    size_t needed = demand->new_bytes;
+    for (size_t i = 0; i < demand->input_count; i++)
+        *(demand->inputs[i]->device == station->device ? &rating.local_bytes : &needed) +=
+            demand->inputs[i]->bytes;
+    rating.usable = needed <= rating.room && !atomic_load(&station->device->broken);
+    return rating;
+}
+
+// Among equals the earlier device wins, so that arrays made one after another lie together.
+static bool is_better(const Rating *a, const Rating *b) {
+    if (a->usable != b->usable)
+        return a->usable;
+    if (a->local_bytes != b->local_bytes)
+        return a->local_bytes > b->local_bytes;
+    return a->usable ? a->load < b->load : a->room > b->room;
+}
+
+static Device *place(Runner *runner, const Demand *demand) {
+    Admission *admission = (Admission *)runner;
+    Station *stations = admission->scheduler->stations;
+    int best = __builtin_ctz(admission->allowed);
+    Rating held = rate(&stations[best], demand);
+    for (int i = best + 1; i < admission->scheduler->count; i++) {
+        const Rating rating = rate(&stations[i], demand);
+        if (admission->allowed >> i & 1 && is_better(&rating, &held)) {
+            best = i;
+            held = rating;
+        }
+    }
+    admission->station = &stations[best];
+    atomic_fetch_add(&admission->station->requests, 1);
+    return admission->station->device;
+}
+
+static Lane *acquire(Runner *runner, Context *context, bool brief) {
+    return lanes_acquire(&((Admission *)runner)->station->lanes, context, brief);
+}
+
+static void release(Runner *runner, Lane *lane) {
+    lanes_release(&((Admission *)runner)->station->lanes, lane);
+}
+
+static void leave(void *object) {
+    const Admission *admission = object;
+    if (admission->station)
+        atomic_fetch_sub(&admission->station->requests, 1);
+}
+
+static void refuse_device(const Scheduler *scheduler, Span wanted, Error *error) {
+    Text names = {0};
+    for (int i = 0; i < scheduler->count; i++)
+        text_format(&names, "%s%s", i ? ", " : "", scheduler->stations[i].device->name);
+    error_set(error, ERROR_VALUE, "this server has no device '%.*s'; it has %s", SPAN_PRINT(wanted),
+              text_span(&names).data);
+    text_free(&names);
+}
+
+Runner *scheduler_admit(Scheduler *scheduler, Context *context, Span wanted) {
+    Admission *admission = context_allocate(context, 1, sizeof *admission);
+    if (!admission || !context_defer(context, leave, admission))
+        return NULL;
+    *admission = (Admission){{scheduler->cuda, place, acquire, release}, scheduler, 0, NULL};
+    for (int i = 0; i < scheduler->count; i++) {
+        const Device *device = scheduler->stations[i].device;
+        if (wanted.length == 0 || span_is(wanted, device->name) ||
+            span_is(wanted, device->backend->kind))
+            admission->allowed |= 1U << i;
+    }
+    if (admission->allowed)
+        return &admission->runner;
+    refuse_device(scheduler, wanted, &context->error);
+    return NULL;
+}

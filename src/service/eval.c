@@ -1,0 +1,183 @@
+#include "service/eval.h"
+
+#include "lang/interpreter.h"
+#include "lang/parser.h"
+#include "service/result.h"
+
+typedef struct {
+    Service *service;
+    const EvalRequest *request;
+    Env env;
+    Variables variables;
+    // The snapshot: the operands' refs in order, then the program's free names.
+    Span *refs;
+    Stored *found;
+    size_t ref_count, next_ref;
+} Evaluation;
+
+static bool add_ref(Evaluation *evaluation, Span ref) {
+    evaluation->refs =
+        context_grow(evaluation->env.context, evaluation->refs, evaluation->ref_count, sizeof ref);
+    if (evaluation->refs)
+        evaluation->refs[evaluation->ref_count++] = ref;
+    return evaluation->refs != NULL;
+}
+
+static bool add_refs_of(Evaluation *evaluation, const Operand *operands, size_t count) {
+    for (const Operand *operand = operands; count > 0; count--, operand++)
+        if ((operand->kind == OPERAND_REF && !add_ref(evaluation, operand->ref)) ||
+            (operand->kind == OPERAND_LIST &&
+             !add_refs_of(evaluation, operand->items, operand->count)))
+            return false;
+    return true;
+}
+
+static bool take_snapshot(Evaluation *evaluation, const Syntax *tree) {
+    Context *context = evaluation->env.context;
+    Span *names = NULL;
+    size_t count = 0;
+    if (!add_refs_of(evaluation, evaluation->request->operands,
+                     evaluation->request->operand_count) ||
+        (tree && !interpreter_free_names(&evaluation->variables, tree, &names, &count)))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!add_ref(evaluation, names[i]))
+            return false;
+    evaluation->found = context_allocate(context, evaluation->ref_count, sizeof(Stored));
+    return evaluation->found && store_pin(evaluation->service->store, context, evaluation->refs,
+                                          evaluation->ref_count, evaluation->found);
+}
+
+static Value *operand_values(Evaluation *evaluation, const Operand *operands, size_t count);
+
+static Value operand_value(Evaluation *evaluation, const Operand *operand) {
+    Env *env = &evaluation->env;
+    if (operand->kind == OPERAND_VALUE)
+        return operand->value;
+    if (operand->kind == OPERAND_LIST)
+        return value_collection(
+            VALUE_LIST, operand_values(evaluation, operand->items, operand->count), operand->count);
+    const Array *array = operand->kind == OPERAND_REF
+                             ? &evaluation->found[evaluation->next_ref++].array
+                             : operand->array;
+    if (!array->buffer && operand->kind == OPERAND_REF)
+        service_refuse_ref(evaluation->service, operand->ref, env->error);
+    else if (!array->buffer && !env->dry_run)
+        error_set(env->error, ERROR_VALUE,
+                  "an input needs \"data\" or \"base64\", except in a dry run");
+    return value_array(graph_data(env->graph, array));
+}
+
+static Value *operand_values(Evaluation *evaluation, const Operand *operands, size_t count) {
+    Value *values = context_allocate(evaluation->env.context, count, sizeof *values);
+    for (size_t i = 0; values && i < count; i++)
+        if ((values[i] = operand_value(evaluation, &operands[i])).kind == VALUE_ABSENT)
+            return NULL;
+    return values;
+}
+
+static Value run_call(Evaluation *evaluation) {
+    const EvalRequest *request = evaluation->request;
+    Env *env = &evaluation->env;
+    Span name = request->function;
+    if (span_starts_with(name, "np.") || span_starts_with(name, "cp."))
+        name = span_after(name, 3);
+    const Op *op = op_find(env->table, span_of(""), name);
+    if (!op) {
+        Suggestion nearest = {.wanted = name};
+        op_suggest(env->table, span_of(""), &nearest);
+        return FAIL_VALUE(env->error, ERROR_NAME, "there is no function '%.*s'%s", SPAN_PRINT(name),
+                          nearest.text);
+    }
+    const size_t keywords = request->operand_count - request->positional_count;
+    Span *names = context_allocate(env->context, keywords, sizeof *names);
+    for (size_t i = 0; names && i < keywords; i++)
+        names[i] = request->operands[request->positional_count + i].name;
+    const Value *values =
+        names && take_snapshot(evaluation, NULL)
+            ? operand_values(evaluation, request->operands, request->operand_count)
+            : NULL;
+    const Arguments arguments = {values, names, request->positional_count, request->operand_count,
+                                 false};
+    Value result = values ? op_call(env, op, &arguments) : NO_VALUE;
+    result.guessed |= env->guessed;
+    return result;
+}
+
+static void suggest_stored(void *store, Suggestion *suggestion) {
+    store_suggest(store, suggestion);
+}
+
+static Value run_tree(Evaluation *evaluation, const Syntax *tree) {
+    const EvalRequest *request = evaluation->request;
+    Env *env = &evaluation->env;
+    Variables *variables = &evaluation->variables;
+    // The inputs are declared first, so that stored arrays of the same names are not pinned.
+    for (size_t i = 0; i < request->operand_count; i++)
+        if (!service_check_name(request->operands[i].name, env->error) ||
+            !variables_set(variables, request->operands[i].name, NO_VALUE))
+            return NO_VALUE;
+    if (!tree || !take_snapshot(evaluation, tree))
+        return NO_VALUE;
+    const Value *inputs = operand_values(evaluation, request->operands, request->operand_count);
+    for (size_t i = 0; inputs && i < request->operand_count; i++)
+        variables_set(variables, request->operands[i].name, inputs[i]);
+    for (size_t i = evaluation->next_ref; inputs && i < evaluation->ref_count; i++)
+        if (evaluation->found[i].array.buffer)
+            variables_set(variables, evaluation->refs[i],
+                          value_array(graph_data(env->graph, &evaluation->found[i].array)));
+    return interpreter_run(variables, tree);
+}
+
+static Value run(Evaluation *evaluation) {
+    const EvalRequest *request = evaluation->request;
+    Context *context = evaluation->env.context;
+    if (request->function.data)
+        return run_call(evaluation);
+    return run_tree(evaluation,
+                    request->index.data
+                        ? parse_indexing(context, request->operands[0].name, request->index)
+                        : parse_program(context, request->expr));
+}
+
+// A dry run failed on a stand-in for data: the real run may not, and nothing is known of its
+// result.
+static bool reply_unknown(Context *context, EvalReply *reply) {
+    context->error = (Error){0};
+    *reply = (EvalReply){RESULT_ARRAY, context_allocate(context, 1, sizeof(ResultPart)), 1};
+    if (reply->parts)
+        *reply->parts = (ResultPart){.shape_unknown = true, .stored.array.dtype = DTYPE_NONE};
+    return reply->parts != NULL;
+}
+
+bool service_eval(Service *service, Context *context, const EvalRequest *request,
+                  EvalReply *reply) {
+    *reply = (EvalReply){0};
+    context_set_timeout(context,
+                        request->timeout_ms ? request->timeout_ms : service->options.timeout_ms);
+    context->progress.timed = request->stats;
+    Graph graph = {context, scheduler_admit(&service->scheduler, context, request->device)};
+    if (!graph.runner || !result_check_destinations(request, &context->error))
+        return false;
+    Evaluation evaluation = {
+        service,
+        request,
+        {&graph,
+         context,
+         &context->error,
+         &service->ops,
+         {.has_seed = request->has_seed, .seed = request->seed},
+         request->dry_run,
+         false},
+        {&evaluation.env, .suggest = suggest_stored, .owner = service->store},
+    };
+    const Value value = run(&evaluation);
+    variables_close(&evaluation.variables);
+    const ErrorKind kind = context->error.kind;
+    if (evaluation.env.guessed && kind != ERROR_NONE && kind <= ERROR_ZERO_DIVISION &&
+        kind != ERROR_TYPE)
+        return reply_unknown(context, reply);
+    reply->has_seed = evaluation.env.streams.reports_seed && !request->dry_run;
+    reply->seed = evaluation.env.streams.seed;
+    return kind == ERROR_NONE && result_deliver(service, &evaluation.env, request, value, reply);
+}

@@ -1,0 +1,71 @@
+// Runs a program, one call, or an index into a stored array.
+#ifndef ARRAYD_SERVICE_EVAL_H
+#define ARRAYD_SERVICE_EVAL_H
+
+#include "service/service.h"
+
+// An input or argument as a transport decodes it.
+typedef struct Operand {
+    enum { OPERAND_VALUE, OPERAND_ARRAY, OPERAND_REF, OPERAND_LIST } kind;
+    Span name; // of an input or a keyword argument
+    union {
+        Value value;        // a number, a string or None
+        const Array *array; // on the host; in a dry run it may lack a buffer
+        Span ref;
+        struct {
+            const struct Operand *items;
+            size_t count;
+        };
+    };
+} Operand;
+
+// What to do with one part of a result.
+typedef struct {
+    Span key; // in a dict
+    bool store;
+    Span name; // empty for a handle alone
+} Destination;
+
+typedef enum { RESULT_ARRAY, RESULT_TUPLE, RESULT_DICT } ResultForm;
+
+typedef struct {
+    // A program, else a function, else `index` of the first operand.
+    Span expr, function, index;
+    // The inputs, or the function's arguments with the positional ones first.
+    const Operand *operands;
+    size_t operand_count, positional_count;
+
+    ResultForm store_form; // one destination of RESULT_ARRAY with no name suits every form
+    const Destination *destinations;
+    size_t destination_count;
+
+    Span device;
+    bool has_seed;
+    uint64_t seed;
+    int64_t timeout_ms; // 0: the server's default
+    bool dry_run, stats;
+
+    // What the reply can carry; checked before anything is computed.
+    int64_t most_elements; // in the returned parts together; 0 is no limit
+    bool single_array;     // one part, and it is returned
+} EvalRequest;
+
+typedef struct {
+    Span key;
+    bool is_stored;
+    bool shape_unknown; // in a dry run; so is a dtype of DTYPE_NONE
+    Stored stored;      // only its `array` unless is_stored; that has no buffer in a dry run
+} ResultPart;
+
+typedef struct {
+    ResultForm form;
+    ResultPart *parts;
+    size_t count;
+    const Device *device; // NULL in a dry run
+    bool has_seed;
+    uint64_t seed;
+} EvalReply;
+
+bool service_eval(Service *service, Context *context, const EvalRequest *request, EvalReply *reply);
+
+#endif

@@ -1,0 +1,130 @@
+#include "service/result.h"
+
+#include "format/document.h"
+#include "ops/convert.h"
+
+bool result_check_destinations(const EvalRequest *request, Error *error) {
+    Table names = {0};
+    for (size_t i = 0; i < request->destination_count && !error_failed(error); i++) {
+        const Span name = request->destinations[i].name;
+        if (name.length == 0 || !service_check_name(name, error))
+            continue;
+        if (table_find(&names, name))
+            error_set(error, ERROR_VALUE, "store names '%.*s' twice", SPAN_PRINT(name));
+        else if (!table_add(&names, name, NULL))
+            (void)FAIL_HOST_MEMORY(error);
+    }
+    table_clear(&names, NULL);
+    return !error_failed(error);
+}
+
+static bool split(Env *env, Value value, EvalReply *reply, Output **outputs) {
+    reply->form = value.kind == VALUE_DICT                       ? RESULT_DICT
+                  : value.kind == VALUE_TUPLE && !value.is_shape ? RESULT_TUPLE
+                                                                 : RESULT_ARRAY;
+    const size_t step = reply->form == RESULT_DICT ? 2 : 1;
+    reply->count = reply->form == RESULT_ARRAY ? 1 : value.count / step;
+    reply->parts = context_allocate(env->context, reply->count, sizeof *reply->parts);
+    *outputs = context_allocate(env->context, reply->count, sizeof **outputs);
+    for (size_t i = 0; i < reply->count && !error_failed(env->error); i++) {
+        const Value item = reply->form == RESULT_ARRAY ? value : value.items[step * i + step - 1];
+        if (item.kind != VALUE_ARRAY && !value_is_number(item) && !value_is_sequence(item))
+            return FAIL(env->error, ERROR_TYPE,
+                        "a result is an array or a number, or a tuple or dict of them, not a %s%s",
+                        value_type_name(item),
+                        item.kind == VALUE_DTYPE ? "; every result's reply gives its dtype" : "");
+        Node *node = (*outputs)[i].node = value_to_node(env, item, DTYPE_NONE);
+        if (!node)
+            return false;
+        ResultPart *part = &reply->parts[i];
+        part->key = reply->form == RESULT_DICT ? value.items[2 * i].string : (Span){0};
+        part->shape_unknown = item.guessed && !value_is_number(item);
+        part->stored.array = (Array){node->dtype, *node->shape, NULL};
+    }
+    return !error_failed(env->error);
+}
+
+static void direct(ResultPart *part, const Destination *destination) {
+    part->is_stored = destination->store;
+    if (destination->name.length > 0)
+        memcpy(part->stored.name, destination->name.data, destination->name.length);
+}
+
+static bool direct_by_key(const EvalRequest *request, EvalReply *reply, Error *error) {
+    Table parts = {0};
+    for (size_t i = 0; i < reply->count && !error_failed(error); i++)
+        if (!table_add(&parts, reply->parts[i].key, &reply->parts[i]))
+            (void)FAIL_HOST_MEMORY(error);
+    for (size_t i = 0; i < request->destination_count && !error_failed(error); i++) {
+        const Destination *destination = &request->destinations[i];
+        ResultPart *part = table_get(&parts, destination->key);
+        if (part)
+            direct(part, destination);
+        else
+            error_set(error, ERROR_KEY, "store names the part '%.*s', which the result lacks",
+                      SPAN_PRINT(destination->key));
+    }
+    table_clear(&parts, NULL);
+    return !error_failed(error);
+}
+
+static bool direct_parts(const EvalRequest *request, EvalReply *reply, Error *error) {
+    static const char *const results[] = {"one array", "a tuple", "a dict"};
+    static const char *const stores[] = {"a name or true", "a list of names", "an object of names"};
+    const Destination *destinations = request->destinations;
+    if (request->destination_count == 0)
+        return true;
+    const bool for_all = request->store_form == RESULT_ARRAY && destinations->name.length == 0;
+    if (!for_all && request->store_form != reply->form)
+        return FAIL(error, ERROR_VALUE, "the result is %s, so store must be %s",
+                    results[reply->form], stores[reply->form]);
+    if (!for_all && reply->form == RESULT_DICT)
+        return direct_by_key(request, reply, error);
+    if (!for_all && request->destination_count > reply->count)
+        return FAIL(error, ERROR_VALUE, "store has %zu items but the result has %zu",
+                    request->destination_count, reply->count);
+    for (size_t i = 0; i < (for_all ? reply->count : request->destination_count); i++)
+        direct(&reply->parts[i], &destinations[for_all ? 0 : i]);
+    return true;
+}
+
+static bool check_capacity(const EvalRequest *request, const EvalReply *reply, Error *error) {
+    if (request->single_array && (reply->form != RESULT_ARRAY || reply->parts[0].is_stored))
+        return FAIL(error, ERROR_VALUE,
+                    "this format carries one returned array; ask for JSON, or store the parts and "
+                    "download each");
+    Integer elements = 0;
+    for (const ResultPart *part = reply->parts; part < reply->parts + reply->count; part++)
+        elements += part->is_stored ? 0 : json_item_count(&part->stored.array.shape);
+    if (request->most_elements && elements > request->most_elements)
+        return FAIL(error, ERROR_TOO_LARGE,
+                    "the result has %s elements, and at most %s are returned as JSON; keep it with "
+                    "\"store\", or ask for it with Accept: application/x-npy",
+                    integer_text(elements).text, integer_text(request->most_elements).text);
+    return true;
+}
+
+bool result_deliver(Service *service, Env *env, const EvalRequest *request, Value value,
+                    EvalReply *reply) {
+    Output *outputs;
+    if (!split(env, value, reply, &outputs) || !direct_parts(request, reply, env->error))
+        return false;
+    if (request->dry_run)
+        return true;
+    Stored **stored = context_allocate(env->context, reply->count, sizeof(Stored *));
+    if (!stored || !check_capacity(request, reply, env->error))
+        return false;
+    for (size_t i = 0; i < reply->count; i++)
+        outputs[i].on_device = reply->parts[i].is_stored;
+    if (!graph_run(env->graph, outputs, reply->count))
+        return false;
+    reply->device = graph_device(env->graph, 0);
+    size_t count = 0;
+    for (size_t i = 0; i < reply->count; i++) {
+        reply->parts[i].stored.array = outputs[i].array;
+        if (reply->parts[i].is_stored)
+            stored[count++] = &reply->parts[i].stored;
+    }
+    return context_check(env->context) &&
+           (count == 0 || store_commit(service->store, env->context, stored, count));
+}
