@@ -96,7 +96,7 @@ LARGE_FN c128 z_sinh(c128 z) {
 
 LARGE_FN c128 z_cosh(c128 z) {
     if (z.im == 0)
-        return z_make(cosh(z.re), copysign(1, z.re) * z.im);
+        return z_make(cosh(z.re), copysign(1.0, z.re) * z.im);
     if (!z_finite(z.im))
         return z_make(z_infinite(z.re) ? F64_INFINITY : F64_NAN, z.re == 0 ? 0 : F64_NAN);
     if (fabs(z.re) > 700)
@@ -109,11 +109,11 @@ LARGE_FN c128 z_tanh(c128 z) {
         return z_make(tanh(z.re), z.im);
     if (!z_finite(z.im)) {
         if (z_infinite(z.re))
-            return z_make(copysign(1, z.re), 0);
+            return z_make(copysign(1.0, z.re), 0);
         return z_make(z.re == 0 ? z.re : F64_NAN, F64_NAN);
     }
     if (fabs(z.re) > 22)
-        return z_make(copysign(1, z.re), 4 * sin(z.im) * cos(z.im) * exp(-2 * fabs(z.re)));
+        return z_make(copysign(1.0, z.re), 4 * sin(z.im) * cos(z.im) * exp(-2 * fabs(z.re)));
     const f64 t = tan(z.im), s = sinh(z.re), beta = 1 + t * t, below = 1 + beta * s * s;
     return z_make(beta * sqrt(1 + s * s) * s / below, t / below);
 }

@@ -3,7 +3,7 @@
 
 #define WRAP(a, operator, b) ((T)((u64)(a) operator(u64)(b)))
 #define IS_SIGNED ((T)-1 < (T)1)
-#define BELOW_ZERO(a) (IS_SIGNED && (a) <= (T)-1)
+#define BELOW_ZERO(a) (IS_SIGNED && (a) < (T)1 && (a) != 0)
 #define IS_MINUS_ONE(a) (IS_SIGNED && (a) == (T)-1)
 #define BITS (8 * sizeof(T))
 

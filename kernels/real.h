@@ -85,7 +85,7 @@ FN u8 TYPED(is_inf)(T a) {
     return MATH(fabs)(a) == (T)F64_INFINITY;
 }
 FN u8 TYPED(sign_bit)(T a) {
-    return MATH(copysign)(1, a) < 0;
+    return MATH(copysign)((T)1, a) < 0;
 }
 FN T TYPED(maximum)(T a, T b) {
     return (a > b) | (a != a) ? a : b;
@@ -98,7 +98,7 @@ FN T TYPED(minimum)(T a, T b) {
 FN T TYPED(remainder)(T a, T b) {
     const T rest = MATH(fmod)(a, b);
     if (rest == 0)
-        return MATH(copysign)(0, b);
+        return MATH(copysign)((T)0, b);
     return (rest < 0) != (b < 0) ? rest + b : rest;
 }
 
@@ -109,14 +109,14 @@ FN T TYPED(floor_divide)(T a, T b) {
     const T rest = MATH(fmod)(a, b);
     const T quotient = (a - rest) / b - (T)(rest != 0 && (rest < 0) != (b < 0));
     if (quotient == 0)
-        return MATH(copysign)(0, a / b);
+        return MATH(copysign)((T)0, a / b);
     const T whole = MATH(floor)(quotient);
     return quotient - whole > (T)0.5 ? whole + 1 : whole;
 }
 
 // The exponent is a whole number held in a float.
 FN T TYPED(ldexp)(T a, T b) {
-    return MATH(ldexp)(a, (int)MATH(fmax)(-100000, MATH(fmin)(b, 100000)));
+    return MATH(ldexp)(a, (int)MATH(fmax)((T)-100000, MATH(fmin)(b, (T)100000)));
 }
 
 #undef LIBRARY_2

@@ -1,0 +1,49 @@
+import os
+
+import pytest
+from harness import Server
+
+
+def pytest_addoption(parser):
+    parser.addoption("--device", default="cpu", help="the device that the server under test uses")
+    parser.addoption("--server-flags", default="", help="more flags for that server")
+
+
+@pytest.fixture(scope="session")
+def device(request):
+    return request.config.getoption("--device")
+
+
+@pytest.fixture(scope="session")
+def flags(request, device):
+    return ["--device", device, *request.config.getoption("--server-flags").split()]
+
+
+@pytest.fixture(scope="session")
+def shared_server(flags):
+    with Server(*flags) as server:
+        yield server
+
+
+@pytest.fixture
+def server(shared_server):
+    """A server with nothing stored. Whatever a test does, deleting its arrays frees all memory."""
+    assert shared_server.process.poll() is None, shared_server.log()
+    yield shared_server
+    assert shared_server.process.poll() is None, shared_server.log()
+    while arrays := shared_server.get("/v1/arrays")["arrays"]:
+        for array in arrays:
+            shared_server.request("DELETE", f"/v1/arrays/{array['id']}")
+    assert shared_server.state()[1] == [0]
+
+
+@pytest.fixture
+def gpu(device):
+    if not device.startswith("cuda"):
+        pytest.skip("needs a GPU: tests/run --device cuda:0")
+
+
+@pytest.fixture
+def full_speed():
+    if os.environ.get("TEST_SANITIZED"):
+        pytest.skip("billions of elements take too long under the sanitizers")
