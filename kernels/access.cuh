@@ -17,6 +17,9 @@ struct Arguments {
     u64 scalars[SCALAR_WORDS];
 };
 
+// A base that makes a struct's size and alignment multiples of 8.
+struct alignas(8) WholeWords {};
+
 // Where each access stands, in elements from its base.
 struct Offsets {
     index_t of[ACCESSES];

@@ -1,5 +1,6 @@
 #include "server/http/about.h"
 
+#include "backend/device.h"
 #include "lang/parser.h"
 #include "server/http/request.h"
 
@@ -59,7 +60,7 @@ static json_t *about_device(Station *station) {
         "model", device->model,
         "compute_capability", version_text(capability / 10 * 1000 + capability % 10 * 10),
         "memory_used", (json_int_t)atomic_load(&device->memory_used),
-        "memory_reserved", (json_int_t)device->backend->reserved(device),
+        "memory_reserved", (json_int_t)device_reserved(device),
         "memory_limit", (json_int_t)device->memory_limit,
         "memory_total", (json_int_t)device->memory_total,
         "running", running,

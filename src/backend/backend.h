@@ -6,6 +6,7 @@
 #define ARRAYD_BACKEND_BACKEND_H
 
 #include "backend/kernel.h"
+#include "backend/shelf.h"
 #include "base/context.h"
 #include "kernels/launch.h"
 
@@ -25,6 +26,7 @@ typedef struct Device {
     int processors;
     size_t memory_total, memory_limit;
     atomic_size_t memory_used;
+    Shelf shelf;
     atomic_bool broken; // after an error that only a restart cures
 } Device;
 
@@ -44,6 +46,7 @@ typedef enum { COPY_TO_DEVICE, COPY_TO_HOST } CopyDirection;
 
 struct Backend {
     const char *kind;
+    bool synchronous; // a kernel has finished when its launch returns
     void (*close)(Device *device);
 
     // An urgent lane's kernels go before those of other lanes.
@@ -54,7 +57,7 @@ struct Backend {
     // leaves the error unset.
     void *(*allocate)(Device *device, Lane *lane, size_t bytes, Error *error);
     void (*free)(Device *device, Lane *lane, void *memory, size_t bytes);
-    // Bytes taken from the system, in use or pooled.
+    // Optional: the bytes that a pool of the backend's own has taken from the system.
     size_t (*reserved)(Device *device);
 
     // Compiles if need be, without a lane. The result lasts until the context finishes.

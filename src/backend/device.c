@@ -7,6 +7,34 @@ size_t device_room(const Device *device) {
     return used < device->memory_limit ? device->memory_limit - used : 0;
 }
 
+size_t device_reserved(Device *device) {
+    const size_t held = atomic_load(&device->memory_used) + shelf_bytes(&device->shelf);
+    const size_t pooled = device->backend->reserved ? device->backend->reserved(device) : 0;
+    return MAX(held, pooled);
+}
+
+static void trim_shelf(Device *device, size_t most) {
+    for (ShelfBlock block; shelf_evict(&device->shelf, most, &block);)
+        device->backend->free(device, NULL, block.memory, block.bytes);
+}
+
+void device_close(Device *device) {
+    trim_shelf(device, 0);
+    device->backend->close(device);
+}
+
+// The bytes are reserved already, so the shelf may keep only what the limit still has room for.
+static void *obtain(Device *device, Lane *lane, size_t bytes, Error *error) {
+    void *memory = shelf_take(&device->shelf, bytes);
+    if (memory)
+        return memory;
+    trim_shelf(device, device_room(device));
+    if ((memory = device->backend->allocate(device, lane, bytes, error)) || error_failed(error))
+        return memory;
+    trim_shelf(device, 0);
+    return device->backend->allocate(device, lane, bytes, error);
+}
+
 static bool reserve(Device *device, size_t bytes) {
     size_t used = atomic_load(&device->memory_used);
     do {
@@ -22,7 +50,7 @@ static void *allocate_within_limit(Device *device, Lane *lane, Context *context,
     do {
         reserved = reserve(device, bytes);
         if (reserved) {
-            void *memory = device->backend->allocate(device, lane, bytes, &context->error);
+            void *memory = obtain(device, lane, bytes, &context->error);
             if (memory)
                 return memory;
             atomic_fetch_sub(&device->memory_used, bytes);
@@ -59,7 +87,15 @@ void *device_allocate(Device *device, Lane *lane, Context *context, size_t bytes
 }
 
 static void release(Device *device, Lane *lane, void *memory, size_t bytes) {
-    device->backend->free(device, lane, memory, bytes);
+    const size_t most_shelved = device->memory_limit / 8;
+    ShelfBlock block = {memory, bytes};
+    // Memory that a lane frees may still be in use by its kernels.
+    if ((!lane || device->backend->synchronous) && bytes <= most_shelved) {
+        block = shelf_put(&device->shelf, block);
+        trim_shelf(device, most_shelved);
+    }
+    if (block.memory)
+        device->backend->free(device, lane, block.memory, block.bytes);
     atomic_fetch_sub(&device->memory_used, bytes);
 }
 

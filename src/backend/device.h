@@ -8,6 +8,12 @@
 // Bytes left under the limit.
 size_t device_room(const Device *device);
 
+// Bytes taken from the system: in use, or kept for reuse.
+size_t device_reserved(Device *device);
+
+// After its lanes and buffers.
+void device_close(Device *device);
+
 // `bytes` is not 0. With a lane, the memory is usable in that lane's order, and must be freed by
 // then too; with NULL it is usable at once.
 void *device_allocate(Device *device, Lane *lane, Context *context, size_t bytes);

@@ -1,5 +1,6 @@
 // Opens the devices that --device lists.
 #include "backend/cpu/cpu.h"
+#include "backend/device.h"
 #include "sched/scheduler.h"
 
 #include <glob.h>
@@ -125,7 +126,7 @@ void scheduler_close(Scheduler *scheduler) {
     for (Station *station = scheduler->stations; station < scheduler->stations + scheduler->count;
          station++) {
         lanes_close(&station->lanes);
-        station->device->backend->close(station->device);
+        device_close(station->device);
     }
     if (scheduler->cuda)
         cuda_close(scheduler->cuda);

@@ -8,6 +8,7 @@ Each result is compared with a float64 reference before it is timed.
 import argparse
 import io
 import json
+import platform
 import re
 import statistics
 import subprocess
@@ -23,7 +24,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
 from harness import ROOT, Server  # noqa: E402
 
 SHAPES = {"x": (2**28,), "y": (2**28,), "m": (16384, 16384), "tiny": (1000,)}
-SECONDS = 1
+SECONDS = 0.5
 
 # name: the program, and the target as (peer, the least peer's time over arrayd's)
 TORCH = ("torch", 1 / 1.15)
@@ -85,7 +86,7 @@ def check_result(server, program, arrays):
         normals = fetch(server, drawn[0]).astype("float64")
         assert abs(normals.mean()) < 4e-4 and abs((normals**2).mean() - 1) < 4e-4
         names["randn"] = lambda *_, **__: normals
-    cupy.testing.assert_allclose(fetch(server, seeded), eval(seeded, CUPY | names), 1e-5, 1e-6)
+    assert cupy.allclose(fetch(server, seeded), eval(seeded, CUPY | names), 1e-5, 1e-6), program
 
 
 def measure_programs(options, server, verdicts):
@@ -165,7 +166,8 @@ def main():
     parser.add_argument("--arrayd", default=str(ROOT / "build/test/arrayd"))
     parser.add_argument("--load", default=str(ROOT / "build/test/tests/load"))
     options, verdicts = parser.parse_args(), {}
-    print(f"{torch.cuda.get_device_name()}, CuPy {cupy.__version__}, PyTorch {torch.__version__}\n")
+    print(f"{torch.cuda.get_device_name()}, Linux {platform.release()}", end=", ")
+    print(f"CuPy {cupy.__version__}, PyTorch {torch.__version__}\n")
     with Server("--device", "cuda:0", binary=options.arrayd) as server:
         measure_programs(options, server, verdicts)
         measure_throughput(options, server, verdicts)

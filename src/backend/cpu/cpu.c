@@ -1,18 +1,20 @@
 #include "backend/cpu/cpu.h"
 
-#include "backend/cpu/pool.h"
 #include "backend/cpu/schedule.h"
 #include "base/clock.h"
 
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
+
+// From this size, memory is mapped with huge pages, which fault in many times faster.
+enum { LARGE_BYTES = 4 << 20 };
 
 typedef struct {
     Device device;
     Workers *workers;
-    Pool pool;
 } CpuDevice;
 
 // Kernels run inside launch, so a lane holds only its results.
@@ -26,7 +28,6 @@ typedef struct {
 static void close_device(Device *device) {
     CpuDevice *cpu = (CpuDevice *)device;
     workers_close(cpu->workers);
-    pool_finish(&cpu->pool);
     free(cpu);
 }
 
@@ -46,17 +47,23 @@ static void close_lane(Lane *lane) {
 }
 
 static void *allocate(Device *device, Lane *lane, size_t bytes, Error *error) {
-    (void)lane, (void)error;
-    return pool_allocate(&((CpuDevice *)device)->pool, bytes, device->memory_limit);
+    (void)device, (void)lane, (void)error;
+    void *memory;
+    if (bytes < LARGE_BYTES)
+        return posix_memalign(&memory, 64, bytes) == 0 ? memory : NULL;
+    memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        return NULL;
+    madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
 }
 
 static void release(Device *device, Lane *lane, void *memory, size_t bytes) {
-    (void)lane;
-    pool_free(&((CpuDevice *)device)->pool, memory, bytes, device->memory_limit);
-}
-
-static size_t reserved(Device *device) {
-    return pool_reserved(&((CpuDevice *)device)->pool);
+    (void)device, (void)lane;
+    if (bytes < LARGE_BYTES)
+        free(memory);
+    else
+        munmap(memory, bytes);
 }
 
 static const void *prepare(Device *device, Context *context, const Kernel *kernel) {
@@ -122,12 +129,12 @@ static int machine_cores(void) {
 Device *cpu_open(int index, int sharing, int threads, Error *error) {
     static const Backend backend = {
         .kind = "cpu",
+        .synchronous = true,
         .close = close_device,
         .lane_open = open_lane,
         .lane_close = close_lane,
         .allocate = allocate,
         .free = release,
-        .reserved = reserved,
         .prepare = prepare,
         .begin = begin,
         .launch = launch,
@@ -151,6 +158,5 @@ Device *cpu_open(int index, int sharing, int threads, Error *error) {
         free(cpu);
         return NULL;
     }
-    pool_init(&cpu->pool);
     return device;
 }

@@ -75,7 +75,7 @@ static void emit_state(Text *out, const Kernel *kernel) {
             text_format(&settle, "spread_settle(&state.r%d); ", i);
     }
     text_format(out,
-                "struct alignas(8) State { %s};\nFN void start(State &state) { %s}\n"
+                "struct State : WholeWords { %s};\nFN void start(State &state) { %s}\n"
                 "FN void merge(State &state, const State &other) { %s}\n"
                 "FN void settle(State &state) { %s}\n",
                 text_span(&members).data, text_span(&start).data, text_span(&merge).data,

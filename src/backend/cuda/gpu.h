@@ -10,8 +10,10 @@
 
 #include <cuda_runtime_api.h>
 
-// The most tiles that a split reduction may have.
-enum { GPU_TICKETS = 4096 };
+enum {
+    GPU_TICKETS = 4096, // the most tiles that a split reduction may have
+    GPU_SCRATCH_BYTES = 2 << 20, // partial states beyond this come from the pool
+};
 
 typedef struct GpuStage {
     Stage stage;
@@ -36,7 +38,7 @@ typedef struct {
     Lane lane;
     cudaStream_t stream;
     cudaEvent_t began, ended;
-    u32 *tickets;
+    u32 *tickets; // and after them the scratch
 } GpuLane;
 
 bool gpu_enter(Gpu *gpu, Error *error);

@@ -1,4 +1,4 @@
-// A lane is a stream with its tickets, its signals and its pinned result slot.
+// A lane is a stream with its tickets and scratch, its signals and its pinned result slot.
 #include "backend/cuda/gpu.h"
 
 #include "base/clock.h"
@@ -24,7 +24,7 @@ static cudaError_t create_parts(GpuLane *lane, bool urgent) {
         status = cudaHostAlloc((void **)&lane->lane.slot, LANE_SLOT_BYTES + sizeof(Signals),
                                cudaHostAllocMapped);
     if (status == cudaSuccess)
-        status = cudaMalloc((void **)&lane->tickets, GPU_TICKETS * sizeof(u32));
+        status = cudaMalloc((void **)&lane->tickets, GPU_TICKETS * sizeof(u32) + GPU_SCRATCH_BYTES);
     if (status == cudaSuccess)
         status = cudaMemsetAsync(lane->tickets, 0, GPU_TICKETS * sizeof(u32), lane->stream);
     return status;

@@ -105,14 +105,10 @@ bool gpu_launch(Lane *lane, Context *context, const Kernel *kernel, const void *
     const GpuLane *own = (GpuLane *)lane;
     const Geometry geometry =
         tuning_geometry(kernel, &prepared->variant, gpu->device.processors, GPU_TICKETS);
-    Launch launch = {kernel_outer_count(kernel),
-                     kernel_inner_count(kernel),
-                     geometry.group,
-                     NULL,
-                     own->tickets,
-                     lane->signals};
-    if (geometry.partial_bytes &&
-        !(launch.partials = device_allocate(lane->device, lane, context, geometry.partial_bytes)))
+    Launch launch = {kernel_outer_count(kernel), kernel_inner_count(kernel), geometry.group,
+                     own->tickets + GPU_TICKETS, own->tickets, lane->signals};
+    const bool pooled = geometry.partial_bytes > GPU_SCRATCH_BYTES;
+    if (pooled && !(launch.partials = device_allocate(lane->device, lane, context, geometry.partial_bytes)))
         return false;
 
     uint64_t words[KERNEL_MAX_WORDS];
@@ -125,7 +121,7 @@ bool gpu_launch(Lane *lane, Context *context, const Kernel *kernel, const void *
                                          (unsigned)geometry.splits, 1, BLOCK_THREADS, 1, 1, 0,
                                          own->stream, parameters, NULL),
                                      "launch a kernel", &context->error);
-    if (launch.partials)
+    if (pooled)
         device_free(lane->device, lane, context, launch.partials, geometry.partial_bytes);
     return ok;
 }

@@ -93,8 +93,7 @@ size_t gpu_reserved(Device *device) {
     uint64_t bytes = 0;
     if (gpu->pool && gpu_enter(gpu, &ignored))
         cudaMemPoolGetAttribute(gpu->pool, cudaMemPoolAttrReservedMemCurrent, &bytes);
-    const size_t used = atomic_load(&device->memory_used);
-    return MAX(bytes, used);
+    return bytes;
 }
 
 Stage *gpu_stage_take(Device *device, Error *error) {

@@ -1,5 +1,6 @@
 #include "backend/cuda/tuning.h"
 
+#include "backend/cpu/loops.h"
 #include "kernels/launch.h"
 
 #include <stdlib.h>
@@ -82,11 +83,17 @@ static int choose_unroll(const Kernel *kernel, const Variant *variant) {
     return unroll;
 }
 
+// At least the size of the kernel's State. The CPU's loops are compiled from the same definitions.
 static size_t state_bytes(const Kernel *kernel) {
     size_t bytes = 0;
-    for (int i = 0; i < kernel->instruction_count; i++)
-        if (kernel->instructions[i].code == CODE_REDUCE)
-            bytes += REDUCER_STATE_BYTES;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Instruction *reduce = &kernel->instructions[i];
+        if (reduce->code != CODE_REDUCE)
+            continue;
+        const DType dtype = kernel_operand_dtype(kernel, reduce);
+        const size_t size = loops_for_this_processor()->reducer(reduce->op, dtype)->state_bytes;
+        bytes += (size + 7) / 8 * 8 + (dtype == DTYPE_COMPLEX128 ? 16 : 0);
+    }
     return bytes;
 }
 

@@ -1,0 +1,106 @@
+"""The CUDA backend without a GPU: NVRTC compiles its kernels, and the stand-in runs them.
+
+On a GPU, compute-sanitizer watches the same sample of schedules.
+"""
+
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from harness import ApiError, Client, Server
+from oracle import DTYPES, check, random_array
+from standin import standin_server
+
+# The shape and dtype of x, and a program, for each way to lay a kernel over a GPU.
+SCHEDULES = {
+    "flat, with a tail": (5003, "float32", "x * 2 + 1"),
+    "flat, unaligned": (3001, "uint8", "x[1:] + x[:-1]"),
+    "strided, packed": ((30, 48), "int16", "x[::-1] * x[:, :1] + x[0]"),
+    "strided, transposed": ((7, 9, 11), "complex64", "x.T + 1"),
+    "row, a thread each": ((700, 3), "float64", "sum(x * x, axis=1) * x[:, 0]"),
+    "row, part of a warp": ((300, 64), "float32", "argmax(x, axis=1)"),
+    "row, several warps": ((5, 301), "int32", "min(x, axis=1)"),
+    "row, split between blocks": (300003, "float32", "var(x) + mean(x)"),
+    "row, two axes": ((20, 6, 40), "uint8", "sum(x, axis=(0, 2))"),
+    "column, short": ((5, 1204), "float32", "max(x, axis=0)"),
+    "column, three wide and split": ((9001, 3), "float64", "std(x, axis=0)"),
+    "column, middle axis": ((3, 700, 136), "float32", "argmin(x, axis=1)"),
+    "64-bit indices": (1, "int64", "arange(2**40)[::2**33].sum() + x"),
+    "a check that fails": (100, "int64", "x ** x"),
+}
+
+
+def check_schedule(server, name):
+    shape, dtype, program = SCHEDULES[name]
+    x = random_array(shape, dtype)
+    if "arange" in program:
+        assert server.run(program, x=x) == 2**33 * 127 * 64 + x
+    else:
+        check(server, program, 16, x=x)
+
+
+@pytest.fixture(scope="module")
+def standin():
+    with standin_server() as server:
+        yield server
+
+
+@pytest.mark.parametrize("name", SCHEDULES)
+def test_every_schedule_runs_on_the_stand_in(standin, name):
+    check_schedule(standin, name)
+
+
+def test_kernels_are_compiled_once_for_all_sizes_constants_and_callers(standin):
+    def compiled(case):
+        return Client(standin.port).stats(f"sum(cbrt(arange({100 + 37 * case}.) * {case}.5))", device="cuda:0")["compiled"]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sum(pool.map(compiled, range(8))) == 1
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_nvrtc_compiles_every_function(dtype):
+    def fits(call):
+        return server.send("POST", "/v1/eval?dry_run", f"x = ones(8, '{dtype}'); {call}")[0] == 200
+
+    with standin_server(launch_status=0) as server:
+        names = [op["name"] for op in server.get("/v1/ops")["ops"] if op["elementwise"]]
+        calls = [f"np.{name}({arguments})" for name in names for arguments in ("x", "x, x[::-1]")]
+        calls += [f"x.astype('{other}')" for other in DTYPES]
+        total = " + ".join(f"({call} != 0)" for call in calls if fits(call))
+        extremes = "max(x) + argmin(x) + sum(x) + prod(x), var(x) + min(x) + argmax(x)"
+        server.upload("x", random_array(8, dtype))
+        assert server.stats(f"{total}, {extremes}")["compiled"] >= 3
+
+
+def test_a_full_gpu_fails_the_request_alone(standin):
+    for name in ("cuda:0", "cuda:1"):
+        with pytest.raises(ApiError, match="^507.*could not provide"):
+            standin.post("ones(2**28)", store="x", device=name)
+    assert standin.state()[1] == [0, 0]
+
+
+@pytest.mark.parametrize(("status", "reply", "readiness"), [(701, 500, 200), (700, 503, 503)])
+def test_only_a_sticky_error_ends_readiness(status, reply, readiness):
+    with standin_server(launch_status=status) as server:
+        assert server.send("POST", "/v1/eval?store=x", "arange(10**6) - sum(arange(9))")[0] == reply
+        assert server.send("GET", "/readyz")[0] == readiness
+        assert server.state() == ({"arrays": [], "next_page_token": None}, [0, 0])
+
+
+@pytest.mark.parametrize("tool", ["memcheck", "racecheck", "initcheck", "synccheck"])
+def test_compute_sanitizer_is_clean(gpu, flags, tool):
+    if not shutil.which("compute-sanitizer"):
+        pytest.skip("compute-sanitizer is not installed")
+    wrapper = ["compute-sanitizer", "--tool", tool, "--error-exitcode", "9"]
+    server = Server(*flags, wrapper=wrapper)
+    try:
+        for name in SCHEDULES:
+            check_schedule(server, name)
+        server.run("randn(1001, dtype='f4'), sum(rand(300, 300).T, axis=1), randn(77)[::3]")
+    finally:
+        with open(f"/proc/{server.process.pid}/task/{server.process.pid}/children") as children:
+            for child in children.read().split():
+                os.kill(int(child), 15)
+    assert server.process.wait(60) == 0 and " 0 errors" in server.log(), server.log()

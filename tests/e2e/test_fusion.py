@@ -1,0 +1,72 @@
+"""How many kernels a program takes, and how much memory."""
+
+import numpy as np
+import pytest
+from oracle import check, random_array
+
+
+@pytest.mark.parametrize(
+    ("program", "kernels"),
+    [
+        ("mean((x - y) ** 2)", 1),
+        ("0.5 * x * (1 + tanh(0.7978845608 * (x + 0.044715 * x * x * x)))", 1),
+        ("0.25 * (x[:-2, 1:-1] + x[2:, 1:-1] + x[1:-1, :-2] + x[1:-1, 2:])", 1),
+        ("(x + y).T[::-1, ::2] * arange(64)[::2]", 1),
+        ("sqrt(sum(x * y, axis=1)) + x[:, 0]", 1),
+        ("mean(x, axis=0) / std(x, axis=0)", 1),
+        ("sum((x[:, None] * y[0]).ravel())", 1),
+        ("x - mean(x)", 2),
+        ("argmin(sum((x - y[0]) ** 2, axis=1))", 2),
+        ("m = mean(x); m * 2, m + 1", 3),
+        ("x.reshape(-1), x.shape[0] + 1", 0),
+    ],
+)
+def test_kernel_counts(server, program, kernels):
+    x, y = random_array((64, 48), "float64"), random_array((64, 48), "float64", 1)
+    server.upload("x", x)
+    server.upload("y", y)
+    assert server.stats(program)["kernels"] == kernels
+    check(server, program, 16, 1e-13, x=x, y=y)
+
+
+def test_random_draws_and_broadcasts_never_reach_memory(server):
+    price = "mean(maximum(100 * exp(0.03 + 0.2 * randn(2**22, dtype='float32')) - 105, 0))"
+    for program in (price, "p = arange(2000.); sum(abs(p[:, None] - p), axis=1)"):
+        stats = server.stats(program)
+        assert stats["kernels"] == 1 and stats["peak_bytes"] < 2**20
+
+
+def test_temporaries_are_freed_after_their_last_use(server):
+    steps = "x = sin(cos(tan(x))) - mean(x);" * 12
+    assert server.stats(f"x = arange(2.**18); {steps} sum(x)")["peak_bytes"] < 3 * 2**21
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "x = x * 3 + 1;" * 1500 + "x",
+        "x = x * x + x;" * 300 + "x",
+        "x = x[1:] + x[:-1];" * 40 + "x",
+        "x = x - sum(x) // 7;" * 60 + "x",
+        "x = x.reshape(10, 30).T.ravel();" * 400 + "x",
+        " + ".join(f"x[{i}:{i + 100}]" for i in range(200)),
+        "".join(f"x[{i}] + (" for i in range(90)) + "x" + ")" * 90,
+        " + ".join(f"sum(x * {i})" for i in range(30)),
+    ],
+    ids=lambda program: program[:24],
+)
+def test_what_is_too_much_for_one_kernel_is_split(server, program):
+    check(server, program, x=random_array(300, "int64"))
+
+
+def test_the_same_request_gives_the_same_bits(server):
+    program = "x = randn(1000, 3001, seed=1, dtype='f4'); sum(x), var(x, axis=0), mean(x * 1e9, 1)"
+    first = server.run(program)
+    for _ in range(3):
+        assert all(np.array_equal(a, b) for a, b in zip(first, server.run(program), strict=True))
+
+
+def test_a_new_size_or_constant_compiles_nothing(server, gpu):
+    form = "sum(cbrt(randn({}, seed={}) * {} + {}))"
+    assert server.stats(form.format(1000, 1, 2.0, 3.0))["compiled"] == 1
+    assert server.stats(form.format(7654321, 2, 5.0, 5.0))["compiled"] == 0
