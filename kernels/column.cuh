@@ -38,7 +38,7 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS, RESIDENT_BLOCKS)
             start(states[i]);
         if (active)
             accumulate<WIDTH>(a, locate_outer(a, column), layer, layers, 1,
-                              (index_t)a.launch.inner_count, states, pace);
+                              (index_t)a.launch.inner_end, states, pace);
         merge_layers(states, group, layer, layers);
 
         // Split columns have a block to each part and a tile of their own.
@@ -61,6 +61,6 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS, RESIDENT_BLOCKS)
 #pragma unroll
         for (int i = 0; i < WIDTH; i++)
             if (active && layer == 0)
-                finish(a, locate_outer(a, column + i), states[i]);
+                conclude(a, column + i, states[i]);
     }
 }

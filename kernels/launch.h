@@ -20,7 +20,10 @@ typedef struct {
 // A kernel's argument is this, then Axis[axes], a base for each access, the strides of each access,
 // and the scalars: all of them 8-byte words.
 typedef struct {
-    i64 outer_count, inner_count;
+    i64 outer_count;
+    i64 inner_begin, inner_end; // the reduced positions that this launch takes in
+    void *carried;              // a state for each result, between the launches of one reduction
+    i64 is_last;
     i64 group;      // row: threads that share a row; column: packs of columns in a block
     void *partials; // a reduction split between blocks leaves their states here
     u32 *tickets;   // counts the blocks that have finished each tile; 0 between launches

@@ -41,7 +41,6 @@ LIBRARY_1(arctanh, atanh)
 LIBRARY_2(power, pow)
 LIBRARY_2(fmod, fmod)
 LIBRARY_2(arctan2, atan2)
-LIBRARY_2(hypot, hypot)
 LIBRARY_2(copysign, copysign)
 LIBRARY_2(nextafter, nextafter)
 
@@ -92,6 +91,12 @@ FN T TYPED(maximum)(T a, T b) {
 }
 FN T TYPED(minimum)(T a, T b) {
     return (a < b) | (a != a) ? a : b;
+}
+
+// CUDA's hypot overflows at the largest number, however small the other side is.
+FN T TYPED(hypot)(T a, T b) {
+    const T x = MATH(fabs)(a), y = MATH(fabs)(b);
+    return x + y == TYPED(maximum)(x, y) ? x + y : MATH(hypot)(a, b);
 }
 
 // The result has the divisor's sign, as in Python.

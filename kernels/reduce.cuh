@@ -15,7 +15,8 @@ template <int STATES>
 FN void accumulate(const Arguments &a, const Offsets &row, int member, int members, int unit,
                    index_t end, State *states, Pace &pace) {
     const index_t step = members * unit;
-    index_t position = (index_t)blockIdx.y * step * UNROLL + member * unit;
+    index_t position =
+        (index_t)a.launch.inner_begin + (index_t)blockIdx.y * step * UNROLL + member * unit;
     for (u32 round = 1; position + (UNROLL - 1) * step < end && !pace.stopped; round++) {
         visit_several<OUTER_AXES, INNER_AXES>(a, row, position, step, states);
         position += (index_t)gridDim.y * step * UNROLL;
@@ -28,6 +29,17 @@ FN void accumulate(const Arguments &a, const Offsets &row, int member, int membe
             pace.stopped = a.launch.signals->stop;
     }
     visit_rest<OUTER_AXES, INNER_AXES>(a, row, position, step, end, states);
+}
+
+// Gives a result its value, or keeps its state for the reduction's next launch.
+FN void conclude(const Arguments &a, index_t result, State state) {
+    State *carried = (State *)a.launch.carried;
+    if (a.launch.inner_begin > 0)
+        merge(state, carried[result]);
+    if (a.launch.is_last)
+        finish(a, locate_outer(a, result), state);
+    else
+        carried[result] = state;
 }
 
 // Call when this block's partial states are written. True in the last block of the tile to get

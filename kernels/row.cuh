@@ -35,7 +35,7 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS, RESIDENT_BLOCKS)
     run(const Arguments a) {
     const int group = (int)a.launch.group, member = threadIdx.x & (group - 1);
     const int group_bits = __ffs(group) - 1, rows_per_block = BLOCK_THREADS >> group_bits;
-    const index_t rows = (index_t)a.launch.outer_count, length = (index_t)a.launch.inner_count;
+    const index_t rows = (index_t)a.launch.outer_count, length = (index_t)a.launch.inner_end;
     const index_t end = length / WIDTH * WIDTH;
     Pace pace = {0, false};
 
@@ -67,6 +67,6 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS, RESIDENT_BLOCKS)
             merge_in_group(state, group);
         }
         if (member == 0 && row < rows)
-            finish(a, origin, state);
+            conclude(a, row, state);
     }
 }

@@ -8,6 +8,7 @@
 
 #include <microhttpd.h>
 #include <poll.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -26,12 +27,14 @@ enum {
 // waited for.
 #define MAX_DISCARDED_BYTES ((size_t)16 << 30)
 #define LINGER_TIME (10 * SECOND)
+#define EXPECTING_TIME (200 * MICROSECOND)
 
 struct HttpServer {
     Service *service;
     const HttpOptions *options;
     struct MHD_Daemon *daemon;
     atomic_int connections;
+    atomic_int busy; // threads that serve a request or expect one
 };
 
 // A connection within the limit has the server as its context.
@@ -167,6 +170,7 @@ static enum MHD_Result handle(void *argument, struct MHD_Connection *connection,
             return MHD_NO;
         *exchange = (Exchange){server->service, server->options, connection,
                                .reply = {&exchange->context}, .reply_format = FORMAT_JSON};
+        atomic_fetch_add(&server->busy, 1);
         service_begin_request(server->service, &exchange->context);
         // An early reply closes the connection, which only a long or unsent body is worth.
         exchange->unread =
@@ -188,10 +192,7 @@ static enum MHD_Result handle(void *argument, struct MHD_Connection *connection,
 
 // Closing a socket with unread data resets it, and a client that is still sending would lose the
 // reply.
-static void linger(struct MHD_Connection *connection) {
-    struct pollfd peer = {
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd, POLLIN,
-        0};
+static void linger(struct pollfd peer) {
     char discarded[64 * 1024];
     shutdown(peer.fd, SHUT_WR);
     for (const int64_t end = clock_now() + LINGER_TIME;
@@ -200,9 +201,18 @@ static void linger(struct MHD_Connection *connection) {
     }
 }
 
+// A client that makes one call after another sends the next within microseconds, and waking a
+// sleeping core for it costs as much as a small request. One thread of an otherwise idle server
+// waits for it awake.
+static void expect_request(HttpServer *server, struct pollfd peer) {
+    for (const int64_t end = clock_now() + EXPECTING_TIME;
+         atomic_load(&server->busy) == 1 && poll(&peer, 1, 0) == 0 && clock_now() < end;)
+        sched_yield();
+}
+
 static void complete(void *argument, struct MHD_Connection *connection, void **state,
                      enum MHD_RequestTerminationCode ending) {
-    (void)argument;
+    HttpServer *server = argument;
     Exchange *exchange = *state;
     if (!exchange)
         return;
@@ -213,8 +223,13 @@ static void complete(void *argument, struct MHD_Connection *connection, void **s
     text_free(&exchange->body);
     free(exchange);
     *state = NULL;
+    const struct pollfd peer = {
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd, POLLIN,
+        0};
+    expect_request(server, peer);
+    atomic_fetch_sub(&server->busy, 1);
     if (lingers)
-        linger(connection);
+        linger(peer);
 }
 
 static void allow_open_files(rlim_t wanted) {
@@ -235,7 +250,7 @@ HttpServer *http_start(Service *service, const HttpOptions *options, Error *erro
     allow_open_files((rlim_t)connections + 1024);
     HttpServer *server = malloc(sizeof *server);
     if (server) {
-        *server = (HttpServer){service, options, NULL, 0};
+        *server = (HttpServer){service, options, NULL, 0, 0};
         // clang-format off
         server->daemon = MHD_start_daemon(
             MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC,
@@ -246,7 +261,7 @@ HttpServer *http_start(Service *service, const HttpOptions *options, Error *erro
             MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)HTTP_IDLE_SECONDS,
             MHD_OPTION_THREAD_STACK_SIZE, (size_t)8 << 20,
             MHD_OPTION_NOTIFY_CONNECTION, count_connection, server,
-            MHD_OPTION_NOTIFY_COMPLETED, complete, NULL,
+            MHD_OPTION_NOTIFY_COMPLETED, complete, server,
             MHD_OPTION_END);
         // clang-format on
     }

@@ -97,7 +97,7 @@ int kernel_element_cost(const Kernel *kernel);
 
 // An upper bound on the size of the arguments, in 8-byte words.
 static inline int kernel_argument_words(int axes, int accesses, int scalar_words) {
-    return 8 + 3 * (axes + 1) + accesses * (axes + 2) + scalar_words;
+    return 10 + 3 * (axes + 1) + accesses * (axes + 2) + scalar_words;
 }
 
 static inline DType kernel_operand_dtype(const Kernel *kernel, const Instruction *instruction) {

@@ -6,7 +6,8 @@ static ShelfBlock remove_block(Shelf *shelf, int index) {
     const ShelfBlock block = shelf->blocks[index];
     shelf->count--;
     shelf->bytes -= block.bytes;
-    memmove(&shelf->blocks[index], &shelf->blocks[index + 1], (size_t)(shelf->count - index) * sizeof block);
+    memmove(&shelf->blocks[index], &shelf->blocks[index + 1],
+            (size_t)(shelf->count - index) * sizeof block);
     return block;
 }
 
@@ -22,7 +23,8 @@ void *shelf_take(Shelf *shelf, size_t bytes) {
 
 ShelfBlock shelf_put(Shelf *shelf, ShelfBlock block) {
     pthread_mutex_lock(&shelf->mutex);
-    const ShelfBlock displaced = shelf->count == SHELF_BLOCKS ? remove_block(shelf, 0) : (ShelfBlock){0};
+    const ShelfBlock displaced =
+        shelf->count == SHELF_BLOCKS ? remove_block(shelf, 0) : (ShelfBlock){0};
     shelf->blocks[shelf->count++] = block;
     shelf->bytes += block.bytes;
     pthread_mutex_unlock(&shelf->mutex);

@@ -19,4 +19,6 @@ if __name__ == "__main__":
     application.router.add_post("/sum", total)
     listener = socket.create_server(("127.0.0.1", 0))
     print(listener.getsockname()[1], flush=True)
-    web.run_app(application, sock=listener, access_log=None, print=None, loop=uvloop.new_event_loop())
+    web.run_app(
+        application, sock=listener, access_log=None, print=None, loop=uvloop.new_event_loop()
+    )

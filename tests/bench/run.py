@@ -68,14 +68,15 @@ def time_peer(program, names):
     return 1000 * statistics.median(samples[3:])
 
 
-def load(options, port, path, body, connections=1, seconds=SECONDS):
-    command = [options.load, port, path, json.dumps(body), connections, seconds]
+def load(options, port, path, body, connections=1, seconds=SECONDS, waiting="sleep"):
+    command = [options.load, port, path, json.dumps(body), connections, seconds, waiting]
     return json.loads(subprocess.check_output([str(word) for word in command]))
 
 
 def fetch(server, program):
-    data = server.request("POST", "/v1/eval?format=npy", program)
-    return cupy.asarray(np.load(io.BytesIO(data)))
+    about = server.post(program, dry_run=True)
+    data = server.request("POST", "/v1/eval?format=raw", program)
+    return cupy.asarray(np.frombuffer(data, about["dtype"]).reshape(about["shape"]))
 
 
 def check_result(server, program, arrays):
@@ -95,8 +96,8 @@ def measure_programs(options, server, verdicts):
         server.post(f"randn({shape}, dtype='float32', seed={seed})", store=name)
         arrays[name] = fetch(server, name)
     tensors = {name: torch.from_dlpack(array) for name, array in arrays.items()}
-    print("| Program | arrayd, ms | kernel, ms | CuPy, ms | PyTorch, ms | kernels | peak bytes |")
-    print("| --- | --- | --- | --- | --- | --- | --- |")
+    print("| Program | arrayd | polling client | kernel | CuPy | PyTorch | kernels | peak bytes |")
+    print("| --- " * 8 + "|")
     for name, (program, target) in PROGRAMS.items():
         check_result(server, program, arrays)
         body = {"expr": program}
@@ -105,10 +106,12 @@ def measure_programs(options, server, verdicts):
         times = {"arrayd": load(options, server.port, "/v1/eval", body)["median_ms"]}
         runs = [server.post(stats=True, **body)["stats"] for _ in range(9)]
         stats = sorted(runs, key=lambda run: run["device_ms"])[4]
+        polling = load(options, server.port, "/v1/eval", body, waiting="poll")["median_ms"]
         times["cupy"] = time_peer(program, CUPY | arrays)
         times["torch"] = time_peer(program, PYTORCH | tensors)
         print(
-            f"| {name} | {times['arrayd']:.3f} | {stats['device_ms']:.3f} | {times['cupy']:.3f} "
+            f"| {name} | {times['arrayd']:.3f} | {polling:.3f} "
+            f"| {stats['device_ms']:.3f} | {times['cupy']:.3f} "
             f"| {times['torch']:.3f} | {stats['kernels']} | {stats['peak_bytes']} |",
             flush=True,
         )
@@ -135,7 +138,7 @@ def measure_throughput(options, server, verdicts):
             port = int(peer.stdout.readline())
             theirs = load(options, port, "/sum", {"ref": "tiny"}, 32, 3)["per_second"]
         finally:
-            peer.terminate()
+            peer.kill()
     text = f"tiny_sum at 32 connections: {ours}/s, {ours / theirs:.1f}x aiohttp + CuPy's {theirs}/s"
     verdicts[f"{text} (at least 5)"] = ours >= 5 * theirs
 

@@ -63,7 +63,10 @@ class Client:
     def request(self, method, path, body=None, headers=None):
         """The decoded JSON, or the bytes of another format; ApiError for an error."""
         if isinstance(body, dict):
-            body, headers = json.dumps(body), {"Content-Type": "application/json", **(headers or {})}
+            body, headers = (
+                json.dumps(body),
+                {"Content-Type": "application/json", **(headers or {})},
+            )
         status, fields, data = self.send(method, path, body, headers)
         if fields["Content-Type"] == "application/json":
             data = json.loads(data)
@@ -102,10 +105,10 @@ class Client:
 class Server(Client):
     """Stopping it checks that it ends cleanly, which under a sanitizer means with no report."""
 
-    def __init__(self, *flags, binary=BINARY, environment=None, wrapper=()):
+    def __init__(self, *flags, binary=BINARY, environment=None):
         self.log_file = tempfile.NamedTemporaryFile(prefix="arrayd-", suffix=".log")  # noqa: SIM115
         self.process = subprocess.Popen(
-            [*wrapper, binary, "serve", "--http", "127.0.0.1:0", *flags],
+            [binary, "serve", "--http", "127.0.0.1:0", *flags],
             stdout=self.log_file,
             stderr=self.log_file,
             env={**os.environ, **(environment or {})},

@@ -31,7 +31,11 @@ def test_round_trips(server, form, dtype):
 @pytest.mark.parametrize("form", ["npy", "raw", "json"])
 def test_chunked_uploads(server, form, size):
     x = random_array(size * 4 + 300, "float64")
-    data = {"npy": npy_bytes(x.astype(">f8")), "raw": x.tobytes(), "json": json.dumps(x.tolist()).encode()}
+    data = {
+        "npy": npy_bytes(x.astype(">f8")),
+        "raw": x.tobytes(),
+        "json": json.dumps(x.tolist()).encode(),
+    }
     query = "?format=raw&dtype=f8" * (form == "raw")
     server.request("PUT", f"/v1/arrays/x{query}", pieces(data[form], size))
     assert_same(server.download("x"), x)
@@ -70,7 +74,9 @@ def test_dtype_and_shape_apply_to_every_format(server):
     ],
 )
 def test_json_forms(server, body, expected):
-    assert_same(server.download(server.request("POST", "/v1/arrays", body.encode())["id"]), expected)
+    assert_same(
+        server.download(server.request("POST", "/v1/arrays", body.encode())["id"]), expected
+    )
 
 
 GOOD = npy_bytes(np.arange(6))
@@ -85,7 +91,11 @@ GOOD = npy_bytes(np.arange(6))
         ("", GOOD[:-1], "47"),
         ("", GOOD + b"0", "49"),
         ("", GOOD[:40], "header"),
-        ("", GOOD.replace(b"(6,), }" + b" " * 30, b"(4294967296, 4294967296), }".ljust(37)), "too big"),
+        (
+            "",
+            GOOD.replace(b"(6,), }" + b" " * 30, b"(4294967296, 4294967296), }".ljust(37)),
+            "too big",
+        ),
         ("", GOOD.replace(b"(6,), ", b"(-6,),"), "negative"),
         ("", npy_bytes(np.array([None])), "pickled"),
         ("", npy_bytes(np.zeros(2, "i4,f4")), "structured"),
@@ -129,7 +139,9 @@ def test_an_upload_cut_off_changes_nothing(server):
     server.upload("x", np.ones(2))
     before, data = server.state(), npy_bytes(np.zeros(10**6))
     with socket.create_connection(("127.0.0.1", server.port)) as connection:
-        head = f"PUT /v1/arrays/x HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(data)}\r\n\r\n"
+        head = (
+            f"PUT /v1/arrays/x HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(data)}\r\n\r\n"
+        )
         connection.sendall(head.encode() + data[: len(data) // 2])
         wait_until(lambda: server.state()[1][0] > 10**6)
     wait_until(lambda: server.state() == before)

@@ -30,7 +30,10 @@ def test_case(server, case, request):
         return
     reply = server.post(case["expr"])
     assert (reply["dtype"], reply["shape"]) == (case["dtype"], case["shape"])
-    actual, expected = to_array(reply["data"], case["dtype"]), to_array(case["expect"], case["dtype"])
+    actual, expected = (
+        to_array(reply["data"], case["dtype"]),
+        to_array(case["expect"], case["dtype"]),
+    )
     if case["rtol"]:
         np.testing.assert_allclose(actual, expected, case["rtol"])
     else:
@@ -40,7 +43,9 @@ def test_case(server, case, request):
 def test_digits_with_curl_alone(server, tmp_path):
     def curl(path, *arguments):
         url = f"http://localhost:{server.port}{path}"
-        return json.loads(subprocess.check_output(["curl", "-sS", "--noproxy", "*", url, *arguments]))
+        return json.loads(
+            subprocess.check_output(["curl", "-sS", "--noproxy", "*", url, *arguments])
+        )
 
     images = load_digits().images
     np.save(tmp_path / "digits.npy", images)
@@ -48,7 +53,9 @@ def test_digits_with_curl_alone(server, tmp_path):
     program = """m = mean(digits, axis=0)
 i = argmin(sum((digits - m) ** 2, axis=(1, 2)))
 {'mean': m, 'std': std(digits, axis=0), 'nearest': i, 'image': digits[i]}"""
-    results = {key: part["data"] for key, part in curl("/v1/eval", "-d", program)["results"].items()}
+    results = {
+        key: part["data"] for key, part in curl("/v1/eval", "-d", program)["results"].items()
+    }
     nearest = ((images - images.mean(0)) ** 2).sum((1, 2)).argmin()
     np.testing.assert_allclose(results["mean"], images.mean(0), 1e-14)
     np.testing.assert_allclose(results["std"], images.std(0), 1e-12)

@@ -3,12 +3,14 @@
 On a GPU, compute-sanitizer watches the same sample of schedules.
 """
 
-import os
+import json
+import re
 import shutil
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import ApiError, Client, Server
+from harness import BINARY, ApiError, Client, encode
 from oracle import DTYPES, check, random_array
 from standin import standin_server
 
@@ -53,7 +55,9 @@ def test_every_schedule_runs_on_the_stand_in(standin, name):
 
 def test_kernels_are_compiled_once_for_all_sizes_constants_and_callers(standin):
     def compiled(case):
-        return Client(standin.port).stats(f"sum(cbrt(arange({100 + 37 * case}.) * {case}.5))", device="cuda:0")["compiled"]
+        return Client(standin.port).stats(
+            f"sum(cbrt(arange({100 + 37 * case}.) * {case}.5))", device="cuda:0"
+        )["compiled"]
 
     with ThreadPoolExecutor(4) as pool:
         assert sum(pool.map(compiled, range(8))) == 1
@@ -93,14 +97,17 @@ def test_only_a_sticky_error_ends_readiness(status, reply, readiness):
 def test_compute_sanitizer_is_clean(gpu, flags, tool):
     if not shutil.which("compute-sanitizer"):
         pytest.skip("compute-sanitizer is not installed")
-    wrapper = ["compute-sanitizer", "--tool", tool, "--error-exitcode", "9"]
-    server = Server(*flags, wrapper=wrapper)
-    try:
-        for name in SCHEDULES:
-            check_schedule(server, name)
-        server.run("randn(1001, dtype='f4'), sum(rand(300, 300).T, axis=1), randn(77)[::3]")
-    finally:
-        with open(f"/proc/{server.process.pid}/task/{server.process.pid}/children") as children:
-            for child in children.read().split():
-                os.kill(int(child), 15)
-    assert server.process.wait(60) == 0 and " 0 errors" in server.log(), server.log()
+    inputs, programs = {}, ["randn(1001, dtype='f4')", "sum(rand(300, 300).T, 1)", "randn(77)[::3]"]
+    for index, (shape, dtype, program) in enumerate(SCHEDULES.values()):
+        inputs[f"x{index}"] = encode(abs(random_array(shape, dtype)).astype(dtype))
+        programs.append(re.sub(r"\bx\b", f"x{index}", program))
+    result = subprocess.run(
+        ["compute-sanitizer", "--tool", tool, "--error-exitcode", "9", BINARY, "eval", "-", *flags],
+        input=json.dumps({"expr": ", ".join(programs), "inputs": inputs, "stats": True}),
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 0 and re.search(r"SUMMARY: .*\b0 errors", result.stdout), (
+        result.stdout[-3000:]
+    )
+    assert int(re.search(r'"kernels": (\d+)', result.stdout)[1]) >= len(programs)

@@ -36,7 +36,10 @@ def test_work_goes_to_most_of_its_bytes_and_the_rest_is_copied(pair):
         assert server.upload("large", large, f"?device={here}")["device"] == here
         assert server.upload("small", small, f"?device={there}")["device"] == there
         for asked, expected in ((None, here), (there, there)):
-            assert server.post("large * small", store="z", device=asked, stats=True)["device"] == expected
+            assert (
+                server.post("large * small", store="z", device=asked, stats=True)["device"]
+                == expected
+            )
             assert_same(server.download("z"), large * small)
         assert server.post("sum(small)")["device"] == there
 
@@ -76,7 +79,10 @@ def test_threads_move_between_devices(pair):
 
 def test_devices_draw_the_same_numbers(pair):
     server, *names = pair
-    first, second = (server.run("rand(999, seed=1), randn(999, seed=1, dtype='f4')", {"device": name}) for name in names)
+    first, second = (
+        server.run("rand(999, seed=1), randn(999, seed=1, dtype='f4')", {"device": name})
+        for name in names
+    )
     assert_same(first[0], second[0])
     assert_same(first[1], second[1], atol=1e-5)
 

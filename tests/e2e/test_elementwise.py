@@ -51,7 +51,12 @@ def test_unary(server, name, dtype):
     if name in ("log1p", "sinc") and x.dtype.kind == "c":
         # NumPy loses digits near 0 in these, so its wider result is the reference.
         expected = numpy_run(f"{name}(x)", x=x.astype(np.clongdouble)).astype(dtype)
-        assert_same(server.run(f"{name}(x)", x=x), expected, 4 * ULPS, 1e3 * np.finfo(dtype).eps * (name == "sinc"))
+        assert_same(
+            server.run(f"{name}(x)", x=x),
+            expected,
+            4 * ULPS,
+            1e3 * np.finfo(dtype).eps * (name == "sinc"),
+        )
     else:
         atol = float(np.finfo(np.result_type(x, 1.0)).eps) * (name == "sinc")
         check(server, f"{name}(x)", tolerance(name, dtype), atol, x=x)
@@ -67,7 +72,12 @@ def test_binary(server, name, dtype):
     check(server, f"{name}(x[:, None], y)", tolerance(name, dtype), atol, x=x, y=y)
 
 
-@pytest.mark.parametrize("name", words("sqrt exp log sinh cosh tanh sin cos tan arcsin arccos arctan arcsinh arccosh arctanh sign absolute isinf isnan"))
+@pytest.mark.parametrize(
+    "name",
+    words(
+        "sqrt exp log sinh cosh tanh sin cos tan arcsin arccos arctan arcsinh arccosh arctanh sign absolute isinf isnan"
+    ),
+)
 def test_complex_infinities(server, name):
     parts = [0.0, 1.0, -2.0, np.inf, -np.inf, np.nan]
     z = np.array([complex(re, im) for re in parts for im in parts])
@@ -77,7 +87,9 @@ def test_complex_infinities(server, name):
 
 @pytest.mark.parametrize("left", DTYPES)
 def test_promotion_of_arrays(server, left):
-    for right, name in itertools.product(DTYPES, words("add divide power arctan2 bitwise_and less")):
+    for right, name in itertools.product(
+        DTYPES, words("add divide power arctan2 bitwise_and less")
+    ):
         program = f"{name}(ones(2, '{left}'), ones(2, '{right}'))"
         check(server, program, ULPS)
 
@@ -98,7 +110,9 @@ def test_casts(server, source):
     for target in DTYPES:
         values = x
         if x.dtype.kind in "fc" and np.dtype(target).kind in "iu":
-            values = x[(x.real >= np.iinfo(target).min) & (x.real.astype(float) < np.iinfo(target).max)]
+            values = x[
+                (x.real >= np.iinfo(target).min) & (x.real.astype(float) < np.iinfo(target).max)
+            ]
         check(server, f"x.astype('{target}')", x=values)
 
 
@@ -122,7 +136,12 @@ def test_every_float16_converts_both_ways(server):
 @pytest.mark.parametrize("name", words("less less_equal greater greater_equal equal not_equal"))
 def test_signed_and_unsigned_compare_exactly(server, name):
     x, y = edge_values("int64"), np.append(edge_values("uint64"), np.uint64(2**63))
-    check(server, f"{name}(x[:, None], y), {name}(y[:, None], x), {name}(y, -3), {name}(2**70, x)", x=x, y=y)
+    check(
+        server,
+        f"{name}(x[:, None], y), {name}(y[:, None], x), {name}(y, -3), {name}(2**70, x)",
+        x=x,
+        y=y,
+    )
 
 
 @pytest.mark.parametrize("dtype", [*FLOATS, "int16", "uint8", "complex64"])

@@ -52,8 +52,12 @@ def test_as_in_python(server, program):
 
 
 def test_bare_max_min_and_round_are_pythons(server):
-    assert server.run("max(1, 5, 2), min(2, 0.5), round(2.5), round(3.5), max(sum(ones(3)), 1)") == (5, 0.5, 2, 4, 3)
-    assert server.run("round(2.5)").dtype == "int64" and server.run("np.round(2.5)").dtype == "float64"
+    assert server.run(
+        "max(1, 5, 2), min(2, 0.5), round(2.5), round(3.5), max(sum(ones(3)), 1)"
+    ) == (5, 0.5, 2, 4, 3)
+    assert (
+        server.run("round(2.5)").dtype == "int64" and server.run("np.round(2.5)").dtype == "float64"
+    )
     assert server.run("np.max([[1, 5]], 1)") == [5]
     with pytest.raises(ApiError, match=r"maximum\(a, b\).*axis="):
         server.run("max(ones(3), 0)")
@@ -105,7 +109,18 @@ def test_an_indented_program_runs(server):
     assert server.run("\n    x = 2\n    x * 3\n    ") == 6
 
 
-@pytest.mark.parametrize("pair", [("(", ")"), ("[", "]"), ("-", ""), ("not ", ""), ("2**", ""), ("abs(", ")"), ("1 if 0 else ", "")])
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("(", ")"),
+        ("[", "]"),
+        ("-", ""),
+        ("not ", ""),
+        ("2**", ""),
+        ("abs(", ")"),
+        ("1 if 0 else ", ""),
+    ],
+)
 def test_nesting_has_a_limit(server, pair):
     with pytest.raises(ApiError, match="nested more than 200"):
         server.run(pair[0] * 100000 + "1" + pair[1] * 100000)
@@ -119,7 +134,15 @@ def test_long_programs_run_up_to_their_limit(server):
     assert refusal.value.code == "too_large"
 
 
-@pytest.mark.parametrize("program", ["[0] * 10**12", "range(10**12)", "t = (1,);" + "t = (t, t);" * 30 + "array(t)", "t = (1,);" + "t = (t, t);" * 60 + "t == t"])
+@pytest.mark.parametrize(
+    "program",
+    [
+        "[0] * 10**12",
+        "range(10**12)",
+        "t = (1,);" + "t = (t, t);" * 30 + "array(t)",
+        "t = (1,);" + "t = (t, t);" * 60 + "t == t",
+    ],
+)
 def test_python_values_cannot_exhaust_the_host(server, program):
     with pytest.raises(ApiError) as refusal:
         server.run(program)

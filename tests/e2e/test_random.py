@@ -19,7 +19,9 @@ def philox(key, counters):
 
 def words(key, count, first=0):
     block = np.arange(first // 4, (first + count) // 4, dtype="uint64")
-    return philox(key, np.stack([block >> 16 & 0xFFFFFFFF, block >> 48, block & 0xFFFF, 0 * block], 1)).ravel()
+    return philox(
+        key, np.stack([block >> 16 & 0xFFFFFFFF, block >> 48, block & 0xFFFF, 0 * block], 1)
+    ).ravel()
 
 
 def derive(key, child, family):
@@ -60,13 +62,18 @@ def test_normals_are_within_the_stated_error(server):
 
 def test_golden_values(server):
     assert server.run("rand(2, seed=42)").tolist() == [0.4685865183391049, 0.34086154938517876]
-    np.testing.assert_allclose(server.run("randn(2, seed=(42, 1))"), [-0.40376233370624015, 1.1813008094867317], atol=1e-14)
+    np.testing.assert_allclose(
+        server.run("randn(2, seed=(42, 1))"), [-0.40376233370624015, 1.1813008094867317], atol=1e-14
+    )
     assert server.run("rand(), rand()", {"seed": 42}) == (0.8628773182444058, 0.3952380252381915)
 
 
 def test_streams_derive_as_documented(server):
     assert np.array_equal(server.run("rand(4, seed=(7, 3))"), units(derive(7, 3, 1), 4))
-    for program, seed in (("rand(4), rand(4)", 7), ("random.seed(7); rand(4), random.random(4)", 1)):
+    for program, seed in (
+        ("rand(4), rand(4)", 7),
+        ("random.seed(7); rand(4), random.random(4)", 1),
+    ):
         for draw, values in enumerate(server.run(program, {"seed": seed})):
             assert np.array_equal(values, units(derive(7, draw, 2), 4))
 
@@ -99,21 +106,45 @@ def test_distributions(server, dtype):
 
 def test_xorwow_gives_cupys_published_numbers(server):
     expected = [-0.26978420501662487, -1.059298427380585, -0.6975487729979925, -0.7231705091674898]
-    for program in ("randn(4, seed=42, generator='xorwow')", "random.seed(42); randn(4, generator='xorwow')"):
+    for program in (
+        "randn(4, seed=42, generator='xorwow')",
+        "random.seed(42); randn(4, generator='xorwow')",
+    ):
         np.testing.assert_allclose(server.run(program), expected, 0, 1e-15)
-    np.testing.assert_allclose(server.run("randn(3, generator='xorwow')", {"seed": 42}), expected[:3], 0, 1e-15)
+    np.testing.assert_allclose(
+        server.run("randn(3, generator='xorwow')", {"seed": 42}), expected[:3], 0, 1e-15
+    )
 
 
 def test_xorwow_continues_as_cupy_does(server, gpu):
     cupy = pytest.importorskip("cupy")
-    calls = ["randn(5, 7{})", "rand(100001{})", "randn(9999, dtype='float32'{})", "rand(3, dtype='float32'{})"]
-    ours = server.run(", ".join(call.format(", generator='xorwow'") for call in calls), {"seed": 11})
+    calls = [
+        "randn(5, 7{})",
+        "rand(100001{})",
+        "randn(9999, dtype='float32'{})",
+        "rand(3, dtype='float32'{})",
+    ]
+    ours = server.run(
+        ", ".join(call.format(", generator='xorwow'") for call in calls), {"seed": 11}
+    )
     cupy.random.seed(11)
     for call, values in zip(calls, ours, strict=True):
         assert np.array_equal(values, eval(call.format(""), dict(vars(cupy.random))).get()), call
 
 
-@pytest.mark.parametrize("arguments", ["-1", "2.5", "2, seed=-1", "2, seed=2**64", "2, seed=1.5", "2, seed=()", "2, dtype=int", "2, generator='mt'"])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "-1",
+        "2.5",
+        "2, seed=-1",
+        "2, seed=2**64",
+        "2, seed=1.5",
+        "2, seed=()",
+        "2, dtype=int",
+        "2, generator='mt'",
+    ],
+)
 def test_wrong_arguments(server, arguments):
     with pytest.raises(ApiError, match="400.*randn: "):
         server.run(f"randn({arguments})")

@@ -6,7 +6,21 @@ import numpy as np
 import pytest
 from oracle import DTYPES, assert_same, check, numpy_run, random_array
 
-NAMES = ["sum", "prod", "mean", "var", "std", "min", "max", "ptp", "argmin", "argmax", "any", "all", "count_nonzero"]
+NAMES = [
+    "sum",
+    "prod",
+    "mean",
+    "var",
+    "std",
+    "min",
+    "max",
+    "ptp",
+    "argmin",
+    "argmax",
+    "any",
+    "all",
+    "count_nonzero",
+]
 
 
 def check_wide(server, program, x):
@@ -32,20 +46,49 @@ def test_every_dtype(server, name, dtype):
     check_wide(server, program, random_array((5, 8) if name == "prod" else (37, 48), dtype))
 
 
-SHAPES = [(1, 1), (3, 1), (1, 5), (4, 31), (33, 32), (7, 511), (6, 512), (3, 1025), (2, 4100), (1, 70001), (2, 300000), (2050, 3), (70001, 4), (100003, 1), (513, 33), (1030, 1028), (40000, 36), (9, 2049)]
+SHAPES = [
+    (1, 1),
+    (3, 1),
+    (1, 5),
+    (4, 31),
+    (33, 32),
+    (7, 511),
+    (6, 512),
+    (3, 1025),
+    (2, 4100),
+    (1, 70001),
+    (2, 300000),
+    (2050, 3),
+    (70001, 4),
+    (100003, 1),
+    (513, 33),
+    (1030, 1028),
+    (40000, 36),
+    (9, 2049),
+]
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64", "uint8"])
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
 def test_sizes_around_the_switch_points(server, shape, dtype):
     x = random_array(shape, dtype)
-    parts = [f"{name}(x, axis={axis})" for name in ("sum", "argmax", "max") for axis in (0, 1, None)]
+    parts = [
+        f"{name}(x, axis={axis})" for name in ("sum", "argmax", "max") for axis in (0, 1, None)
+    ]
     check_wide(server, ", ".join(parts), x)
     if dtype != "uint8":
         check_wide(server, "var(x), var(x, axis=0), var(x, axis=1)", x)
 
 
-VIEWS = ["x", "x.T", "x[::-1, 1:, ::2]", "x.transpose(1, 2, 0)", "x[..., 1:]", "broadcast_to(x[:, :1], x.shape)", "x.T.reshape(8, -1, 5)"]
+VIEWS = [
+    "x",
+    "x.T",
+    "x[::-1, 1:, ::2]",
+    "x.transpose(1, 2, 0)",
+    "x[..., 1:]",
+    "broadcast_to(x[:, :1], x.shape)",
+    "x.T.reshape(8, -1, 5)",
+]
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -59,7 +102,9 @@ def test_layouts_and_axes(server, view, axis):
 
 def test_argmax_counts_several_axes_in_order(server):
     x = random_array((4, 5, 6), "float32")
-    assert_same(server.run("argmax(x, axis=(0, 2))", x=x), x.transpose(1, 0, 2).reshape(5, -1).argmax(1))
+    assert_same(
+        server.run("argmax(x, axis=(0, 2))", x=x), x.transpose(1, 0, 2).reshape(5, -1).argmax(1)
+    )
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -71,7 +116,19 @@ def test_nan_ties_and_infinities(server, name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize("arguments", ["zeros(0)", "zeros((0, 3)), axis=0", "zeros((0, 3), 'i1'), axis=1", "zeros((0, 0)), axis=1", "array(2.5)", "ones(3), axis=1", "ones((2, 2)), axis=(0, 0)", "ones(3), axis=0.5"])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "zeros(0)",
+        "zeros((0, 3)), axis=0",
+        "zeros((0, 3), 'i1'), axis=1",
+        "zeros((0, 0)), axis=1",
+        "array(2.5)",
+        "ones(3), axis=1",
+        "ones((2, 2)), axis=(0, 0)",
+        "ones(3), axis=0.5",
+    ],
+)
 def test_empty_and_wrong_axes(server, name, arguments):
     if not (name.startswith("arg") and "(0, 0)" in arguments):
         check(server, f"np.{name}({arguments})")
@@ -104,12 +161,23 @@ def test_variance_survives_a_large_mean_and_an_outlier(server, axis):
     x[1, 0] = 1e7
     x = x if axis else x.T.copy()
     expected = (x.astype(np.longdouble) - np.median(x, axis, keepdims=True)).var(axis)
-    np.testing.assert_allclose(server.run(f"var(x, axis={axis})", x=x), expected.astype(float), 1e-11)
+    np.testing.assert_allclose(
+        server.run(f"var(x, axis={axis})", x=x), expected.astype(float), 1e-11
+    )
 
 
 def test_more_than_2_to_the_32_elements(server, full_speed):
     count = 2**32 + 12345
     assert server.run(f"sum(arange({count}), dtype='uint64')") == count * (count - 1) // 2
+
+
+def test_a_reduction_of_many_launches(server, gpu):
+    rows = 2**36 + 5
+    program = (
+        f"i = arange({rows} * 4).reshape(-1, 4); sum(i & 3, axis=0), argmax(i ^ 5), sum(i.T & 1)"
+    )
+    sums, last, odd = server.run(program)
+    assert (sums.tolist(), last, odd) == ([rows * i for i in range(4)], rows * 4 - 2, rows * 2)
 
 
 def test_a_stored_array_of_more_than_2_to_the_32_elements(server, full_speed):
@@ -118,4 +186,6 @@ def test_a_stored_array_of_more_than_2_to_the_32_elements(server, full_speed):
     rest = count % 128
     assert server.run("sum(big)") == count // 128 * 8128 + rest * (rest - 1) // 2
     assert server.run("big[-1], big[::2**30 + 1][-1]") == (rest - 1, 4)
-    assert server.run("sum(big[:2**32].reshape(-1, 128), axis=0)").tolist() == [2**25 * i for i in range(128)]
+    assert server.run("sum(big[:2**32].reshape(-1, 128), axis=0)").tolist() == [
+        2**25 * i for i in range(128)
+    ]

@@ -12,8 +12,17 @@ from oracle import assert_same
 
 def test_a_body_is_a_bare_program_or_json(server):
     name = server.devices()[0]["name"]
-    for body in ("sum([1, 2, 3, 4, 5])", ' {"expr": "15"}', b'\xef\xbb\xbf{"stats": null, "expr": "15"}'):
-        assert server.request("POST", "/v1/eval", body) == {"dtype": "int64", "shape": [], "device": name, "data": 15}
+    for body in (
+        "sum([1, 2, 3, 4, 5])",
+        ' {"expr": "15"}',
+        b'\xef\xbb\xbf{"stats": null, "expr": "15"}',
+    ):
+        assert server.request("POST", "/v1/eval", body) == {
+            "dtype": "int64",
+            "shape": [],
+            "device": name,
+            "data": 15,
+        }
     assert server.request("POST", "/v1/eval", '{"a": 1}')["results"]["a"]["data"] == 1
     assert server.request("POST", "/v1/eval?expr=1%2B1&store=two&stats")["name"] == "two"
 
@@ -83,13 +92,17 @@ def test_one_call(server):
     def call(name, *args, **kwargs):
         return server.request("POST", f"/v1/ops/{name}", {"args": args, "kwargs": kwargs})
 
-    server.request("POST", "/v1/ops/ones", {"args": [[2, 3]], "kwargs": {"dtype": "i2"}, "store": "x"})
+    server.request(
+        "POST", "/v1/ops/ones", {"args": [[2, 3]], "kwargs": {"dtype": "i2"}, "store": "x"}
+    )
     assert call("sum", {"ref": "x"}, axis=0)["data"] == [2, 2, 2]
     assert call("np.mean", {"ref": "x"}, axis=[0, 1], dtype=None)["data"] == 1
     assert call("add", {"ref": "x"}, 1)["dtype"] == "int16"
     assert call("array", [{"ref": "x"}, {"ref": "x"}])["shape"] == [2, 2, 3]
     assert call("sum", list(range(50000)))["data"] == 49999 * 25000
-    assert call("random.randn", 2, seed=[1, 2])["data"] == server.post("randn(2, seed=(1, 2))")["data"]
+    assert (
+        call("random.randn", 2, seed=[1, 2])["data"] == server.post("randn(2, seed=(1, 2))")["data"]
+    )
     for name, args, text in (("smu", [], "'sum'"), ("sum", [{"ref": "y"}], "no array 'y'")):
         with pytest.raises(ApiError, match=f"^404.*{text}"):
             call(name, *args)

@@ -1,7 +1,6 @@
 """The command line, the limits, and who may call."""
 
 import json
-
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -13,12 +12,19 @@ from harness import BINARY, ApiError, Client, Server, wait_until
 
 
 def arrayd(*arguments, **options):
-    return subprocess.run([BINARY, *arguments], capture_output=True, text=True, timeout=60, **options)
+    return subprocess.run(
+        [BINARY, *arguments], capture_output=True, text=True, timeout=60, **options
+    )
 
 
 def test_eval_prints_the_reply(flags):
     assert json.loads(arrayd("eval", "sum([1, 2])", *flags).stdout)["data"] == 3
-    assert json.loads(arrayd("eval", "-", *flags, input='{"expr": "x", "inputs": {"x": 4}}').stdout)["data"] == 4
+    assert (
+        json.loads(arrayd("eval", "-", *flags, input='{"expr": "x", "inputs": {"x": 4}}').stdout)[
+            "data"
+        ]
+        == 4
+    )
     failed = arrayd("eval", "1 +", *flags)
     assert failed.returncode == 1 and json.loads(failed.stdout)["error"]["type"] == "SyntaxError"
 
@@ -60,7 +66,14 @@ def test_the_installed_tree_can_move(tmp_path):
 
 @pytest.mark.parametrize(
     "headers",
-    [{"Origin": "http://example.com"}, {"Origin": "null"}, {"Origin": "http://localhost:1"}, {"Host": "example.com"}, {"Host": "localhost.example.com", "Origin": "http://localhost.example.com"}, {"Sec-Fetch-Site": "cross-site"}],
+    [
+        {"Origin": "http://example.com"},
+        {"Origin": "null"},
+        {"Origin": "http://localhost:1"},
+        {"Host": "example.com"},
+        {"Host": "localhost.example.com", "Origin": "http://localhost.example.com"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ],
     ids=str,
 )
 def test_web_pages_are_refused(server, headers):
@@ -104,7 +117,9 @@ def test_a_long_body_is_refused(server):
         with pytest.raises(ApiError, match="^413"):
             client.request("POST", "/v1/eval", body)
     with socket.create_connection(("127.0.0.1", server.port)) as connection:
-        connection.sendall(b"POST /v1/eval HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99999999999\r\n\r\n")
+        connection.sendall(
+            b"POST /v1/eval HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99999999999\r\n\r\n"
+        )
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
 
 

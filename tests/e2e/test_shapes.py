@@ -90,13 +90,19 @@ def test_views(server, program):
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_maps_of_every_width(server, dtype):
     x = random_array((33, 48), dtype)
-    program = "f = x.ravel(); x.T, x[:, :1] + x[0], f[:1003] + f[:1003], f[1:] + f[:-1], x[1:] + x[:-1]"
+    program = (
+        "f = x.ravel(); x.T, x[:, :1] + x[0], f[:1003] + f[:1003], f[1:] + f[:-1], x[1:] + x[:-1]"
+    )
     check(server, program, x=x)
 
 
 def test_32_axes(server):
     x = random_array((2,) * 12 + (1,) * 20, "int16")
-    check(server, "x.T + x, sum(x.T * x.T[::-1], axis=(20, 22, 24, 26, 31))", x=x[(0,) * 4][(None,) * 4])
+    check(
+        server,
+        "x.T + x, sum(x.T * x.T[::-1], axis=(20, 22, 24, 26, 31))",
+        x=x[(0,) * 4][(None,) * 4],
+    )
     check(server, "x.T[..., ::-1].sum(axis=(0, 21, 23, 30))", x=x)
 
 

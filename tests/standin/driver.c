@@ -16,8 +16,9 @@
 
 static _Thread_local const char *latest_source;
 
-nvrtcResult nvrtcCreateProgram(nvrtcProgram *prog, const char *src, const char *name, int numHeaders,
-                               const char *const *headers, const char *const *includeNames) {
+nvrtcResult nvrtcCreateProgram(nvrtcProgram *prog, const char *src, const char *name,
+                               int numHeaders, const char *const *headers,
+                               const char *const *includeNames) {
     __typeof__(nvrtcCreateProgram) *real = dlsym(RTLD_NEXT, __func__);
     latest_source = src;
     return real(prog, src, name, numHeaders, headers, includeNames);
@@ -31,7 +32,8 @@ nvrtcResult nvrtcGetCUBIN(nvrtcProgram prog, char *cubin) {
     return NVRTC_SUCCESS;
 }
 
-typedef void (*Grid)(const void *arguments, unsigned blocks, unsigned splits, void (*check)(const void *, const char *));
+typedef void (*Grid)(const void *arguments, unsigned blocks, unsigned splits,
+                     void (*check)(const void *, const char *));
 
 typedef struct {
     Grid grid; // built at the first launch
@@ -75,7 +77,8 @@ static Grid build(const char *source) {
 
 CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsigned gridDimZ,
                         unsigned blockDimX, unsigned blockDimY, unsigned blockDimZ,
-                        unsigned sharedMemBytes, CUstream hStream, void **kernelParams, void **extra) {
+                        unsigned sharedMemBytes, CUstream hStream, void **kernelParams,
+                        void **extra) {
     static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
     Module *module = (Module *)f;
     standin_require(module, 1, __func__);

@@ -61,7 +61,8 @@ static Owned *find(const void *address) {
 
 void standin_require(const void *address, size_t bytes, const char *call) {
     const Owned *entry = find(address);
-    if (!entry || entry->device != current || (uintptr_t)address - entry->start + bytes > entry->bytes)
+    if (!entry || entry->device != current ||
+        (uintptr_t)address - entry->start + bytes > entry->bytes)
         fail(call, "it uses something that this device does not own");
 }
 

@@ -19,7 +19,10 @@ cudaError_t cudaDriverGetVersion(int *driverVersion) {
     return cudaSuccess;
 }
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
-    *prop = (struct cudaDeviceProp){.name = "Stand-in", .totalGlobalMem = 4 * LARGEST_ALLOCATION, .major = 9, .multiProcessorCount = 2};
+    *prop = (struct cudaDeviceProp){.name = "Stand-in",
+                                    .totalGlobalMem = 4 * LARGEST_ALLOCATION,
+                                    .major = 9,
+                                    .multiProcessorCount = 2};
     return cudaSuccess;
 }
 // Only the first GPU has memory pools, so that both ways to allocate are used.
@@ -71,7 +74,8 @@ cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t 
     memset(devPtr, value, count);
     return USES(stream);
 }
-cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind,
+                            cudaStream_t stream) {
     standin_require(dst, count, __func__);
     standin_require(src, count, __func__);
     memcpy(dst, src, count);

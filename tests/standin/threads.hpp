@@ -16,9 +16,7 @@
 
 enum { THREADS = 256, STACK_BYTES = 1 << 17 };
 
-static struct {
-    unsigned x, y;
-} threadIdx, blockIdx, gridDim;
+static struct { unsigned x, y; } threadIdx, blockIdx, gridDim;
 static ucontext_t scheduler, threads[THREADS];
 static bool finished[THREADS];
 static void (*thread_body)();
@@ -72,7 +70,7 @@ static void run_block() {
         static Arguments arguments;                                                                \
         arguments = *given;                                                                        \
         const void *pointers[] = {given->launch.partials, given->launch.tickets,                   \
-                                  given->launch.signals};                                          \
+                                  given->launch.signals, given->launch.carried};                   \
         for (const void *pointer : pointers)                                                       \
             check(pointer, "a kernel");                                                            \
         for (const i64 base : given->bases)                                                        \

@@ -18,14 +18,13 @@ void cache_init(Cache *cache, size_t capacity, void (*unload)(void *, void *), v
     pthread_cond_init(&cache->built, NULL);
 }
 
-static void destroy_entry(void *value) {
-    CacheEntry *entry = value;
+static void destroy_entry(CacheEntry *entry) {
     entry->cache->unload(entry->cache->owner, entry->compiled.module);
     free(entry);
 }
 
 void cache_finish(Cache *cache) {
-    table_clear(&cache->entries, destroy_entry);
+    table_clear(&cache->entries, free);
     pthread_cond_destroy(&cache->built);
     pthread_mutex_destroy(&cache->mutex);
 }

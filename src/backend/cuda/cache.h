@@ -27,6 +27,7 @@ typedef struct {
 typedef bool (*CacheBuilder)(void *argument, Context *context, Compiled *compiled);
 
 void cache_init(Cache *cache, size_t capacity, void (*unload)(void *, void *), void *owner);
+// Leaves the modules loaded: the process is ending, and unloading waits for the GPU each time.
 void cache_finish(Cache *cache);
 
 // The kernel for `key`, built if need be, and held until the context finishes.

@@ -11,7 +11,7 @@
 #include <cuda_runtime_api.h>
 
 enum {
-    GPU_TICKETS = 4096, // the most tiles that a split reduction may have
+    GPU_TICKETS = 4096,          // the most tiles that a split reduction may have
     GPU_SCRATCH_BYTES = 2 << 20, // partial states beyond this come from the pool
 };
 
@@ -46,6 +46,9 @@ bool gpu_enter(Gpu *gpu, Error *error);
 // True on success. Otherwise sets the error, and marks the device as broken if that is for good.
 bool gpu_check(Gpu *gpu, cudaError_t status, const char *action, Error *error);
 bool gpu_check_driver(Gpu *gpu, CUresult status, const char *action, Error *error);
+
+// Waits until the lane is idle, and stops its kernels if the context is interrupted.
+bool gpu_watch(const GpuLane *lane, Context *context);
 
 // The backend's functions; backend.h has their contracts.
 bool gpu_open_memory(Gpu *gpu, Error *error);

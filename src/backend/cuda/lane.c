@@ -71,7 +71,7 @@ bool gpu_begin(Lane *lane, Context *context) {
                                                   "start a timer", &context->error));
 }
 
-static cudaError_t watch(const GpuLane *lane, Context *context) {
+bool gpu_watch(const GpuLane *lane, Context *context) {
     const int64_t began = clock_now();
     cudaError_t status;
     while ((status = cudaStreamQuery(lane->stream)) == cudaErrorNotReady) {
@@ -81,7 +81,8 @@ static cudaError_t watch(const GpuLane *lane, Context *context) {
         if (waited > SPIN_TIME)
             clock_sleep(MIN(waited / 256, LONGEST_NAP));
     }
-    return status;
+    return gpu_check((Gpu *)lane->lane.device, status, "run a kernel", &context->error) &&
+           context_check(context);
 }
 
 bool gpu_wait(Lane *lane, Context *context, bool brief) {
@@ -91,9 +92,11 @@ bool gpu_wait(Lane *lane, Context *context, bool brief) {
         return false;
     const bool timed = context->progress.timed && !context_failed(context) &&
                        cudaEventRecord(own->ended, own->stream) == cudaSuccess;
-    const cudaError_t status = brief ? cudaStreamSynchronize(own->stream) : watch(own, context);
+    const bool ok =
+        brief ? gpu_check(gpu, cudaStreamSynchronize(own->stream), "run a kernel", &context->error)
+              : gpu_watch(own, context);
     float milliseconds;
     if (timed && cudaEventElapsedTime(&milliseconds, own->began, own->ended) == cudaSuccess)
         context->progress.device_ms += milliseconds;
-    return gpu_check(gpu, status, "run a kernel", &context->error) && !context_failed(context);
+    return ok && !context_failed(context);
 }

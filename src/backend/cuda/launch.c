@@ -98,30 +98,49 @@ static void pack_arguments(uint64_t *words, const Launch *launch, const Prepared
     memcpy(words, kernel->scalars, (size_t)kernel->scalar_words * sizeof *words);
 }
 
+static bool launch_pieces(const GpuLane *lane, Context *context, const Prepared *prepared,
+                          const Geometry *geometry, Launch launch, void *const *addresses) {
+    Gpu *gpu = prepared->gpu;
+    Error *error = &context->error;
+    const int64_t length = kernel_inner_count(prepared->kernel);
+    uint64_t words[KERNEL_MAX_WORDS];
+    void *parameters[] = {words};
+    for (bool ok = gpu_enter(gpu, error); ok; launch.inner_begin = launch.inner_end) {
+        launch.inner_end = MIN(launch.inner_begin + geometry->piece, length);
+        launch.is_last = launch.inner_end == length;
+        pack_arguments(words, &launch, prepared, addresses);
+        const CUresult status = gpu->driver->cuLaunchKernel(
+            prepared->compiled->function, (unsigned)geometry->blocks, (unsigned)geometry->splits, 1,
+            BLOCK_THREADS, 1, 1, 0, lane->stream, parameters, NULL);
+        ok = gpu_check_driver(gpu, status, "launch a kernel", error);
+        if (launch.is_last)
+            return ok;
+        ok = ok && gpu_watch(lane, context);
+    }
+    return false;
+}
+
 bool gpu_launch(Lane *lane, Context *context, const Kernel *kernel, const void *handle,
                 void *const *addresses) {
     const Prepared *prepared = handle;
-    Gpu *gpu = prepared->gpu;
     const GpuLane *own = (GpuLane *)lane;
     const Geometry geometry =
-        tuning_geometry(kernel, &prepared->variant, gpu->device.processors, GPU_TICKETS);
-    Launch launch = {kernel_outer_count(kernel), kernel_inner_count(kernel), geometry.group,
-                     own->tickets + GPU_TICKETS, own->tickets, lane->signals};
-    const bool pooled = geometry.partial_bytes > GPU_SCRATCH_BYTES;
-    if (pooled && !(launch.partials = device_allocate(lane->device, lane, context, geometry.partial_bytes)))
+        tuning_geometry(kernel, &prepared->variant, lane->device->processors, GPU_TICKETS);
+    const size_t partial_bytes = (geometry.partial_bytes + 15) / 16 * 16,
+                 bytes = partial_bytes + geometry.carried_bytes;
+    const bool pooled = bytes > GPU_SCRATCH_BYTES;
+    char *scratch = pooled ? device_allocate(lane->device, lane, context, bytes)
+                           : (char *)(own->tickets + GPU_TICKETS);
+    if (!scratch)
         return false;
-
-    uint64_t words[KERNEL_MAX_WORDS];
-    pack_arguments(words, &launch, prepared, addresses);
-    void *parameters[] = {words};
-    const bool ok = gpu_enter(gpu, &context->error) &&
-                    gpu_check_driver(gpu,
-                                     gpu->driver->cuLaunchKernel(
-                                         prepared->compiled->function, (unsigned)geometry.blocks,
-                                         (unsigned)geometry.splits, 1, BLOCK_THREADS, 1, 1, 0,
-                                         own->stream, parameters, NULL),
-                                     "launch a kernel", &context->error);
+    const Launch launch = {.outer_count = kernel_outer_count(kernel),
+                           .carried = geometry.carried_bytes ? scratch + partial_bytes : NULL,
+                           .group = geometry.group,
+                           .partials = scratch,
+                           .tickets = own->tickets,
+                           .signals = lane->signals};
+    const bool ok = launch_pieces(own, context, prepared, &geometry, launch, addresses);
     if (pooled)
-        device_free(lane->device, lane, context, launch.partials, geometry.partial_bytes);
+        device_free(lane->device, lane, context, scratch, bytes);
     return ok;
 }

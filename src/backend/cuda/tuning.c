@@ -7,12 +7,17 @@
 
 enum {
     WARP = 32,
+    WIDEST_TILE = 64, // packs of columns
     PACK_BYTES = 16,
-    BYTES_IN_FLIGHT = 64, // for each thread of a reduction; a map also has stores in flight
-    UNROLL_BUDGET = 256,  // cost of the unrolled body, which bounds registers and compile time
+    UNROLL_BUDGET = 256, // cost of the unrolled body, which bounds registers and compile time
     MAX_LOOPING_BLOCKS = 1 << 16, // a reduction's blocks take further tiles in a loop
     PACKS_PER_THREAD = 16,        // a row gets more threads only when each has this much
 };
+
+// A reduction's blocks hold the whole GPU until they end. So it is cut into launches of some
+// milliseconds, between which other kernels run and deadlines are checked.
+#define WORK_PER_LAUNCH (INT64_C(1) << 36)
+#define SHORTEST_PIECE (INT64_C(1) << 16)
 
 // Positions run past a count by up to a grid's step before they are compared with it.
 #define NARROW_LIMIT (INT64_C(0x7FFFFFFF) - (INT64_C(1) << 28))
@@ -74,7 +79,11 @@ static int choose_unroll(const Kernel *kernel, const Variant *variant) {
             !(variant->broadcast >> instruction->access & 1))
             loaded += dtype_size(instruction->dtype) * variant->width;
     }
-    const size_t wanted = kernel->inner_axes ? BYTES_IN_FLIGHT : BYTES_IN_FLIGHT / 2;
+    // Bytes in flight for each thread. Columns need their registers for states, and a map has its
+    // stores in flight too.
+    const size_t wanted = variant->schedule == SCHEDULE_ROW      ? 128
+                          : variant->schedule == SCHEDULE_COLUMN ? 64
+                                                                 : 32;
     const int cost = kernel_element_cost(kernel) * variant->width;
     int unroll = 1;
     while (unroll < (loaded ? 8 : 2) && loaded * (size_t)unroll < wanted &&
@@ -137,10 +146,15 @@ static int64_t choose_splits(int64_t tiles, int64_t rounds, int64_t resident, in
 
 Geometry tuning_geometry(const Kernel *kernel, const Variant *variant, int processors,
                          int max_tiles) {
-    const int64_t results = kernel_outer_count(kernel), length = kernel_inner_count(kernel);
+    const int64_t results = kernel_outer_count(kernel);
+    const int64_t affordable = WORK_PER_LAUNCH / kernel_element_cost(kernel) / results;
+    const int64_t length =
+        MIN(kernel_inner_count(kernel), (affordable / SHORTEST_PIECE + 1) * SHORTEST_PIECE);
     const int64_t resident = (int64_t)processors * variant->resident_blocks;
     const int64_t width = variant->width, unroll = variant->unroll;
-    Geometry geometry = {.splits = 1, .group = 1};
+    Geometry geometry = {.splits = 1, .group = 1, .piece = length};
+    if (length < kernel_inner_count(kernel))
+        geometry.carried_bytes = (size_t)results * state_bytes(kernel);
     if (kernel->inner_axes == 0) {
         geometry.blocks = divide_up(results, BLOCK_THREADS * width * unroll);
         return geometry;
@@ -161,7 +175,7 @@ Geometry tuning_geometry(const Kernel *kernel, const Variant *variant, int proce
             geometry.splits =
                 choose_splits(tiles, packs / (BLOCK_THREADS * unroll), resident, max_tiles);
     } else {
-        geometry.group = MIN(kernel->extents[variant->fast_axis] / width, WARP);
+        geometry.group = MIN(kernel->extents[variant->fast_axis] / width, WIDEST_TILE);
         while (2 * geometry.group <= BLOCK_THREADS &&
                BLOCK_THREADS / geometry.group * unroll * 2 > length)
             geometry.group *= 2;

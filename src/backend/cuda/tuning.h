@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     int64_t blocks, splits; // the grid's x and y
     int64_t group;
-    size_t partial_bytes;
+    int64_t piece; // reduced positions to a launch
+    size_t partial_bytes, carried_bytes;
 } Geometry;
 
 Variant tuning_variant(const Kernel *kernel);
