@@ -164,7 +164,8 @@ LARGE_FN c128 z_arctanh(c128 z) {
     if (x == 0)
         return z_make(z.re, atan(z.im));
     if (x == 1 && y < 1e-150)
-        return z_make(copysign((F64_LN2 - log(y)) / 2, z.re), copysign(y ? F64_PI / 4 : 0, z.im));
+        return z_make(copysign((F64_LN2 - log(y)) / 2, z.re),
+                      copysign(y != 0 ? F64_PI / 4 : 0, z.im));
     return z_make(copysign(log1p(4 * x / ((1 - x) * (1 - x) + y * y)) / 4, z.re),
                   atan2(2 * z.im, (1 - x) * (1 + x) - y * y) / 2);
 }

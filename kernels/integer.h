@@ -26,7 +26,7 @@ FN T TYPED(negative)(T a) {
     return WRAP(0, -, a);
 }
 FN T TYPED(absolute)(T a) {
-    return BELOW_ZERO(a) ? TYPED(negative)(a) : a;
+    return (T)(BELOW_ZERO(a) ? TYPED(negative)(a) : a);
 }
 FN T TYPED(sign)(T a) {
     return (T)(BELOW_ZERO(a) ? -1 : a != 0);
@@ -45,10 +45,10 @@ FN u8 TYPED(is_nan)(T a) {
     return 0;
 }
 FN T TYPED(maximum)(T a, T b) {
-    return a > b ? a : b;
+    return (T)(a > b ? a : b);
 }
 FN T TYPED(minimum)(T a, T b) {
-    return a < b ? a : b;
+    return (T)(a < b ? a : b);
 }
 
 // The divisor -1 is kept from the hardware, which traps on the lowest value over it.
@@ -57,7 +57,7 @@ FN T TYPED(fmod)(T a, T b) {
 }
 FN T TYPED(remainder)(T a, T b) {
     const T rest = TYPED(fmod)(a, b);
-    return rest != 0 && BELOW_ZERO(rest) != BELOW_ZERO(b) ? WRAP(rest, +, b) : rest;
+    return WRAP(rest, +, rest != 0 && BELOW_ZERO(rest) != BELOW_ZERO(b) ? b : 0);
 }
 FN T TYPED(floor_divide)(T a, T b) {
     if (b == 0)
@@ -70,7 +70,7 @@ FN T TYPED(floor_divide)(T a, T b) {
 // The graph checks for negative exponents.
 FN T TYPED(power)(T a, T b) {
     T result = 1;
-    for (b = BELOW_ZERO(b) ? 0 : b; b != 0; b = (T)(b / 2)) {
+    for (b = (T)(BELOW_ZERO(b) ? 0 : b); b != 0; b = (T)(b / 2)) {
         if (b & 1)
             result = WRAP(result, *, a);
         a = WRAP(a, *, a);

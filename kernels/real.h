@@ -87,10 +87,10 @@ FN u8 TYPED(sign_bit)(T a) {
     return MATH(copysign)((T)1, a) < 0;
 }
 FN T TYPED(maximum)(T a, T b) {
-    return (a > b) | (a != a) ? a : b;
+    return ((a > b) | (a != a)) ? a : b;
 }
 FN T TYPED(minimum)(T a, T b) {
-    return (a < b) | (a != a) ? a : b;
+    return ((a < b) | (a != a)) ? a : b;
 }
 
 // CUDA's hypot overflows at the largest number, however small the other side is.

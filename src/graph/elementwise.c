@@ -39,7 +39,7 @@ static Node *create_or_fold(Graph *graph, Node description, Loop loop) {
 
 static Node *apply(Graph *graph, ScalarOp op, Node *a, Node *b) {
     Node *operands[] = {a, b};
-    if (!broadcast_operands(graph, operands, scalar_op_arity(op)))
+    if (!broadcast_operands(graph, operands, scalar_op_arity(op) == 2 ? 2 : 1))
         return NULL;
     // NumPy computes float16 in float32 and rounds after each operation.
     if (a->dtype == DTYPE_FLOAT16) {
@@ -47,7 +47,7 @@ static Node *apply(Graph *graph, ScalarOp op, Node *a, Node *b) {
                            graph_cast(graph, b, DTYPE_FLOAT32));
         return wide && wide->dtype == DTYPE_FLOAT32 ? graph_cast(graph, wide, DTYPE_FLOAT16) : wide;
     }
-    const Node description = {NODE_APPLY, scalar_op_result(op, a->dtype), (int)op,
+    const Node description = {NODE_APPLY, scalar_op_result(op, a->dtype), op,
                               .operands = {operands[0], operands[1]}};
     const bool matches = !b || b->dtype == a->dtype;
     return create_or_fold(
@@ -79,8 +79,7 @@ Node *graph_check(Graph *graph, Node *value, Node *failed, Fault fault) {
         return NULL;
     if (!is_constant(both[1]))
         return node_create(
-            graph,
-            (Node){NODE_CHECK, value->dtype, (int)fault, both[0]->shape, {both[0], both[1]}});
+            graph, (Node){NODE_CHECK, value->dtype, fault, both[0]->shape, {both[0], both[1]}});
     if (both[1]->value.as_u8 && both[1]->shape->size > 0) {
         fault_report(fault, &graph->context->error);
         return NULL;

@@ -29,7 +29,7 @@ typedef enum {
 typedef struct Node {
     NodeKind kind;
     DType dtype;
-    int op;
+    unsigned op;
     const Shape *shape;
     struct Node *operands[3];
     union {

@@ -71,7 +71,7 @@ static int add_layout(Lowering *lowering, Layout layout) {
     return lowering->layout_count++;
 }
 
-static Instruction make(Code code, int op, DType dtype, Scope scope) {
+static Instruction make(Code code, unsigned op, DType dtype, Scope scope) {
     return (Instruction){(uint8_t)code,
                          (uint8_t)op,
                          (uint8_t)dtype,
@@ -136,8 +136,12 @@ static int emit_leaf(Lowering *lowering, Instruction instruction, int layout, No
 
 static int lower(Lowering *lowering, Node *node, Path path);
 
+static bool has_operands(const Node *node) {
+    return node->kind > NODE_RANDOM;
+}
+
 static bool is_computed(const Node *node) {
-    return node->operands[0] && node->kind != NODE_VIEW && !node_in_memory(node);
+    return has_operands(node) && node->kind != NODE_VIEW && !node_in_memory(node);
 }
 
 static int lower_elementwise(Lowering *lowering, const Node *node, Code code, Path path) {
@@ -221,7 +225,7 @@ static int lower_by_kind(Lowering *lowering, Node *node, Path path) {
     const Instruction load = make(CODE_LOAD, 0, node->dtype, path.scope);
     if (node_in_memory(node))
         return emit_leaf(lowering, load, path.layout, node, NULL, 0);
-    if (++path.depth > MAX_DEPTH && node->operands[0] && node->kind != NODE_VIEW)
+    if (++path.depth > MAX_DEPTH && is_computed(node))
         return block_on(lowering, node);
     switch (node->kind) {
     case NODE_CONSTANT:
@@ -246,7 +250,7 @@ static int lower_by_kind(Lowering *lowering, Node *node, Path path) {
                                           : lower_view(lowering, node, path);
     case NODE_REDUCE:
         return lower_reduction(lowering, node, path);
-    default:
+    default: // NODE_BITS: data is always in memory
         if (!node_in_memory(node->operands[0]))
             return block_on(lowering, node->operands[0]);
         return emit_leaf(lowering, load, path.layout, node->operands[0], NULL, 0);
@@ -307,7 +311,7 @@ static Node *find_shared(const Lowering *lowering) {
             continue;
         if (node->kind == NODE_VIEW)
             node = node->operands[0];
-        if (is_computed(node) &&
+        if (node && is_computed(node) &&
             (lowering->follows_reduction[visits[i].instruction] ||
              (visits[i].cost > SHARED_COST && node_bytes(node) <= MAX_SHARED_BYTES)))
             return node;

@@ -59,7 +59,7 @@ Node *graph_index(Graph *graph, const Shape *shape) {
 
 Node *graph_random(Graph *graph, Distribution distribution, DType dtype, uint64_t key,
                    const Shape *shape) {
-    return node_create(graph, (Node){NODE_RANDOM, dtype, (int)distribution, shape, .key = key});
+    return node_create(graph, (Node){NODE_RANDOM, dtype, distribution, shape, .key = key});
 }
 
 Node *graph_reduce(Graph *graph, Reducer reducer, Node *a, AxisSet axes) {
@@ -71,10 +71,7 @@ Node *graph_reduce(Graph *graph, Reducer reducer, Node *a, AxisSet axes) {
         axes = shape_all_axes(a->shape);
     }
     const Shape shape = shape_reduce(a->shape, axes, false);
-    return node_create(graph, (Node){NODE_REDUCE,
-                                     reducer_result(reducer, a->dtype),
-                                     (int)reducer,
-                                     &shape,
-                                     {a},
-                                     .axes = axes});
+    return node_create(
+        graph,
+        (Node){NODE_REDUCE, reducer_result(reducer, a->dtype), reducer, &shape, {a}, .axes = axes});
 }

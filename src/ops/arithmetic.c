@@ -22,7 +22,7 @@ static Node *reciprocal(Graph *graph, Node *a, Node *b UNUSED) {
 
 // Small constant exponents need no logarithm. NULL where there is no such short cut.
 static Node *constant_power(Graph *graph, Node *a, c128 exponent) {
-    if (exponent.im != 0)
+    if (!a || exponent.im != 0)
         return NULL;
     if (exponent.re == 1)
         return a;
@@ -41,7 +41,7 @@ static Node *power(Graph *graph, Node *a, Node *b) {
     Node *quick = b->kind == NODE_CONSTANT && b->shape->axes == 0
                       ? constant_power(graph, a, dtype_read_complex(b->dtype, &b->value))
                       : NULL;
-    if (quick)
+    if (quick || !a)
         return quick;
     Node *result = BINARY(power, a, b);
     if (dtype_kind(a->dtype) != KIND_SIGNED)

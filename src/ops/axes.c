@@ -102,7 +102,7 @@ static Value build_flip(Call *call) {
 
 // `code` is the axis.
 static Value build_flip_axis(Call *call) {
-    Node *a = array_with_axes(call, call->op->code + 1);
+    Node *a = array_with_axes(call, (int)call->op->code + 1);
     return value_array(flip(call->graph, a, (AxisSet)1 << call->op->code));
 }
 

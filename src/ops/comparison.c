@@ -41,7 +41,7 @@ static Node *compare(Env *env, ScalarOp op, Value left, Value right, DType dtype
 
 static Value build_comparison(Call *call) {
     Graph *graph = call->graph;
-    const int code = call->op->code, first = (code & SWAPPED) != 0;
+    const unsigned code = call->op->code, first = (code & SWAPPED) != 0;
     DType dtype;
     if (!operands_promote(call->env, call->args, 2, &dtype))
         return NO_VALUE;

@@ -39,7 +39,7 @@ static Value build_copy(Call *call) {
 }
 
 // `code` is the value to fill with, or this for one that is the second argument.
-enum { GIVEN_FILL = -1 };
+enum { GIVEN_FILL = 2 };
 
 // `rest` begins at the parameter `dtype`, which `order` follows.
 static Value fill(Call *call, const Shape *shape, DType dtype, const Value *rest) {

@@ -68,7 +68,7 @@ typedef struct Op {
     Rule rule;
     const char *help;
     Value (*build)(Call *call); // NO_VALUE, with the error set, on failure
-    int code;                   // for a builder that serves several rows
+    unsigned code;              // for a builder that serves several rows
     int flags;
     Node *(*formula)(Graph *graph, Node *a, Node *b); // for elementwise rows that are no ScalarOp
 } Op;

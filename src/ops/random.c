@@ -82,7 +82,7 @@ static Value build_draw(Call *call) {
     enum { SIZE, DTYPE, SEED, GENERATOR };
     Env *env = call->env;
     Graph *graph = call->graph;
-    const Distribution distribution = call->op->code & ~GATHERED;
+    const Distribution distribution = call->op->code % GATHERED;
     const Value size =
         call->op->code & GATHERED ? value_ungather(call->args[SIZE]) : call->args[SIZE];
     const bool seeded = value_is_given(call->args[SEED]);

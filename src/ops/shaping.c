@@ -84,7 +84,7 @@ static Value build_atleast(Call *call) {
     Value *results = context_allocate(call->env->context, given.count, sizeof *results);
     for (size_t i = 0; results && i < given.count; i++) {
         Node *a = value_to_node(call->env, given.items[i], DTYPE_NONE);
-        if (a && a->shape->axes < call->op->code)
+        if (a && a->shape->axes < (int)call->op->code)
             a = insert_axes(call->graph, a, added[call->op->code - 1][a->shape->axes]);
         results[i] = value_array(a);
     }

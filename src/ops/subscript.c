@@ -20,9 +20,9 @@ static bool resolve_slice(Env *env, Value slice, int64_t extent, Range *range) {
     Integer step = 1;
     if (value_is_given(slice.items[2]) && !value_to_integer(env, slice.items[2], &step))
         return false;
+    step = MAX(-extent - 1, MIN(step, extent + 1));
     if (step == 0)
         return FAIL(env->error, ERROR_VALUE, "a slice's step cannot be zero");
-    step = MAX(-extent - 1, MIN(step, extent + 1));
     const int lowest = step < 0 ? -1 : 0;
     Integer start = step < 0 ? extent - 1 : 0, stop = step < 0 ? -1 : extent;
     if (!read_bound(env, slice.items[0], extent, lowest, &start) ||

@@ -1,4 +1,4 @@
-"""Times arrayd over loopback beside CuPy and PyTorch in process, on one GPU, and checks the targets.
+"""Times arrayd over loopback beside CuPy and PyTorch in process, and checks the targets.
 
     python3 tests/bench/run.py [--arrayd build/test/arrayd] [--load build/test/tests/load]
 

@@ -9,10 +9,10 @@ from oracle import DTYPES, FLOATS, assert_same, check, edge_values, numpy_run
 EXACT_UNARY = """negative positive fabs square conjugate real imag invert bitwise_count floor ceil
 trunc rint round logical_not isnan isinf isfinite isposinf isneginf signbit isreal iscomplex
 nan_to_num"""
-ROUNDED_UNARY = """absolute sign reciprocal sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan
-arcsin arccos arctan sinh cosh tanh arcsinh arccosh arctanh degrees radians angle sinc"""
-EXACT_BINARY = """add subtract multiply floor_divide remainder fmod maximum minimum fmax fmin gcd lcm
-bitwise_and bitwise_or bitwise_xor left_shift right_shift heaviside copysign nextafter equal
+ROUNDED_UNARY = """absolute sign reciprocal sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos
+tan arcsin arccos arctan sinh cosh tanh arcsinh arccosh arctanh degrees radians angle sinc"""
+EXACT_BINARY = """add subtract multiply floor_divide remainder fmod maximum minimum fmax fmin gcd
+lcm bitwise_and bitwise_or bitwise_xor left_shift right_shift heaviside copysign nextafter equal
 not_equal less less_equal greater greater_equal logical_and logical_or logical_xor"""
 ROUNDED_BINARY = "divide power float_power arctan2 hypot logaddexp logaddexp2"
 ELSEWHERE = "where clip ldexp"
@@ -35,8 +35,8 @@ def tolerance(name, dtype):
     # NumPy may fuse the multiplications and additions of a complex product.
     if exact and not (dtype.startswith("complex") and name in ("square", "multiply")):
         return 0
-    # A complex power is exp(y * log(x)), here and in NumPy. Rounding that exponent, which reaches 55
-    # among the edge values, costs each side as many units.
+    # A complex power is exp(y * log(x)), here and in NumPy. Rounding that exponent, which reaches
+    # 55 among the edge values, costs each side as many units.
     return 2 * 55 if dtype.startswith("complex") and "power" in name else ULPS
 
 
@@ -75,7 +75,8 @@ def test_binary(server, name, dtype):
 @pytest.mark.parametrize(
     "name",
     words(
-        "sqrt exp log sinh cosh tanh sin cos tan arcsin arccos arctan arcsinh arccosh arctanh sign absolute isinf isnan"
+        "sqrt exp log sinh cosh tanh sin cos tan arcsin arccos arctan",
+        "arcsinh arccosh arctanh sign absolute isinf isnan",
     ),
 )
 def test_complex_infinities(server, name):

@@ -47,20 +47,20 @@ Lane *gpu_lane_open(Device *device, bool urgent, Error *error) {
     return &lane->lane;
 }
 
-void gpu_lane_close(Lane *closed) {
-    GpuLane *lane = (GpuLane *)closed;
+void gpu_lane_close(Lane *lane) {
+    GpuLane *own = (GpuLane *)lane;
     Error ignored = {0};
-    gpu_enter((Gpu *)closed->device, &ignored);
-    cudaFree(lane->tickets);
-    if (closed->slot)
-        cudaFreeHost(closed->slot);
-    if (lane->ended)
-        cudaEventDestroy(lane->ended);
-    if (lane->began)
-        cudaEventDestroy(lane->began);
-    if (lane->stream)
-        cudaStreamDestroy(lane->stream);
-    free(lane);
+    gpu_enter((Gpu *)lane->device, &ignored);
+    cudaFree(own->tickets);
+    if (lane->slot)
+        cudaFreeHost(lane->slot);
+    if (own->ended)
+        cudaEventDestroy(own->ended);
+    if (own->began)
+        cudaEventDestroy(own->began);
+    if (own->stream)
+        cudaStreamDestroy(own->stream);
+    free(own);
 }
 
 bool gpu_begin(Lane *lane, Context *context) {

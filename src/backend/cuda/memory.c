@@ -122,21 +122,21 @@ Stage *gpu_stage_take(Device *device, Error *error) {
     return NULL;
 }
 
-void gpu_stage_return(Device *device, Stage *returned) {
+void gpu_stage_return(Device *device, Stage *stage) {
     Gpu *gpu = (Gpu *)device;
-    GpuStage *stage = (GpuStage *)returned;
+    GpuStage *own = (GpuStage *)stage;
     pthread_mutex_lock(&gpu->mutex);
     const bool kept = gpu->idle_stage_count < MAX_IDLE_STAGES;
     if (kept) {
-        stage->next = gpu->idle_stages;
-        gpu->idle_stages = stage;
+        own->next = gpu->idle_stages;
+        gpu->idle_stages = own;
         gpu->idle_stage_count++;
     }
     pthread_mutex_unlock(&gpu->mutex);
     if (!kept) {
         Error ignored = {0};
         gpu_enter(gpu, &ignored);
-        destroy_stage(stage);
+        destroy_stage(own);
     }
 }
 

@@ -1,0 +1,77 @@
+// Fails each host allocation of a request in turn. The linker sends the allocator's calls here.
+#include "unit.h"
+
+#include "service/eval.h"
+#include "service/upload.h"
+
+static _Thread_local long countdown; // the allocation that makes it 0 fails
+
+#define WRAP(Result, name, failure, parameters, arguments)                                         \
+    Result __real_##name parameters;                                                               \
+    Result __wrap_##name parameters {                                                              \
+        return --countdown == 0 ? (failure) : __real_##name arguments;                             \
+    }
+WRAP(void *, malloc, NULL, (size_t bytes), (bytes))
+WRAP(void *, calloc, NULL, (size_t count, size_t size), (count, size))
+WRAP(void *, realloc, NULL, (void *old, size_t bytes), (old, bytes))
+WRAP(void *, aligned_alloc, NULL, (size_t unit, size_t bytes), (unit, bytes))
+WRAP(int, posix_memalign, 1, (void **memory, size_t unit, size_t bytes), (memory, unit, bytes))
+
+static bool upload(Service *service, Context *context) {
+    const UploadRequest request = {span_of("x"), .hints = {DTYPE_FLOAT32, -1, .length = -1}};
+    Upload *started = upload_begin(service, context, &request);
+    return started && upload_feed(started, span_of("[[1, 2, 3], [4, 5, 6]]")) &&
+           upload_finish(started, &(Stored){0});
+}
+
+static bool evaluate(Service *service, Context *context) {
+    const Destination names[] = {{.store = true, .name = span_of("x")},
+                                 {.store = true, .name = span_of("y")}};
+    const EvalRequest request = {
+        span_of("m = mean(x, axis=0); d = {'a': x - m}\n"
+                "d['a'] * [1, 2, 3], x[argmax(x[:, 0])], std(randn(99999))"),
+        .store_form = RESULT_TUPLE, .destinations = names, .destination_count = 2};
+    return service_eval(service, context, &request, &(EvalReply){0});
+}
+
+static uint64_t version_of_x(Service *service) {
+    Context context;
+    Stored stored = {0};
+    context_init(&context);
+    service_describe(service, &context, span_of("x"), &stored);
+    context_finish(&context);
+    return stored.version;
+}
+
+// Some failures are survived, such as the first try of a device's allocation.
+static void sweep(Service *service, bool (*request)(Service *, Context *)) {
+    const Device *device = service->scheduler.stations[0].device;
+    int refused = 0;
+    for (long failing = 1, reached = true; reached; failing++) {
+        const size_t arrays = store_count(service->store), used = device->memory_used;
+        const uint64_t version = version_of_x(service);
+        Context context;
+        service_begin_request(service, &context);
+        countdown = failing;
+        const bool ok = request(service, &context);
+        reached = countdown <= 0;
+        countdown = 0;
+        context_finish(&context);
+        assert_int_equal(context.error.kind, ok || !reached ? ERROR_NONE : ERROR_MEMORY);
+        assert_int_equal(version_of_x(service), version + ok);
+        assert_true(ok || (store_count(service->store) == arrays && device->memory_used == used));
+        refused += !ok;
+    }
+    assert_true(refused >= 4); // the arena, a buffer, an entry and its slot
+}
+
+TEST(a_request_that_runs_out_of_host_memory_changes_nothing) {
+    const ServiceOptions options = {{"cpu", .queue_depth = 1, .cpu_threads = 1}};
+    Service *service = service_open(&options, &(Error){0});
+    assert_non_null(service);
+    sweep(service, upload);
+    sweep(service, evaluate);
+    service_close(service);
+}
+
+RUN_TESTS(cmocka_unit_test(a_request_that_runs_out_of_host_memory_changes_nothing))

@@ -1,0 +1,116 @@
+// The request's context reaches allocations, the queue and the kernel cache.
+#include "unit.h"
+
+#include "backend/cpu/cpu.h"
+#include "backend/cuda/cache.h"
+#include "backend/device.h"
+#include "sched/lanes.h"
+
+typedef struct {
+    Device *device;
+    Context context;
+} Fixture;
+
+static int set_up(void **state) {
+    static Fixture fixture;
+    context_init(&fixture.context);
+    fixture.device = cpu_open(0, 1, 1, &fixture.context.error);
+    fixture.device->memory_limit = 1000;
+    *state = &fixture;
+    return 0;
+}
+
+static int tear_down(void **state) {
+    Fixture *fixture = *state;
+    context_finish(&fixture->context);
+    assert_int_equal(fixture->device->memory_used, 0);
+    device_close(fixture->device);
+    return 0;
+}
+
+static void expect_error(Context *context, ErrorKind kind) {
+    assert_int_equal(context->error.kind, kind);
+    context->error = (Error){0};
+}
+
+TEST(allocations_are_refused_beyond_the_account_or_when_interrupted) {
+    Fixture *fixture = *state;
+    Context *context = &fixture->context;
+    context->memory.limit = 500;
+    assert_non_null(device_create_buffer(fixture->device, NULL, context, 300));
+    assert_null(device_create_buffer(fixture->device, NULL, context, 201));
+    expect_error(context, ERROR_MEMORY);
+    const atomic_bool cancelled = true;
+    context->cancel = &cancelled;
+    assert_null(device_create_buffer(fixture->device, NULL, context, 1));
+    expect_error(context, ERROR_CANCELLED);
+    context->cancel = NULL;
+    context->deadline = context->started;
+    assert_null(device_create_buffer(fixture->device, NULL, context, 1));
+    expect_error(context, ERROR_DEADLINE);
+    assert_int_equal(context->memory.peak, 300);
+}
+
+static bool finish_other(void *other, const void *device, size_t bytes) {
+    (void)device, (void)bytes;
+    const bool held = ((Context *)other)->deferred != NULL;
+    context_finish(other);
+    return held;
+}
+
+TEST(a_full_device_asks_the_request_to_reclaim) {
+    Fixture *fixture = *state;
+    Context other, *context = &fixture->context;
+    context_init(&other);
+    assert_non_null(device_create_buffer(fixture->device, NULL, &other, 800));
+    context->memory = (MemoryAccount){.reclaim = finish_other, .owner = &other};
+    assert_non_null(device_create_buffer(fixture->device, NULL, context, 700));
+    assert_null(device_create_buffer(fixture->device, NULL, context, 700));
+    expect_error(context, ERROR_MEMORY);
+}
+
+TEST(waiting_for_a_lane_ends_at_the_deadline) {
+    Fixture *fixture = *state;
+    Context *context = &fixture->context;
+    Lanes lanes;
+    assert_true(lanes_open(&lanes, fixture->device, 1, &context->error));
+    for (int i = 0; i < LONG_LANES; i++)
+        assert_non_null(lanes_acquire(&lanes, context, false));
+    assert_non_null(lanes_acquire(&lanes, context, true));
+    context_set_timeout(context, 1);
+    assert_null(lanes_acquire(&lanes, context, false));
+    expect_error(context, ERROR_DEADLINE);
+    assert_int_equal(lanes.waiting, 0);
+    lanes_close(&lanes);
+}
+
+static bool build(void *builds, Context *context, Compiled *compiled) {
+    (void)context, (void)compiled;
+    return ++*(int *)builds != 1;
+}
+
+static void unload(void *unloads, void *module) {
+    (void)module;
+    ++*(int *)unloads;
+}
+
+TEST(the_cache_forgets_failures_and_evicts_only_what_nobody_holds) {
+    Context *context = &((Fixture *)*state)->context;
+    Cache cache;
+    int builds = 0, unloads = 0;
+    cache_init(&cache, 1, unload, &unloads);
+    assert_null(cache_get(&cache, context, span_of("a"), build, &builds));
+    const Compiled *first = cache_get(&cache, context, span_of("a"), build, &builds);
+    assert_non_null(cache_get(&cache, context, span_of("b"), build, &builds));
+    assert_ptr_equal(cache_get(&cache, context, span_of("a"), build, &builds), first);
+    assert_true(builds == 3 && unloads == 0);
+    context_finish(context);
+    assert_int_equal(unloads, 1);
+    cache_finish(&cache);
+}
+
+#define WITH_DEVICE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+RUN_TESTS(WITH_DEVICE(allocations_are_refused_beyond_the_account_or_when_interrupted),
+          WITH_DEVICE(a_full_device_asks_the_request_to_reclaim),
+          WITH_DEVICE(waiting_for_a_lane_ends_at_the_deadline),
+          WITH_DEVICE(the_cache_forgets_failures_and_evicts_only_what_nobody_holds))
