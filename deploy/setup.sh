@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # What deploy/quickstart and tests/run share. Sourced from the repository's root.
 
+# shellcheck disable=SC2034 # the scripts that source this use it
 BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libmicrohttpd-dev libjansson-dev
     libsleef-dev libxxhash-dev uthash-dev)
 

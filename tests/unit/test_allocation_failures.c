@@ -43,35 +43,37 @@ static uint64_t version_of_x(Service *service) {
     return stored.version;
 }
 
-// Some failures are survived, such as the first try of a device's allocation.
-static void sweep(Service *service, bool (*request)(Service *, Context *)) {
+// Serves the request on a new service, with one allocation failing, and says whether it got that
+// far. Some failures are survived, such as the first try of a device's allocation.
+static bool fail_one(bool (*request)(Service *, Context *), bool has_x, long failing) {
+    const ServiceOptions options = {{"cpu", .queue_depth = 1, .cpu_threads = 1}};
+    Service *service = service_open(&options, &(Error){0});
+    Context context;
+    context_init(&context);
+    assert_true(service && (!has_x || upload(service, &context)));
+    context_finish(&context);
     const Device *device = service->scheduler.stations[0].device;
-    int refused = 0;
-    for (long failing = 1, reached = true; reached; failing++) {
-        const size_t arrays = store_count(service->store), used = device->memory_used;
-        const uint64_t version = version_of_x(service);
-        Context context;
-        service_begin_request(service, &context);
-        countdown = failing;
-        const bool ok = request(service, &context);
-        reached = countdown <= 0;
-        countdown = 0;
-        context_finish(&context);
-        assert_int_equal(context.error.kind, ok || !reached ? ERROR_NONE : ERROR_MEMORY);
-        assert_int_equal(version_of_x(service), version + ok);
-        assert_true(ok || (store_count(service->store) == arrays && device->memory_used == used));
-        refused += !ok;
-    }
-    assert_true(refused >= 4); // the arena, a buffer, an entry and its slot
+    const size_t used = device->memory_used;
+
+    context_init(&context);
+    countdown = failing;
+    const bool ok = request(service, &context), reached = countdown <= 0;
+    countdown = 0;
+    context_finish(&context);
+    assert_int_equal(context.error.kind, ok || !reached ? ERROR_NONE : ERROR_MEMORY);
+    assert_int_equal(version_of_x(service), has_x + ok);
+    assert_true(ok || (store_count(service->store) == has_x && device->memory_used == used));
+    service_close(service);
+    return reached;
 }
 
 TEST(a_request_that_runs_out_of_host_memory_changes_nothing) {
-    const ServiceOptions options = {{"cpu", .queue_depth = 1, .cpu_threads = 1}};
-    Service *service = service_open(&options, &(Error){0});
-    assert_non_null(service);
-    sweep(service, upload);
-    sweep(service, evaluate);
-    service_close(service);
+    long uploads = 1, programs = 1;
+    while (fail_one(upload, false, uploads))
+        uploads++;
+    while (fail_one(evaluate, true, programs))
+        programs++;
+    assert_true(uploads > 5 && programs > 20);
 }
 
 RUN_TESTS(cmocka_unit_test(a_request_that_runs_out_of_host_memory_changes_nothing))
