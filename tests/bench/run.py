@@ -68,9 +68,15 @@ def time_peer(program, names):
     return 1000 * statistics.median(samples[3:])
 
 
-def load(options, port, path, body, connections=1, seconds=SECONDS, waiting="sleep"):
+def load(options, port, path, body, connections, seconds, waiting="sleep"):
     command = [options.load, port, path, json.dumps(body), connections, seconds, waiting]
     return json.loads(subprocess.check_output([str(word) for word in command]))
+
+
+def time_arrayd(options, server, body, waiting):
+    """Median ms of a round trip. Each connection lands on other cores, so several are tried."""
+    runs = [load(options, server.port, "/v1/eval", body, 1, SECONDS / 5, waiting) for _ in range(5)]
+    return statistics.median(run["median_ms"] for run in runs)
 
 
 def fetch(server, program):
@@ -103,10 +109,10 @@ def measure_programs(options, server, verdicts):
         body = {"expr": program}
         if server.post(program, dry_run=True)["shape"]:
             body["store"] = "result"
-        times = {"arrayd": load(options, server.port, "/v1/eval", body)["median_ms"]}
+        times = {"arrayd": time_arrayd(options, server, body, "sleep")}
         runs = [server.post(stats=True, **body)["stats"] for _ in range(9)]
         stats = sorted(runs, key=lambda run: run["device_ms"])[4]
-        polling = load(options, server.port, "/v1/eval", body, waiting="poll")["median_ms"]
+        polling = time_arrayd(options, server, body, "poll")
         times["cupy"] = time_peer(program, CUPY | arrays)
         times["torch"] = time_peer(program, PYTORCH | tensors)
         print(
