@@ -30,8 +30,7 @@ typedef struct Exchange {
     char seed[24];  // for a reply that is not JSON
 
     // For server.c.
-    size_t discarded; // bytes of the body read after an error
-    bool unread;      // the reply goes out before the body has come
+    bool unread; // the reply goes out before the body has come
     Span unsent;
 } Exchange;
 

@@ -23,9 +23,6 @@ enum {
     LINGER_PAUSE_MS = 1000,
 };
 
-// After an error in mid-body, the reply can only follow the rest of it. Beyond this it is not
-// waited for.
-#define MAX_DISCARDED_BYTES ((size_t)16 << 30)
 #define LINGER_TIME (10 * SECOND)
 #define EXPECTING_TIME (200 * MICROSECOND)
 
@@ -89,18 +86,25 @@ static struct MHD_Response *create_response(Exchange *exchange) {
                                                            MHD_RESPMEM_PERSISTENT);
 }
 
+// Lets go of all that the request held first, so that its client finds the server as it was.
+static void write_error(Exchange *exchange) {
+    const Error *error = &exchange->context.error;
+    if (error->kind == ERROR_INTERNAL)
+        log_write(LOG_ERROR, "%s", error->message);
+    document_close(&exchange->reply);
+    context_finish(&exchange->context);
+    text_free(&exchange->body);
+    exchange->reply = (Document){&exchange->context};
+    exchange->reply_format = FORMAT_JSON;
+    reply_error(&exchange->reply, error);
+}
+
 static enum MHD_Result respond(Exchange *exchange) {
     const Error *error = &exchange->context.error;
     struct MHD_Response *response = error_failed(error) ? NULL : create_response(exchange);
     if (!response) {
         (void)FAIL_HOST_MEMORY(&exchange->context.error);
-        if (error->kind == ERROR_INTERNAL)
-            log_write(LOG_ERROR, "%s", error->message);
-        document_close(&exchange->reply);
-        text_free(&exchange->body);
-        exchange->reply = (Document){&exchange->context};
-        exchange->reply_format = FORMAT_JSON;
-        reply_error(&exchange->reply, error);
+        write_error(exchange);
         if (!(response = create_response(exchange)))
             return MHD_NO;
     }
@@ -142,11 +146,35 @@ static bool begin(Exchange *exchange, const char *method, const char *path) {
            refuse_body(exchange);
 }
 
+// An early reply closes the connection, which only a long body is worth.
+static bool has_long_body(const Exchange *exchange) {
+    return exchange->content_length < 0 || exchange->content_length > CONNECTION_MEMORY;
+}
+
+static int socket_of(struct MHD_Connection *connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+}
+
+// libmicrohttpd takes no reply in the middle of a body, and the rest may be many gigabytes. So this
+// one is written to the socket, and the connection is then given up.
+static enum MHD_Result interrupt_body(Exchange *exchange) {
+    const unsigned status = error_info(exchange->context.error.kind)->http_status;
+    write_error(exchange);
+    const Span json = text_span(&exchange->reply.text);
+    Text whole = {0};
+    text_format(&whole,
+                "HTTP/1.1 %u %s\r\nConnection: close\r\nContent-Type: application/json\r\n"
+                "Content-Length: %zu\r\n\r\n%s",
+                status, MHD_get_reason_phrase_for(status), json.length, json.data);
+    exchange->unread =
+        send(socket_of(exchange->connection), whole.data, whole.length, MSG_NOSIGNAL) > 0;
+    text_free(&whole);
+    return MHD_NO;
+}
+
 static enum MHD_Result take_body(Exchange *exchange, Span bytes) {
-    if (context_failed(&exchange->context)) {
-        exchange->discarded += bytes.length;
-        return exchange->discarded <= MAX_DISCARDED_BYTES ? MHD_YES : MHD_NO;
-    }
+    if (context_failed(&exchange->context))
+        return MHD_YES;
     if (exchange->upload)
         upload_feed(exchange->upload, bytes);
     else if (exchange->body.length + bytes.length > exchange->options->max_body)
@@ -155,7 +183,8 @@ static enum MHD_Result take_body(Exchange *exchange, Span bytes) {
         text_append(&exchange->body, bytes.data, bytes.length);
     if (exchange->body.failed)
         (void)FAIL_HOST_MEMORY(&exchange->context.error);
-    return MHD_YES;
+    return context_failed(&exchange->context) && has_long_body(exchange) ? interrupt_body(exchange)
+                                                                         : MHD_YES;
 }
 
 // Called once with the headers, then with each piece of the body, and then once more.
@@ -172,12 +201,9 @@ static enum MHD_Result handle(void *argument, struct MHD_Connection *connection,
                                .reply = {&exchange->context}, .reply_format = FORMAT_JSON};
         atomic_fetch_add(&server->busy, 1);
         service_begin_request(server->service, &exchange->context);
-        // An early reply closes the connection, which only a long or unsent body is worth.
-        exchange->unread =
-            !begin(exchange, method, path) &&
-            (exchange->content_length < 0 || exchange->content_length > CONNECTION_MEMORY ||
-             exchange->context.error.kind == ERROR_BUSY ||
-             exchange_header(exchange, "Expect").length > 0);
+        exchange->unread = !begin(exchange, method, path) &&
+                           (has_long_body(exchange) || exchange->context.error.kind == ERROR_BUSY ||
+                            exchange_header(exchange, "Expect").length > 0);
         return exchange->unread ? respond(exchange) : MHD_YES;
     }
     if (*size > 0) {
@@ -216,16 +242,14 @@ static void complete(void *argument, struct MHD_Connection *connection, void **s
     Exchange *exchange = *state;
     if (!exchange)
         return;
-    const bool lingers = exchange->unread && exchange->content_length != 0 &&
-                         ending == MHD_REQUEST_TERMINATED_COMPLETED_OK;
+    (void)ending;
+    const bool lingers = exchange->unread && exchange->content_length != 0;
     document_close(&exchange->reply);
     context_finish(&exchange->context);
     text_free(&exchange->body);
     free(exchange);
     *state = NULL;
-    const struct pollfd peer = {
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd, POLLIN,
-        0};
+    const struct pollfd peer = {socket_of(connection), POLLIN, 0};
     expect_request(server, peer);
     atomic_fetch_sub(&server->busy, 1);
     if (lingers)

@@ -132,7 +132,16 @@ def test_a_wrong_upload_says_why_and_changes_nothing(server, query, body, text, 
     with pytest.raises(ApiError) as refusal:
         client.request("PUT", f"/v1/arrays/x{query}", pieces(body, 50) if chunked else body)
     assert refusal.value.code == "invalid_argument" and text in refusal.value.message
-    wait_until(lambda: server.state() == before)
+    assert server.state() == before
+
+
+def test_an_upload_that_cannot_fit_is_refused_before_its_data(server):
+    header = io.BytesIO()
+    description = {"descr": "<f8", "fortran_order": False, "shape": (2**40,)}
+    np.lib.format.write_array_header_1_0(header, description)
+    headers = {"Content-Length": header.tell() + 2**43}
+    with pytest.raises(ApiError, match=f"^507.*{2**43} bytes"):
+        Client(server.port).request("PUT", "/v1/arrays/x", header.getvalue() + bytes(999), headers)
 
 
 def test_an_upload_cut_off_changes_nothing(server):

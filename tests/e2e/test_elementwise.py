@@ -111,9 +111,8 @@ def test_casts(server, source):
     for target in DTYPES:
         values = x
         if x.dtype.kind in "fc" and np.dtype(target).kind in "iu":
-            values = x[
-                (x.real >= np.iinfo(target).min) & (x.real.astype(float) < np.iinfo(target).max)
-            ]
+            real, info = x.real.astype(float), np.iinfo(target)
+            values = x[(real >= info.min) & (real < info.max)]
         check(server, f"x.astype('{target}')", x=values)
 
 

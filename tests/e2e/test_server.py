@@ -107,7 +107,7 @@ def test_out_of_memory_fails_that_request_alone(flags):
             Client(server.port).upload("x", np.ones(2**21))
         with pytest.raises(ApiError, match="^507"):
             server.post("x[::2] + 1, x + 1", store=["y", "z"])
-        wait_until(lambda: server.state() == before)
+        assert server.state() == before
         assert server.run("sum(x)") == 2**20
 
 
