@@ -33,8 +33,12 @@ target_include_directories(standin SYSTEM PRIVATE ${CUDA_INCLUDE})
 target_compile_definitions(standin PRIVATE
   STANDIN_THREADS="${CMAKE_CURRENT_SOURCE_DIR}/standin/threads.hpp")
 target_link_libraries(standin PRIVATE -Wl,--no-as-needed ${nvrtc} ${CMAKE_DL_LIBS})
-add_custom_command(TARGET standin POST_BUILD
-  COMMAND ${CMAKE_COMMAND} -E make_directory standin/nvrtc
-  COMMAND ${CMAKE_COMMAND} -E create_symlink ../libcuda.so.1 standin/nvrtc/${nvrtc_name})
+set(folder ${CMAKE_CURRENT_BINARY_DIR}/standin/nvrtc)
+file(MAKE_DIRECTORY ${folder})
+file(CREATE_LINK ../libcuda.so.1 ${folder}/${nvrtc_name} SYMBOLIC)
+file(GLOB builtins RELATIVE ${cuda_libraries} ${cuda_libraries}/libnvrtc-builtins.so.*)
+foreach(name IN LISTS builtins)
+  file(CREATE_LINK ${cuda_libraries}/${name} ${folder}/${name} SYMBOLIC)
+endforeach()
 add_executable(arrayd-standin)
 target_link_libraries(arrayd-standin PRIVATE server core standin)
