@@ -26,7 +26,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(CORE REQUIRED IMPORTED_TARGET sleef libxxhash)
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET sleef libxxhash zlib)
 pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET libmicrohttpd jansson)
 include(cmake/cuda.cmake)
 

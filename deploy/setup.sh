@@ -3,7 +3,8 @@
 
 # shellcheck disable=SC2034 # the scripts that source this use it
 BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libmicrohttpd-dev libjansson-dev
-    libsleef-dev libxxhash-dev uthash-dev)
+    libsleef-dev libxxhash-dev uthash-dev zlib1g-dev libgrpc-dev libprotobuf-c-dev
+    protobuf-c-compiler protobuf-compiler)
 
 say() { printf '\n== %s\n' "$*" >&2; }
 die() { printf '%s\n' "$*" >&2 && exit 1; }
