@@ -71,11 +71,12 @@ struct Backend {
                    void *const *addresses);
     bool (*wait)(Lane *lane, Context *context, bool brief);
 
-    // All NULL where the host can address the device's memory. stage_copy waits for its copy.
+    // All NULL where the host can address the device's memory. stage_copy only starts a copy.
     Stage *(*stage_take)(Device *device, Error *error);
     void (*stage_return)(Device *device, Stage *stage);
     bool (*stage_copy)(Device *device, Stage *stage, CopyDirection direction, void *memory,
                        size_t bytes, Error *error);
+    bool (*stage_wait)(Device *device, Stage *stage, Error *error);
 };
 
 #endif

@@ -4,19 +4,42 @@ static bool is_staged(const Buffer *buffer) {
     return buffer->device && buffer->device->backend->stage_take;
 }
 
-static bool take_stage(Transfer *transfer, Error *error) {
-    Device *device = transfer->device = transfer->buffer->device;
-    if (!transfer->stage)
-        transfer->stage = device->backend->stage_take(device, error);
-    return transfer->stage != NULL;
+static Stage **stage_at(Transfer *transfer, size_t position) {
+    return &transfer->stages[position / STAGE_BYTES % 2];
 }
 
-// Copies the STAGE_BYTES of the buffer that begin at `start`, or what is left of it.
+// Makes the stage of the block at `start` idle.
+static bool await_block(Transfer *transfer, size_t start, Error *error) {
+    Device *device = transfer->buffer->device;
+    Stage **stage = stage_at(transfer, start);
+    if (*stage)
+        return device->backend->stage_wait(device, *stage, error);
+    if ((*stage = device->backend->stage_take(device, error)))
+        buffer_retain(transfer->buffer);
+    return *stage != NULL;
+}
+
+// Starts to copy the STAGE_BYTES of the buffer that begin at `start`, or what is left of it.
 static bool copy_block(Transfer *transfer, CopyDirection direction, size_t start, Error *error) {
     Buffer *buffer = transfer->buffer;
-    return buffer->device->backend->stage_copy(buffer->device, transfer->stage, direction,
-                                               (char *)buffer->data + start,
+    return buffer->device->backend->stage_copy(buffer->device, *stage_at(transfer, start),
+                                               direction, (char *)buffer->data + start,
                                                MIN(buffer->bytes - start, STAGE_BYTES), error);
+}
+
+// Waits for the copies under way.
+static bool return_stages(Transfer *transfer, Error *error) {
+    bool ok = true;
+    for (Stage **stage = transfer->stages; stage < transfer->stages + 2; stage++) {
+        if (!*stage)
+            continue;
+        Device *device = transfer->buffer->device;
+        ok &= device->backend->stage_wait(device, *stage, error);
+        device->backend->stage_return(device, *stage);
+        *stage = NULL;
+        buffer_release(transfer->buffer);
+    }
+    return ok;
 }
 
 bool transfer_write(Transfer *transfer, const void *bytes, size_t count, Error *error) {
@@ -27,46 +50,51 @@ bool transfer_write(Transfer *transfer, const void *bytes, size_t count, Error *
         return true;
     }
     for (Span rest = {bytes, count}; rest.length > 0;) {
-        const size_t filled = transfer->position % STAGE_BYTES;
+        const size_t filled = transfer->position % STAGE_BYTES, start = transfer->position - filled;
         const size_t taken = MIN(rest.length, STAGE_BYTES - filled);
-        if (!take_stage(transfer, error))
+        if (filled == 0 && !await_block(transfer, start, error))
             return false;
-        memcpy(transfer->stage->bytes + filled, rest.data, taken);
+        memcpy((*stage_at(transfer, start))->bytes + filled, rest.data, taken);
         rest = span_after(rest, taken);
-        const size_t start = transfer->position - filled;
         transfer->position += taken;
-        const bool complete = filled + taken == STAGE_BYTES || transfer->position == buffer->bytes;
-        if (complete && !copy_block(transfer, COPY_TO_DEVICE, start, error))
+        if (filled + taken == STAGE_BYTES && !copy_block(transfer, COPY_TO_DEVICE, start, error))
             return false;
     }
-    return true;
+    return count == 0 || transfer->position < buffer->bytes || transfer_flush(transfer, error);
 }
 
 bool transfer_flush(Transfer *transfer, Error *error) {
-    const size_t filled = transfer->position % STAGE_BYTES;
-    return !transfer->stage || filled == 0 ||
-           copy_block(transfer, COPY_TO_DEVICE, transfer->position - filled, error);
+    const size_t filled = transfer->position % STAGE_BYTES, start = transfer->position - filled;
+    return (filled == 0 || !*stage_at(transfer, start) ||
+            copy_block(transfer, COPY_TO_DEVICE, start, error)) &&
+           return_stages(transfer, error);
+}
+
+static bool fetch_block(Transfer *transfer, size_t start, Error *error) {
+    return start >= transfer->buffer->bytes ||
+           (await_block(transfer, start, error) && copy_block(transfer, COPY_TO_HOST, start, error));
 }
 
 bool transfer_read(Transfer *transfer, size_t most, Span *bytes, Error *error) {
     const Buffer *buffer = transfer->buffer;
-    const size_t used = transfer->position % STAGE_BYTES;
-    bytes->length = MIN(MIN(most, STAGE_BYTES - used), buffer->bytes - transfer->position);
+    const size_t position = transfer->position, used = position % STAGE_BYTES;
+    bytes->length = MIN(MIN(most, STAGE_BYTES - used), buffer->bytes - position);
     if (is_staged(buffer)) {
-        if (!take_stage(transfer, error) ||
-            (used == 0 && !copy_block(transfer, COPY_TO_HOST, transfer->position, error)))
+        if (used == 0 && !((position > 0 || fetch_block(transfer, 0, error)) &&
+                           fetch_block(transfer, position + STAGE_BYTES, error) &&
+                           await_block(transfer, position, error)))
             return false;
-        bytes->data = (const char *)transfer->stage->bytes + used;
+        bytes->data = (const char *)(*stage_at(transfer, position))->bytes + used;
     } else {
-        bytes->data = (const char *)buffer->data + transfer->position;
+        bytes->data = (const char *)buffer->data + position;
     }
     transfer->position += bytes->length;
     return true;
 }
 
 void transfer_close(Transfer *transfer) {
-    if (transfer->stage)
-        transfer->device->backend->stage_return(transfer->device, transfer->stage);
+    Error ignored = {0};
+    return_stages(transfer, &ignored);
     *transfer = (Transfer){0};
 }
 

@@ -1,5 +1,6 @@
-// Moves a buffer's bytes between the host and its device, from the first to the last, through one
-// block of pinned memory. It takes no lane, so the network may set its pace.
+// Moves a buffer's bytes between the host and its device, from the first to the last, through two
+// blocks of pinned memory: the device copies one while the host works on the other. It takes no
+// lane, so the network may set its pace.
 #ifndef ARRAYD_BACKEND_TRANSFER_H
 #define ARRAYD_BACKEND_TRANSFER_H
 
@@ -9,8 +10,7 @@
 typedef struct {
     Buffer *buffer;  // borrowed
     size_t position; // bytes written or read so far
-    Stage *stage;
-    Device *device; // the stage's, so that it can be returned after the buffer has gone
+    Stage *stages[2]; // for the even and the odd blocks; the buffer is retained while there are any
 } Transfer;
 
 // The data is on the device once the buffer's last byte has been written. Do not pass its end.

@@ -101,6 +101,7 @@ Device *cuda_open_device(Cuda *cuda, int index, Error *error) {
         .stage_take = gpu_stage_take,
         .stage_return = gpu_stage_return,
         .stage_copy = gpu_stage_copy,
+    .stage_wait = gpu_stage_wait,
     };
     Gpu *gpu = calloc(1, sizeof *gpu);
     if (!gpu) {

@@ -60,6 +60,7 @@ Stage *gpu_stage_take(Device *device, Error *error);
 void gpu_stage_return(Device *device, Stage *stage);
 bool gpu_stage_copy(Device *device, Stage *stage, CopyDirection direction, void *memory,
                     size_t bytes, Error *error);
+bool gpu_stage_wait(Device *device, Stage *stage, Error *error);
 
 Lane *gpu_lane_open(Device *device, bool urgent, Error *error);
 void gpu_lane_close(Lane *lane);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 // Pinning takes about a millisecond, so this many stages are kept for the next transfers.
-enum { MAX_IDLE_STAGES = 32 };
+enum { MAX_IDLE_STAGES = 48 };
 
 bool gpu_open_memory(Gpu *gpu, Error *error) {
     int has_pools = 0;
@@ -150,6 +150,11 @@ bool gpu_stage_copy(Device *device, Stage *stage, CopyDirection direction, void 
         direction == COPY_TO_DEVICE
             ? cudaMemcpyAsync(memory, stage->bytes, bytes, cudaMemcpyHostToDevice, stream)
             : cudaMemcpyAsync(stage->bytes, memory, bytes, cudaMemcpyDeviceToHost, stream);
-    return gpu_check(gpu, status == cudaSuccess ? cudaStreamSynchronize(stream) : status,
-                     "copy memory", error);
+    return gpu_check(gpu, status, "copy memory", error);
+}
+
+bool gpu_stage_wait(Device *device, Stage *stage, Error *error) {
+    Gpu *gpu = (Gpu *)device;
+    return gpu_enter(gpu, error) &&
+           gpu_check(gpu, cudaStreamSynchronize(((GpuStage *)stage)->stream), "copy memory", error);
 }
