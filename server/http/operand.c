@@ -15,7 +15,7 @@ static bool read_array(Context *context, Format format, const ReadHints *known, 
     if (!sink || !result)
         return false;
     sink->context = context;
-    Reader *reader = reader_open(format, sink, known);
+    Reader *reader = (format == FORMAT_RAW ? raw_reader_open : json_reader_open)(sink, known);
     operand->kind = OPERAND_ARRAY;
     operand->array = &result->array;
     return reader && reader->feed(reader, bytes) && reader->finish(reader, result);

@@ -1,6 +1,6 @@
 #include "server/http/reply.h"
 
-#include "format/npy.h"
+#include "service/export.h"
 
 #include <inttypes.h>
 
@@ -41,6 +41,15 @@ static void write_type(Text *out, const Array *array, bool shape_unknown) {
     text_add(out, shape_unknown ? "" : "]");
 }
 
+static void write_names(Text *out, const char *field, const Names *names) {
+    text_format(out, ", \"%s\": [", field);
+    for (size_t i = 0; i < names->count; i++) {
+        text_add(out, i ? ", " : "");
+        write_json(out, json_string(names->items[i]));
+    }
+    text_add(out, "]");
+}
+
 // These write an object's members without its braces. Names and ids need no escapes.
 static void write_descriptor(Text *out, const Stored *stored) {
     text_format(out, "\"id\": \"%s\", ", stored->id);
@@ -50,6 +59,8 @@ static void write_descriptor(Text *out, const Stored *stored) {
     write_type(out, &stored->array, false);
     text_format(out, ", \"device\": \"%s\", \"nbytes\": %zu", stored->array.buffer->device->name,
                 array_bytes(&stored->array));
+    if (stored->columns.count > 0)
+        write_names(out, "columns", &stored->columns);
 }
 
 static void write_part(Document *document, const RestRequest *request, const EvalReply *reply,
@@ -86,9 +97,7 @@ static void write_parts(Document *document, const RestRequest *request, const Ev
 void reply_eval(Document *document, const RestRequest *request, const EvalReply *reply) {
     Text *out = &document->text;
     if (request->format != FORMAT_JSON) {
-        if (request->format == FORMAT_NPY)
-            npy_write_header(out, &reply->parts->stored.array);
-        document_add_array(document, &reply->parts->stored.array, ENCODING_RAW);
+        export_write(document, request->format, reply);
         return;
     }
     text_add(out, "{");
@@ -112,6 +121,19 @@ void reply_descriptor(Document *document, const Stored *stored) {
     text_add(&document->text, "{");
     write_descriptor(&document->text, stored);
     text_add(&document->text, "}\n");
+}
+
+void reply_upload(Document *document, const UploadReply *reply) {
+    Text *out = &document->text;
+    const TableReport *table = &reply->table;
+    text_add(out, "{");
+    write_descriptor(out, &reply->stored);
+    if (table->is_table) {
+        write_names(out, "skipped_columns", &table->skipped_columns);
+        text_format(out, ", \"nan_count\": %" PRId64 ", \"blank_rows\": %" PRId64, table->nan_count,
+                    table->blank_rows);
+    }
+    text_add(out, "}\n");
 }
 
 void reply_page(Document *document, const Page *page) {

@@ -4,13 +4,15 @@
 
 #include "format/document.h"
 #include "server/http/request.h"
+#include "service/upload.h"
 
 #include <jansson.h>
 
-// In the request's format.
+// In the request's format. One that cannot hold the reply sets the context's error.
 void reply_eval(Document *document, const RestRequest *request, const EvalReply *reply);
 
 void reply_descriptor(Document *document, const Stored *stored);
+void reply_upload(Document *document, const UploadReply *reply);
 void reply_page(Document *document, const Page *page);
 void reply_error(Document *document, const Error *error);
 

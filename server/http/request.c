@@ -2,6 +2,7 @@
 
 #include "server/http/json_split.h"
 #include "server/http/operand.h"
+#include "service/export.h"
 
 #include <stdio.h>
 
@@ -260,12 +261,8 @@ bool request_complete(Context *context, RestRequest *request) {
     EvalRequest *eval = &request->eval;
     if (!eval->expr.data)
         eval->expr = span_of("");
-    // Descriptions exist only as JSON, whatever the client accepts for data.
-    const bool stores = eval->destination_count > 0 && eval->destinations[0].store;
-    if (request->format == FORMAT_UNKNOWN || eval->dry_run ||
-        (stores && eval->store_form == RESULT_ARRAY))
-        request->format = FORMAT_JSON;
-    eval->single_array = request->format != FORMAT_JSON;
-    eval->most_elements = eval->single_array || request->base64 ? 0 : REQUEST_MAX_JSON_ELEMENTS;
+    request->format = export_prepare(eval, request->format);
+    eval->most_elements =
+        request->format != FORMAT_JSON || request->base64 ? 0 : REQUEST_MAX_JSON_ELEMENTS;
     return !context_failed(context);
 }

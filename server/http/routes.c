@@ -3,6 +3,7 @@
 #include "server/http/about.h"
 #include "server/http/reply.h"
 #include "server/http/request.h"
+#include "service/export.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -28,14 +29,11 @@ static bool choose_reply_format(Exchange *exchange, Format *format) {
     return true;
 }
 
-static void run(Exchange *exchange, RestRequest *request) {
-    EvalReply reply;
-    if (!service_eval(exchange->service, &exchange->context, &request->eval, &reply))
-        return;
+static void send_reply(Exchange *exchange, const RestRequest *request, const EvalReply *reply) {
     exchange->reply_format = request->format;
-    if (reply.has_seed && request->format != FORMAT_JSON)
-        snprintf(exchange->seed, sizeof exchange->seed, "%" PRIu64, reply.seed);
-    reply_eval(&exchange->reply, request, &reply);
+    if (reply->has_seed && request->format != FORMAT_JSON)
+        snprintf(exchange->seed, sizeof exchange->seed, "%" PRIu64, reply->seed);
+    reply_eval(&exchange->reply, request, reply);
 }
 
 // For a program and for one call.
@@ -52,28 +50,19 @@ static void post_work(Exchange *exchange) {
         ok = span_is(exchange->query[i].name, "format") ||
              request_read_parameter(context, exchange->query[i].name, exchange->query[i].value,
                                     &request);
-    if (ok && request_complete(context, &request))
-        run(exchange, &request);
+    EvalReply reply;
+    if (ok && request_complete(context, &request) &&
+        service_eval(exchange->service, context, &request.eval, &reply))
+        send_reply(exchange, &request, &reply);
 }
 
-// With an index this is a small program; without one, the stored array is sent as it lies.
 static void get_data(Exchange *exchange) {
-    const Operand array = {OPERAND_REF, span_of("array"), .ref = exchange->capture};
-    RestRequest request = {.eval = {.index = exchange_parameter(exchange, "index"),
-                                    .operands = &array,
-                                    .operand_count = 1}};
-    if (!choose_reply_format(exchange, &request.format))
-        return;
-    if (request.eval.index.data) {
-        run(exchange, &request);
-        return;
-    }
-    ResultPart part = {0};
-    if (!service_describe(exchange->service, &exchange->context, exchange->capture, &part.stored))
-        return;
-    exchange->reply_format = request.format;
-    reply_eval(&exchange->reply, &request,
-               &(EvalReply){RESULT_ARRAY, &part, 1, part.stored.array.buffer->device});
+    RestRequest request = {0};
+    EvalReply reply;
+    if (choose_reply_format(exchange, &request.format) &&
+        export_download(exchange->service, &exchange->context, exchange->capture,
+                        exchange_parameter(exchange, "index"), &reply))
+        send_reply(exchange, &request, &reply);
 }
 
 // Takes 3,4 as well as (3, 4) and [3, 4].
@@ -95,14 +84,23 @@ static bool read_shape(Span text, ReadHints *hints, Error *error) {
 
 static bool begin_upload(Exchange *exchange) {
     Error *error = &exchange->context.error;
-    UploadRequest request = {exchange->capture,
-                             exchange_parameter(exchange, "device"),
-                             format_of_media_type(exchange_header(exchange, "Content-Type")),
-                             {DTYPE_NONE, -1, .length = exchange->content_length}};
+    const Span type = exchange_header(exchange, "Content-Type");
+    UploadRequest request = {
+        exchange->capture,
+        exchange_parameter(exchange, "device"),
+        format_of_media_type(type),
+        {DTYPE_NONE, -1, .length = exchange->content_length,
+         .from_form = span_starts_with(type, "application/x-www-form-urlencoded"),
+         .key = exchange_parameter(exchange, "key"),
+         .columns = exchange_parameter(exchange, "columns"),
+         .header = exchange_parameter(exchange, "header"),
+         .delimiter = exchange_parameter(exchange, "delimiter"),
+         .decimal = exchange_parameter(exchange, "decimal"),
+         .comment = exchange_parameter(exchange, "comment")}};
     const Span format = exchange_parameter(exchange, "format"),
                dtype = exchange_parameter(exchange, "dtype"),
                shape = exchange_parameter(exchange, "shape");
-    if (span_starts_with(exchange_header(exchange, "Content-Type"), "multipart/"))
+    if (span_starts_with(type, "multipart/"))
         return FAIL(error, ERROR_VALUE,
                     "send the file itself as the body, not a form: curl -T FILE");
     if ((format.data && !format_parse(format, &request.format, error)) ||
@@ -114,9 +112,9 @@ static bool begin_upload(Exchange *exchange) {
 }
 
 static void finish_upload(Exchange *exchange) {
-    Stored stored;
-    if (upload_finish(exchange->upload, &stored))
-        reply_descriptor(&exchange->reply, &stored);
+    UploadReply reply;
+    if (upload_finish(exchange->upload, &reply))
+        reply_upload(&exchange->reply, &reply);
 }
 
 static void get_array(Exchange *exchange) {
@@ -165,7 +163,7 @@ static void get_readiness(Exchange *exchange) {
 }
 
 #define WORK_PARAMETERS "format store device seed stats timeout_ms encoding dry_run"
-#define UPLOAD_PARAMETERS "format dtype shape device"
+#define UPLOAD_PARAMETERS "format dtype shape device key columns header delimiter decimal comment"
 
 static const Route routes[] = {
     {"POST", "/v1/eval", "expr " WORK_PARAMETERS, post_work},

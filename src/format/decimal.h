@@ -1,14 +1,16 @@
-// Floats as the shortest decimal that reads back to the same value of their dtype.
+// Writes numbers, and floats as the shortest decimal that reads back to the same value of their
+// dtype, as Python's repr does.
 #ifndef ARRAYD_FORMAT_DECIMAL_H
 #define ARRAYD_FORMAT_DECIMAL_H
 
 #include "array/dtype.h"
 
-enum { DECIMAL_MAX_LENGTH = 26 };
+enum { DECIMAL_MAX_LENGTH = 36 }; // the room that a writer needs, some of it as scratch
 
-// Writes a finite float16, float32 or float64 as Python's repr does, and returns its end.
-char *decimal_write_float(char *out, DType dtype, const void *element);
+// Writes one element and returns its end, or NULL for a NaN or an infinity. A bool is 0 or 1.
+typedef char *(*DecimalWriter)(char *out, const void *element);
 
-char *decimal_write_unsigned(char *out, uint64_t value);
+// For any dtype that is not complex.
+DecimalWriter decimal_writer(DType dtype);
 
 #endif

@@ -30,7 +30,7 @@ int64_t document_length(const Document *document) {
     for (const DocumentPart *part = document->parts; part < document->parts + document->part_count;
          part++) {
         const size_t bytes = array_bytes(&part->array);
-        if (part->encoding == ENCODING_JSON)
+        if (part->encoding != ENCODING_RAW && part->encoding != ENCODING_BASE64)
             return -1;
         length += part->encoding == ENCODING_RAW ? bytes : (bytes + 2) / 3 * 4;
     }
@@ -49,23 +49,26 @@ int64_t json_item_count(const Shape *shape) {
     return shape_count(shape, ((AxisSet)1 << filled_axes(shape)) - 1);
 }
 
-static char *write_element(char *out, DType dtype, const char *element) {
+static char *write_non_finite(char *out, DType dtype, const char *element, const char *nan,
+                              const char *above, const char *below) {
+    const double real = dtype_read_complex(dtype, element).re;
+    return stpcpy(out, isnan(real) ? nan : real > 0 ? above : below);
+}
+
+static inline char *write_real(char *out, DType dtype, DecimalWriter write, const char *element) {
+    char *const end = write(out, element);
+    return end ? end
+               : write_non_finite(out, dtype, element, "\"NaN\"", "\"Infinity\"", "\"-Infinity\"");
+}
+
+static char *write_element(char *out, DType dtype, DecimalWriter write, const char *element) {
     if (dtype == DTYPE_BOOL)
         return stpcpy(out, *element ? "true" : "false");
-    if (dtype_is_integer(dtype)) {
-        const Integer integer = dtype_read_integer(dtype, element);
-        return decimal_write_unsigned(stpcpy(out, integer < 0 ? "-" : ""),
-                                      (uint64_t)(integer < 0 ? -integer : integer));
-    }
-    if (dtype_is_complex(dtype)) {
-        const DType part = dtype_part(dtype);
-        out = stpcpy(write_element(stpcpy(out, "["), part, element), ", ");
-        return stpcpy(write_element(out, part, element + dtype_size(part)), "]");
-    }
-    const double real = dtype_read_complex(dtype, element).re;
-    if (isfinite(real))
-        return decimal_write_float(out, dtype, element);
-    return stpcpy(out, isnan(real) ? "\"NaN\"" : real > 0 ? "\"Infinity\"" : "\"-Infinity\"");
+    if (dtype != DTYPE_COMPLEX64 && dtype != DTYPE_COMPLEX128)
+        return write_real(out, dtype, write, element);
+    const DType part = dtype_part(dtype);
+    out = stpcpy(write_real(stpcpy(out, "["), part, write, element), ", ");
+    return stpcpy(write_real(out, part, write, element + dtype_size(part)), "]");
 }
 
 static bool encode_json(Document *document, const Array *array) {
@@ -88,8 +91,9 @@ static bool encode_json(Document *document, const Array *array) {
     char *out = start;
     for (int axis = 0; count > 0 && document->position == 0 && axis < axes; axis++)
         *out++ = '[';
+    const DecimalWriter write = decimal_writer(dtype_part(array->dtype));
     for (size_t i = 0; i < count; i++) {
-        out = elements.data ? write_element(out, array->dtype, elements.data + i * size)
+        out = elements.data ? write_element(out, array->dtype, write, elements.data + i * size)
                             : stpcpy(out, "[]");
         int axis = axes - 1;
         for (; axis >= 0 && ++document->index[axis] == shape->extents[axis]; axis--) {
@@ -98,9 +102,35 @@ static bool encode_json(Document *document, const Array *array) {
         }
         if (++document->position == total)
             break;
-        out = stpcpy(out, ", ");
+        out = mempcpy(out, ", ", 2);
         while (++axis < axes)
             *out++ = '[';
+    }
+    text_advance(&document->encoded, (size_t)(out - start));
+    return true;
+}
+
+static bool encode_table(Document *document, const Array *array, char delimiter) {
+    const size_t size = dtype_size(array->dtype);
+    const int64_t width = array->shape.axes == 2 ? array->shape.extents[1] : 1;
+    Span elements;
+    if (document->transfer.position == array_bytes(array))
+        return true;
+    if (!transfer_read(&document->transfer, ITEMS_PER_PIECE * size, &elements,
+                       &document->context->error))
+        return false;
+    char *const start =
+        text_reserve(&document->encoded, elements.length / size * (DECIMAL_MAX_LENGTH + 1));
+    if (!start)
+        return FAIL_HOST_MEMORY(&document->context->error);
+    char *out = start;
+    const DecimalWriter write = decimal_writer(array->dtype);
+    for (const char *at = elements.data; at < elements.data + elements.length; at += size) {
+        char *const end = write(out, at);
+        out = end ? end : write_non_finite(out, array->dtype, at, "NaN", "inf", "-inf");
+        const bool ends_row = ++document->position == width;
+        document->position = ends_row ? 0 : document->position;
+        *out++ = (char)(ends_row ? '\n' : delimiter);
     }
     text_advance(&document->encoded, (size_t)(out - start));
     return true;
@@ -132,8 +162,11 @@ static bool read_part(Document *document, const DocumentPart *part, Span *bytes)
         return transfer->position == transfer->buffer->bytes ||
                transfer_read(transfer, STAGE_BYTES, bytes, &document->context->error);
     document->encoded.length = 0;
-    const bool ok = part->encoding == ENCODING_JSON ? encode_json(document, &part->array)
-                                                    : encode_base64(document);
+    const bool ok =
+        part->encoding == ENCODING_JSON ? encode_json(document, &part->array)
+        : part->encoding == ENCODING_BASE64
+            ? encode_base64(document)
+            : encode_table(document, &part->array, part->encoding == ENCODING_TSV ? '\t' : ',');
     *bytes = text_span(&document->encoded);
     return ok;
 }

@@ -10,6 +10,8 @@ typedef enum {
     ENCODING_JSON,   // nested lists
     ENCODING_BASE64, // without quotes
     ENCODING_RAW,
+    ENCODING_CSV, // a line for each row of up to two axes
+    ENCODING_TSV,
 } Encoding;
 
 typedef struct {
@@ -27,7 +29,7 @@ typedef struct {
 
     size_t text_read, part; // where reading stands
     Transfer transfer;
-    int64_t position;              // in the current part: innermost items written
+    int64_t position;              // items written of the current part, or of a table's row
     int64_t index[SHAPE_MAX_AXES]; // the same, by axis
     Text encoded;
 } Document;

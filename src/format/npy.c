@@ -128,13 +128,8 @@ static bool feed(Reader *reader, Span bytes) {
     Error *error = &npy->sink->context->error;
     while (!npy->filler.array.buffer) {
         const size_t wanted = npy->head_length ? npy->head_length : LONGEST_PREAMBLE;
-        const size_t taken = MIN(bytes.length, wanted - npy->head.length);
-        text_append(&npy->head, bytes.data, taken);
-        bytes = span_after(bytes, taken);
-        if (npy->head.failed)
-            return FAIL_HOST_MEMORY(error);
-        if (npy->head.length < wanted)
-            return true;
+        if (!reader_gather(&npy->head, wanted, &bytes, error))
+            return !error_failed(error);
         if (!(npy->head_length ? read_header(npy, error) : read_preamble(npy, error)))
             return false;
     }

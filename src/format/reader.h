@@ -1,17 +1,12 @@
 // Reads one array from a body that arrives in pieces, holding only a bounded part of it on the
-// host.
+// host. The result does not depend on where the pieces are cut.
 #ifndef ARRAYD_FORMAT_READER_H
 #define ARRAYD_FORMAT_READER_H
 
+#include "base/text.h"
+#include "format/format.h"
+#include "format/names.h"
 #include "format/sink.h"
-
-typedef enum { FORMAT_UNKNOWN, FORMAT_JSON, FORMAT_NPY, FORMAT_RAW } Format;
-
-bool format_parse(Span name, Format *format, Error *error);
-
-// FORMAT_UNKNOWN for a media type that names no format. Its parameters are ignored.
-Format format_of_media_type(Span media_type);
-const char *format_media_type(Format format);
 
 // What is known beforehand.
 typedef struct {
@@ -19,12 +14,29 @@ typedef struct {
     int axes;                        // of the wanted shape, or -1
     int64_t extents[SHAPE_MAX_AXES]; // one may be -1
     int64_t length;                  // of the body, or -1
+    bool from_form;                  // it came as an HTML form, as curl -d sends it
+
+    // Options, as the client wrote them; `data` is NULL for one that is absent. It is an error to
+    // give one that the format does not have.
+    Span key;                                          // of an archive
+    Span columns, header, delimiter, decimal, comment; // of a table
 } ReadHints;
 
-// What was read. The caller still owes it the hints' dtype and shape, unless it has them.
+// What the reply to an upload says of a table. All zeros for the other formats.
 typedef struct {
-    Array array;     // the context holds its buffer
+    bool is_table;
+    Names skipped_columns;
+    int64_t nan_count;
+    int64_t blank_rows; // left out between rows of data
+} TableReport;
+
+// What was read; the context holds its buffers. The caller still owes it the hints' dtype and
+// shape, unless it has them.
+typedef struct {
+    Array array;
     bool transposed; // the data was in Fortran order, and `array` is its transpose
+    Names columns;   // from a table's header
+    TableReport table;
 } ReadResult;
 
 // The first member of each format's reader, which lasts until the context finishes.
@@ -36,8 +48,15 @@ typedef struct Reader {
 // FORMAT_UNKNOWN decides by the content. `sink` and `hints` are borrowed.
 Reader *reader_open(Format format, Sink *sink, const ReadHints *hints);
 
+// These check no options, and take text only as UTF-8.
 Reader *npy_reader_open(Sink *sink, const ReadHints *hints);
 Reader *raw_reader_open(Sink *sink, const ReadHints *hints);
 Reader *json_reader_open(Sink *sink, const ReadHints *hints);
+Reader *npz_reader_open(Sink *sink, const ReadHints *hints);
+Reader *safetensors_reader_open(Sink *sink, const ReadHints *hints);
+Reader *csv_reader_open(Sink *sink, const ReadHints *hints, Format format);
+
+// Moves bytes to `head` until it has `wanted`. False if it is still short, or on failure.
+bool reader_gather(Text *head, size_t wanted, Span *bytes, Error *error);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef ARRAYD_SERVICE_EVAL_H
 #define ARRAYD_SERVICE_EVAL_H
 
+#include "format/format.h"
 #include "service/service.h"
 
 // An input or argument as a transport decodes it.
@@ -10,7 +11,7 @@ typedef struct Operand {
     Span name; // of an input or a keyword argument
     union {
         Value value;        // a number, a string or None
-        const Array *array; // on the host; in a dry run it may lack a buffer
+        const Array *array; // held by the context; in a dry run it may lack a buffer
         Span ref;
         struct {
             const struct Operand *items;
@@ -47,7 +48,7 @@ typedef struct {
 
     // What the reply can carry; checked before anything is computed.
     int64_t most_elements; // in the returned parts together; 0 is no limit
-    bool single_array;     // one part, and it is returned
+    Format file;           // that must hold every part, or FORMAT_UNKNOWN; see export_prepare
 } EvalRequest;
 
 typedef struct {

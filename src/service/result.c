@@ -1,6 +1,6 @@
 #include "service/result.h"
 
-#include "format/document.h"
+#include "format/writer.h"
 #include "ops/convert.h"
 
 bool result_check_destinations(const EvalRequest *request, Error *error) {
@@ -88,19 +88,35 @@ static bool direct_parts(const EvalRequest *request, EvalReply *reply, Error *er
     return true;
 }
 
-static bool check_capacity(const EvalRequest *request, const EvalReply *reply, Error *error) {
-    if (request->single_array && (reply->form != RESULT_ARRAY || reply->parts[0].is_stored))
+static bool check_file(Format format, const EvalReply *reply, Error *error) {
+    if (reply->form != RESULT_ARRAY && !format_is_archive(format))
         return FAIL(error, ERROR_VALUE,
-                    "this format carries one returned array; ask for JSON, or store the parts and "
-                    "download each");
+                    "%s carries one returned array; ask for npz, safetensors or JSON, or store the "
+                    "parts and download each",
+                    format_name(format));
+    for (const ResultPart *part = reply->parts; part < reply->parts + reply->count; part++) {
+        if (part->is_stored)
+            return FAIL(error, ERROR_VALUE,
+                        "%s cannot describe a stored part; ask for JSON, or store nothing",
+                        format_name(format));
+        if (!writer_check(format, &part->stored.array, error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_capacity(const EvalRequest *request, const EvalReply *reply, Error *error) {
+    if (request->file != FORMAT_UNKNOWN && !check_file(request->file, reply, error))
+        return false;
     Integer elements = 0;
     for (const ResultPart *part = reply->parts; part < reply->parts + reply->count; part++)
         elements += part->is_stored ? 0 : json_item_count(&part->stored.array.shape);
     if (request->most_elements && elements > request->most_elements)
         return FAIL(error, ERROR_TOO_LARGE,
                     "the result has %s elements, and at most %s are returned as JSON; keep it with "
-                    "\"store\", or ask for it with Accept: application/x-npy",
-                    integer_text(elements).text, integer_text(request->most_elements).text);
+                    "\"store\", or ask for it with Accept: application/x-%s",
+                    integer_text(elements).text, integer_text(request->most_elements).text,
+                    reply->form == RESULT_ARRAY ? "npy" : "npz");
     return true;
 }
 

@@ -29,7 +29,13 @@ bool upload_feed(Upload *upload, Span bytes) {
     return context_check(upload->sink.context) && upload->reader->feed(upload->reader, bytes);
 }
 
-bool upload_finish(Upload *upload, Stored *stored) {
+// Whether the columns of a table are still the columns of the array in its new shape.
+static bool keeps_columns(const Shape *shape, const Names *columns) {
+    return shape->axes == 2 ? shape->extents[1] == (int64_t)columns->count
+                            : shape->axes == 1 && columns->count == 1;
+}
+
+bool upload_finish(Upload *upload, UploadReply *reply) {
     Context *context = upload->sink.context;
     Graph *graph = &upload->graph;
     const ReadHints *hints = &upload->request.hints;
@@ -50,7 +56,10 @@ bool upload_finish(Upload *upload, Stored *stored) {
     Output output = {node, true};
     if (!node || !graph_run(graph, &output, 1))
         return false;
-    *stored = (Stored){.array = output.array};
+    *reply = (UploadReply){{.array = output.array}, read.table};
+    Stored *stored = &reply->stored;
+    if (keeps_columns(&output.array.shape, &read.columns))
+        stored->columns = read.columns;
     if (upload->request.name.data)
         memcpy(stored->name, upload->request.name.data, upload->request.name.length);
     return store_commit(upload->service->store, context, &stored, 1);

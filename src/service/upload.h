@@ -15,8 +15,14 @@ typedef struct {
 // Lasts until the context finishes, as the request's spans must.
 typedef struct Upload Upload;
 
+// The context holds its buffers.
+typedef struct {
+    Stored stored;
+    TableReport table;
+} UploadReply;
+
 Upload *upload_begin(Service *service, Context *context, const UploadRequest *request);
 bool upload_feed(Upload *upload, Span bytes);
-bool upload_finish(Upload *upload, Stored *stored);
+bool upload_finish(Upload *upload, UploadReply *reply);
 
 #endif

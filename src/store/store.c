@@ -9,8 +9,7 @@
 
 enum {
     // Deleted names are remembered for their versions. Beyond this many the oldest are forgotten,
-    // and
-    // new names begin above all of their versions.
+    // and new names begin above all of their versions.
     MAX_RETIRED_NAMES = 1 << 16,
     MAX_SUGGESTED_NAMES = 1 << 14,
 };
@@ -19,6 +18,7 @@ typedef struct Name Name;
 
 typedef struct {
     Array array;
+    Names columns;
     uint64_t serial, version;
     TableEntry *slot;
     Name *name;
@@ -50,8 +50,10 @@ Store *store_open(Error *error) {
 
 static void destroy_entry(void *value) {
     Entry *entry = value;
-    if (entry)
+    if (entry) {
         buffer_release(entry->array.buffer);
+        buffer_release(entry->columns.buffer);
+    }
     free(entry);
 }
 
@@ -75,11 +77,14 @@ static void describe(const Entry *entry, Stored *stored) {
     *(char *)mempcpy(stored->name, name.data, name.length) = '\0';
     stored->version = entry->version;
     stored->array = entry->array;
+    stored->columns = entry->columns;
 }
 
 static bool pin(const Entry *entry, Context *context, Stored *stored) {
     describe(entry, stored);
-    return buffer_hand_to(context, buffer_retain(entry->array.buffer)) != NULL;
+    return buffer_hand_to(context, buffer_retain(entry->array.buffer)) &&
+           (!entry->columns.buffer ||
+            buffer_hand_to(context, buffer_retain(entry->columns.buffer)));
 }
 
 bool store_pin(Store *store, Context *context, const Span *refs, size_t count, Stored *found) {
@@ -152,7 +157,10 @@ static Entry *publish(Store *store, Stored *stored, Entry *entry) {
         *name = (Name){entry, name->version + 1, name->slot, NULL};
     entry->version = name ? name->version : 1;
     entry->array = stored->array;
+    entry->columns = stored->columns;
     buffer_retain(entry->array.buffer);
+    if (entry->columns.buffer)
+        buffer_retain(entry->columns.buffer);
     describe(entry, stored);
     return displaced;
 }
@@ -184,6 +192,7 @@ bool store_delete(Store *store, Span ref, Stored *deleted) {
     if (found) {
         describe(entry, deleted);
         deleted->array.buffer = NULL;
+        deleted->columns = (Names){0};
         table_remove(&store->by_id, entry->slot);
         if (entry->name)
             retire(store, entry->name);

@@ -10,6 +10,7 @@
 
 #include "array/buffer.h"
 #include "base/suggestion.h"
+#include "format/names.h"
 
 enum { STORE_MAX_NAME = 128 };
 
@@ -20,6 +21,7 @@ typedef struct {
     char name[STORE_MAX_NAME + 1]; // empty for a handle alone
     uint64_t version;
     Array array;
+    Names columns; // of its last axis, if it came from a table with a header
 } Stored;
 
 Store *store_open(Error *error);
@@ -28,11 +30,11 @@ void store_close(Store *store);
 // Looks up names or ids; the context holds the buffers. One that is missing has a NULL buffer.
 bool store_pin(Store *store, Context *context, const Span *refs, size_t count, Stored *found);
 
-// Stores each `array`, retaining its buffer, under its `name`, and fills in `id` and `version`. No
-// two of the names are the same.
+// Stores each `array` and its `columns`, retaining their buffers, under its `name`, and fills in
+// `id` and `version`. No two of the names are the same.
 bool store_commit(Store *store, Context *context, Stored *const *arrays, size_t count);
 
-// False if there is none.
+// False if there is none. `deleted` has no buffer and no columns.
 bool store_delete(Store *store, Span ref, Stored *deleted);
 
 // Up to `most` arrays in the order of their storing, from after the id `after` unless that is

@@ -111,7 +111,6 @@ GOOD = npy_bytes(np.arange(6))
         ("", b"[1 2]", "','"),
         ("", b"[1,]", "value"),
         ("", b"[1] 2", "after its end"),
-        ("", b"1,2\n3,4", "after its end"),
         ("", b"[1, null]", "NaN"),
         ("", b'["1.5"]', "number"),
         ("", b"[01]", "number"),
