@@ -28,7 +28,16 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET sleef libxxhash zlib)
 pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET libmicrohttpd jansson)
+
+# Makes NAME.c, which defines the Span NAME as the bytes of a file.
+function(embed_file input name)
+  add_custom_command(OUTPUT ${name}.c
+    COMMAND ${CMAKE_COMMAND} -DINPUT=${input} -DNAME=${name} -DOUTPUT=${name}.c
+      -P ${PROJECT_SOURCE_DIR}/cmake/embed_file.cmake
+    DEPENDS ${input} cmake/embed_file.cmake)
+endfunction()
 include(cmake/cuda.cmake)
+include(cmake/grpc.cmake)
 
 # src/, without CUDA's runtime, so that the tests can link a stand-in for it.
 file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c src/backend/cpu/*.c)
@@ -65,9 +74,9 @@ else()
   target_sources(core PRIVATE src/backend/cuda/absent.c)
 endif()
 
-file(GLOB server_sources CONFIGURE_DEPENDS server/*.c server/http/*.c)
+file(GLOB server_sources CONFIGURE_DEPENDS server/*.c server/http/*.c server/grpc/*.c)
 add_library(server OBJECT ${server_sources})
-target_link_libraries(server PUBLIC core PkgConfig::HTTP)
+target_link_libraries(server PUBLIC core messages PkgConfig::HTTP)
 
 add_executable(arrayd)
 target_link_libraries(arrayd PRIVATE server core ${CUDA_RUNTIME} rt)

@@ -1,6 +1,8 @@
 #include "base/log.h"
+#include "server/grpc/server.h"
 #include "server/http/reply.h"
 #include "server/http/request.h"
+#include "server/http/server.h"
 #include "server/options.h"
 
 #include <signal.h>
@@ -21,20 +23,30 @@ static void log_devices(const Scheduler *scheduler) {
 static int serve(const Options *options, Service *service, const sigset_t *stops) {
     log_write(LOG_INFO, "arrayd %s", ARRAYD_VERSION);
     log_devices(&service->scheduler);
-    if (options->grpc && strcmp(options->grpc, "off") != 0)
-        log_write(LOG_WARNING, "--grpc has no effect: this version serves no gRPC");
+    const TransportOptions *transport = &options->transport;
     Error error = {0};
-    HttpServer *server = http_start(service, &options->http, &error);
-    if (!server) {
+    GrpcServer *grpc = NULL;
+    HttpServer *http = NULL;
+    if (strcmp(transport->http_address, "off") != 0)
+        http = http_start(service, transport, &error);
+    if (strcmp(transport->grpc_address, "off") != 0 && !error_failed(&error))
+        grpc = rpc_server_start(service, transport, &error);
+    if (!grpc && !http)
+        error_set(&error, ERROR_VALUE, "--http off and --grpc off leave nothing to serve");
+    if (error_failed(&error)) {
         log_write(LOG_ERROR, "%s", error.message);
-        return EXIT_FAILURE;
+    } else {
+        int received;
+        log_write(LOG_INFO, "ready");
+        sigwait(stops, &received);
+        log_write(LOG_INFO, "stopping");
     }
-    int received;
-    sigwait(stops, &received);
-    log_write(LOG_INFO, "stopping");
     atomic_store(&service->stopping, true);
-    http_stop(server);
-    return EXIT_SUCCESS;
+    if (grpc)
+        rpc_server_stop(grpc);
+    if (http)
+        http_stop(http);
+    return error_failed(&error) ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 static bool read_program(const char *argument, Text *program, Error *error) {

@@ -15,9 +15,10 @@ typedef struct {
 
 #define AT(member) offsetof(Options, member)
 static const Flag flags[] = {
-    {"http", "HOST:PORT", "127.0.0.1:7470", FLAG_TEXT, AT(http.address),
+    {"http", "HOST:PORT", "127.0.0.1:7470", FLAG_TEXT, AT(transport.http_address),
      "where to serve REST, or off; port 0 picks one, and the log names it"},
-    {"grpc", "HOST:PORT", NULL, FLAG_TEXT, AT(grpc), "reserved: this version serves no gRPC"},
+    {"grpc", "HOST:PORT", "127.0.0.1:7471", FLAG_TEXT, AT(transport.grpc_address),
+     "the same for gRPC"},
     {"device", "LIST", "auto", FLAG_TEXT, AT(service.scheduler.devices),
      "such as cuda, cuda:0,cuda:2 or cpu; auto is every GPU, or the CPU if there is none"},
     {"memory-limit", "SIZE", NULL, FLAG_SIZE, AT(service.scheduler.memory_limit),
@@ -32,10 +33,11 @@ static const Flag flags[] = {
      "the deadline of a program that gives none; 0 is none"},
     {"queue-depth", "N", "256", FLAG_COUNT, AT(service.scheduler.queue_depth),
      "requests that may wait for each device"},
-    {"max-connections", "N", "1024", FLAG_COUNT, AT(http.max_connections), "open HTTP connections"},
-    {"max-body", "SIZE", "64MiB", FLAG_SIZE, AT(http.max_body),
-     "the body of a program with its inputs; uploads are bounded by memory alone"},
-    {"allow-host", "LIST", NULL, FLAG_TEXT, AT(http.allowed_hosts),
+    {"max-connections", "N", "1024", FLAG_COUNT, AT(transport.max_connections),
+     "open HTTP connections, and gRPC calls under way"},
+    {"max-body", "SIZE", "64MiB", FLAG_SIZE, AT(transport.max_body),
+     "the body or message of a program with its inputs; uploads are bounded by memory alone"},
+    {"allow-host", "LIST", NULL, FLAG_TEXT, AT(transport.allowed_hosts),
      "host names by which clients may reach this server, or *"},
 };
 
@@ -140,7 +142,7 @@ bool options_parse(int count, char **arguments, Options *options, Error *error) 
 void options_print_help(FILE *file) {
     fputs(
         "arrayd keeps arrays on GPUs and runs NumPy programs on them.\n\n"
-        "  arrayd [serve] [flags]        serves REST\n"
+        "  arrayd [serve] [flags]        serves REST and gRPC\n"
         "  arrayd eval PROGRAM [flags]   runs one program and prints the reply; - reads it from\n"
         "                                standard input\n"
         "  arrayd --version\n\n"

@@ -2,7 +2,8 @@
 #ifndef ARRAYD_SERVER_OPTIONS_H
 #define ARRAYD_SERVER_OPTIONS_H
 
-#include "server/http/server.h"
+#include "server/transport.h"
+#include "service/service.h"
 
 #include <stdio.h>
 
@@ -12,9 +13,8 @@ typedef enum { COMMAND_SERVE, COMMAND_EVAL, COMMAND_HELP, COMMAND_VERSION } Comm
 typedef struct {
     Command command;
     const char *program; // of eval
-    const char *grpc;
     ServiceOptions service;
-    HttpOptions http;
+    TransportOptions transport;
 } Options;
 
 bool options_parse(int count, char **arguments, Options *options, Error *error);

@@ -1,5 +1,5 @@
-add_executable(load bench/load.c)
-target_link_libraries(load PRIVATE core)
+add_executable(load bench/load/main.c bench/load/http.c bench/load/grpc.c)
+target_link_libraries(load PRIVATE core messages)
 set_target_properties(load PROPERTIES INSTALL_RPATH "$ORIGIN/../../lib/arrayd")
 install(TARGETS load RUNTIME DESTINATION libexec/arrayd)
 

@@ -16,7 +16,7 @@ static json_t *version_text(int version) {
     return version ? json_sprintf("%d.%d", version / 1000, version % 1000 / 10) : json_null();
 }
 
-json_t *about_server(Service *service, const HttpOptions *options) {
+json_t *about_server(Service *service, const TransportOptions *options) {
     const CudaVersions cuda = cuda_versions(service->scheduler.cuda);
     json_t *devices = json_array();
     for (int i = 0; i < service->scheduler.count; i++)
@@ -31,7 +31,7 @@ json_t *about_server(Service *service, const HttpOptions *options) {
         "json_elements", REQUEST_MAX_JSON_ELEMENTS,
         "body_bytes", (json_int_t)options->max_body,
         "connections", options->max_connections,
-        "idle_seconds", HTTP_IDLE_SECONDS,
+        "idle_seconds", TRANSPORT_IDLE_SECONDS,
         "queue_depth", service->options.scheduler.queue_depth,
         "timeout_ms", (json_int_t)service->options.timeout_ms);
     return json_pack(

@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-json_t *about_server(Service *service, const HttpOptions *options);
+json_t *about_server(Service *service, const TransportOptions *options);
 json_t *about_devices(Scheduler *scheduler);
 json_t *about_ops(void);
 

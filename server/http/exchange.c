@@ -1,6 +1,6 @@
 #include "server/http/exchange.h"
 
-#include "server/http/listener.h"
+#include "server/listener.h"
 
 #include <arpa/inet.h>
 #include <microhttpd.h>
@@ -66,7 +66,7 @@ static bool same_name(Span a, Span b) {
 }
 
 // A page can point a name of its own at this machine, but it cannot make a browser send another's.
-static bool is_own_host(const HttpOptions *options, Span host) {
+static bool is_own_host(const TransportOptions *options, Span host) {
     char text[256] = "";
     struct in6_addr address;
     snprintf(text, sizeof text, "%.*s", SPAN_PRINT(host));
@@ -80,7 +80,7 @@ static bool is_own_host(const HttpOptions *options, Span host) {
             return true;
     }
     Span listening, port;
-    address_split(span_of(options->address), &listening, &port);
+    address_split(span_of(options->http_address), &listening, &port);
     return same_name(host, listening) ||
            (gethostname(text, sizeof text - 1) == 0 && same_name(host, span_of(text)));
 }

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct Exchange {
     Service *service;
-    const HttpOptions *options;
+    const TransportOptions *options;
     struct MHD_Connection *connection;
     Context context;
 
@@ -31,7 +31,6 @@ typedef struct Exchange {
 
     // For server.c.
     bool unread; // the reply goes out before the body has come
-    Span unsent;
 } Exchange;
 
 // Empty if it is absent.

@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "server/http/listener.h"
 #include "server/http/reply.h"
 #include "server/http/routes.h"
+#include "server/listener.h"
 
 #include <microhttpd.h>
 #include <poll.h>
@@ -28,7 +28,7 @@ enum {
 
 struct HttpServer {
     Service *service;
-    const HttpOptions *options;
+    const TransportOptions *options;
     struct MHD_Daemon *daemon;
     atomic_int connections;
     atomic_int busy; // threads that serve a request or expect one
@@ -52,18 +52,10 @@ static void count_connection(void *argument, struct MHD_Connection *connection, 
 static ssize_t read_reply(void *argument, uint64_t position, char *out, size_t room) {
     (void)position;
     Exchange *exchange = argument;
-    size_t filled = 0;
-    while (filled < room) {
-        if (exchange->unsent.length == 0 && !document_read(&exchange->reply, &exchange->unsent)) {
-            log_write(LOG_ERROR, "a reply was cut off: %s", exchange->context.error.message);
-            return MHD_CONTENT_READER_END_WITH_ERROR;
-        }
-        const size_t count = MIN(exchange->unsent.length, room - filled);
-        if (count == 0)
-            break;
-        memcpy(out + filled, exchange->unsent.data, count);
-        exchange->unsent = span_after(exchange->unsent, count);
-        filled += count;
+    size_t filled;
+    if (!document_fill(&exchange->reply, out, room, &filled)) {
+        log_write(LOG_ERROR, "a reply was cut off: %s", exchange->context.error.message);
+        return MHD_CONTENT_READER_END_WITH_ERROR;
     }
     return filled ? (ssize_t)filled : MHD_CONTENT_READER_END_OF_STREAM;
 }
@@ -130,7 +122,7 @@ static bool refuse_body(Exchange *exchange) {
 }
 
 static bool begin(Exchange *exchange, const char *method, const char *path) {
-    const HttpOptions *options = exchange->options;
+    const TransportOptions *options = exchange->options;
     Integer length = 0;
     integer_parse(exchange_header(exchange, "Content-Length"), &length);
     const bool chunked = exchange_header(exchange, "Transfer-Encoding").length > 0;
@@ -264,11 +256,9 @@ static void allow_open_files(rlim_t wanted) {
     }
 }
 
-HttpServer *http_start(Service *service, const HttpOptions *options, Error *error) {
+HttpServer *http_start(Service *service, const TransportOptions *options, Error *error) {
     Listener listener;
-    if (strcmp(options->address, "off") == 0)
-        error_set(error, ERROR_VALUE, "--http off leaves nothing to serve");
-    if (error_failed(error) || !listener_open(options->address, &listener, error))
+    if (!listener_open("http", options->http_address, &listener, error))
         return NULL;
     const unsigned connections = (unsigned)options->max_connections + SPARE_CONNECTIONS;
     allow_open_files((rlim_t)connections + 1024);
@@ -282,8 +272,8 @@ HttpServer *http_start(Service *service, const HttpOptions *options, Error *erro
             MHD_OPTION_LISTEN_SOCKET, listener.socket,
             MHD_OPTION_CONNECTION_LIMIT, connections,
             MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_MEMORY,
-            MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)HTTP_IDLE_SECONDS,
-            MHD_OPTION_THREAD_STACK_SIZE, (size_t)8 << 20,
+            MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)TRANSPORT_IDLE_SECONDS,
+            MHD_OPTION_THREAD_STACK_SIZE, (size_t)TRANSPORT_STACK_BYTES,
             MHD_OPTION_NOTIFY_CONNECTION, count_connection, server,
             MHD_OPTION_NOTIFY_COMPLETED, complete, server,
             MHD_OPTION_END);
@@ -295,10 +285,7 @@ HttpServer *http_start(Service *service, const HttpOptions *options, Error *erro
         error_set(error, ERROR_UNAVAILABLE, "cannot start the HTTP server on %s", listener.address);
         return NULL;
     }
-    if (!listener.is_loopback)
-        log_write(LOG_WARNING,
-                  "anyone who can reach this address can read, change and delete every array");
-    log_write(LOG_INFO, "listening on http://%s", listener.address);
+    listener_announce(&listener, "http");
     return server;
 }
 

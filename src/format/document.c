@@ -192,6 +192,21 @@ bool document_read(Document *document, Span *bytes) {
     }
 }
 
+bool document_fill(Document *document, char *out, size_t room, size_t *filled) {
+    Span *rest = &document->unfilled;
+    for (*filled = 0; *filled < room;) {
+        if (rest->length == 0 && !document_read(document, rest))
+            return false;
+        const size_t count = MIN(rest->length, room - *filled);
+        if (count == 0)
+            break;
+        memcpy(out + *filled, rest->data, count);
+        *rest = span_after(*rest, count);
+        *filled += count;
+    }
+    return true;
+}
+
 void document_close(Document *document) {
     transfer_close(&document->transfer);
     text_free(&document->encoded);

@@ -32,6 +32,7 @@ typedef struct {
     int64_t position;              // items written of the current part, or of a table's row
     int64_t index[SHAPE_MAX_AXES]; // the same, by axis
     Text encoded;
+    Span unfilled; // read, and not yet given by document_fill
 } Document;
 
 void document_add_array(Document *document, const Array *array, Encoding encoding);
@@ -44,6 +45,9 @@ int64_t document_length(const Document *document);
 
 // Gives the next bytes, valid until the next call; none at the end.
 bool document_read(Document *document, Span *bytes);
+
+// The same, copied. Only the last bytes leave some of the room unfilled.
+bool document_fill(Document *document, char *out, size_t room, size_t *filled);
 
 void document_close(Document *document);
 

@@ -29,6 +29,8 @@ typedef struct {
 
 typedef enum { RESULT_ARRAY, RESULT_TUPLE, RESULT_DICT } ResultForm;
 
+typedef struct EvalReply EvalReply;
+
 typedef struct {
     // A program, else a function, else `index` of the first operand.
     Span expr, function, index;
@@ -49,6 +51,7 @@ typedef struct {
     // What the reply can carry; checked before anything is computed.
     int64_t most_elements; // in the returned parts together; 0 is no limit
     Format file;           // that must hold every part, or FORMAT_UNKNOWN; see export_prepare
+    bool (*check_reply)(const EvalReply *reply, Error *error); // optional: a transport's own limit
 } EvalRequest;
 
 typedef struct {
@@ -58,14 +61,14 @@ typedef struct {
     Stored stored;      // only its `array` unless is_stored; that has no buffer in a dry run
 } ResultPart;
 
-typedef struct {
+struct EvalReply {
     ResultForm form;
     ResultPart *parts;
     size_t count;
     const Device *device; // NULL in a dry run
     bool has_seed;
     uint64_t seed;
-} EvalReply;
+};
 
 bool service_eval(Service *service, Context *context, const EvalRequest *request, EvalReply *reply);
 

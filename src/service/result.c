@@ -108,6 +108,8 @@ static bool check_file(Format format, const EvalReply *reply, Error *error) {
 static bool check_capacity(const EvalRequest *request, const EvalReply *reply, Error *error) {
     if (request->file != FORMAT_UNKNOWN && !check_file(request->file, reply, error))
         return false;
+    if (request->check_reply && !request->check_reply(reply, error))
+        return false;
     Integer elements = 0;
     for (const ResultPart *part = reply->parts; part < reply->parts + reply->count; part++)
         elements += part->is_stored ? 0 : json_item_count(&part->stored.array.shape);

@@ -1,12 +1,15 @@
 import os
 
 import pytest
-from harness import Server
+from harness import Client, Server
 
 
 def pytest_addoption(parser):
     parser.addoption("--device", default="cpu", help="the device that the server under test uses")
     parser.addoption("--server-flags", default="", help="more flags for that server")
+    parser.addoption(
+        "--transport", default="rest", choices=["rest", "grpc"], help="how `server` runs programs"
+    )
 
 
 @pytest.fixture(scope="session")
@@ -20,8 +23,11 @@ def flags(request, device):
 
 
 @pytest.fixture(scope="session")
-def shared_server(flags):
+def shared_server(request, flags):
     with Server(*flags) as server:
+        if request.config.getoption("--transport") == "grpc":
+            for method in ("post", "run", "upload", "download"):
+                setattr(server, method, getattr(server.rpc, method))
         yield server
 
 
@@ -35,6 +41,18 @@ def server(shared_server):
         for array in arrays:
             shared_server.request("DELETE", f"/v1/arrays/{array['id']}")
     assert shared_server.state()[1] == [0]
+
+
+@pytest.fixture
+def rest(server):
+    """For what only REST has."""
+    return Client(server.port)
+
+
+@pytest.fixture(params=["rest", "grpc"])
+def client(request, server, rest):
+    """Runs a test over each transport."""
+    return rest if request.param == "rest" else server.rpc
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """Starts a real arrayd and talks to it over a socket."""
 
-import base64
+import functools
 import http.client
 import io
 import json
@@ -11,20 +11,18 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from urllib.parse import urlencode
 
 import numpy as np
+from replies import ApiError, Programs
+from replies import decode as decode
+from replies import encode as encode
+from rpc import RpcClient
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = os.environ.get("TEST_ARRAYD", str(ROOT / "build/test/arrayd"))
 
 assert int(np.__version__.split(".")[0]) >= 2, "the oracle must have NumPy 2's promotion rules"
-
-
-class ApiError(Exception):
-    def __init__(self, status, error):
-        super().__init__(f"{status} {error}")
-        self.status, self.error = status, error
-        self.code, self.type, self.message = error["code"], error["type"], error["message"]
 
 
 def npy_bytes(array):
@@ -33,23 +31,7 @@ def npy_bytes(array):
     return file.getvalue()
 
 
-def encode(value):
-    if not isinstance(value, np.ndarray | np.generic):
-        return value
-    data = base64.b64encode(value.tobytes()).decode()
-    return {"base64": data, "dtype": value.dtype.name, "shape": value.shape}
-
-
-def decode(reply):
-    if "results" not in reply:
-        data = base64.b64decode(reply["base64"])
-        return np.frombuffer(data, reply["dtype"]).reshape(reply["shape"])
-    if isinstance(reply["results"], dict):
-        return {key: decode(part) for key, part in reply["results"].items()}
-    return tuple(decode(part) for part in reply["results"])
-
-
-class Client:
+class Client(Programs):
     def __init__(self, port):
         self.port = port
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=200)
@@ -80,13 +62,28 @@ class Client:
     def post(self, expr, **fields):
         return self.request("POST", "/v1/eval", {"expr": expr, **fields})
 
-    def run(self, expr, fields=None, **inputs):
-        """The program's result as NumPy arrays."""
-        inputs = {name: encode(value) for name, value in inputs.items()}
-        return decode(self.post(expr, inputs=inputs, encoding="base64", **(fields or {})))
+    def call(self, function, *args, fields=None, **kwargs):
+        body = {"args": args, "kwargs": kwargs, **(fields or {})}
+        return self.request("POST", f"/v1/ops/{function}", body)
 
-    def stats(self, expr, **fields):
-        return self.post(expr, stats=True, encoding="base64", **fields)["stats"]
+    def send_file(self, name, data, **options):
+        """`data` is bytes, or an iterator of pieces."""
+        if "shape" in options:
+            options["shape"] = ",".join(map(str, options["shape"]))
+        path = f"/v1/arrays{'/' * bool(name)}{name}?{urlencode(options)}"
+        return self.request("PUT" if name else "POST", path, data)
+
+    def fetch_file(self, ref, **options):
+        return self.get(f"/v1/arrays/{ref}/data?{urlencode({'format': 'raw', **options})}")
+
+    def describe(self, ref):
+        return self.get(f"/v1/arrays/{ref}")
+
+    def list(self, **options):
+        return self.get(f"/v1/arrays?{urlencode(options)}")
+
+    def delete(self, ref):
+        return self.request("DELETE", f"/v1/arrays/{ref}")
 
     def upload(self, name, array, query=""):
         return self.request("PUT", f"/v1/arrays/{name}{query}", npy_bytes(array))
@@ -108,19 +105,23 @@ class Server(Client):
     def __init__(self, *flags, binary=BINARY, environment=None):
         self.log_file = tempfile.NamedTemporaryFile(prefix="arrayd-", suffix=".log")  # noqa: SIM115
         self.process = subprocess.Popen(
-            [binary, "serve", "--http", "127.0.0.1:0", *flags],
+            [binary, "serve", "--http", "127.0.0.1:0", "--grpc", "127.0.0.1:0", *flags],
             stdout=self.log_file,
             stderr=self.log_file,
             env={**os.environ, **(environment or {})},
         )
         try:
-            wait_until(lambda: "listening on" in self.log() or self.process.poll() is not None)
-            found = re.search(r"listening on http://\S+:(\d+)", self.log())
-            assert found, self.log()
+            wait_until(lambda: " ready" in self.log() or self.process.poll() is not None)
+            assert self.process.poll() is None, self.log()
         except BaseException:
             self.process.kill()
             raise
-        super().__init__(int(found[1]))
+        self.ports = dict(re.findall(r"listening on (\w+)://\S+:(\d+)", self.log()))
+        super().__init__(int(self.ports.get("http", 0)))
+
+    @functools.cached_property
+    def rpc(self):
+        return RpcClient(self.ports["grpc"])
 
     def log(self):
         return Path(self.log_file.name).read_text(errors="replace")

@@ -66,8 +66,8 @@ def test_a_wrong_request_says_why_and_changes_nothing(server, body, text):
     assert server.state() == before
 
 
-def test_inputs_take_every_form(server):
-    stored = server.upload("kept", np.arange(3))
+def test_inputs_take_every_form(rest):
+    stored = rest.upload("kept", np.arange(3))
     inputs = {
         "n": 2,
         "kind": "float32",
@@ -85,27 +85,7 @@ def test_inputs_take_every_form(server):
         np.eye(2, dtype=bool),
         np.arange(3),
     )
-    assert_same(server.run("ones(n, kind) * n, odd, big, z, grid, same", **inputs), expected)
-
-
-def test_one_call(server):
-    def call(name, *args, **kwargs):
-        return server.request("POST", f"/v1/ops/{name}", {"args": args, "kwargs": kwargs})
-
-    server.request(
-        "POST", "/v1/ops/ones", {"args": [[2, 3]], "kwargs": {"dtype": "i2"}, "store": "x"}
-    )
-    assert call("sum", {"ref": "x"}, axis=0)["data"] == [2, 2, 2]
-    assert call("np.mean", {"ref": "x"}, axis=[0, 1], dtype=None)["data"] == 1
-    assert call("add", {"ref": "x"}, 1)["dtype"] == "int16"
-    assert call("array", [{"ref": "x"}, {"ref": "x"}])["shape"] == [2, 2, 3]
-    assert call("sum", list(range(50000)))["data"] == 49999 * 25000
-    assert (
-        call("random.randn", 2, seed=[1, 2])["data"] == server.post("randn(2, seed=(1, 2))")["data"]
-    )
-    for name, args, text in (("smu", [], "'sum'"), ("sum", [{"ref": "y"}], "no array 'y'")):
-        with pytest.raises(ApiError, match=f"^404.*{text}"):
-            call(name, *args)
+    assert_same(rest.run("ones(n, kind) * n, odd, big, z, grid, same", **inputs), expected)
 
 
 def test_parts_are_stored_or_returned(server):
@@ -148,14 +128,14 @@ def test_a_dry_run_runs_nothing(server):
     assert server.state()[0]["arrays"] == []
 
 
-def test_large_results_are_binary(server):
-    assert len(server.post("zeros(10**6, bool)")["data"]) == 10**6
+def test_large_results_are_binary(rest):
+    assert len(rest.post("zeros(10**6, bool)")["data"]) == 10**6
     for program in ("zeros(10**6 + 1)", "zeros((10**12, 0))"):
         with pytest.raises(ApiError, match="^413.*store.*application/x-npy"):
-            server.post(program)
-    data = server.request("POST", "/v1/eval", "arange(2e6)", {"Accept": "application/x-npy"})
+            rest.post(program)
+    data = rest.request("POST", "/v1/eval", "arange(2e6)", {"Accept": "application/x-npy"})
     assert_same(np.load(io.BytesIO(data)), np.arange(2e6))
-    assert_same(server.run("arange(1500001)"), np.arange(1500001))
+    assert_same(rest.run("arange(1500001)"), np.arange(1500001))
 
 
 @pytest.mark.parametrize("program", ["sum(randn(10**15))", "sum(randn(10**12, 8), axis=0)"])

@@ -21,7 +21,7 @@ static bool upload(Service *service, Context *context) {
     const UploadRequest request = {span_of("x"), .hints = {DTYPE_FLOAT32, -1, .length = -1}};
     Upload *started = upload_begin(service, context, &request);
     return started && upload_feed(started, span_of("[[1, 2, 3], [4, 5, 6]]")) &&
-           upload_finish(started, &(Stored){0});
+           upload_finish(started, &(UploadReply){0});
 }
 
 static bool evaluate(Service *service, Context *context) {

@@ -1,5 +1,6 @@
-#include "server/http/listener.h"
+#include "server/listener.h"
 
+#include "base/log.h"
 #include "base/numbers.h"
 
 #include <errno.h>
@@ -34,12 +35,12 @@ static bool bind_and_name(const struct addrinfo *address, Listener *listener) {
     return true;
 }
 
-bool listener_open(const char *address, Listener *listener, Error *error) {
+bool listener_open(const char *flag, const char *address, Listener *listener, Error *error) {
     Span host, port;
     Integer number;
     address_split(span_of(address), &host, &port);
     if (host.length == 0 || !integer_parse(port, &number) || number < 0 || number > UINT16_MAX)
-        return FAIL(error, ERROR_VALUE, "--http: '%s' is not HOST:PORT, such as 127.0.0.1:7470",
+        return FAIL(error, ERROR_VALUE, "--%s: '%s' is not HOST:PORT, such as 127.0.0.1:7470", flag,
                     address);
     char name[256];
     snprintf(name, sizeof name, "%.*s", (int)host.length, host.data);
@@ -48,17 +49,24 @@ bool listener_open(const char *address, Listener *listener, Error *error) {
     const int status = getaddrinfo(span_is(host, "localhost") ? "127.0.0.1" : name,
                                    integer_text(number).text, &hints, &found);
     if (status != 0)
-        return FAIL(error, ERROR_VALUE, "--http: cannot resolve '%s': %s", name,
+        return FAIL(error, ERROR_VALUE, "--%s: cannot resolve '%s': %s", flag, name,
                     gai_strerror(status));
     listener->socket = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     const bool ok = listener->socket >= 0 && bind_and_name(found, listener);
     if (!ok) {
         error_set(error, ERROR_UNAVAILABLE,
-                  "cannot listen on %s: %s; choose another address with --http", address,
-                  strerror(errno));
+                  "cannot listen on %s: %s; choose another address with --%s", address,
+                  strerror(errno), flag);
         if (listener->socket >= 0)
             close(listener->socket);
     }
     freeaddrinfo(found);
     return ok;
+}
+
+void listener_announce(const Listener *listener, const char *scheme) {
+    if (!listener->is_loopback)
+        log_write(LOG_WARNING, "anyone who can reach %s can read, change and delete every array",
+                  listener->address);
+    log_write(LOG_INFO, "listening on %s://%s", scheme, listener->address);
 }

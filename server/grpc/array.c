@@ -1,0 +1,129 @@
+#include "server/grpc/array.h"
+
+#include "format/decimal.h"
+#include "server/grpc/rpc.h"
+
+// More than any Array takes apart from its key, its extents and its data.
+enum { DESCRIPTOR_BYTES = 256, EXTENT_BYTES = 10 };
+
+Arrayd__V1__Array *array_message_of_type(Context *context, const Array *array) {
+    Arrayd__V1__Array *message = message_create(context, &arrayd__v1__array__descriptor);
+    if (!message)
+        return NULL;
+    if (array->dtype != DTYPE_NONE)
+        message->dtype = (char *)dtype_name(array->dtype);
+    message->n_shape = (size_t)array->shape.axes;
+    message->shape = (int64_t *)array->shape.extents;
+    return message;
+}
+
+Arrayd__V1__Array *array_message_of_stored(Context *context, const Stored *stored) {
+    Arrayd__V1__Array *message = array_message_of_type(context, &stored->array);
+    if (!message)
+        return NULL;
+    message->id = (char *)stored->id;
+    message->name = (char *)stored->name;
+    message->version = stored->version;
+    message->device = stored->array.buffer->device->name;
+    message->nbytes = array_bytes(&stored->array);
+    message->n_columns = stored->columns.count;
+    message->columns = stored->columns.items;
+    return message;
+}
+
+static void free_text(void *text) {
+    text_free(text);
+}
+
+// Lasts until the context finishes, and ends in a NUL.
+static Span encode(Context *context, const Array *array, Encoding encoding) {
+    Text *whole = context_allocate(context, 1, sizeof *whole);
+    if (!whole || !context_defer(context, free_text, whole))
+        return (Span){0};
+    Document document = {context};
+    document_add_array(&document, array, encoding);
+    for (Span bytes; document_read(&document, &bytes) && bytes.length > 0;)
+        text_append(whole, bytes.data, bytes.length);
+    document_close(&document);
+    if (whole->failed)
+        (void)FAIL_HOST_MEMORY(&context->error);
+    return text_span(whole);
+}
+
+static void set_value(Arrayd__V1__Array *message, DType dtype, const void *element) {
+    const Value value = value_of_element(dtype, element);
+    if (dtype == DTYPE_BOOL) {
+        message->value_case = ARRAYD__V1__ARRAY__VALUE_BOOL_VALUE;
+        message->bool_value = value.integer != 0;
+    } else if (dtype_kind(dtype) == KIND_SIGNED) {
+        message->value_case = ARRAYD__V1__ARRAY__VALUE_INT_VALUE;
+        message->int_value = (int64_t)value.integer;
+    } else if (dtype_kind(dtype) == KIND_UNSIGNED) {
+        message->value_case = ARRAYD__V1__ARRAY__VALUE_UINT_VALUE;
+        message->uint_value = (uint64_t)value.integer;
+    } else if (dtype_kind(dtype) == KIND_FLOAT) {
+        message->value_case = ARRAYD__V1__ARRAY__VALUE_FLOAT_VALUE;
+        message->float_value = value.number.re;
+    }
+}
+
+static void add_data(Context *context, Arrayd__V1__Array *message, const Array *array,
+                     Encoding encoding) {
+    const Span bytes = encode(context, array, encoding);
+    if (context_failed(context))
+        return;
+    if (encoding == ENCODING_JSON) {
+        message->json = (char *)bytes.data;
+        return;
+    }
+    message->data = (ProtobufCBinaryData){bytes.length, (uint8_t *)bytes.data};
+    if (array->shape.axes == 0)
+        set_value(message, array->dtype, bytes.data);
+}
+
+Arrayd__V1__Array *array_message_of_part(Context *context, const EvalReply *reply,
+                                         const ResultPart *part, Encoding encoding) {
+    const bool ran = reply->device != NULL;
+    Arrayd__V1__Array *message = ran && part->is_stored
+                                     ? array_message_of_stored(context, &part->stored)
+                                     : array_message_of_type(context, &part->stored.array);
+    if (!message)
+        return NULL;
+    message->key = (char *)context_copy(context, part->key).data;
+    message->shape_unknown = part->shape_unknown;
+    message->n_shape = part->shape_unknown ? 0 : message->n_shape;
+    if (ran && !part->is_stored) {
+        message->device = (char *)reply->device->name;
+        add_data(context, message, &part->stored.array, encoding);
+    }
+    return context_failed(context) ? NULL : message;
+}
+
+static Integer most_data_bytes(const Array *array, Encoding encoding) {
+    if (encoding == ENCODING_RAW)
+        return (Integer)array_bytes(array);
+    const int numbers = dtype_is_complex(array->dtype) ? 2 : 1;
+    return (Integer)json_item_count(&array->shape) *
+           (numbers * DECIMAL_MAX_LENGTH + 2 * array->shape.axes);
+}
+
+static bool check_size(const EvalReply *reply, Encoding encoding, Error *error) {
+    Integer bytes = 0;
+    for (const ResultPart *part = reply->parts; part < reply->parts + reply->count; part++)
+        bytes += DESCRIPTOR_BYTES + EXTENT_BYTES * part->stored.array.shape.axes +
+                 (Integer)part->key.length +
+                 (part->is_stored ? 0 : most_data_bytes(&part->stored.array, encoding));
+    return bytes <= RPC_MAX_REPLY_BYTES ||
+           FAIL(error, ERROR_TOO_LARGE,
+                "the result would take up to %s bytes, and a message may have %d; keep it with "
+                "`store`, and fetch it with Download",
+                integer_text(bytes).text, RPC_MAX_REPLY_BYTES);
+}
+
+bool array_messages_fit_raw(const EvalReply *reply, Error *error) {
+    return check_size(reply, ENCODING_RAW, error);
+}
+
+bool array_messages_fit_json(const EvalReply *reply, Error *error) {
+    return check_size(reply, ENCODING_JSON, error);
+}

@@ -1,0 +1,23 @@
+// Writes Array messages. Each is in the arena and borrows from its source, or is NULL with the
+// error set.
+#ifndef ARRAYD_SERVER_GRPC_ARRAY_H
+#define ARRAYD_SERVER_GRPC_ARRAY_H
+
+#include "arrayd/v1/arrayd.pb-c.h"
+#include "format/document.h"
+#include "service/eval.h"
+
+// The dtype and shape alone.
+Arrayd__V1__Array *array_message_of_type(Context *context, const Array *array);
+
+Arrayd__V1__Array *array_message_of_stored(Context *context, const Stored *stored);
+
+// With the data, as raw bytes or JSON, if the part is returned.
+Arrayd__V1__Array *array_message_of_part(Context *context, const EvalReply *reply,
+                                         const ResultPart *part, Encoding encoding);
+
+// Whether the parts' messages fit in one reply. These need only their dtypes and shapes.
+bool array_messages_fit_raw(const EvalReply *reply, Error *error);
+bool array_messages_fit_json(const EvalReply *reply, Error *error);
+
+#endif

@@ -1,0 +1,54 @@
+#include "server/grpc/methods.h"
+
+#include "grpc/health/v1/health.pb-c.h"
+
+#define ARRAYS "/arrayd.v1.ArrayService/"
+#define TAKES(name) &arrayd__v1__##name##_request__descriptor
+#define HEALTH_REQUEST &grpc__health__v1__health_check_request__descriptor
+
+const Method methods[] = {
+    {ARRAYS "Eval", TAKES(eval), serve_eval},
+    {ARRAYS "Call", TAKES(call), serve_call},
+    {ARRAYS "EvalStream", NULL, serve_eval_stream},
+    {ARRAYS "Create", TAKES(create), serve_create},
+    {ARRAYS "Sum", TAKES(sum), serve_sum},
+    {ARRAYS "Mean", TAKES(sum), serve_mean}, // a MeanRequest has the same fields
+    {ARRAYS "Randn", TAKES(randn), serve_randn},
+    {ARRAYS "Upload", NULL, serve_upload},
+    {ARRAYS "Download", TAKES(download), serve_download},
+    {ARRAYS "GetArray", TAKES(get_array), serve_get_array},
+    {ARRAYS "ListArrays", TAKES(list_arrays), serve_list_arrays},
+    {ARRAYS "DeleteArray", TAKES(delete_array), serve_delete},
+    {ARRAYS "GetInfo", TAKES(get_info), serve_get_info},
+    {ARRAYS "ListDevices", TAKES(list_devices), serve_list_devices},
+    {ARRAYS "ListOps", TAKES(list_ops), serve_list_ops},
+    {"/grpc.health.v1.Health/Check", HEALTH_REQUEST, serve_health_check},
+    {"/grpc.health.v1.Health/Watch", HEALTH_REQUEST, serve_health_watch},
+    {"/grpc.reflection.v1.ServerReflection/ServerReflectionInfo", NULL, serve_reflection},
+    {"/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", NULL, serve_reflection},
+};
+
+const size_t method_count = COUNT_OF(methods);
+
+void methods_serve(const Method *method, Rpc *rpc) {
+    const void *request = NULL;
+    if (!method->request ||
+        (request = message_read(&rpc->context, method->request, rpc_take_request(rpc))))
+        method->serve(rpc, request);
+}
+
+void methods_refuse(Span path, Error *error) {
+    Suggestion nearest = {.wanted = path};
+    for (size_t i = 0; i < method_count; i++)
+        suggestion_offer(&nearest, span_of(methods[i].path));
+    error_set(error, ERROR_METHOD, "there is no method %.*s%s", SPAN_PRINT(path), nearest.text);
+}
+
+bool methods_have_service(Span name) {
+    for (size_t i = 0; i < method_count; i++) {
+        Span path = span_of(methods[i].path + 1);
+        if (span_equal(span_split(&path, '/'), name))
+            return true;
+    }
+    return false;
+}

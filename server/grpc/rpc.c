@@ -1,0 +1,179 @@
+#include "server/grpc/rpc.h"
+
+#include "base/clock.h"
+
+#include <stdlib.h>
+
+// Called with the mutex held, which it lets go of.
+static void release(Rpc *rpc) {
+    const bool last = --rpc->references == 0;
+    pthread_mutex_unlock(&rpc->mutex);
+    if (!last)
+        return;
+    grpc_byte_buffer_destroy(rpc->receiving.message);
+    grpc_byte_buffer_destroy(rpc->sending.message);
+    grpc_byte_buffer_destroy(rpc->finishing.message);
+    grpc_call_unref(rpc->call);
+    status_free(&rpc->status);
+    free(rpc);
+}
+
+void rpc_notify(Event *event, bool succeeded) {
+    Rpc *rpc = event->rpc;
+    if (event == &rpc->closing)
+        atomic_store(&rpc->cancelled, true);
+    pthread_mutex_lock(&rpc->mutex);
+    event->pending = false;
+    event->failed = !succeeded;
+    pthread_cond_signal(&rpc->changed);
+    release(rpc);
+}
+
+static void start(Event *event, const grpc_op *operations, size_t count) {
+    Rpc *rpc = event->rpc;
+    pthread_mutex_lock(&rpc->mutex);
+    event->pending = true;
+    rpc->references++;
+    pthread_mutex_unlock(&rpc->mutex);
+    if (grpc_call_start_batch(rpc->call, operations, count, event, NULL) != GRPC_CALL_OK)
+        rpc_notify(event, false);
+}
+
+static bool refuse_cancelled(Rpc *rpc) {
+    return FAIL(&rpc->context.error, ERROR_CANCELLED, "the call was cancelled");
+}
+
+static bool await(Event *event, bool patient) {
+    Rpc *rpc = event->rpc;
+    const int64_t end = clock_now() + TRANSPORT_IDLE_SECONDS * SECOND;
+    pthread_mutex_lock(&rpc->mutex);
+    while (event->pending && patient)
+        pthread_cond_wait(&rpc->changed, &rpc->mutex);
+    while (event->pending && clock_now() < end)
+        clock_wait(&rpc->changed, &rpc->mutex, end);
+    const bool stalled = event->pending, failed = event->failed;
+    pthread_mutex_unlock(&rpc->mutex);
+    if (stalled) {
+        grpc_call_cancel_with_status(rpc->call, GRPC_STATUS_DEADLINE_EXCEEDED,
+                                     "the transfer stood still for too long", NULL);
+        await(event, true);
+    }
+    return (!stalled && !failed) || refuse_cancelled(rpc);
+}
+
+void rpc_begin_request(Rpc *rpc, Context *context) {
+    service_begin_request(rpc->service, context);
+    context->cancel = &rpc->cancelled; // which the server's stopping sets too
+}
+
+Rpc *rpc_create(Service *service, const TransportOptions *options, grpc_call *call,
+                bool has_deadline, grpc_byte_buffer *request) {
+    Rpc *rpc = malloc(sizeof *rpc);
+    if (!rpc) {
+        grpc_call_cancel_with_status(call, GRPC_STATUS_RESOURCE_EXHAUSTED,
+                                     "the server is out of host memory", NULL);
+        grpc_byte_buffer_destroy(request);
+        grpc_call_unref(call);
+        return NULL;
+    }
+    *rpc = (Rpc){service,
+                 options,
+                 .call = call,
+                 .has_deadline = has_deadline,
+                 .mutex = PTHREAD_MUTEX_INITIALIZER,
+                 .changed = PTHREAD_COND_INITIALIZER,
+                 .references = 1,
+                 .receiving = {rpc, .message = request},
+                 .sending = {rpc},
+                 .closing = {rpc},
+                 .finishing = {rpc}};
+    rpc_begin_request(rpc, &rpc->context);
+    start(&rpc->closing,
+          &(grpc_op){GRPC_OP_RECV_CLOSE_ON_SERVER,
+                     .data.recv_close_on_server.cancelled = &rpc->closed_early},
+          1);
+    return rpc;
+}
+
+grpc_byte_buffer *rpc_take_request(Rpc *rpc) {
+    grpc_byte_buffer *message = rpc->receiving.message;
+    rpc->receiving.message = NULL;
+    return message;
+}
+
+static void read_ahead(Rpc *rpc) {
+    rpc->reads_ahead = true;
+    start(
+        &rpc->receiving,
+        &(grpc_op){GRPC_OP_RECV_MESSAGE, .data.recv_message.recv_message = &rpc->receiving.message},
+        1);
+}
+
+// Starts a batch of the first metadata if that has not gone, the event's message and the status,
+// whichever there are.
+static void start_sending(Event *event, Status *status) {
+    Rpc *rpc = event->rpc;
+    grpc_op operations[3];
+    size_t count = 0;
+    if (!rpc->sent_metadata)
+        operations[count++] = (grpc_op){GRPC_OP_SEND_INITIAL_METADATA};
+    rpc->sent_metadata = true;
+    if (event->message)
+        operations[count++] =
+            (grpc_op){GRPC_OP_SEND_MESSAGE, .data.send_message.send_message = event->message};
+    if (status)
+        operations[count++] =
+            (grpc_op){GRPC_OP_SEND_STATUS_FROM_SERVER,
+                      .data.send_status_from_server = {status->trailer_count, status->trailers,
+                                                       status->code, &status->message}};
+    start(event, operations, count);
+}
+
+// A stream that was cut off ends as a whole one does, and the news of it may come later. Sending
+// tells them apart at once, since it fails.
+static void confirm_end(Rpc *rpc) {
+    if (rpc->sent_metadata)
+        return;
+    start_sending(&rpc->sending, NULL);
+    await(&rpc->sending, false);
+}
+
+grpc_byte_buffer *rpc_receive(Rpc *rpc, bool patient) {
+    if (!rpc->reads_ahead)
+        read_ahead(rpc);
+    if (!await(&rpc->receiving, patient))
+        return NULL;
+    grpc_byte_buffer *message = rpc_take_request(rpc);
+    if (message)
+        read_ahead(rpc);
+    else
+        confirm_end(rpc);
+    return message;
+}
+
+bool rpc_send(Rpc *rpc, grpc_byte_buffer *message) {
+    if (!await(&rpc->sending, false)) {
+        grpc_byte_buffer_destroy(message);
+        return false;
+    }
+    grpc_byte_buffer_destroy(rpc->sending.message);
+    rpc->sending.message = message;
+    start_sending(&rpc->sending, NULL);
+    return true;
+}
+
+void rpc_reply(Rpc *rpc, const ProtobufCMessage *message) {
+    rpc->finishing.message = message_pack(message);
+}
+
+void rpc_settle(Rpc *rpc) {
+    await(&rpc->sending, false);
+    context_finish(&rpc->context);
+}
+
+void rpc_finish(Rpc *rpc) {
+    status_describe(&rpc->context.error, &rpc->status);
+    start_sending(&rpc->finishing, &rpc->status);
+    pthread_mutex_lock(&rpc->mutex);
+    release(rpc);
+}

@@ -1,0 +1,73 @@
+// One gRPC call, as its method sees it.
+//
+// One thread serves a call from its start to its end, and may wait. The threads that poll tell it
+// of each batch that completes. The call is freed when it has ended and no batch is left.
+#ifndef ARRAYD_SERVER_GRPC_RPC_H
+#define ARRAYD_SERVER_GRPC_RPC_H
+
+#include "server/grpc/message.h"
+#include "server/grpc/status.h"
+#include "server/transport.h"
+#include "service/service.h"
+
+enum {
+    RPC_CHUNK_BYTES = 1 << 20,
+    RPC_MAX_REPLY_BYTES = 4 << 20, // what a client takes unless it is told otherwise
+};
+
+// The tag of a batch. Its fields but `rpc` are guarded by the call's mutex while it is pending.
+typedef struct {
+    struct Rpc *rpc; // NULL for the server's own events
+    bool pending, failed;
+    grpc_byte_buffer *message; // owned
+} Event;
+
+typedef struct Rpc {
+    Service *service;
+    const TransportOptions *options;
+    Context context;   // its error is the call's status
+    bool has_deadline; // at which gRPC cancels the call
+
+    // For rpc.c.
+    grpc_call *call;
+    atomic_bool cancelled;
+    int closed_early;
+    bool sent_metadata, reads_ahead;
+    pthread_mutex_t mutex;
+    pthread_cond_t changed;
+    int references;
+    Event receiving, sending, closing, finishing;
+    Status status;
+} Rpc;
+
+// Takes over the call and the request, which may be NULL. If there is no memory it ends the call.
+Rpc *rpc_create(Service *service, const TransportOptions *options, grpc_call *call,
+                bool has_deadline, grpc_byte_buffer *request);
+
+// From a thread that polls.
+void rpc_notify(Event *event, bool succeeded);
+
+// The request that came with the call, owned, or NULL.
+grpc_byte_buffer *rpc_take_request(Rpc *rpc);
+
+// The client's next message, owned. NULL at the end of its stream; the error is set if it was cut
+// off, or unless this is `patient`, stood still for too long.
+grpc_byte_buffer *rpc_receive(Rpc *rpc, bool patient);
+
+// Takes over the message. Waits for the one before it to be on its way, but not for this one.
+bool rpc_send(Rpc *rpc, grpc_byte_buffer *message);
+
+// The one reply of a call, which goes out with its status.
+void rpc_reply(Rpc *rpc, const ProtobufCMessage *message);
+
+// A context that is cancelled with the call.
+void rpc_begin_request(Rpc *rpc, Context *context);
+
+// Waits for what was sent, and lets go of all that the context holds.
+void rpc_settle(Rpc *rpc);
+
+// Sends the status and lets go of the call, without waiting. A call that was served is settled
+// first.
+void rpc_finish(Rpc *rpc);
+
+#endif

@@ -1,0 +1,16 @@
+// The gRPC listener, on gRPC core's C API.
+#ifndef ARRAYD_SERVER_GRPC_SERVER_H
+#define ARRAYD_SERVER_GRPC_SERVER_H
+
+#include "server/transport.h"
+#include "service/service.h"
+
+typedef struct GrpcServer GrpcServer;
+
+// Both arguments are borrowed.
+GrpcServer *rpc_server_start(Service *service, const TransportOptions *options, Error *error);
+
+// Cancels the calls under way, and waits for them.
+void rpc_server_stop(GrpcServer *server);
+
+#endif

@@ -1,0 +1,104 @@
+#include "service/upload.h"
+
+#include "format/npy.h"
+#include "server/grpc/array.h"
+#include "server/grpc/methods.h"
+#include "server/grpc/operand.h"
+
+static bool choose_format(const Arrayd__V1__UploadRequest *message, Format *format, Error *error) {
+    if (message->format[0])
+        return format_parse(span_of(message->format), format, error);
+    *format = message->dtype[0] ? FORMAT_RAW : FORMAT_UNKNOWN;
+    return *format != FORMAT_RAW || !span_starts_with(message_bytes(message->data), NPY_MAGIC) ||
+           FAIL(error, ERROR_VALUE,
+                "with a dtype the data is taken as raw, but it looks like a .npy file; set format");
+}
+
+static Upload *begin(Rpc *rpc, const Arrayd__V1__UploadRequest *message) {
+    Error *error = &rpc->context.error;
+    UploadRequest request = {message_text(message->name), message_text(message->device)};
+    ReadHints *hints = &request.hints;
+    if (message->scalar && message->n_shape > 0)
+        error_set(error, ERROR_VALUE, "give shape or scalar, not both");
+    if (error_failed(error) || !choose_format(message, &request.format, error) ||
+        !operand_read_type(message->dtype, message->shape, message->n_shape, hints, error))
+        return NULL;
+    hints->axes = message->scalar ? 0 : hints->axes;
+    hints->key = message_text(message->key);
+    hints->columns = message_text(message->columns);
+    hints->header = message_text(message->header);
+    hints->delimiter = message_text(message->delimiter);
+    hints->decimal = message_text(message->decimal);
+    hints->comment = message_text(message->comment);
+    return upload_begin(rpc->service, &rpc->context, &request);
+}
+
+// The length of the field's prefix if the message is its `data` and nothing else; otherwise 0.
+static size_t measure_prefix(const grpc_byte_buffer *buffer) {
+    const grpc_slice_buffer *slices = &buffer->data.raw.slice_buffer;
+    if (slices->count == 0 || buffer->data.raw.compression != GRPC_COMPRESS_NONE)
+        return 0;
+    const Span first = slice_span(&slices->slices[0]);
+    for (size_t length = 2; length <= MIN(first.length, MESSAGE_MAX_PREFIX); length++) {
+        uint8_t expected[MESSAGE_MAX_PREFIX];
+        if (message_write_data_prefix(slices->length - length, expected) == length &&
+            memcmp(first.data, expected, length) == 0)
+            return length;
+    }
+    return 0;
+}
+
+static void feed_unpacked(Rpc *rpc, Upload *upload, grpc_byte_buffer *buffer) {
+    Context context;
+    context_init(&context);
+    Arrayd__V1__UploadRequest *message =
+        message_read(&context, &arrayd__v1__upload_request__descriptor, buffer);
+    if (message) {
+        const Span data = message_bytes(message->data);
+        message->data = (ProtobufCBinaryData){0};
+        if (protobuf_c_message_get_packed_size(&message->base) == 0)
+            upload_feed(upload, data);
+        else
+            error_set(&rpc->context.error, ERROR_VALUE,
+                      "only an upload's first message may have more than data");
+    } else {
+        rpc->context.error = context.error;
+    }
+    context_finish(&context);
+}
+
+// Unpacking would copy the data twice, so it is read where it lies.
+static bool feed(Rpc *rpc, Upload *upload, grpc_byte_buffer *buffer) {
+    const size_t prefix = measure_prefix(buffer);
+    if (prefix == 0) {
+        feed_unpacked(rpc, upload, buffer);
+    } else {
+        const grpc_slice_buffer *slices = &buffer->data.raw.slice_buffer;
+        for (size_t i = 0; i < slices->count && !context_failed(&rpc->context); i++)
+            upload_feed(upload, span_after(slice_span(&slices->slices[i]), i ? 0 : prefix));
+        grpc_byte_buffer_destroy(buffer);
+    }
+    return !context_failed(&rpc->context);
+}
+
+void serve_upload(Rpc *rpc, const void *request) {
+    (void)request;
+    Context *context = &rpc->context;
+    const Arrayd__V1__UploadRequest *first =
+        message_read(context, &arrayd__v1__upload_request__descriptor, rpc_receive(rpc, false));
+    Upload *upload = first ? begin(rpc, first) : NULL;
+    if (!upload || !upload_feed(upload, message_bytes(first->data)))
+        return;
+    for (grpc_byte_buffer *next; (next = rpc_receive(rpc, false)) && feed(rpc, upload, next);) {
+    }
+    UploadReply uploaded;
+    Arrayd__V1__UploadResponse reply = ARRAYD__V1__UPLOAD_RESPONSE__INIT;
+    if (!context_check(context) || !upload_finish(upload, &uploaded) ||
+        !(reply.array = array_message_of_stored(context, &uploaded.stored)))
+        return;
+    reply.n_skipped_columns = uploaded.table.skipped_columns.count;
+    reply.skipped_columns = uploaded.table.skipped_columns.items;
+    reply.nan_count = uploaded.table.nan_count;
+    reply.blank_rows = uploaded.table.blank_rows;
+    rpc_reply(rpc, &reply.base);
+}

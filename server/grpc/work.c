@@ -1,0 +1,190 @@
+#include "server/grpc/work.h"
+
+#include "server/grpc/array.h"
+#include "server/grpc/methods.h"
+#include "server/grpc/operand.h"
+
+#include <stdio.h>
+
+static bool read_destination(const char *name, bool by_id, Destination *destination, Error *error) {
+    destination->name = message_text(name);
+    destination->store = destination->name.data || by_id;
+    return !(destination->name.data && by_id) ||
+           FAIL(error, ERROR_VALUE, "give store or store_id, not both");
+}
+
+static bool read_store(Context *context, const WorkOptions *options, EvalRequest *request) {
+    const size_t parts = options->store_part_count;
+    Destination *destinations = context_allocate(context, MAX(parts, 1), sizeof *destinations);
+    if (!destinations ||
+        !read_destination(options->store, options->store_id, destinations, &context->error))
+        return false;
+    if (parts > 0 && destinations->store)
+        return FAIL(&context->error, ERROR_VALUE, "store_parts goes without store and store_id");
+    request->destinations = destinations;
+    request->destination_count = MAX(parts, destinations->store);
+    request->store_form = parts > 0 ? RESULT_TUPLE : RESULT_ARRAY;
+    for (size_t i = 0; i < parts; i++) {
+        const Arrayd__V1__StorePart *part = options->store_parts[i];
+        destinations[i].key = span_of(part->key);
+        request->store_form = part->key[0] ? RESULT_DICT : request->store_form;
+        if (!read_destination(part->store, part->store_id, &destinations[i], &context->error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_options(Rpc *rpc, Context *context, const WorkOptions *options,
+                         EvalRequest *request, Encoding *encoding) {
+    const Span name = message_text(options->encoding);
+    if (name.data && !span_among(name, "raw json"))
+        return FAIL(&context->error, ERROR_VALUE, "encoding: raw or json is needed, not '%.*s'",
+                    SPAN_PRINT(name));
+    if (options->timeout_ms < 0)
+        return FAIL(&context->error, ERROR_VALUE, "timeout_ms must not be negative");
+    *encoding = span_is(name, "json") ? ENCODING_JSON : ENCODING_RAW;
+    request->device = message_text(options->device);
+    request->has_seed = options->has_seed;
+    request->seed = options->seed;
+    // The call's own deadline takes the place of the server's default.
+    request->timeout_ms =
+        !options->timeout_ms && rpc->has_deadline ? INT64_MAX : options->timeout_ms;
+    request->dry_run = options->dry_run;
+    request->stats = options->stats;
+    request->check_reply =
+        *encoding == ENCODING_JSON ? array_messages_fit_json : array_messages_fit_raw;
+    return read_store(context, options, request);
+}
+
+static Arrayd__V1__Stats *describe_stats(Context *context) {
+    Arrayd__V1__Stats *stats = message_create(context, &arrayd__v1__stats__descriptor);
+    if (stats) {
+        stats->kernels = context->progress.kernels;
+        stats->compiled = context->progress.compiled;
+        stats->peak_bytes = context->memory.peak;
+        stats->device_ms = context->progress.device_ms;
+    }
+    return stats;
+}
+
+Arrayd__V1__EvalResponse *work_run(Rpc *rpc, Context *context, const WorkOptions *options,
+                                   EvalRequest *request) {
+    Encoding encoding;
+    EvalReply reply;
+    if (!read_options(rpc, context, options, request, &encoding) ||
+        !service_eval(rpc->service, context, request, &reply))
+        return NULL;
+    Arrayd__V1__EvalResponse *response =
+        message_create(context, &arrayd__v1__eval_response__descriptor);
+    Arrayd__V1__Array **parts = context_allocate(context, reply.count, sizeof(void *));
+    for (size_t i = 0; i < reply.count && !context_failed(context); i++)
+        parts[i] = array_message_of_part(context, &reply, &reply.parts[i], encoding);
+    if (context_failed(context))
+        return NULL;
+    if (reply.form == RESULT_ARRAY) {
+        response->array = parts[0];
+    } else {
+        response->results = parts;
+        response->n_results = reply.count;
+    }
+    if (reply.has_seed)
+        response->seeding_case = ARRAYD__V1__EVAL_RESPONSE__SEEDING_SEED;
+    response->seed = reply.seed;
+    return request->stats && !(response->stats = describe_stats(context)) ? NULL : response;
+}
+
+void work_reply(Rpc *rpc, const Arrayd__V1__EvalResponse *reply) {
+    if (reply)
+        rpc_reply(rpc, &reply->base);
+}
+
+// Of an EvalRequest or a CallRequest.
+#define OPTIONS_OF(message)                                                                        \
+    ((WorkOptions){(message)->device, (message)->encoding, (message)->store, (message)->store_id,  \
+                   (message)->store_parts, (message)->n_store_parts, (message)->seeding_case != 0, \
+                   (message)->seed, (message)->timeout_ms, (message)->dry_run, (message)->stats})
+
+static bool read_operand(Context *context, const char *subject, const Arrayd__V1__Value *value,
+                         bool dry_run, Operand *operand) {
+    if (!operand_from_value(context, value, dry_run, operand))
+        error_prefix(&context->error, subject);
+    return !context_failed(context);
+}
+
+static Arrayd__V1__EvalResponse *run_program(Rpc *rpc, Context *context,
+                                             const Arrayd__V1__EvalRequest *message) {
+    Operand *inputs = context_allocate(context, message->n_inputs, sizeof *inputs);
+    for (size_t i = 0; i < message->n_inputs && !context_failed(context); i++) {
+        const Arrayd__V1__EvalRequest__InputsEntry *input = message->inputs[i];
+        inputs[i].name = span_of(input->key);
+        // In REST an input's list is an array, and `x * 2` must not mean two things.
+        if (read_operand(context, input->key, input->value, message->dry_run, &inputs[i]) &&
+            inputs[i].kind == OPERAND_LIST)
+            error_set(&context->error, ERROR_VALUE,
+                      "%.*s: a list is for a function's arguments; give an input as an `array`",
+                      SPAN_PRINT(inputs[i].name));
+    }
+    EvalRequest request = {span_of(message->expr), .operands = inputs,
+                           .operand_count = message->n_inputs};
+    return context_failed(context) ? NULL : work_run(rpc, context, &OPTIONS_OF(message), &request);
+}
+
+static Arrayd__V1__EvalResponse *run_call(Rpc *rpc, Context *context,
+                                          const Arrayd__V1__CallRequest *message) {
+    const size_t count = message->n_args + message->n_kwargs;
+    Operand *arguments = context_allocate(context, count, sizeof *arguments);
+    for (size_t i = 0; i < message->n_args && !context_failed(context); i++) {
+        char subject[32];
+        snprintf(subject, sizeof subject, "args[%zu]", i);
+        read_operand(context, subject, message->args[i], message->dry_run, &arguments[i]);
+    }
+    for (size_t i = message->n_args; i < count && !context_failed(context); i++) {
+        const Arrayd__V1__CallRequest__KwargsEntry *keyword = message->kwargs[i - message->n_args];
+        arguments[i].name = span_of(keyword->key);
+        read_operand(context, keyword->key, keyword->value, message->dry_run, &arguments[i]);
+    }
+    EvalRequest request = {.function = span_of(message->function),
+                           .operands = arguments,
+                           .operand_count = count,
+                           .positional_count = message->n_args};
+    return context_failed(context) ? NULL : work_run(rpc, context, &OPTIONS_OF(message), &request);
+}
+
+void serve_eval(Rpc *rpc, const void *request) {
+    work_reply(rpc, run_program(rpc, &rpc->context, request));
+}
+
+void serve_call(Rpc *rpc, const void *request) {
+    work_reply(rpc, run_call(rpc, &rpc->context, request));
+}
+
+static grpc_byte_buffer *answer(Rpc *rpc, grpc_byte_buffer *buffer) {
+    Context context;
+    rpc_begin_request(rpc, &context);
+    const Arrayd__V1__EvalStreamRequest *message =
+        message_read(&context, &arrayd__v1__eval_stream_request__descriptor, buffer);
+    Arrayd__V1__EvalStreamResponse response = ARRAYD__V1__EVAL_STREAM_RESPONSE__INIT;
+    response.outcome_case = ARRAYD__V1__EVAL_STREAM_RESPONSE__OUTCOME_RESULT;
+    if (!message || !message->request_case)
+        error_set(&context.error, ERROR_VALUE, "a request of the stream needs `eval` or `call`");
+    else if (message->request_case == ARRAYD__V1__EVAL_STREAM_REQUEST__REQUEST_EVAL)
+        response.result = run_program(rpc, &context, message->eval);
+    else
+        response.result = run_call(rpc, &context, message->call);
+    Arrayd__V1__Error error;
+    if (context_failed(&context)) {
+        error = status_detail(&context.error);
+        response.outcome_case = ARRAYD__V1__EVAL_STREAM_RESPONSE__OUTCOME_ERROR;
+        response.error = &error;
+    }
+    grpc_byte_buffer *packed = message_pack(&response.base);
+    context_finish(&context);
+    return packed;
+}
+
+void serve_eval_stream(Rpc *rpc, const void *request) {
+    (void)request;
+    for (grpc_byte_buffer *message;
+         (message = rpc_receive(rpc, true)) && rpc_send(rpc, answer(rpc, message));) {
+    }
+}

@@ -1,0 +1,23 @@
+// The listening socket.
+#ifndef ARRAYD_SERVER_LISTENER_H
+#define ARRAYD_SERVER_LISTENER_H
+
+#include "base/error.h"
+#include "base/span.h"
+
+typedef struct {
+    int socket;
+    bool is_loopback;
+    char address[80]; // with the port that was bound
+} Listener;
+
+// `flag` is the one that gave the address, for messages.
+bool listener_open(const char *flag, const char *address, Listener *listener, Error *error);
+
+// Logs where clients are served, once they are.
+void listener_announce(const Listener *listener, const char *scheme);
+
+// Splits HOST:PORT or [HOST]:PORT. The port may be absent.
+void address_split(Span address, Span *host, Span *port);
+
+#endif
