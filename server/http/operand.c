@@ -96,18 +96,20 @@ static bool read_object(Context *context, Span text, Operand *operand) {
 static bool read_scalar(Context *context, Span text, Value *value) {
     const bool quoted = span_starts_with(text, "\"");
     JsonNumber number;
+    Integer integer;
     if (quoted && !json_decode_string(context, text, &text))
         return false;
     if (json_number_parse(text, quoted, &number))
-        *value = number.kind == NUMBER_FLOAT  ? value_float(number.real)
-                 : number.kind == NUMBER_BOOL ? value_bool(number.integer != 0)
-                                              : value_integer(number.integer);
+        *value = number.is_bool                  ? value_bool(number.numeral.magnitude != 0)
+                 : integer_parse(text, &integer) ? value_integer(integer)
+                                                 : value_float(numeral_real(&number.numeral));
     else if (quoted || span_is(text, "null"))
         *value = quoted ? value_string(text) : (Value){VALUE_NONE};
     else
         return FAIL(&context->error, ERROR_VALUE, "invalid JSON: '%.*s' is not a value",
                     SPAN_PRINT(text));
-    return true;
+    return !number.overflows || FAIL(&context->error, ERROR_OVERFLOW,
+                                     "%.*s is out of bounds for float64", SPAN_PRINT(text));
 }
 
 // `levels` is how many more Python lists may nest here.

@@ -3,8 +3,6 @@
 #include "format/json_scanner.h"
 #include "format/reader.h"
 
-typedef enum { CELL_FLOAT, CELL_SIGNED, CELL_UNSIGNED } CellKind;
-
 enum { BLOCK_BYTES = 4096, BLOCK_CELLS = BLOCK_BYTES / 9, MAX_DEPTH = SHAPE_MAX_AXES + 1 };
 
 typedef union {
@@ -32,7 +30,9 @@ typedef struct {
     int depth, axes;                               // `axes` is -1 until a number or an empty list
     int64_t counts[MAX_DEPTH], extents[MAX_DEPTH]; // an extent is -1 until its first list ends
     int64_t cells;
-    bool has_integer, has_float, has_negative, has_large;
+    unsigned kinds; // a bit for each NumeralKind, bools aside
+    bool has_large; // an integer beyond int64
+    size_t place;   // in the block
     Block block;
     Spool spool;
 
@@ -64,44 +64,76 @@ static void end_value(JsonReader *json) {
     json->want = json->depth > 0 || json->in_object ? WANT_COMMA : WANT_NOTHING;
 }
 
-static bool add_cell(JsonReader *json, const JsonNumber *number) {
+// JSON's -0 is the integer 0.
+static inline bool add_cell(JsonReader *json, const Numeral *numeral, bool is_bool) {
+    const NumeralKind kind =
+        numeral->magnitude == 0 && numeral_is_exact(numeral) ? NUMERAL_POSITIVE : numeral->kind;
+    json->kinds |= (unsigned)!is_bool << kind;
+    json->has_large |= (kind == NUMERAL_POSITIVE) & (numeral->magnitude > INT64_MAX);
+    json->cells++;
+    json->block.bits[json->place] = numeral->magnitude;
+    json->block.kinds[json->place] = (uint8_t)kind;
+    if (++json->place < BLOCK_CELLS)
+        return true;
+    json->place = 0;
+    return spool_write(&json->spool, (Span){json->block.bytes, BLOCK_BYTES});
+}
+
+static bool take_datum(JsonReader *json, JsonToken token, Span text) {
+    JsonNumber number;
+    if (!json_number_parse(text, token == JSON_STRING, &number))
+        return refuse(json, "where a number must be; write a missing value as NaN", text);
+    if (number.overflows)
+        return FAIL(json->error, ERROR_OVERFLOW, "%.*s is out of bounds for float64",
+                    SPAN_PRINT(text));
     if (json->axes >= 0 && json->axes != json->depth)
         return refuse_ragged(json);
     json->axes = json->depth;
-    const bool exact = number->kind != NUMBER_FLOAT && number->integer >= INT64_MIN &&
-                       number->integer <= UINT64_MAX;
-    json->has_integer |= number->kind == NUMBER_INTEGER;
-    json->has_float |= !exact;
-    json->has_negative |= number->integer < 0;
-    json->has_large |= number->integer > INT64_MAX;
-    const size_t place = (size_t)json->cells++ % BLOCK_CELLS;
-    json->block.kinds[place] = !exact                ? CELL_FLOAT
-                               : number->integer < 0 ? CELL_SIGNED
-                                                     : CELL_UNSIGNED;
-    json->block.bits[place] = (uint64_t)number->integer;
-    if (!exact)
-        memcpy(&json->block.bits[place], &number->real, sizeof number->real);
-    return place + 1 < BLOCK_CELLS ||
-           spool_write(&json->spool, (Span){json->block.bytes, BLOCK_BYTES});
+    return add_cell(json, &number.numeral, number.is_bool);
+}
+
+// Nearly all of a large body: the numbers of an innermost list. Whatever is unusual, or may go on
+// in the next piece, is left to the scanner.
+static bool take_run(void *reader, Span *text) {
+    JsonReader *json = reader;
+    if (json->field != FIELD_DATA || json->depth == 0 || json->depth != json->axes ||
+        (json->want != WANT_VALUE && json->want != WANT_VALUE_OR_END))
+        return true;
+    const char *at = text->data, *const end = at + text->length;
+    const int64_t before = json->cells;
+    for (bool more = true; more;) {
+        Numeral numeral;
+        const char *after = json_numeral_read(at, end, &numeral);
+        if (!after || after == end || (*after != ',' && *after != ']') ||
+            numeral_is_infinite(&numeral))
+            break;
+        if (!add_cell(json, &numeral, false))
+            return false;
+        more = *after == ',';
+        json->want = more ? WANT_VALUE : WANT_COMMA;
+        for (at = after + more; at < end && (*at == ' ' || *at == '\n');)
+            at++;
+    }
+    json->counts[json->depth - 1] += json->cells - before;
+    *text = (Span){at, (size_t)(end - at)};
+    return true;
 }
 
 static bool take_scalar(JsonReader *json, JsonToken token, Span text) {
-    JsonNumber number;
-    const bool is_number = json_number_parse(text, token == JSON_STRING, &number);
     if (json->field == FIELD_DATA)
-        return is_number
-                   ? add_cell(json, &number)
-                   : refuse(json, "where a number must be; write a missing value as NaN", text);
+        return take_datum(json, token, text);
     if (json->field == FIELD_DTYPE)
         return dtype_parse(text, &json->dtype, json->error);
     if (json->field == FIELD_IGNORED)
         return true;
-    if (!is_number || number.kind != NUMBER_INTEGER || number.integer < -1 ||
-        number.integer > INT64_MAX)
+    JsonNumber number;
+    Integer extent;
+    if (!json_number_parse(text, token == JSON_STRING, &number) || !integer_parse(text, &extent) ||
+        extent < -1 || extent > INT64_MAX)
         return refuse(json, "where an extent must be", text);
     if (!shape_check_axes((size_t)json->given_axes + 1, json->error))
         return false;
-    json->given_extents[json->given_axes++] = (int64_t)number.integer;
+    json->given_extents[json->given_axes++] = (int64_t)extent;
     return true;
 }
 
@@ -187,30 +219,18 @@ static bool feed(Reader *reader, Span bytes) {
     return json_scanner_feed(&json->scanner, bytes, json->error);
 }
 
-static bool convert_cell(JsonReader *json, CellKind kind, uint64_t bits, void *element) {
-    const DType dtype = json->cell_dtype;
-    const Integer integer = kind == CELL_SIGNED ? (Integer)(int64_t)bits : (Integer)bits;
-    double real = (double)integer;
-    if (kind == CELL_FLOAT)
-        memcpy(&real, &bits, sizeof real);
-    if (!(kind == CELL_FLOAT ? dtype_write_real(dtype, real, element, json->error)
-                             : dtype_write_integer(dtype, integer, element, json->error)))
-        return false;
-    return !(fabs(real) > 65504 && isfinite(real) &&
-             isinf(dtype_read_complex(dtype, element).re)) ||
-           FAIL(json->error, ERROR_OVERFLOW, "%g is out of bounds for %s", real, dtype_name(dtype));
-}
-
 static bool convert_blocks(void *reader, Span blocks) {
     JsonReader *json = reader;
-    const size_t size = dtype_size(json->cell_dtype);
+    const DType dtype = json->cell_dtype;
+    const size_t size = dtype_size(dtype);
     for (; blocks.length > 0; blocks = span_after(blocks, BLOCK_BYTES)) {
         Block block;
         Scalar elements[BLOCK_CELLS];
         memcpy(&block, blocks.data, BLOCK_BYTES);
         const size_t count = (size_t)MIN(json->cells - json->converted, BLOCK_CELLS);
         for (size_t i = 0; i < count; i++)
-            if (!convert_cell(json, block.kinds[i], block.bits[i], (char *)elements + i * size))
+            if (!numeral_store(&(Numeral){{block.bits[i]}, block.kinds[i]}, dtype,
+                               (char *)elements + i * size, json->error))
                 return false;
         json->converted += (int64_t)count;
         if (!filler_feed(&json->filler, (Span){(char *)elements, count * size}, json->error))
@@ -222,9 +242,10 @@ static bool convert_blocks(void *reader, Span blocks) {
 static DType choose_dtype(const JsonReader *json) {
     if (json->dtype != DTYPE_NONE || json->hints->dtype != DTYPE_NONE)
         return json->dtype != DTYPE_NONE ? json->dtype : json->hints->dtype;
-    if (json->has_float || json->cells == 0 || (json->has_large && json->has_negative))
+    if (json->kinds & (1U << NUMERAL_FLOAT | 1U << NUMERAL_HUGE) || json->cells == 0 ||
+        (json->has_large && json->kinds & 1U << NUMERAL_NEGATIVE))
         return DTYPE_FLOAT64;
-    return json->has_large ? DTYPE_UINT64 : json->has_integer ? DTYPE_INT64 : DTYPE_BOOL;
+    return json->has_large ? DTYPE_UINT64 : json->kinds ? DTYPE_INT64 : DTYPE_BOOL;
 }
 
 // A complex number is a pair, unless the shape that was given has a place for every number.
@@ -276,7 +297,7 @@ Reader *json_reader_open(Sink *sink, const ReadHints *hints) {
                          sink,
                          &sink->context->error,
                          hints,
-                         {take, json},
+                         {take, take_run, json},
                          .field = FIELD_DATA,
                          .axes = -1,
                          .spool = {sink},

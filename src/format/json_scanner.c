@@ -1,8 +1,5 @@
 #include "format/json_scanner.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 static bool is_punctuation(char c) {
     return c == ',' || c == '[' || c == ']' || c == '{' || c == '}' || c == ':';
 }
@@ -22,7 +19,16 @@ static bool flush(JsonScanner *scanner) {
 }
 
 bool json_scanner_feed(JsonScanner *scanner, Span bytes, Error *error) {
-    for (const char *c = bytes.data; c < bytes.data + bytes.length; c++, scanner->offset++) {
+    const char *const end = bytes.data + bytes.length;
+    for (const char *c = bytes.data; c < end; c++, scanner->offset++) {
+        if (!scanner->in_string && !scanner->in_word && (*c == '-' || (*c >= '0' && *c <= '9'))) {
+            Span rest = {c, (size_t)(end - c)};
+            if (!scanner->take_run(scanner->argument, &rest))
+                return false;
+            scanner->offset += (size_t)(rest.data - c);
+            if ((c = rest.data) == end)
+                break;
+        }
         if (scanner->in_string ? *c != '"' || scanner->escaped : !ends_word(*c)) {
             if (scanner->length == JSON_MAX_TOKEN)
                 return FAIL(error, ERROR_VALUE, "the JSON has a token of over %d bytes at byte %zu",
@@ -48,45 +54,22 @@ bool json_scanner_finish(JsonScanner *scanner, Error *error) {
     return !scanner->in_word || flush(scanner);
 }
 
-static size_t skip_digits(Span text, size_t at) {
-    while (at < text.length && text.data[at] >= '0' && text.data[at] <= '9')
-        at++;
-    return at;
-}
-
-static bool is_json_number(Span text, bool *whole) {
-    const size_t first = span_starts_with(text, "-");
-    size_t at = skip_digits(text, first), before = first;
-    if (at == first || (at > first + 1 && text.data[first] == '0'))
-        return false;
-    *whole = at == text.length;
-    if (at < text.length && text.data[at] == '.')
-        at = skip_digits(text, before = at + 1);
-    if (at > before && at < text.length && (text.data[at] | ' ') == 'e') {
-        at += at + 1 < text.length && (text.data[at + 1] == '+' || text.data[at + 1] == '-');
-        at = skip_digits(text, before = at + 1);
-    }
-    return at > before && at == text.length;
-}
-
 bool json_number_parse(Span text, bool quoted, JsonNumber *number) {
-    bool whole;
-    *number = (JsonNumber){NUMBER_FLOAT, 0, 0};
-    if (text.length <= JSON_MAX_TOKEN && is_json_number(text, &whole)) {
-        if (whole && integer_parse(text, &number->integer)) {
-            number->kind = NUMBER_INTEGER;
-            number->real = (double)number->integer;
-            return true;
-        }
-        char copy[JSON_MAX_TOKEN + 1];
-        *(char *)mempcpy(copy, text.data, text.length) = '\0';
-        number->real = strtod(copy, NULL);
-        return !quoted;
+    Numeral *numeral = &number->numeral;
+    const char *const end = text.data + text.length;
+    *number = (JsonNumber){0};
+    if (text.length > 0 && json_numeral_read(text.data, end, numeral) == end) {
+        number->overflows = numeral_is_infinite(numeral);
+        return !quoted || numeral->kind != NUMERAL_FLOAT;
     }
-    if (!quoted && (span_is(text, "true") || span_is(text, "false"))) {
-        *number = (JsonNumber){NUMBER_BOOL, text.data[0] == 't', text.data[0] == 't'};
+    number->is_bool = !quoted && span_among(text, "true false");
+    if (number->is_bool) {
+        *numeral = (Numeral){{.magnitude = span_is(text, "true")}, NUMERAL_POSITIVE};
         return true;
     }
-    number->real = span_is(text, "NaN") ? NAN : span_starts_with(text, "-") ? -INFINITY : INFINITY;
+    const double real = span_is(text, "NaN")          ? NAN
+                        : span_starts_with(text, "-") ? -INFINITY
+                                                      : INFINITY;
+    *numeral = (Numeral){{.real = real}, NUMERAL_FLOAT};
     return span_among(text, "NaN Infinity -Infinity");
 }

@@ -3,16 +3,19 @@
 #ifndef ARRAYD_FORMAT_JSON_SCANNER_H
 #define ARRAYD_FORMAT_JSON_SCANNER_H
 
-#include "base/error.h"
-#include "base/numbers.h"
+#include "format/numeral.h"
 
-enum { JSON_MAX_TOKEN = 1100 }; // the longest exact decimal of a float64 fits
+enum { JSON_MAX_TOKEN = NUMERAL_MAX_LENGTH };
 
 typedef enum { JSON_PUNCTUATION, JSON_STRING, JSON_WORD } JsonToken;
 
-// Starts as {take, argument}. A string's text is without its quotes, and keeps its escapes.
+// Starts as {take, take_run, argument}. A string's text is without its quotes, and keeps its
+// escapes.
 typedef struct {
     bool (*take)(void *argument, JsonToken token, Span text);
+    // Is offered the text from each number on, and removes as many whole tokens from its front as
+    // it likes, which then do not go to `take`.
+    bool (*take_run)(void *argument, Span *text);
     void *argument;
     size_t offset; // of the next byte in the whole text
     bool in_string, in_word, escaped;
@@ -23,10 +26,20 @@ typedef struct {
 bool json_scanner_feed(JsonScanner *scanner, Span bytes, Error *error);
 bool json_scanner_finish(JsonScanner *scanner, Error *error);
 
+// Reads the number that opens the text, and returns its end. NULL if there is none.
+static inline const char *json_numeral_read(const char *text, const char *end, Numeral *numeral) {
+    const char *after = numeral_read(text, end, '.', numeral);
+    if (!after || numeral->has_bare_mark)
+        return NULL;
+    const char *first = text + (*text == '-');
+    const bool padded = first + 1 < after && first[0] == '0' && (unsigned)(first[1] - '0') < 10;
+    return (unsigned)(*first - '0') < 10 && !padded ? after : NULL;
+}
+
 typedef struct {
-    enum { NUMBER_BOOL, NUMBER_INTEGER, NUMBER_FLOAT } kind;
-    Integer integer;
-    double real; // also of an integer
+    Numeral numeral;
+    bool is_bool;
+    bool overflows; // it is finite, but beyond float64
 } JsonNumber;
 
 // Reads a number, true, false, NaN, Infinity or -Infinity. In quotes, only the last three and

@@ -69,6 +69,9 @@ def test_dtype_and_shape_apply_to_every_format(server):
         ("[-1, 18446744073709551615]", np.array([-1.0, 2.0**64])),
         ('{"data": [1.0, 9007199254740993], "dtype": "i8"}', np.array([1, 2**53 + 1])),
         ('{"data": [1, 2], "dtype": "c8", "shape": [2]}', np.array([1, 2], "c8")),
+        ("[-0, 18446744073709551615]", np.array([0, 2**64 - 1], "uint64")),
+        ("[1, 18446744073709551616]", np.array([1, 2.0**64])),
+        ("-5\n", np.array(-5)),
         ("NaN", np.array(np.nan)),
         ("[[], []]", np.zeros((2, 0))),
     ],
@@ -77,6 +80,11 @@ def test_json_forms(server, body, expected):
     assert_same(
         server.download(server.request("POST", "/v1/arrays", body.encode())["id"]), expected
     )
+
+
+def test_json_may_be_utf16(server):
+    server.request("PUT", "/v1/arrays/x", "[1, 2]".encode("utf-16"))
+    assert_same(server.download("x"), [1, 2])
 
 
 GOOD = npy_bytes(np.arange(6))
@@ -122,6 +130,15 @@ GOOD = npy_bytes(np.arange(6))
         ("", b'{"data": [1, 2], "shape": [3]}', "reshape"),
         ("?dtype=uint8", b"[7, 300]", "300 is out of bounds"),
         ("?dtype=float32", b"[1e300]", "out of bounds"),
+        ("?dtype=float16", b"[1, 70000]", "out of bounds"),
+        ("?dtype=int64", b"[1, -9223372036854775809]", "out of bounds"),
+        ("", b"[1, 1e999, 2]", "1e999 is out of bounds"),
+        ("", b"[1, 2., 3]", "'2.' at byte 6"),
+        ("", b"[1, -.5, 3]", "'-.5'"),
+        ("", b"[1, 02, 3]", "'02'"),
+        ("", b"[1, 2e, 3]", "'2e'"),
+        ("", b"[1, 2,]", "value"),
+        ("", b"[[1, 2], [3, 4, 5]]", "ragged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -1,0 +1,26 @@
+// What the text of a cell means.
+#ifndef ARRAYD_FORMAT_CSV_VALUE_H
+#define ARRAYD_FORMAT_CSV_VALUE_H
+
+#include "format/numeral.h"
+
+typedef enum {
+    CSV_MISSING,    // empty, or such as NA
+    CSV_NON_FINITE, // NaN or an infinity, which could also be someone's name
+    CSV_NUMBER,
+    CSV_GROUPED, // a number with separators between its thousands
+    CSV_WORD,
+} CsvValue;
+
+// `mark` is '.' or ','. The other, a space or an apostrophe may separate thousands. What is not a
+// number gives NaN.
+CsvValue csv_value_read(Span text, char mark, Numeral *numeral);
+
+// With whichever decimal mark makes it a number.
+CsvValue csv_value_read_either(Span text, Numeral *numeral);
+
+static inline bool csv_is_number(CsvValue value) {
+    return value == CSV_NUMBER || value == CSV_GROUPED;
+}
+
+#endif
