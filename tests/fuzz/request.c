@@ -1,0 +1,20 @@
+// The JSON bodies of POST /v1/eval and POST /v1/ops/{function}, with their inputs.
+#include "fuzz.h"
+
+#include "server/http/request.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    const Span body = {(const char *)data, size};
+    Context context;
+    for (int is_json = 0; is_json <= 1; is_json++) {
+        context_init(&context);
+        require_outcome(request_read_program(&context, body, is_json, &(RestRequest){0}), &context);
+        context_finish(&context);
+    }
+    context_init(&context);
+    require_outcome(
+        request_read_call(&context, body, &(RestRequest){.eval.function = span_of("sum")}),
+        &context);
+    context_finish(&context);
+    return 0;
+}

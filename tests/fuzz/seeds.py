@@ -1,0 +1,103 @@
+"""Writes a few valid inputs for each fuzz target into FOLDER/TARGET."""
+
+import io
+import json
+import re
+import struct
+import sys
+import zipfile
+from pathlib import Path
+
+DOCS = Path(__file__).resolve().parents[2] / "docs"
+
+
+class Pipe(io.BytesIO):
+    def seek(self, *_):
+        raise OSError("a pipe cannot seek")
+
+
+def npy(descr, shape, data, version=1, fortran=False):
+    header = repr({"descr": descr, "fortran_order": fortran, "shape": shape}).encode() + b"\n"
+    length = struct.pack("<H" if version == 1 else "<I", len(header))
+    return b"\x93NUMPY" + bytes([version, 0]) + length + header + data
+
+
+def npz(file, method, zip64, names):
+    with zipfile.ZipFile(file, "w", method) as archive:
+        for name in names:
+            with archive.open(name, "w", force_zip64=zip64) as member:
+                member.write(npy("<i2", (2, 3), b"PK\7\10" * 3))
+    return file.getvalue()
+
+
+def safetensors(*tensors):
+    header, end = {"__metadata__": {"k": "v"}}, 0
+    for name, dtype, shape, size in tensors:
+        header[name] = {"dtype": dtype, "shape": shape, "data_offsets": [end, end := end + size]}
+    text = json.dumps(header).encode()
+    return struct.pack("<Q", len(text)) + text + bytes(range(end))
+
+
+PROGRAMS = [
+    "x = arange(6).reshape(2, -1)[::-1, None, ...]; {'a': x.T @ x, \"b\": (1e-3, 0x1F, 2j)}",
+    "a, b = 1_000 // 3 ** -2, not x < 1 <= y and ~z | 4  # note\nsum([a, b], axis=0) if a else b",
+    "0:10, ::2",
+    *(
+        program
+        for page in sorted(DOCS.glob("*.md"))
+        for program in re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)
+    ),
+]
+REQUESTS = [
+    '{"expr": "x\\n", "inputs": {"x": [[1, NaN]], "n": "7", "r": {"ref": "a"}}, "seed": 1}',
+    '{"expr": "x", "store": {"a": "b", "c": true}, "dry_run": true, "encoding": "base64"}',
+    '{"inputs": {"x": {"base64": "AAAAAA==", "dtype": "f4", "shape": [1]}}, "timeout_ms": 5}',
+    '{"args": [[1, {"data": [2], "dtype": "i1"}], null], "kwargs": {"axis": 0}, "store": ["a"]}',
+]
+JSON = [
+    '\ufeff[[1, -2.5e-3, NaN], [true, 18446744073709551615, "-Infinity"]]',
+    '{"data": [[1, 2], [3, 4]], "dtype": "c8", "shape": [-1], "device": "cpu"}',
+    f"[{', '.join(str(7**power / 3 if power % 2 else -(power**9)) for power in range(60))}]",
+    "[[[], []]]",
+]
+CSV = [
+    "a,b\n1,2.5\n3,\n-1e5,NA\n",
+    '\ufeffTitle;;\r\n\r\n"a,b";a;b\r\nx;1,5;1.234,5\r\n"y ""z""\n";#N/A;−2\r\n;;\r\n',
+    "# note\n  1.5   2  # two\n3\t4\n#5 6\ninf nan\n\x1a",
+    "sep=|\n|0|1\n0|1 234|1'000\n",
+    "name\tb\n" + "".join(f"n{row}\t{row**5:,}\n" for row in range(40)),
+    "".join(f"{row},{row / 7},true\r" for row in range(20)),
+]
+FILES = {
+    "json": [text.encode(encoding) for text in JSON for encoding in ("utf-8", "utf-16")],
+    "csv": [text.encode(encoding) for text in CSV for encoding in ("utf-8", "utf-16-be")],
+    "npy": [
+        npy("<f8", (2, 3), bytes(48)),
+        npy(">c8", (3, 40), bytes(range(240)) * 4, version=2, fortran=True),
+        npy("|b1", (), b"\2", version=3),
+        npy("<i4", (0, 3), b""),
+    ],
+    "npz": [
+        npz(file(), method, zip64, names)
+        for file in (io.BytesIO, Pipe)
+        for method in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+        for zip64, names in ((True, ["a.npy"]), (False, ["notes", "b.npy", "a.npy"]))
+    ],
+    "safetensors": [
+        safetensors(("a", "F32", [2, 3], 24)),
+        safetensors(("b", "BOOL", [3], 3), ("a", "BF16", [100], 200), ("c", "I64", [0], 0)),
+    ],
+}
+# See reader.c: no options; a sniffed format of known length; a key or a header.
+OPTIONS = [b"\0\0", b"\3\0", b"\x20\0"]
+SEEDS = {
+    "program": [text.encode() for text in PROGRAMS],
+    "request": [text.encode() for text in REQUESTS],
+    **{name: [lead + file for file in files for lead in OPTIONS] for name, files in FILES.items()},
+}
+
+for target, seeds in SEEDS.items():
+    folder = Path(sys.argv[1], target)
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate(seeds):
+        (folder / str(number)).write_bytes(seed)
