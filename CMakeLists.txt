@@ -26,8 +26,8 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(CORE REQUIRED IMPORTED_TARGET sleef libxxhash zlib)
-pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET libmicrohttpd jansson)
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET sleef libxxhash zlib jansson)
+pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET libmicrohttpd)
 
 # Makes NAME.c, which defines the Span NAME as the bytes of a file.
 function(embed_file input name)

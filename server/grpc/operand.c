@@ -1,5 +1,6 @@
 #include "server/grpc/operand.h"
 
+#include "format/numeral.h"
 #include "server/grpc/message.h"
 
 bool operand_read_type(const char *dtype, const int64_t *shape, size_t axes, ReadHints *hints,
@@ -18,11 +19,16 @@ static bool convert_numbers(Context *context, const Arrayd__V1__ArrayData *given
                             Span *bytes) {
     const size_t count = given->n_values + given->n_int_values, size = dtype_size(dtype);
     char *elements = context_allocate(context, count, size);
-    for (size_t i = 0; i < count && !context_failed(context); i++)
+    for (size_t i = 0; i < count && !context_failed(context); i++) {
+        Numeral numeral = {.kind = NUMERAL_FLOAT};
         if (given->n_values)
-            dtype_write_real(dtype, given->values[i], elements + i * size, &context->error);
+            numeral.real = given->values[i];
+        else if (given->int_values[i] < 0)
+            numeral = (Numeral){.magnitude = -(uint64_t)given->int_values[i], NUMERAL_NEGATIVE};
         else
-            dtype_write_integer(dtype, given->int_values[i], elements + i * size, &context->error);
+            numeral = (Numeral){.magnitude = (uint64_t)given->int_values[i], NUMERAL_POSITIVE};
+        numeral_store(&numeral, dtype, elements + i * size, &context->error);
+    }
     *bytes = (Span){elements, count * size};
     return !context_failed(context);
 }

@@ -41,7 +41,8 @@ struct GrpcServer {
     pthread_mutex_t mutex; // guards the next four
     pthread_cond_t changed;
     int polling, serving; // threads
-    bool shut_down;
+    // What may still use the queue: the doors, the calls that have not ended, and the shutdown.
+    size_t holds;
 
     Event shutdown;
     Door doors[]; // one for each method, and a last one for all others
@@ -100,6 +101,15 @@ static bool retire(GrpcServer *server, int kept) {
     return retired;
 }
 
+static void hold_queue(GrpcServer *server, bool held) {
+    pthread_mutex_lock(&server->mutex);
+    if (held)
+        server->holds++;
+    else if (--server->holds == 0)
+        pthread_cond_signal(&server->changed);
+    pthread_mutex_unlock(&server->mutex);
+}
+
 static void admit(GrpcServer *server, Door *door) {
     const Method *method = door->method;
     Rpc *rpc = rpc_create(server->service, server->options, door->call,
@@ -125,13 +135,6 @@ static void admit(GrpcServer *server, Door *door) {
     rpc_finish(rpc);
 }
 
-static void note_shutdown(GrpcServer *server) {
-    pthread_mutex_lock(&server->mutex);
-    server->shut_down = true;
-    pthread_cond_signal(&server->changed);
-    pthread_mutex_unlock(&server->mutex);
-}
-
 static void *poll_queue(void *argument) {
     GrpcServer *server = argument;
     for (;;) {
@@ -143,10 +146,12 @@ static void *poll_queue(void *argument) {
                 return NULL;
         } else if (event->rpc) {
             rpc_notify(event, next.success);
-        } else if (event == &server->shutdown) {
-            note_shutdown(server);
-        } else if (next.success) {
+        } else if (event == &server->shutdown || !next.success) {
+            hold_queue(server, false);
+        } else {
+            hold_queue(server, true);
             admit(server, (Door *)event);
+            hold_queue(server, false);
         }
     }
 }
@@ -233,7 +238,8 @@ GrpcServer *rpc_server_start(Service *service, const TransportOptions *options, 
                            create_server(options),
                            grpc_completion_queue_create_for_next(NULL),
                            PTHREAD_MUTEX_INITIALIZER,
-                           PTHREAD_COND_INITIALIZER};
+                           PTHREAD_COND_INITIALIZER,
+                           .holds = method_count + 2};
     grpc_server_register_completion_queue(server->server, server->queue, NULL);
     register_methods(server);
     Listener listener;
@@ -256,17 +262,16 @@ GrpcServer *rpc_server_start(Service *service, const TransportOptions *options, 
 void rpc_server_stop(GrpcServer *server) {
     grpc_server_shutdown_and_notify(server->server, server->queue, &server->shutdown);
     pthread_mutex_lock(&server->mutex);
-    for (const int64_t end = clock_now() + GRACE_TIME; !server->shut_down && clock_now() < end;)
+    for (const int64_t end = clock_now() + GRACE_TIME; server->holds > 0 && clock_now() < end;)
         clock_wait(&server->changed, &server->mutex, end);
     pthread_mutex_unlock(&server->mutex);
     grpc_server_cancel_all_calls(server->server);
 
-    // The shutdown completes only when every call has been let go, so no batch starts after it.
     pthread_mutex_lock(&server->mutex);
-    while (!server->shut_down)
+    while (server->holds > 0)
         pthread_cond_wait(&server->changed, &server->mutex);
     grpc_completion_queue_shutdown(server->queue);
-    while (server->polling + server->serving > 0)
+    while (server->polling > 0)
         pthread_cond_wait(&server->changed, &server->mutex);
     pthread_mutex_unlock(&server->mutex);
     destroy(server);

@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from harness import Client, Server
+from harness import Client, Server, wait_until
 
 
 def pytest_addoption(parser):
@@ -40,7 +40,7 @@ def server(shared_server):
     while arrays := shared_server.get("/v1/arrays")["arrays"]:
         for array in arrays:
             shared_server.request("DELETE", f"/v1/arrays/{array['id']}")
-    assert shared_server.state()[1] == [0]
+    wait_until(lambda: shared_server.state()[1] == [0], 10)  # a reply goes out before its pins do
 
 
 @pytest.fixture

@@ -170,7 +170,7 @@ def test_a_page_of_the_list_fits_in_a_message(rpc):
     assert [array["id"] for array in first["arrays"] + rest["arrays"]] == ids
 
 
-def test_an_array_of_five_gibibytes(server, rpc, full_speed):
+def test_an_array_of_five_gibibytes(gpu, rpc):
     block, count = np.arange(2**17, dtype="u8"), 5 * 1024
     rpc.send_file(
         "x", ((block + i).tobytes() for i in range(count)), dtype="u8", shape=[count, 2**17]
@@ -233,7 +233,7 @@ def test_cancelling_stops_the_work(server, rpc, method):
 
 
 def test_a_cancelled_upload_stores_nothing(server, rpc):
-    """Raw data of no given shape could end anywhere, so only the cancelling tells that it is cut."""
+    """Raw data of no given shape could end anywhere, so nothing else tells that it was cut."""
     for _ in range(10):
         requests = queue.Queue()
         call = rpc.stub("Upload").future(iter(requests.get, None))
@@ -318,19 +318,19 @@ def test_health():
 
 def test_reflection_in_its_older_version(rpc):
     module = pytest.importorskip("grpc_reflection.v1alpha.proto_reflection_descriptor_database")
-    database = module.ProtoReflectionDescriptorDatabase(rpc.channel)
-    services = database.get_services()
+
+    def ask():
+        return module.ProtoReflectionDescriptorDatabase(rpc.channel)  # each has its own cache
+
+    services = ask().get_services()
     assert {SERVICE, "grpc.health.v1.Health"} < set(services)
     for symbol in (*services, f"{SERVICE}.Eval", "arrayd.v1.Array", "arrayd.v1.Array.shape"):
-        fresh = module.ProtoReflectionDescriptorDatabase(rpc.channel)
-        assert fresh._do_one_request(
-            module.ServerReflectionRequest(file_containing_symbol=symbol), symbol
-        ).HasField("file_descriptor_response")
-    assert database.FindFileByName("arrayd/v1/arrayd.proto").package == "arrayd.v1"
-    assert list(database.FindAllExtensionNumbers("arrayd.v1.Array")) == []
+        assert symbol.startswith(ask().FindFileContainingSymbol(symbol).package + ".")
+    assert ask().FindFileByName("arrayd/v1/arrayd.proto").package == "arrayd.v1"
+    assert list(ask().FindAllExtensionNumbers("arrayd.v1.Array")) == []
     for symbol in ("arrayd.v1.Arrays", f"{SERVICE}.Evil", "arrayd.v1", ""):
         with pytest.raises(KeyError):
-            database.FindFileContainingSymbol(symbol)
+            ask().FindFileContainingSymbol(symbol)
 
 
 def test_grpcurl_needs_no_proto_file(rpc):

@@ -131,9 +131,16 @@ def test_files_go_up_and_down(client, form):
 
 
 def test_options_reach_the_readers(client):
-    text = b"% note\nday|a|b|c\nMon|1,5|2|3\nTue|4|5|\n"
+    text = b"# note\nday|a|b|c\nMon|1,5|2|3\nTue|4|5|\n"
     reply = client.send_file(
-        "x", text, delimiter="|", decimal=",", header="true", comment="%", format="csv", dtype="f4"
+        "x",
+        text,
+        delimiter="|",
+        decimal=",",
+        header="true",
+        comment="hash",
+        format="csv",
+        dtype="f4",
     )
     assert (reply["columns"], reply["skipped_columns"]) == (["a", "b", "c"], ["day"])
     assert reply["nan_count"] == 1 and client.describe("x")["columns"] == ["a", "b", "c"]

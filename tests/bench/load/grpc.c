@@ -27,9 +27,10 @@ static grpc_slice decode_hexadecimal(const char *text) {
 }
 
 static grpc_slice pack_piece(void) {
-    static uint8_t zeros[CLIENT_PIECE_BYTES];
+    uint8_t ones[CLIENT_PIECE_BYTES];
+    memset(ones, 1, sizeof ones);
     Arrayd__V1__UploadRequest message = ARRAYD__V1__UPLOAD_REQUEST__INIT;
-    message.data = (ProtobufCBinaryData){sizeof zeros, zeros};
+    message.data = (ProtobufCBinaryData){sizeof ones, ones};
     grpc_slice bytes = grpc_slice_malloc(protobuf_c_message_get_packed_size(&message.base));
     protobuf_c_message_pack(&message.base, GRPC_SLICE_START_PTR(bytes));
     return bytes;

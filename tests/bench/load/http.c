@@ -12,7 +12,7 @@ typedef struct {
     const Job *job;
     int socket;
     Text request;
-    char buffer[CLIENT_PIECE_BYTES];
+    char piece[CLIENT_PIECE_BYTES], buffer[CLIENT_PIECE_BYTES];
 } Connection;
 
 static void close_connection(void *argument) {
@@ -29,7 +29,7 @@ static void *open_connection(const Job *job) {
     connection->job = job;
     connection->socket = socket(AF_INET, SOCK_STREAM, 0);
     connection->request = (Text){0};
-    memset(connection->buffer, 1, sizeof connection->buffer);
+    memset(connection->piece, 1, sizeof connection->piece);
     text_format(&connection->request,
                 "%s HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: %zu\r\n\r\n%s", job->target,
                 strlen(job->body) + job->pieces * CLIENT_PIECE_BYTES, job->body);
@@ -62,7 +62,7 @@ static bool exchange(void *argument, size_t *received) {
     char *reply = connection->buffer;
     bool ok = send_all(connection, text_span(&connection->request));
     for (size_t i = 0; ok && i < connection->job->pieces; i++)
-        ok = send_all(connection, (Span){connection->buffer, CLIENT_PIECE_BYTES});
+        ok = send_all(connection, (Span){connection->piece, CLIENT_PIECE_BYTES});
     const char *end = NULL;
     size_t length = 0, count;
     while (ok && !end && (count = receive(connection, length)) > 0) {

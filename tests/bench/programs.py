@@ -1,11 +1,10 @@
 """Times arrayd over loopback beside CuPy and PyTorch in process, and checks the targets.
 
-    python3 tests/bench/run.py [--arrayd build/test/arrayd] [--load build/test/tests/load]
+    python3 tests/bench/programs.py [--arrayd build/test/arrayd] [--load build/test/tests/load]
 
 Each result is compared with a float64 reference before it is timed.
 """
 
-import argparse
 import io
 import json
 import platform
@@ -19,12 +18,11 @@ from pathlib import Path
 import cupy
 import numpy as np
 import torch
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
-from harness import ROOT, Server  # noqa: E402
+from generator import Server, conclude, host_mebibytes, load, parse_options, round_trip_ms
 
 SHAPES = {"x": (2**28,), "y": (2**28,), "m": (16384, 16384), "tiny": (1000,)}
-SECONDS = 0.5
+SECONDS = 0.25
+CLIENTS = {"polling": "polling", "sleeping": "http"}  # and the load generator's name for each
 
 # name: the program, and the target as (peer, the least peer's time over arrayd's)
 TORCH = ("torch", 1 / 1.15)
@@ -68,17 +66,6 @@ def time_peer(program, names):
     return 1000 * statistics.median(samples[3:])
 
 
-def load(options, port, path, body, connections, seconds, waiting="sleep"):
-    command = [options.load, port, path, json.dumps(body), connections, seconds, waiting]
-    return json.loads(subprocess.check_output([str(word) for word in command]))
-
-
-def time_arrayd(options, server, body, waiting):
-    """Median ms of a round trip. Each connection lands on other cores, so several are tried."""
-    runs = [load(options, server.port, "/v1/eval", body, 1, SECONDS / 5, waiting) for _ in range(5)]
-    return statistics.median(run["median_ms"] for run in runs)
-
-
 def fetch(server, program):
     about = server.post(program, dry_run=True)
     data = server.request("POST", "/v1/eval?format=raw", program)
@@ -96,62 +83,67 @@ def check_result(server, program, arrays):
     assert cupy.allclose(fetch(server, seeded), eval(seeded, CUPY | names), 1e-5, 1e-6), program
 
 
+def judge(target, milliseconds, times, stats):
+    if target == TORCH:
+        ratio = milliseconds / times["torch"]
+        return f"takes {ratio:.3f}x PyTorch's time (at most 1.15)", ratio <= 1.15
+    if target:
+        ratio = times["cupy"] / milliseconds
+        text = f"is {ratio:.1f}x as fast as CuPy (at least {target[1]}), in one kernel"
+        return text, ratio >= target[1] and stats["kernels"] == 1
+    return f"takes {1000 * milliseconds:.1f} us (at most 80)", milliseconds <= 0.08
+
+
 def measure_programs(options, server, verdicts):
     arrays = {}
     for seed, (name, shape) in enumerate(SHAPES.items()):
         server.post(f"randn({shape}, dtype='float32', seed={seed})", store=name)
         arrays[name] = fetch(server, name)
     tensors = {name: torch.from_dlpack(array) for name, array in arrays.items()}
-    print("| Program | arrayd | polling client | kernel | CuPy | PyTorch | kernels | peak bytes |")
+    print("| Program | polling | sleeping | kernel | CuPy | PyTorch | kernels | peak bytes |")
     print("| --- " * 8 + "|")
     for name, (program, target) in PROGRAMS.items():
         check_result(server, program, arrays)
         body = {"expr": program}
         if server.post(program, dry_run=True)["shape"]:
             body["store"] = "result"
-        times = {"arrayd": time_arrayd(options, server, body, "sleep")}
+        request = (server.port, "POST /v1/eval", json.dumps(body))
+        ours = {name: round_trip_ms(options, how, *request) for name, how in CLIENTS.items()}
         runs = [server.post(stats=True, **body)["stats"] for _ in range(9)]
         stats = sorted(runs, key=lambda run: run["device_ms"])[4]
-        polling = time_arrayd(options, server, body, "poll")
-        times["cupy"] = time_peer(program, CUPY | arrays)
-        times["torch"] = time_peer(program, PYTORCH | tensors)
+        times = {
+            "cupy": time_peer(program, CUPY | arrays),
+            "torch": time_peer(program, PYTORCH | tensors),
+        }
         print(
-            f"| {name} | {times['arrayd']:.3f} | {polling:.3f} "
+            f"| {name} | {ours['polling']:.3f} | {ours['sleeping']:.3f} "
             f"| {stats['device_ms']:.3f} | {times['cupy']:.3f} "
             f"| {times['torch']:.3f} | {stats['kernels']} | {stats['peak_bytes']} |",
             flush=True,
         )
-        if target == TORCH:
-            ratio = times["arrayd"] / times["torch"]
-            verdicts[f"{name} takes {ratio:.3f}x PyTorch's time (at most 1.15)"] = ratio <= 1.15
-        elif target:
-            ratio = times["cupy"] / times["arrayd"]
-            text = f"{name} is {ratio:.1f}x as fast as CuPy (at least {target[1]}), in one kernel"
-            verdicts[text] = ratio >= target[1] and stats["kernels"] == 1
-        else:
-            micro = 1000 * times["arrayd"]
-            verdicts[f"{name} takes {micro:.1f} us (at most 80)"] = micro <= 80
+        for client, milliseconds in ours.items():
+            text, met = judge(target, milliseconds, times, stats)
+            verdicts[f"{name} at a {client} client {text}"] = met
         if name == "monte_carlo":
             peak = stats["peak_bytes"]
             verdicts[f"{name} peaks at {peak} bytes (under 16 MiB)"] = peak < 16 << 20
 
 
 def measure_throughput(options, server, verdicts):
-    ours = load(options, server.port, "/v1/eval", {"expr": "sum(tiny)"}, 32, 3)["per_second"]
+    ours = load(options, "http", server.port, "POST /v1/eval", '{"expr": "sum(tiny)"}', 32, 2)[
+        "per_second"
+    ]
     script = Path(__file__).with_name("cupy_service.py")
     with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE) as peer:
         try:
             port = int(peer.stdout.readline())
-            theirs = load(options, port, "/sum", {"ref": "tiny"}, 32, 3)["per_second"]
+            theirs = load(options, "http", port, "POST /sum", '{"ref": "tiny"}', 32, 2)[
+                "per_second"
+            ]
         finally:
             peer.kill()
     text = f"tiny_sum at 32 connections: {ours}/s, {ours / theirs:.1f}x aiohttp + CuPy's {theirs}/s"
     verdicts[f"{text} (at least 5)"] = ours >= 5 * theirs
-
-
-def host_memory(server, field):
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(re.search(rf"{field}:\s+(\d+) kB", status)[1]) / 1024
 
 
 def measure_upload(options, verdicts):
@@ -160,32 +152,26 @@ def measure_upload(options, verdicts):
     description = {"descr": "<i4", "fortran_order": False, "shape": (pieces * piece.size,)}
     np.lib.format.write_array_header_1_0(header, description)
     body = [header.getvalue(), *[piece.tobytes()] * pieces]
-    with Server("--device", "cuda:0", binary=options.arrayd) as server:
-        before, began = host_memory(server, "VmRSS"), time.perf_counter()
+    with Server("--device", options.device, binary=options.arrayd) as server:
+        before, began = host_mebibytes(server, "VmRSS"), time.perf_counter()
         server.request("PUT", "/v1/arrays/big", body, {"Content-Length": sum(map(len, body))})
         rate = 4.295 / (time.perf_counter() - began)
-        growth = host_memory(server, "VmHWM") - before
+        growth = host_mebibytes(server, "VmHWM") - before
         assert server.post("sum(big)")["data"] == pieces * int(piece.sum())
     text = f"a 4 GiB .npy upload, at {rate:.1f} GB/s, grows host memory by {growth:.0f} MiB"
     verdicts[f"{text} (under 256)"] = growth < 256
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--arrayd", default=str(ROOT / "build/test/arrayd"))
-    parser.add_argument("--load", default=str(ROOT / "build/test/tests/load"))
-    options, verdicts = parser.parse_args(), {}
+    options, verdicts = parse_options(__doc__), {}
     print(f"{torch.cuda.get_device_name()}, Linux {platform.release()}", end=", ")
     print(f"CuPy {cupy.__version__}, PyTorch {torch.__version__}\n")
-    with Server("--device", "cuda:0", binary=options.arrayd) as server:
+    with Server("--device", options.device, binary=options.arrayd) as server:
         measure_programs(options, server, verdicts)
         measure_throughput(options, server, verdicts)
     measure_upload(options, verdicts)
-    print()
-    for text, met in verdicts.items():
-        print("met   " if met else "MISSED", text)
-    return not all(verdicts.values())
+    conclude(verdicts)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,0 +1,43 @@
+"""What the benchmarks share: their options, the load generator, and how they end."""
+
+import argparse
+import json
+import re
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
+from harness import ROOT  # noqa: E402
+from harness import Server as Server  # noqa: E402
+
+
+def parse_options(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--arrayd", default=str(ROOT / "build/test/arrayd"))
+    parser.add_argument("--load", default=str(ROOT / "build/test/tests/load"))
+    parser.add_argument("--device", default="cuda:0")
+    return parser.parse_args()
+
+
+def load(options, protocol, port, target, body, connections=1, seconds=1, mebibytes=0):
+    words = [options.load, protocol, port, connections, seconds, target, body, mebibytes]
+    return json.loads(subprocess.check_output([str(word) for word in words], timeout=120))
+
+
+def round_trip_ms(options, *request):
+    """The median. Each connection lands on other cores, so several are tried."""
+    return statistics.median(load(options, *request, seconds=0.1)["median_ms"] for _ in range(5))
+
+
+def host_mebibytes(server, field):
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(re.search(rf"{field}:\s+(\d+) kB", status)[1]) / 1024
+
+
+def conclude(verdicts):
+    print()
+    for text, met in verdicts.items():
+        print("met   " if met else "MISSED", text)
+    sys.exit(not all(verdicts.values()))
