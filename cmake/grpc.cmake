@@ -1,10 +1,11 @@
 # Defines `messages`: the C code of the .proto files, their descriptors for reflection, and gRPC
-# core. Set CMAKE_PREFIX_PATH to build with another gRPC than the system's.
+# core.
+set(ARRAYD_GRPC_ROOT "" CACHE PATH "The prefix of another gRPC than the system's")
 pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET libprotobuf-c)
 # gRPC's pkg-config file would link all of its own private needs, and asks for their headers too.
-find_path(GRPC_INCLUDE grpc/grpc.h REQUIRED)
-find_library(GRPC_LIBRARY grpc REQUIRED)
-find_library(GPR_LIBRARY gpr REQUIRED)
+find_path(GRPC_INCLUDE grpc/grpc.h HINTS ${ARRAYD_GRPC_ROOT}/include REQUIRED)
+find_library(GRPC_LIBRARY grpc HINTS ${ARRAYD_GRPC_ROOT}/lib REQUIRED)
+find_library(GPR_LIBRARY gpr HINTS ${ARRAYD_GRPC_ROOT}/lib REQUIRED)
 find_program(PROTOC protoc REQUIRED)
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
