@@ -1,6 +1,7 @@
 add_executable(load bench/load/main.c bench/load/http.c bench/load/grpc.c)
 target_link_libraries(load PRIVATE core messages)
 set_target_properties(load PROPERTIES INSTALL_RPATH "$ORIGIN/../../lib/arrayd")
+target_link_options(load PRIVATE "LINKER:--disable-new-dtags")
 install(TARGETS load RUNTIME DESTINATION libexec/arrayd)
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)

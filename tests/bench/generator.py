@@ -36,8 +36,10 @@ def host_mebibytes(server, field):
     return int(re.search(rf"{field}:\s+(\d+) kB", status)[1]) / 1024
 
 
-def conclude(verdicts):
-    print()
-    for text, met in verdicts.items():
-        print("met   " if met else "MISSED", text)
-    sys.exit(not all(verdicts.values()))
+class Verdicts:
+    def __init__(self):
+        self.missed = 0
+
+    def add(self, text, met):
+        print("met   " if met else "MISSED", text, flush=True)
+        self.missed += not met

@@ -18,7 +18,7 @@ from pathlib import Path
 import cupy
 import numpy as np
 import torch
-from generator import Server, conclude, host_mebibytes, load, parse_options, round_trip_ms
+from generator import Server, Verdicts, host_mebibytes, load, parse_options, round_trip_ms
 
 SHAPES = {"x": (2**28,), "y": (2**28,), "m": (16384, 16384), "tiny": (1000,)}
 SECONDS = 0.25
@@ -100,8 +100,6 @@ def measure_programs(options, server, verdicts):
         server.post(f"randn({shape}, dtype='float32', seed={seed})", store=name)
         arrays[name] = fetch(server, name)
     tensors = {name: torch.from_dlpack(array) for name, array in arrays.items()}
-    print("| Program | polling | sleeping | kernel | CuPy | PyTorch | kernels | peak bytes |")
-    print("| --- " * 8 + "|")
     for name, (program, target) in PROGRAMS.items():
         check_result(server, program, arrays)
         body = {"expr": program}
@@ -115,18 +113,14 @@ def measure_programs(options, server, verdicts):
             "cupy": time_peer(program, CUPY | arrays),
             "torch": time_peer(program, PYTORCH | tensors),
         }
-        print(
-            f"| {name} | {ours['polling']:.3f} | {ours['sleeping']:.3f} "
-            f"| {stats['device_ms']:.3f} | {times['cupy']:.3f} "
-            f"| {times['torch']:.3f} | {stats['kernels']} | {stats['peak_bytes']} |",
-            flush=True,
-        )
+        figures = ours | times | {"kernel": stats["device_ms"]}
+        print(f"{name}, ms:", ", ".join(f"{who} {ms:.3f}" for who, ms in figures.items()))
         for client, milliseconds in ours.items():
             text, met = judge(target, milliseconds, times, stats)
-            verdicts[f"{name} at a {client} client {text}"] = met
+            verdicts.add(f"{name} at a {client} client {text}", met)
         if name == "monte_carlo":
             peak = stats["peak_bytes"]
-            verdicts[f"{name} peaks at {peak} bytes (under 16 MiB)"] = peak < 16 << 20
+            verdicts.add(f"{name} peaks at {peak} bytes (under 16 MiB)", peak < 16 << 20)
 
 
 def measure_throughput(options, server, verdicts):
@@ -143,7 +137,7 @@ def measure_throughput(options, server, verdicts):
         finally:
             peer.kill()
     text = f"tiny_sum at 32 connections: {ours}/s, {ours / theirs:.1f}x aiohttp + CuPy's {theirs}/s"
-    verdicts[f"{text} (at least 5)"] = ours >= 5 * theirs
+    verdicts.add(f"{text} (at least 5)", ours >= 5 * theirs)
 
 
 def measure_upload(options, verdicts):
@@ -159,18 +153,18 @@ def measure_upload(options, verdicts):
         growth = host_mebibytes(server, "VmHWM") - before
         assert server.post("sum(big)")["data"] == pieces * int(piece.sum())
     text = f"a 4 GiB .npy upload, at {rate:.1f} GB/s, grows host memory by {growth:.0f} MiB"
-    verdicts[f"{text} (under 256)"] = growth < 256
+    verdicts.add(f"{text} (under 256)", growth < 256)
 
 
 def main():
-    options, verdicts = parse_options(__doc__), {}
+    options, verdicts = parse_options(__doc__), Verdicts()
     print(f"{torch.cuda.get_device_name()}, Linux {platform.release()}", end=", ")
     print(f"CuPy {cupy.__version__}, PyTorch {torch.__version__}\n")
     with Server("--device", options.device, binary=options.arrayd) as server:
         measure_programs(options, server, verdicts)
         measure_throughput(options, server, verdicts)
     measure_upload(options, verdicts)
-    conclude(verdicts)
+    sys.exit(verdicts.missed > 0)
 
 
 if __name__ == "__main__":

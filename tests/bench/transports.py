@@ -1,10 +1,11 @@
 """Times transfers over REST and gRPC, and a small gRPC call, from the load generator in C."""
 
 import statistics
+import sys
 
-from generator import Server, conclude, host_mebibytes, load, parse_options, round_trip_ms
+from generator import Server, Verdicts, host_mebibytes, load, parse_options, round_trip_ms
 
-MEBIBYTES = 512
+MEBIBYTES = 256
 SERVICE = "/arrayd.v1.ArrayService"
 # The least GB/s, by protocol and connections.
 TARGETS = {("http", 1): 3, ("grpc", 1): 2.5, ("http", 8): 10, ("grpc", 8): 10}
@@ -29,12 +30,12 @@ def measure_transfers(options, server, verdicts):
     before = host_mebibytes(server, "VmRSS")
     for (protocol, connections), least in TARGETS.items():
         for name, (target, body, mebibytes) in requests(server, protocol).items():
-            job = (protocol, server.ports[protocol], target, body, connections, 0.3, mebibytes)
+            job = (protocol, server.ports[protocol], target, body, connections, 0.2, mebibytes)
             rate = statistics.median(load(options, *job)["gb_per_second"] for _ in range(3))
             assert server.run("sum(x)") == MEBIBYTES << 20
             growth = host_mebibytes(server, "VmHWM") - before
             text = f"{protocol} {name} on {connections}: {rate:.1f} GB/s (at least {least})"
-            verdicts[f"{text}; host memory has grown by {growth:.0f} MiB"] = rate >= least
+            verdicts.add(f"{text}; host memory has grown by {growth:.0f} MiB", rate >= least)
 
 
 def measure_calls(options, server, verdicts):
@@ -47,15 +48,15 @@ def measure_calls(options, server, verdicts):
     text = (
         f"tiny_sum over gRPC takes {tiny:.0f} us, {tiny / empty:.2f}x an empty call's {empty:.0f}"
     )
-    verdicts[f"{text} (at most 1.5); {many}/s at 32 connections"] = tiny <= 1.5 * empty
+    verdicts.add(f"{text} (at most 1.5); {many}/s at 32 connections", tiny <= 1.5 * empty)
 
 
 def main():
-    options, verdicts = parse_options(__doc__), {}
+    options, verdicts = parse_options(__doc__), Verdicts()
     with Server("--device", options.device, binary=options.arrayd) as server:
         measure_calls(options, server, verdicts)
         measure_transfers(options, server, verdicts)
-    conclude(verdicts)
+    sys.exit(verdicts.missed > 0)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "client.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -86,6 +87,9 @@ int main(int argument_count, char **arguments) {
                  {(uint16_t)strtoul(arguments[2], NULL, 10), arguments[5], arguments[6],
                   strtoul(arguments[7], NULL, 10), strcmp(arguments[1], "polling") == 0},
                  (int64_t)(strtod(arguments[4], NULL) * SECOND)};
+    // Otherwise gRPC takes fresh pages for each message, and this client is what is measured.
+    mallopt(M_MMAP_THRESHOLD, 16 * CLIENT_PIECE_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 256 * CLIENT_PIECE_BYTES);
     Client *clients = calloc(count, sizeof *clients);
     int64_t *samples = calloc(count * MAX_SAMPLES, sizeof *samples);
     const bool ok = clients && samples && measure(&load, clients, count, samples);
