@@ -16,7 +16,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { LEAST_POLLING = 2, SPARE_THREAD_SECONDS = 10 };
+enum { MOST_WANTED_POLLING = 16, SPARE_THREAD_SECONDS = 10 };
 
 // In which calls may end by themselves when the server stops.
 #define GRACE_TIME (200 * MILLISECOND)
@@ -74,10 +74,18 @@ static bool add_thread(GrpcServer *server) {
     return started;
 }
 
+// The threads that poll also read the sockets, so streams under way need one each. More than are
+// needed slow small calls, which then land on cold cores.
+static int wanted_polling(const GrpcServer *server) {
+    return MIN(1 + server->serving, MOST_WANTED_POLLING);
+}
+
 static bool leave_queue(GrpcServer *server) {
     pthread_mutex_lock(&server->mutex);
-    const bool may = server->serving < server->options->max_connections &&
-                     (server->polling > LEAST_POLLING || add_thread(server));
+    bool may = server->serving < server->options->max_connections;
+    while (may && server->polling <= wanted_polling(server) && add_thread(server)) {
+    }
+    may &= server->polling > 1;
     server->polling -= may;
     server->serving += may;
     pthread_mutex_unlock(&server->mutex);
@@ -91,10 +99,10 @@ static void return_to_queue(GrpcServer *server) {
     pthread_mutex_unlock(&server->mutex);
 }
 
-// Ends this thread's polling if more than `kept` threads poll.
-static bool retire(GrpcServer *server, int kept) {
+// Ends this thread's polling if it is spare or the queue has closed.
+static bool retire(GrpcServer *server, bool closed) {
     pthread_mutex_lock(&server->mutex);
-    const bool retired = server->polling > kept;
+    const bool retired = closed || server->polling > wanted_polling(server);
     server->polling -= retired;
     pthread_cond_signal(&server->changed);
     pthread_mutex_unlock(&server->mutex);
@@ -142,7 +150,7 @@ static void *poll_queue(void *argument) {
             server->queue, gpr_time_from_seconds(SPARE_THREAD_SECONDS, GPR_TIMESPAN), NULL);
         Event *event = next.tag;
         if (next.type != GRPC_OP_COMPLETE) {
-            if (retire(server, next.type == GRPC_QUEUE_TIMEOUT ? LEAST_POLLING : 0))
+            if (retire(server, next.type == GRPC_QUEUE_SHUTDOWN))
                 return NULL;
         } else if (event->rpc) {
             rpc_notify(event, next.success);
@@ -168,10 +176,6 @@ static grpc_server *create_server(const TransportOptions *options) {
         SETTING(GRPC_ARG_MAX_RECEIVE_MESSAGE_LENGTH, (int)MIN(options->max_body, INT32_MAX)),
         // Otherwise a second server would quietly take half of the first one's connections.
         SETTING(GRPC_ARG_ALLOW_REUSEPORT, 0),
-        // A fixed window bounds what an upload holds on the host.
-        SETTING(GRPC_ARG_HTTP2_BDP_PROBE, 0),
-        SETTING(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 8 * RPC_CHUNK_BYTES),
-        SETTING(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, 2 * RPC_CHUNK_BYTES),
         // Finds clients that have vanished, and lets clients look for the server likewise.
         SETTING(GRPC_ARG_KEEPALIVE_TIME_MS, 1000 * TRANSPORT_IDLE_SECONDS),
         SETTING(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1),

@@ -16,7 +16,7 @@
 enum {
     // libmicrohttpd clears this much for every request, so more of it slows small ones.
     CONNECTION_MEMORY = 128 * 1024,
-    RESPONSE_BLOCK = 256 * 1024,
+    LARGEST_BLOCK = 1024 * 1024,   // of a streamed reply
     WHOLE_REPLY_BYTES = 16 * 1024, // of arrays; a reply with more is streamed
     SPARE_CONNECTIONS = 64,        // beyond the limit, so that a refusal can be answered
     REFUSED_IDLE_SECONDS = 2,
@@ -63,10 +63,12 @@ static ssize_t read_reply(void *argument, uint64_t position, char *out, size_t r
 // A small reply goes out in one write with its header. The request's buffer is reused for it.
 static struct MHD_Response *create_response(Exchange *exchange) {
     Document *reply = &exchange->reply;
-    if (document_array_bytes(reply) > WHOLE_REPLY_BYTES) {
+    const size_t data_bytes = document_array_bytes(reply);
+    if (data_bytes > WHOLE_REPLY_BYTES) {
         const int64_t length = document_length(reply);
         return MHD_create_response_from_callback(length < 0 ? MHD_SIZE_UNKNOWN : (uint64_t)length,
-                                                 RESPONSE_BLOCK, read_reply, exchange, NULL);
+                                                 MIN(4 * data_bytes, LARGEST_BLOCK), read_reply,
+                                                 exchange, NULL);
     }
     Text *whole = &exchange->body;
     whole->length = 0;
