@@ -46,8 +46,8 @@ static bool read_extents(Context *context, Span text, ReadHints *hints) {
 static bool read_described(Context *context, const JsonMembers *members, Operand *operand) {
     ReadHints hints = {DTYPE_NONE, -1};
     Span encoded = {0}, text;
-    for (const JsonMember *member = members->items; member < members->items + members->count;
-         member++) {
+    for (size_t i = 0; i < members->count; i++) {
+        const JsonMember *member = &members->items[i];
         if (span_is(member->key, "base64"))
             json_decode_string(context, member->value, &encoded);
         else if (span_is(member->key, "dtype") && json_decode_string(context, member->value, &text))

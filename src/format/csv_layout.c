@@ -27,8 +27,7 @@ static void skip_line(CsvScanner *scanner) {
 // Excel's line sep=; names the delimiter. A header that is asked for by its row may be a comment.
 static void skip_preface(CsvScanner *scanner, CsvOptions *options) {
     const Span text = scanner->rest = span_skip_mark(scanner->rest);
-    if (text.length > 5 && span_starts_with(text, "sep=") &&
-        span_among((Span){text.data + 4, 1}, ", ; \t |")) {
+    if (text.length > 5 && span_starts_with(text, "sep=") && memchr(",;\t|", text.data[4], 4)) {
         options->delimiter = (char)(options->delimiter ? options->delimiter : text.data[4]);
         skip_line(scanner);
     }
@@ -74,10 +73,15 @@ static bool is_heading(const Search *search, const CsvOutline *row) {
     return false;
 }
 
-// A spreadsheet pads a title with separators to the table's width.
+// A spreadsheet pads a title with separators to the table's width. In a single column, a word such
+// as 1.5x or #REF! is more likely a damaged value than a name.
 static bool could_be_header(const Search *search, const CsvOutline *row) {
-    return fits(search, row) && (row->used > 1 || search->sample.named == 1) &&
-           is_heading(search, row);
+    if (!fits(search, row) || !is_heading(search, row))
+        return false;
+    if (search->sample.named > 1)
+        return row->used > 1;
+    const CsvCell *cell = cells_of(search, row);
+    return cell && !strchr("0123456789+-.#(<>$", cell->text.data[0]);
 }
 
 // Not so a row such as "Sample rate,1000,,", which may be a note above the header.
@@ -87,8 +91,9 @@ static bool is_surely_data(const Search *search, const CsvOutline *row) {
     return row->numbers > 0 && (!row->opens_with_word || row->filled == search->sample.named);
 }
 
-// Of the rows above the data that could be the header, the one with the most names. NULL if there
-// is none, or with the error set.
+// Of the rows above the data that could be the header, the one with the most names. One above it
+// that is as wide is a title only if a blank row sets it off. NULL if there is none, or with the
+// error set.
 static const CsvOutline *find_header(const Search *search) {
     const CsvOutline *header = NULL, *rival = NULL;
     size_t fullest_note = 0;
@@ -98,10 +103,8 @@ static const CsvOutline *find_header(const Search *search) {
             fullest_note = MAX(fullest_note, fits(search, row) ? row->filled : 0);
         else if (row->words > fullest_note && (!header || row->words >= header->words) &&
                  could_be_header(search, row)) {
-            rival = header == row - 1 && row->words == header->words && !row->follows_gap &&
-                            search->sample.named > 1
-                        ? header
-                        : NULL;
+            const bool is_set_off = row->follows_gap && fullest_note == 0;
+            rival = header && header->used >= row->used && !is_set_off ? header : NULL;
             header = row;
         }
     }
@@ -115,59 +118,54 @@ static const CsvOutline *find_header(const Search *search) {
     return NULL;
 }
 
-// The first row that is no title, in a table that has no header of words.
-static const CsvOutline *skip_titles(const Search *search) {
-    const CsvOutline *row = search->sample.rows;
-    for (; row < search->end; row++) {
-        const bool has_data =
-            row->numbers > 0 && (row->words == 0 || search->options.header == CHOICE_OPEN);
-        if (fits(search, row)
-                ? row->used > 1 || search->sample.named == 1 || !is_heading(search, row)
-                : has_data)
-            break;
-    }
-    return row;
+// In a table that has no header of words. A title with a number in it is passed over only on
+// request.
+static bool is_title(const Search *search, const CsvOutline *row) {
+    if (fits(search, row))
+        return row->used == 1 && search->sample.named > 1 && is_heading(search, row);
+    return row->numbers == 0 || (row->words > 0 && search->options.header != CHOICE_OPEN);
 }
 
-static bool is_year(const Numeral *numeral) {
-    return numeral->kind == NUMERAL_POSITIVE && numeral->magnitude >= 1900 &&
-           numeral->magnitude <= 2100;
-}
-
+// Of a row whose numbers are all integers, and more than one.
 typedef struct {
-    bool counts, has_years; // its numbers are 0, 1, 2 and so on; they are rising years
+    bool rises, counts, has_years; // counting begins at 0
     bool opens_empty;
 } Series;
 
 static Series find_series(const Search *search, const CsvOutline *row) {
     const CsvCell *cells =
         row->numbers > 1 && row->integers == row->numbers ? cells_of(search, row) : NULL;
-    Series series = {cells, cells, cells && cells[0].text.length == 0};
-    uint64_t count = 0, previous = 0;
+    Series series = {cells, cells, cells, cells && cells[0].text.length == 0};
+    double count = 0, previous = -INFINITY;
     for (size_t i = 0; cells && i < row->used; i++) {
         Numeral numeral;
         if (!csv_is_number(csv_value_read_either(cells[i].text, &numeral)))
             continue;
-        series.counts &= numeral.kind == NUMERAL_POSITIVE && numeral.magnitude == count++;
-        series.has_years &= is_year(&numeral) && numeral.magnitude > previous;
-        previous = numeral.magnitude;
+        const double number = numeral_real(&numeral);
+        series.rises &= number > previous;
+        series.counts &= number == count++;
+        series.has_years &= series.rises && number >= 1900 && number <= 2100;
+        previous = number;
     }
     return series;
 }
 
-// pandas names columns 0, 1, 2, and statistics name them by year. Either is in doubt only where the
-// rows below are of another kind.
+// pandas names columns 0, 1, 2, statistics name them by year, and instruments by wavelength. Each
+// is in doubt only where the rows below are of another kind.
 static bool check_numeric_header(const Search *search, const CsvOutline *first) {
     Series series = find_series(search, first);
+    series.rises &= first->numbers > 2 && search->end - first > 3;
     for (const CsvOutline *row = first + 1; row < search->end; row++) {
+        series.rises &= row->integers == 0;
         series.counts &= series.opens_empty || row->integers == 0;
         series.has_years = series.has_years && !find_series(search, row).has_years;
     }
-    return first + 1 == search->end || !(series.counts || series.has_years) ||
+    return first + 1 == search->end || !(series.rises || series.counts || series.has_years) ||
            FAIL(search->error, ERROR_VALUE,
-                "row %" PRId64 " has %s, which could be data or the names of the columns; say "
-                "which with ?header=false or ?header=true",
-                first->row, series.counts ? "0, 1 and so on" : "years");
+                "row %" PRId64
+                " has rising integers, unlike the rows below, and could be data or the names of "
+                "the columns; say which with ?header=false or ?header=true",
+                first->row);
 }
 
 // Rows such as 1,05 or 1 200 may be one column, if a name stands above them or a zero pads them.
@@ -186,17 +184,17 @@ static bool check_single_column(const Search *search, const CsvOutline *first, b
     return !(has_name || is_padded) ||
            FAIL(search->error, ERROR_VALUE,
                 "row %" PRId64 ", column 1: '%.*s' could be one number or several; say which with "
-                "?delimiter=%s or ?delimiter=%s",
+                               "?delimiter=%s or ?delimiter=%s",
                 first->row, SPAN_PRINT(text),
                 delimiter == ',' ? "none&decimal=comma (or point)" : "none",
-                delimiter == ',' ? "comma" : "space");
+                csv_delimiter_name(delimiter));
 }
 
 static bool refuse_header(const Search *search, const CsvOutline *header) {
     return FAIL(search->error, ERROR_VALUE,
                 "row %" PRId64
-                " has %zu names, but the rows below it have %zu cells; give each column a "
-                "name, check ?delimiter=, or pass over the row with ?header=false",
+                " has %zu names, but the rows below it have %zu cells; give each column a name, "
+                "check ?delimiter=, or pass over the row with ?header=false",
                 header->row, header->used, search->sample.named);
 }
 
@@ -232,7 +230,9 @@ static const CsvOutline *find_data(const Search *search, Names *names) {
                                                           : find_header(search);
     if (error_failed(search->error))
         return NULL;
-    const CsvOutline *first = header ? header : skip_titles(search);
+    const CsvOutline *first = header ? header : search->sample.rows;
+    while (!header && first < search->end && is_title(search, first))
+        first++;
     if (first == search->end)
         return first;
     if (header || choice == CHOICE_YES)
@@ -253,10 +253,9 @@ bool csv_layout_find(Context *context, CsvScanner *scanner, const CsvOptions *op
     if (!csv_sample_take(&search->sample, scanner, &search->options, search->error))
         return false;
     if (sample->width == 0)
-        return FAIL(
-            search->error, ERROR_VALUE,
-            "the body was read as CSV, but its first rows have no number; check ?delimiter=, "
-            "?header= and ?comment=, or name another ?format=");
+        return FAIL(search->error, ERROR_VALUE,
+                    "the body was read as CSV, but its first rows have no number; check "
+                    "?delimiter=, ?header= and ?comment=, or name another ?format=");
     search->end = sample->rows + sample->count;
     *layout = (CsvLayout){sample->width, sample->named};
     const CsvOutline *first =

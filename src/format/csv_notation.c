@@ -6,10 +6,6 @@ static bool is_given(const CsvNotation *notation) {
     return notation->mark && !notation->row;
 }
 
-static bool has_mark(Span text) {
-    return memchr(text.data, '.', text.length) || memchr(text.data, ',', text.length);
-}
-
 static const char *name_of(char mark) {
     return mark == '.' ? "point" : "comma";
 }
@@ -30,7 +26,7 @@ static char learn(CsvNotation *notation, Span text, int64_t row) {
 }
 
 void csv_notation_learn(CsvNotation *notation, Span text, int64_t row) {
-    if (!is_given(notation) && has_mark(text))
+    if (!is_given(notation) && csv_has_mark(text))
         learn(notation, text, row);
 }
 
@@ -48,21 +44,20 @@ static bool settle(CsvNotation *notation, Span text, int64_t row) {
 
 bool csv_notation_read(CsvNotation *notation, Span text, int64_t row, CsvValue *value,
                        Numeral *numeral, Error *error) {
-    if (!is_given(notation) && has_mark(text)) {
+    if (!is_given(notation) && csv_has_mark(text)) {
         const char proven = learn(notation, text, row);
         if (proven && proven != notation->mark)
             return FAIL(error, ERROR_VALUE,
                         "'%.*s' needs a decimal %s, but row %" PRId64
-                        " was read with a decimal %s; mend "
-                        "the cell, or say which is meant with ?decimal=point or ?decimal=comma",
+                        " was read with a decimal %s; mend the cell, or say which is meant with "
+                        "?decimal=point or ?decimal=comma",
                         SPAN_PRINT(text), name_of(proven), notation->row, name_of(notation->mark));
         if (!proven && csv_is_number(csv_value_read(text, '.', numeral)) &&
             !settle(notation, text, row))
-            return FAIL(
-                error, ERROR_VALUE,
-                "'%.*s' could have a decimal mark or a separator of thousands; name the decimal "
-                "mark with ?decimal=point or ?decimal=comma",
-                SPAN_PRINT(text));
+            return FAIL(error, ERROR_VALUE,
+                        "'%.*s' could have a decimal mark or a separator of thousands; name the "
+                        "decimal mark with ?decimal=point or ?decimal=comma",
+                        SPAN_PRINT(text));
     }
     *value = csv_value_read(text, notation->mark == ',' ? ',' : '.', numeral);
     return true;

@@ -3,15 +3,31 @@
 #include "format/csv_scanner.h"
 
 typedef struct {
-    const char *names; // beside the character itself
     char character;
+    const char *name, *aliases;
 } Spelling;
 
-static char find_character(Span text, const Spelling *spellings) {
-    while (spellings->names && !span_among(text, spellings->names) &&
-           !span_equal(text, (Span){&spellings->character, 1}))
-        spellings++;
-    return spellings->character;
+static const Spelling delimiters[] = {
+    {',', "comma", ""},          {';', "semicolon", ""},
+    {'\t', "tab", "\\t"},        {CSV_SPACES, "space", "spaces whitespace"},
+    {'|', "pipe", ""},           {':', "colon", ""},
+    {CSV_UNDIVIDED, "none", ""}, {0},
+};
+static const Spelling marks[] = {{'.', "point", "dot"}, {',', "comma", ""}, {0}};
+
+// The text is the character itself, or a name for it.
+static char find_character(Span text, const Spelling *spelling) {
+    while (spelling->name && !span_equal(text, (Span){&spelling->character, 1}) &&
+           !span_is(text, spelling->name) && !span_among(text, spelling->aliases))
+        spelling++;
+    return spelling->character;
+}
+
+const char *csv_delimiter_name(char delimiter) {
+    const Spelling *spelling = delimiters;
+    while (spelling->name && spelling->character != delimiter)
+        spelling++;
+    return spelling->name;
 }
 
 static bool refuse(const char *option, Span text, const char *wanted, Error *error) {
@@ -31,12 +47,6 @@ static bool parse_header(Span text, CsvOptions *options) {
 }
 
 bool csv_options_parse(const ReadHints *hints, Format format, CsvOptions *options, Error *error) {
-    static const Spelling delimiters[] = {
-        {"comma", ','},          {"semicolon", ';'},
-        {"tab \\t", '\t'},       {"space spaces whitespace", CSV_SPACES},
-        {"pipe", '|'},           {"colon", ':'},
-        {"none", CSV_UNDIVIDED}, {0}};
-    static const Spelling marks[] = {{"point dot", '.'}, {"comma", ','}, {0}};
     *options = (CsvOptions){format == FORMAT_TSV ? '\t' : 0};
     if (hints->delimiter.data &&
         !(options->delimiter = find_character(hints->delimiter, delimiters)))

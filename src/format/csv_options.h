@@ -14,4 +14,7 @@ typedef struct {
 
 bool csv_options_parse(const ReadHints *hints, Format format, CsvOptions *options, Error *error);
 
+// As the option spells it.
+const char *csv_delimiter_name(char delimiter);
+
 #endif

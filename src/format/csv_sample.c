@@ -83,36 +83,52 @@ static void outline_rows(CsvSample *sample, CsvScanner *scanner, const CsvOption
 typedef struct {
     char delimiter;
     size_t digits;
-    bool has_header, has_labels;
+    bool has_header, has_labels, has_commas;
     int64_t first_row; // with a number
 } Merit;
 
 static Merit judge(const CsvSample *sample) {
     Merit merit = {sample->delimiter};
-    for (const CsvOutline *row = sample->rows;
-         sample->width > 1 && row < sample->rows + sample->count; row++) {
+    for (size_t i = 0; sample->width > 1 && i < sample->count; i++) {
+        const CsvOutline *row = &sample->rows[i];
         if (!csv_sample_fits(sample, row))
             continue;
         merit.has_header |= !merit.first_row && row->numbers == 0 && row->words > 1;
-        merit.has_labels |= row->numbers > 0 && row->words > 0;
-        merit.first_row = merit.first_row || row->numbers == 0 ? merit.first_row : row->row;
+        if (row->numbers == 0)
+            continue;
+        merit.has_labels |= row->words > 0;
+        merit.has_commas |= memchr(row->text.data, ',', row->text.length) != NULL;
+        merit.first_row = merit.first_row ? merit.first_row : row->row;
         merit.digits += row->digits;
     }
     return merit;
 }
 
+static bool refuse_choice(const Merit *merit, char other, Error *error) {
+    return FAIL(error, ERROR_VALUE,
+                "row %" PRId64
+                " could be divided in two ways; say which with ?delimiter=%s or ?delimiter=%s",
+                merit->first_row, csv_delimiter_name(other), csv_delimiter_name(merit->delimiter));
+}
+
+// It is a doubt if the digits speak for one and a header for the other.
+static bool prefer(const Merit *merit, const Merit *best, Error *error) {
+    const bool is_better = merit->digits > best->digits;
+    const Merit *winner = is_better ? merit : best, *loser = is_better ? best : merit;
+    if (loser->digits > 0 && loser->has_header && !winner->has_header)
+        return refuse_choice(merit, best->delimiter, error);
+    return is_better;
+}
+
 // Labels have spaces in them, so "Room 101,5" is not simply read as whatever gives more digits.
-static bool prefer_spaces(const Merit *spaces, const Merit *other, Error *error) {
-    if (spaces->digits <= other->digits || other->digits == 0)
-        return spaces->digits > other->digits;
-    if (spaces->has_header != other->has_header)
+static bool prefer_spaces(const Merit *spaces, const Merit *best, Error *error) {
+    if (spaces->digits <= best->digits)
+        return false;
+    if (spaces->has_header != best->has_header)
         return spaces->has_header;
-    if (spaces->has_labels && !other->has_header && other->delimiter == ',')
-        error_set(error, ERROR_VALUE,
-                  "row %" PRId64 " could be divided at its commas or at its spaces; say which with "
-                  "?delimiter=comma or ?delimiter=space",
-                  spaces->first_row);
-    return !spaces->has_labels;
+    if (spaces->has_labels && best->digits > 0 && (best->has_header || best->delimiter != ','))
+        return false;
+    return !spaces->has_labels || !spaces->has_commas || refuse_choice(spaces, ',', error);
 }
 
 static char choose_delimiter(CsvSample *sample, CsvScanner *scanner, const CsvOptions *options,
@@ -126,8 +142,7 @@ static char choose_delimiter(CsvSample *sample, CsvScanner *scanner, const CsvOp
         if (problem.kind == ERROR_MEMORY || problem.kind == ERROR_TOO_LARGE)
             error_set(error, problem.kind, "%s", problem.message);
         const Merit merit = judge(sample);
-        if (*delimiter == CSV_SPACES ? prefer_spaces(&merit, &best, error)
-                                     : merit.digits > best.digits)
+        if ((*delimiter == CSV_SPACES ? prefer_spaces : prefer)(&merit, &best, error))
             best = merit;
     }
     return best.delimiter;

@@ -45,15 +45,38 @@ static bool opens_comment(const Cursor *cursor, const char *at) {
                        "#N/A #NA #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL!");
 }
 
-static const char *read_bare(const CsvScanner *scanner, const Cursor *cursor, const char *start,
-                             CsvCell *cell) {
-    const char *at = numeral_read(start, cursor->end, scanner->mark, &cell->numeral);
-    cell->is_plain = at && (scanner->mark || numeral_is_exact(&cell->numeral));
+// Opens the cell with the number that is there, if any, and returns where that ends.
+__attribute__((always_inline)) static inline const char *
+read_number(const char *start, const char *end, char mark, CsvCell *cell) {
+    const char *const after = numeral_read(start, end, mark, &cell->numeral);
+    cell->text = (Span){start, after ? (size_t)(after - start) : 0};
+    cell->is_plain = after && (mark || numeral_is_exact(&cell->numeral));
     cell->is_quoted = false;
-    at = at ? at : start;
-    cell->text = (Span){start, (size_t)(at - start)};
-    if (ends_cell(cursor, at) && cursor->delimiter != CSV_SPACES)
-        return at;
+    return start + cell->text.length;
+}
+
+// Nearly all of a large table: numbers or gaps with only a delimiter between them. Leaves the next
+// cell opened, and returns where its number ends.
+static const char *read_run(CsvScanner *scanner, const Cursor *cursor, const char *at) {
+    const char *const end = cursor->end, delimiter = cursor->delimiter, mark = scanner->mark;
+    CsvCell *const first = scanner->cells + scanner->count,
+                   *const last = scanner->cells + scanner->capacity - 1, *cell = first;
+    size_t used = 0;
+    for (;; cell++, at++) {
+        at = read_number(at, end, mark, cell);
+        if (cell == last || end - at < 2 || *at != delimiter || *at == CSV_UNDIVIDED || at[1] < '+')
+            break;
+        used = cell->text.length > 0 ? (size_t)(cell + 1 - first) : used;
+    }
+    scanner->used = used ? scanner->count + used : scanner->used;
+    scanner->count += (size_t)(cell - first);
+    return at;
+}
+
+// Completes a cell that has been opened.
+static const char *read_bare(const CsvScanner *scanner, const Cursor *cursor, const char *at,
+                             CsvCell *cell) {
+    const char *const start = cell->text.data;
     const char *next = skip_blanks(cursor, at);
     if (scanner->comments && next > at && cursor->end - next > 1 && memcmp(next, "# ", 2) == 0)
         return skip_line(cursor, next);
@@ -70,7 +93,7 @@ static const char *read_bare(const CsvScanner *scanner, const Cursor *cursor, co
 static const char *refuse_quote(const CsvScanner *scanner, Error *error) {
     error_set(error, ERROR_VALUE,
               "row %" PRId64 ", column %zu: the quote that opens the cell does not close it; write "
-              "a quote inside a quoted cell twice",
+                             "a quote inside a quoted cell twice",
               scanner->row, scanner->count + 1);
     return NULL;
 }
@@ -89,11 +112,11 @@ static const char *read_quoted(const CsvScanner *scanner, Cursor *cursor, const 
     }
     if (at == cursor->end)
         return scanner->is_last ? refuse_quote(scanner, error) : NULL;
-    *cell = (CsvCell){span_trim((Span){start + 1, (size_t)(at - start - 1)}), .is_quoted = true};
-    const char *text_end = cell->text.data + cell->text.length;
-    cell->is_plain =
-        numeral_read(cell->text.data, text_end, scanner->mark, &cell->numeral) == text_end &&
-        (scanner->mark || numeral_is_exact(&cell->numeral));
+    const bool is_number = read_number(start + 1, cursor->end, scanner->mark, cell) == at;
+    cell->is_plain &= is_number;
+    cell->is_quoted = true;
+    if (!is_number)
+        cell->text = span_trim((Span){start + 1, (size_t)(at - start - 1)});
     at = cursor->delimiter == CSV_SPACES ? at + 1 : skip_blanks(cursor, at + 1);
     if (ends_cell(cursor, at))
         return at;
@@ -124,9 +147,11 @@ static const char *read_cells(CsvScanner *scanner, Cursor *cursor, const char *a
     for (;;) {
         if (scanner->count == scanner->capacity && !grow(scanner, error))
             return NULL;
+        const bool is_quoted = at < cursor->end && *at == '"';
+        at = is_quoted ? at : read_run(scanner, cursor, at);
         CsvCell *cell = &scanner->cells[scanner->count];
-        at = at < cursor->end && *at == '"' ? read_quoted(scanner, cursor, at, cell, error)
-                                            : read_bare(scanner, cursor, at, cell);
+        at = is_quoted ? read_quoted(scanner, cursor, at, cell, error)
+                       : read_bare(scanner, cursor, at, cell);
         if (!at)
             return NULL;
         scanner->count++;

@@ -9,8 +9,8 @@ static bool refuse_word(const CsvTable *table, const CsvColumn *column) {
     if (column->number_row)
         error_set(table->error, ERROR_VALUE,
                   "'%s' is not a number, but row %" PRId64
-                  " has one there; mend the cell, leave the column "
-                  "out with ?columns=, or if the row is the header add ?header=%" PRId64,
+                  " has one there; mend the cell, leave the column out with ?columns=, or if the "
+                  "table begins with that row as its header, add ?header=%" PRId64,
                   column->word, column->number_row, column->word_row);
     else
         error_set(table->error, ERROR_VALUE,
@@ -41,7 +41,7 @@ static bool read_unusual(CsvTable *table, CsvColumn *column, Span text, Numeral 
                          bool *is_number) {
     const int64_t row = table->scanner->row;
     CsvValue value = CSV_NUMBER;
-    if (column->word_row) // any number in it is an error, so the mark does not matter
+    if (text.length == 0 || column->word_row) // among words a number is an error with either mark
         value = csv_value_read_either(text, numeral);
     else if (!read_bool(table, text, numeral) &&
              !csv_notation_read(&table->notation, text, row, &value, numeral, table->error))
@@ -107,8 +107,8 @@ static bool take_data(CsvTable *table) {
         const size_t count = row->count < table->layout.named ? row->count : row->used;
         return FAIL(table->error, ERROR_VALUE,
                     "row %" PRId64
-                    ", column %zu: the row has %zu cell%s, but the table has %zu column%s; mend "
-                    "it or put '# ' before it, or check ?delimiter=, ?decimal= and ?header=",
+                    ", column %zu: the row has %zu cell%s, but the table has %zu column%s; mend it "
+                    "or put '# ' before it, or check ?delimiter=, ?decimal= and ?header=",
                     row->row, MIN(count, table->layout.named) + 1, count, count == 1 ? "" : "s",
                     table->layout.named, table->layout.named == 1 ? "" : "s");
     }
@@ -149,7 +149,7 @@ static bool check_comment(CsvTable *table) {
     return !has_number || is_disabled ||
            FAIL(table->error, ERROR_VALUE,
                 "row %" PRId64 ", column 1: '#%.*s' could be a comment or data; say which with "
-                "?comment=hash or ?comment=none",
+                               "?comment=hash or ?comment=none",
                 table->scanner->row, SPAN_PRINT(text));
 }
 

@@ -1,7 +1,5 @@
 #include "format/csv_value.h"
 
-#include <ctype.h>
-
 #define MINUS_SIGN "\xE2\x88\x92"
 
 static size_t count_digits(Span text) {
@@ -46,22 +44,30 @@ static bool take_groups(Span *text, char mark, char **out) {
 }
 
 static CsvValue read_word(Span text, bool negative, bool is_signed, Numeral *numeral) {
-    char lower[8];
+    static const struct {
+        char text[9];
+        CsvValue value;
+    } words[] = {{"", CSV_MISSING},       {"na", CSV_MISSING},         {"nan", CSV_NON_FINITE},
+                 {"n/a", CSV_MISSING},    {"null", CSV_MISSING},       {"none", CSV_MISSING},
+                 {"#n/a", CSV_MISSING},   {"#na", CSV_MISSING},        {"<na>", CSV_MISSING},
+                 {"inf", CSV_NON_FINITE}, {"infinity", CSV_NON_FINITE}};
+    uint64_t lower = 0; // the bit of lower case is set in the marks of these words already
     *numeral = (Numeral){{.real = NAN}, NUMERAL_FLOAT};
-    // Most words are told by their length or their first letter.
-    if (text.length > sizeof lower || (text.length > 0 && !strchr("nNiI#<", text.data[0])))
+    if (text.length > sizeof lower)
         return CSV_WORD;
     for (size_t i = 0; i < text.length; i++)
-        lower[i] = (char)tolower((unsigned char)text.data[i]);
-    const Span word = {lower, text.length};
-    if (!is_signed && (word.length == 0 || span_among(word, "na n/a #n/a #na <na> null none")))
-        return CSV_MISSING;
-    if (span_among(word, "inf infinity"))
-        numeral->real = negative ? -INFINITY : INFINITY;
-    return isinf(numeral->real) || span_is(word, "nan") ? CSV_NON_FINITE : CSV_WORD;
+        lower |= (uint64_t)(uint8_t)(text.data[i] | ' ') << 8 * i;
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (memcmp(&lower, words[i].text, sizeof lower) != 0)
+            continue;
+        if (words[i].text[0] == 'i')
+            numeral->real = negative ? -INFINITY : INFINITY;
+        return is_signed && words[i].value == CSV_MISSING ? CSV_WORD : words[i].value;
+    }
+    return CSV_WORD;
 }
 
-CsvValue csv_value_read(Span text, char mark, Numeral *numeral) {
+static CsvValue read_signed(Span text, char mark, Numeral *numeral) {
     const size_t minus =
         span_starts_with(text, MINUS_SIGN) ? strlen(MINUS_SIGN) : span_starts_with(text, "-");
     const size_t sign = minus ? minus : span_starts_with(text, "+");
@@ -78,7 +84,12 @@ CsvValue csv_value_read(Span text, char mark, Numeral *numeral) {
     return read_word(span_after(text, sign), minus > 0, sign > 0, numeral);
 }
 
+CsvValue csv_value_read(Span text, char mark, Numeral *numeral) {
+    const bool is_word = text.length == 0 || (text.data[0] >= 'A' && text.data[0] <= 'z');
+    return is_word ? read_word(text, false, false, numeral) : read_signed(text, mark, numeral);
+}
+
 CsvValue csv_value_read_either(Span text, Numeral *numeral) {
     const CsvValue value = csv_value_read(text, '.', numeral);
-    return value == CSV_WORD ? csv_value_read(text, ',', numeral) : value;
+    return value == CSV_WORD && csv_has_mark(text) ? csv_value_read(text, ',', numeral) : value;
 }

@@ -19,6 +19,14 @@ CsvValue csv_value_read(Span text, char mark, Numeral *numeral);
 // With whichever decimal mark makes it a number.
 CsvValue csv_value_read_either(Span text, Numeral *numeral);
 
+// Whether it has a point or a comma, without which the decimal mark does not matter.
+static inline bool csv_has_mark(Span text) {
+    for (size_t i = 0; i < text.length; i++)
+        if (text.data[i] == '.' || text.data[i] == ',')
+            return true;
+    return false;
+}
+
 static inline bool csv_is_number(CsvValue value) {
     return value == CSV_NUMBER || value == CSV_GROUPED;
 }

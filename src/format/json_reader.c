@@ -29,10 +29,10 @@ typedef struct {
 
     int depth, axes;                               // `axes` is -1 until a number or an empty list
     int64_t counts[MAX_DEPTH], extents[MAX_DEPTH]; // an extent is -1 until its first list ends
-    int64_t cells;
-    unsigned kinds; // a bit for each NumeralKind, bools aside
-    bool has_large; // an integer beyond int64
-    size_t place;   // in the block
+    int64_t cells, bools;                          // `cells` leaves out those in the block
+    unsigned kinds;                                // a bit for each NumeralKind
+    bool has_large;                                // an integer beyond int64
+    size_t place;                                  // in the block
     Block block;
     Spool spool;
 
@@ -64,19 +64,33 @@ static void end_value(JsonReader *json) {
     json->want = json->depth > 0 || json->in_object ? WANT_COMMA : WANT_NOTHING;
 }
 
-// JSON's -0 is the integer 0.
-static inline bool add_cell(JsonReader *json, const Numeral *numeral, bool is_bool) {
-    const NumeralKind kind =
-        numeral->magnitude == 0 && numeral_is_exact(numeral) ? NUMERAL_POSITIVE : numeral->kind;
-    json->kinds |= (unsigned)!is_bool << kind;
-    json->has_large |= (kind == NUMERAL_POSITIVE) & (numeral->magnitude > INT64_MAX);
-    json->cells++;
-    json->block.bits[json->place] = numeral->magnitude;
-    json->block.kinds[json->place] = (uint8_t)kind;
-    if (++json->place < BLOCK_CELLS)
-        return true;
+// Notes what the block holds, and makes -0 the integer 0, as it is in Python.
+static void close_block(JsonReader *json) {
+    Block *block = &json->block;
+    unsigned kinds = 0;
+    uint64_t large = 0;
+    for (size_t i = 0; i < json->place; i++) {
+        if (block->bits[i] == 0 && block->kinds[i] == NUMERAL_NEGATIVE)
+            block->kinds[i] = NUMERAL_POSITIVE;
+        kinds |= 1U << block->kinds[i];
+        large |= block->bits[i] & -(uint64_t)(block->kinds[i] == NUMERAL_POSITIVE);
+    }
+    json->kinds |= kinds;
+    json->has_large |= large > INT64_MAX;
+    json->cells += (int64_t)json->place;
     json->place = 0;
+}
+
+static bool spool_if_full(JsonReader *json) {
+    if (json->place < BLOCK_CELLS)
+        return true;
+    close_block(json);
     return spool_write(&json->spool, (Span){json->block.bytes, BLOCK_BYTES});
+}
+
+static inline void put_cell(Block *block, size_t place, const Numeral *numeral) {
+    block->bits[place] = numeral->magnitude;
+    block->kinds[place] = (uint8_t)numeral->kind;
 }
 
 static bool take_datum(JsonReader *json, JsonToken token, Span text) {
@@ -89,7 +103,9 @@ static bool take_datum(JsonReader *json, JsonToken token, Span text) {
     if (json->axes >= 0 && json->axes != json->depth)
         return refuse_ragged(json);
     json->axes = json->depth;
-    return add_cell(json, &number.numeral, number.is_bool);
+    json->bools += number.is_bool;
+    put_cell(&json->block, json->place++, &number.numeral);
+    return spool_if_full(json);
 }
 
 // Nearly all of a large body: the numbers of an innermost list. Whatever is unusual, or may go on
@@ -100,23 +116,30 @@ static bool take_run(void *reader, Span *text) {
         (json->want != WANT_VALUE && json->want != WANT_VALUE_OR_END))
         return true;
     const char *at = text->data, *const end = at + text->length;
-    const int64_t before = json->cells;
-    for (bool more = true; more;) {
-        Numeral numeral;
+    size_t place = json->place;
+    bool ends_list = false;
+    for (Numeral numeral; place < BLOCK_CELLS;) {
         const char *after = json_numeral_read(at, end, &numeral);
-        if (!after || after == end || (*after != ',' && *after != ']') ||
-            numeral_is_infinite(&numeral))
+        if (!after || end - after < 2 || numeral_is_infinite(&numeral))
             break;
-        if (!add_cell(json, &numeral, false))
-            return false;
-        more = *after == ',';
-        json->want = more ? WANT_VALUE : WANT_COMMA;
-        for (at = after + more; at < end && (*at == ' ' || *at == '\n');)
-            at++;
+        if (memcmp(after, ", ", 2) == 0)
+            at = after + 2;
+        else if (*after == ',')
+            at = after + 1;
+        else if ((ends_list = *after == ']'))
+            at = after;
+        else
+            break;
+        put_cell(&json->block, place++, &numeral);
+        if (ends_list)
+            break;
     }
-    json->counts[json->depth - 1] += json->cells - before;
+    if (place > json->place)
+        json->want = ends_list ? WANT_COMMA : WANT_VALUE;
+    json->counts[json->depth - 1] += (int64_t)(place - json->place);
+    json->place = place;
     *text = (Span){at, (size_t)(end - at)};
-    return true;
+    return spool_if_full(json);
 }
 
 static bool take_scalar(JsonReader *json, JsonToken token, Span text) {
@@ -245,7 +268,7 @@ static DType choose_dtype(const JsonReader *json) {
     if (json->kinds & (1U << NUMERAL_FLOAT | 1U << NUMERAL_HUGE) || json->cells == 0 ||
         (json->has_large && json->kinds & 1U << NUMERAL_NEGATIVE))
         return DTYPE_FLOAT64;
-    return json->has_large ? DTYPE_UINT64 : json->kinds ? DTYPE_INT64 : DTYPE_BOOL;
+    return json->has_large ? DTYPE_UINT64 : json->bools < json->cells ? DTYPE_INT64 : DTYPE_BOOL;
 }
 
 // A complex number is a pair, unless the shape that was given has a place for every number.
@@ -266,6 +289,7 @@ static bool finish(Reader *reader, ReadResult *result) {
                     json->scanner.offset);
     if (json->axes < 0)
         return FAIL(json->error, ERROR_VALUE, "the JSON object has no \"data\"");
+    close_block(json);
     const DType dtype = choose_dtype(json);
     const bool has_shape = json->seen >> FIELD_SHAPE & 1;
     const bool pairs = dtype_is_complex(dtype) &&

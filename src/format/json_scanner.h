@@ -27,7 +27,8 @@ bool json_scanner_feed(JsonScanner *scanner, Span bytes, Error *error);
 bool json_scanner_finish(JsonScanner *scanner, Error *error);
 
 // Reads the number that opens the text, and returns its end. NULL if there is none.
-static inline const char *json_numeral_read(const char *text, const char *end, Numeral *numeral) {
+__attribute__((always_inline)) static inline const char *
+json_numeral_read(const char *text, const char *end, Numeral *numeral) {
     const char *after = numeral_read(text, end, '.', numeral);
     if (!after || numeral->has_bare_mark)
         return NULL;

@@ -6,34 +6,30 @@
 
 #include <stdlib.h>
 
-enum { EXACT_DIGITS = 19, LARGE_EXPONENT = 100000 }; // so many digits fit in 64 bits
+enum {
+    EXACT_DIGITS = 19, // so many fit in 64 bits
+    FLOAT_DIGITS = 15, // and so many in a float64, whose quotient by an exact power is then right
+    LARGE_EXPONENT = 100000,
+};
 
-#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
+static const double exact_tens[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
 static inline bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-// The value of eight digits, a byte each, with the first in the lowest.
-static inline uint64_t join_digits(uint64_t digits) {
-    const uint64_t twos = (digits * 10 + (digits >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
-    const uint64_t fours = (twos * 100 + (twos >> 16)) & UINT64_C(0x0000FFFF0000FFFF);
-    return (uint32_t)(fours * 10000 + (fours >> 32));
-}
-
 // Appends digits to `value`, which wraps if there are too many.
 static inline const char *read_digits(const char *at, const char *end, uint64_t *value) {
     static const uint32_t tens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
-    for (uint64_t word; end - at >= 8; at += 8) {
-        memcpy(&word, at, 8);
-        word ^= EACH_BYTE('0');
-        const uint64_t others = ((word + EACH_BYTE(0x80 - 10)) | word) & EACH_BYTE(0x80);
+    for (uint64_t others; end - at >= 8; at += 8) {
+        const uint64_t word = numeral_load(at, &others);
         if (others) {
-            const int count = __builtin_ctzl(others) / 8;
-            *value = *value * tens[count] + join_digits(word << 8 << (56 - 8 * count));
+            const unsigned bit = (unsigned)__builtin_ctzl(others), count = bit / 8;
+            *value = *value * tens[count] + numeral_join(word << 8 << (63 - bit));
             return at + count;
         }
-        *value = *value * tens[8] + join_digits(word);
+        *value = *value * tens[8] + numeral_join(word);
     }
     for (; at < end && is_digit(*at); at++)
         *value = *value * 10 + (uint64_t)(*at - '0');
@@ -77,7 +73,7 @@ static inline bool round_product(uint64_t digits, int power, uint64_t *bits) {
 }
 
 // Long digits lie between their first 19 and the next number above those.
-static bool round_long(Span digits, int power, uint64_t *bits) {
+__attribute__((noinline)) static bool round_long(Span digits, int power, uint64_t *bits) {
     uint64_t leading = 0, above;
     int count = 0;
     for (const char *c = digits.data; c < digits.data + digits.length; c++) {
@@ -89,31 +85,30 @@ static bool round_long(Span digits, int power, uint64_t *bits) {
            (cut == 0 || (round_product(leading + 1, power + cut, &above) && above == *bits));
 }
 
-static uint64_t round_slowly(Span text, char mark) {
+__attribute__((noinline)) static uint64_t round_slowly(Span text, const char *mark) {
     char copy[NUMERAL_MAX_LENGTH + 1];
     for (size_t i = 0; i < text.length; i++)
-        copy[i] = (char)(text.data[i] == mark ? '.' : text.data[i]);
+        copy[i] = (char)(text.data + i == mark ? '.' : text.data[i]);
     copy[text.length] = '\0';
     return (Scalar){.as_f64 = strtod(copy, NULL)}.as_u64;
 }
 
-static bool fits_64_bits(Span digits, bool negative) {
+__attribute__((noinline)) static bool fits_64_bits(Span digits, bool negative) {
     while (digits.length > 1 && digits.data[0] == '0')
         digits = span_after(digits, 1);
     Integer value;
     return integer_parse(digits, &value) && value <= (negative ? -(Integer)INT64_MIN : UINT64_MAX);
 }
 
-const char *numeral_read(const char *text, const char *end, char mark, Numeral *numeral) {
+const char *numeral_read_any(const char *text, const char *end, char mark, Numeral *numeral) {
     if (text == end)
         return NULL;
     const bool negative = *text == '-';
     const char *const first = text + (negative | (*text == '+'));
     uint64_t value = 0;
-    const char *at = read_digits(first, end, &value), *const whole_end = at;
-    const bool has_mark = at < end && *at == mark;
-    if (has_mark)
-        at = read_digits(at + 1, end, &value);
+    const char *const whole_end = read_digits(first, end, &value);
+    const bool has_mark = whole_end < end && *whole_end == mark;
+    const char *at = has_mark ? read_digits(whole_end + 1, end, &value) : whole_end;
     const Span digits = {first, (size_t)(at - first)};
     const size_t count = digits.length - has_mark, places = (size_t)(at - whole_end) - has_mark;
     int power = -(int)MIN(places, NUMERAL_MAX_LENGTH);
@@ -121,18 +116,20 @@ const char *numeral_read(const char *text, const char *end, char mark, Numeral *
         at = read_exponent(at, end, &power);
     if (count == 0 || at - text > NUMERAL_MAX_LENGTH)
         return NULL;
-    numeral->has_bare_mark = has_mark && places == 0;
     if (at == whole_end && (count < EXACT_DIGITS || fits_64_bits(digits, negative))) {
-        numeral->kind = negative ? NUMERAL_NEGATIVE : NUMERAL_POSITIVE;
-        numeral->magnitude = value;
+        *numeral = (Numeral){{value}, negative ? NUMERAL_NEGATIVE : NUMERAL_POSITIVE};
         return at;
     }
     uint64_t bits;
-    if (!(count <= EXACT_DIGITS ? round_product(value, power, &bits)
-                                : round_long(digits, power, &bits)))
-        bits = round_slowly((Span){first, (size_t)(at - first)}, mark);
-    numeral->kind = at == whole_end ? NUMERAL_HUGE : NUMERAL_FLOAT;
-    numeral->real = (Scalar){.as_u64 = bits | (uint64_t)negative << 63}.as_f64;
+    if (count <= FLOAT_DIGITS && power <= 0 && -power < (int)COUNT_OF(exact_tens))
+        bits = (Scalar){.as_f64 = (double)(int64_t)value / exact_tens[-power]}.as_u64;
+    else if (!(count <= EXACT_DIGITS ? round_product(value, power, &bits)
+                                     : round_long(digits, power, &bits)))
+        bits = round_slowly((Span){first, (size_t)(at - first)}, has_mark ? whole_end : NULL);
+    const Scalar rounded = {.as_u64 = bits | (uint64_t)negative << 63};
+    *numeral = (Numeral){{.real = rounded.as_f64},
+                         at == whole_end ? NUMERAL_HUGE : NUMERAL_FLOAT,
+                         has_mark && places == 0};
     return at;
 }
 

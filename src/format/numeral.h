@@ -23,9 +23,67 @@ typedef struct {
     bool has_bare_mark; // no digit follows its decimal mark
 } Numeral;
 
+// numeral_read without its short cuts.
+const char *numeral_read_any(const char *text, const char *end, char mark, Numeral *numeral);
+
+// The value of eight digits, a byte each, with the first in the lowest. Each step joins neighbours.
+static inline uint64_t numeral_join(uint64_t digits) {
+    const uint64_t twos = (digits * (1 + (10 << 8)) >> 8) & UINT64_C(0x00FF00FF00FF00FF);
+    const uint64_t fours = (twos * (1 + (100 << 16)) >> 16) & UINT64_C(0x0000FFFF0000FFFF);
+    return fours * (1 + (UINT64_C(10000) << 32)) >> 32;
+}
+
+// Eight characters as digits. `others` gets the top bit of each byte that is none, rightly for the
+// first such byte and for all that follow ASCII.
+static inline uint64_t numeral_load(const char *at, uint64_t *others) {
+    const uint64_t each_byte = UINT64_C(0x0101010101010101);
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    word ^= each_byte * '0';
+    *others = ((word + each_byte * (0x80 - 10)) | word) & each_byte * 0x80;
+    return word;
+}
+
 // Reads a sign, digits with at most one decimal `mark`, and an exponent, as far as they go. Returns
 // where they end, or NULL if there is no digit or the number is too long.
-const char *numeral_read(const char *text, const char *end, char mark, Numeral *numeral);
+//
+// A number of up to seven characters after its minus is read here, from one word. Its digits and
+// its power of ten are exact as floats, so one division rounds it correctly.
+__attribute__((always_inline)) static inline const char *
+numeral_read(const char *text, const char *end, char mark, Numeral *numeral) {
+    static const double divisors[2][8] = {{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6},
+                                          {-1, -1e1, -1e2, -1e3, -1e4, -1e5, -1e6}};
+    if (end - text > 8) {
+        const bool negative = *text == '-';
+        const char *const first = text + negative;
+        uint64_t others;
+        const uint64_t word = numeral_load(first, &others), later = others & (others - 1);
+        const unsigned bit = others ? (unsigned)__builtin_ctzl(others) : 0;
+        const char *const stop = first + bit / 8;
+        if (stop > first && *stop != mark && (*stop | ' ') != 'e') {
+            *numeral = (Numeral){{numeral_join(word << (71 - bit))},
+                                 negative ? NUMERAL_NEGATIVE : NUMERAL_POSITIVE};
+            return stop;
+        }
+        if (others & 0x80 && *first != mark && *first != '+')
+            return NULL;
+        const unsigned last_bit = later ? (unsigned)__builtin_ctzl(later) : 0;
+        const char *const last = first + last_bit / 8;
+        if (stop > first && last > stop + 1 && *stop == mark && (*last | ' ') != 'e') {
+            const uint64_t whole = (UINT64_C(1) << (bit - 7)) - 1;
+            const uint64_t digits = ((word & whole) | (word >> 8 & ~whole)) << (79 - last_bit);
+            *numeral = (Numeral){{.real = (double)(int64_t)numeral_join(digits) /
+                                          divisors[negative][last - stop - 1]},
+                                 NUMERAL_FLOAT};
+            return last;
+        }
+    }
+    // A copy, member by member, lets the caller's numeral stay in registers.
+    Numeral any = {0};
+    const char *const after = numeral_read_any(text, end, mark, &any);
+    *numeral = (Numeral){{any.magnitude}, any.kind, any.has_bare_mark};
+    return after;
+}
 
 static inline bool numeral_is_exact(const Numeral *numeral) {
     return numeral->kind <= NUMERAL_NEGATIVE;

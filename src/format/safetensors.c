@@ -157,6 +157,8 @@ static bool read_header(TensorReader *reader) {
     json_error_t problem;
     const Span text = span_after(text_span(&reader->head), LENGTH_BYTES);
     json_t *header = json_loadb(text.data, text.length, JSON_REJECT_DUPLICATES, &problem);
+    if (!header && json_error_code(&problem) == json_error_out_of_memory)
+        return FAIL_HOST_MEMORY(reader->error);
     const bool ok = json_is_object(header) ? choose_tensor(reader, header)
                                            : FAIL(reader->error, ERROR_VALUE,
                                                   "the safetensors header is not a JSON object%s%s",
@@ -206,10 +208,10 @@ static bool feed(Reader *base, Span bytes) {
     uint64_t length;
     memcpy(&length, reader->head.data, LENGTH_BYTES);
     if (length > MAX_HEADER)
-        return FAIL(reader->error, ERROR_VALUE,
-                    "the body is not a safetensors file, or its header has %s bytes; it may have "
-                    "up to %d",
-                    integer_text(length).text, MAX_HEADER);
+        return FAIL(
+            reader->error, ERROR_VALUE,
+            "the body is not a safetensors file, or its header has %s bytes; it may have up to %d",
+            integer_text(length).text, MAX_HEADER);
     if (!reader_gather(&reader->head, LENGTH_BYTES + length, &bytes, reader->error))
         return !error_failed(reader->error);
     return read_header(reader) && feed_data(reader, bytes);

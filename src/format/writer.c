@@ -4,10 +4,10 @@
 
 bool writer_check(Format format, const Array *array, Error *error) {
     if (format_is_table(format) && array->shape.axes > 2)
-        return FAIL(error, ERROR_VALUE,
-                    "%s holds up to two axes, not the shape %s; index or reshape the array, or ask "
-                    "for npy",
-                    format_name(format), shape_text(&array->shape).text);
+        return FAIL(
+            error, ERROR_VALUE,
+            "%s holds up to two axes, not the shape %s; index or reshape the array, or ask for npy",
+            format_name(format), shape_text(&array->shape).text);
     if (format_is_table(format) ? dtype_is_complex(array->dtype)
                                 : format == FORMAT_SAFETENSORS && array->dtype == DTYPE_COMPLEX128)
         return FAIL(error, ERROR_TYPE,

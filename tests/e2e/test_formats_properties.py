@@ -82,6 +82,7 @@ def hard_decimals():
     x = random_bits(random, 6000, "float64")
     x = [*x[np.isfinite(x)].tolist(), *random.random(2000).tolist(), 5e-324, 2.0**-1022, 2.0**53]
     texts = [f"{value:.{random.integers(3, 30)}e}" for value in x] + [repr(value) for value in x]
+    texts += [f"{random.normal() * 10.0 ** random.integers(9):.{1 + i % 12}f}" for i in range(4000)]
     with localcontext(prec=1100):
         for value in x[::4] + x[-3:]:
             tie = (Decimal(value) + Decimal(float(np.nextafter(value, 0)))) / 2

@@ -4,6 +4,10 @@
 
 #include "format/reader.h"
 
+#ifndef FORMAT
+#define FORMAT "csv" // the build names one for each target
+#endif
+
 typedef struct {
     Context context;
     Sink sink;
