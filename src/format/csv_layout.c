@@ -184,7 +184,7 @@ static bool check_single_column(const Search *search, const CsvOutline *first, b
     return !(has_name || is_padded) ||
            FAIL(search->error, ERROR_VALUE,
                 "row %" PRId64 ", column 1: '%.*s' could be one number or several; say which with "
-                               "?delimiter=%s or ?delimiter=%s",
+                "?delimiter=%s or ?delimiter=%s",
                 first->row, SPAN_PRINT(text),
                 delimiter == ',' ? "none&decimal=comma (or point)" : "none",
                 csv_delimiter_name(delimiter));

@@ -93,7 +93,7 @@ static const char *read_bare(const CsvScanner *scanner, const Cursor *cursor, co
 static const char *refuse_quote(const CsvScanner *scanner, Error *error) {
     error_set(error, ERROR_VALUE,
               "row %" PRId64 ", column %zu: the quote that opens the cell does not close it; write "
-                             "a quote inside a quoted cell twice",
+              "a quote inside a quoted cell twice",
               scanner->row, scanner->count + 1);
     return NULL;
 }

@@ -149,7 +149,7 @@ static bool check_comment(CsvTable *table) {
     return !has_number || is_disabled ||
            FAIL(table->error, ERROR_VALUE,
                 "row %" PRId64 ", column 1: '#%.*s' could be a comment or data; say which with "
-                               "?comment=hash or ?comment=none",
+                "?comment=hash or ?comment=none",
                 table->scanner->row, SPAN_PRINT(text));
 }
 

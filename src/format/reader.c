@@ -172,12 +172,12 @@ static bool feed(Reader *reader, Span bytes) {
 
 static bool finish(Reader *reader, ReadResult *result) {
     Sniffer *sniffer = (Sniffer *)reader;
-    if (!sniffer->chosen && !start(sniffer, true))
+    if ((!sniffer->chosen && !start(sniffer, true)) ||
+        !sniffer->chosen->finish(sniffer->chosen, result))
         return false;
-    if (sniffer->utf16.has_byte || sniffer->utf16.surrogate)
-        return FAIL(&sniffer->sink->context->error, ERROR_VALUE,
-                    "the UTF-16 text ends inside a character; send the file with curl -T");
-    return sniffer->chosen->finish(sniffer->chosen, result);
+    return !(sniffer->utf16.has_byte || sniffer->utf16.surrogate) ||
+           FAIL(&sniffer->sink->context->error, ERROR_VALUE,
+                "the UTF-16 text ends inside a character; send the file with curl -T");
 }
 
 static Reader *open_sniffer(Format format, Sink *sink, const ReadHints *hints, bool is_decoded) {

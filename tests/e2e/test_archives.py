@@ -11,6 +11,7 @@ import pytest
 import safetensors.numpy
 from harness import ApiError, Client, npy_bytes
 from oracle import DTYPES, assert_same, edge_values, random_array
+from rpc import pieces
 
 ARRAYS = {
     "a": random_array((3, 40), "float32"),
@@ -48,10 +49,6 @@ def tensors(header, data):
 
 def tensor(dtype, shape, begin, end):
     return {"dtype": dtype, "shape": shape, "data_offsets": [begin, end]}
-
-
-def pieces(data, size):
-    return (data[start : start + size] for start in range(0, len(data), size))
 
 
 MEMBERS = {"notes/": b"", "README": b"text", "__MACOSX/._a.npy": b"\0"}
