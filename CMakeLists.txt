@@ -75,7 +75,8 @@ else()
 endif()
 
 file(GLOB server_sources CONFIGURE_DEPENDS server/*.c server/http/*.c server/grpc/*.c)
-add_library(server OBJECT ${server_sources})
+embed_file(${PROJECT_SOURCE_DIR}/proto/openapi.json openapi_description)
+add_library(server OBJECT ${server_sources} openapi_description.c)
 target_link_libraries(server PUBLIC core messages PkgConfig::HTTP)
 
 add_executable(arrayd)

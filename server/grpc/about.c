@@ -1,5 +1,5 @@
 // What the server says about itself. These replies are REST's, field for field.
-#include "server/http/about.h"
+#include "server/about.h"
 #include "server/grpc/methods.h"
 
 static void *convert(Context *context, const ProtobufCMessageDescriptor *type, json_t *object);

@@ -30,6 +30,7 @@ typedef struct Exchange {
     char seed[24];  // for a reply that is not JSON
 
     // For server.c.
+    bool is_head;
     bool unread; // the reply goes out before the body has come
 } Exchange;
 

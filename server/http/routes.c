@@ -1,6 +1,6 @@
 #include "server/http/routes.h"
 
-#include "server/http/about.h"
+#include "server/about.h"
 #include "server/http/reply.h"
 #include "server/http/request.h"
 #include "service/export.h"
@@ -153,6 +153,11 @@ static void get_ops(Exchange *exchange) {
     reply_json(&exchange->reply, about_ops());
 }
 
+static void get_description(Exchange *exchange) {
+    extern const Span openapi_description;
+    text_append(&exchange->reply.text, openapi_description.data, openapi_description.length);
+}
+
 static void get_health(Exchange *exchange) {
     text_add(&exchange->reply.text, "{\"status\": \"ok\"}\n");
 }
@@ -179,6 +184,7 @@ static const Route routes[] = {
     {"GET", "/v1/ops", "", get_ops},
     {"GET", "/healthz", "", get_health},
     {"GET", "/readyz", "", get_readiness},
+    {"GET", "/openapi.json", "", get_description},
 };
 
 static bool path_matches(const char *pattern, const char *path, Span *capture) {

@@ -103,6 +103,9 @@ static enum MHD_Result respond(Exchange *exchange) {
             return MHD_NO;
     }
     MHD_add_response_header(response, "Content-Type", format_media_type(exchange->reply_format));
+    // libmicrohttpd 0.9.75 would end the chunks of a body that it has not sent.
+    if (exchange->is_head && document_length(&exchange->reply) < 0)
+        MHD_set_response_options(response, MHD_RF_HTTP_VERSION_1_0_ONLY, MHD_RO_END);
     if (error->kind == ERROR_METHOD)
         MHD_add_response_header(response, "Allow", exchange->allow);
     if (error->kind == ERROR_BUSY)
@@ -125,6 +128,7 @@ static bool refuse_body(Exchange *exchange) {
 
 static bool begin(Exchange *exchange, const char *method, const char *path) {
     const TransportOptions *options = exchange->options;
+    exchange->is_head = strcmp(method, "HEAD") == 0;
     Integer length = 0;
     integer_parse(exchange_header(exchange, "Content-Length"), &length);
     const bool chunked = exchange_header(exchange, "Transfer-Encoding").length > 0;

@@ -1,8 +1,9 @@
 // What the server says about itself. Each result is owned, and NULL if there was no memory.
-#ifndef ARRAYD_SERVER_HTTP_ABOUT_H
-#define ARRAYD_SERVER_HTTP_ABOUT_H
+#ifndef ARRAYD_SERVER_ABOUT_H
+#define ARRAYD_SERVER_ABOUT_H
 
-#include "server/http/server.h"
+#include "server/transport.h"
+#include "service/service.h"
 
 #include <jansson.h>
 

@@ -1,4 +1,4 @@
-#include "server/http/about.h"
+#include "server/about.h"
 
 #include "backend/device.h"
 #include "lang/parser.h"
