@@ -9,4 +9,5 @@ install(RUNTIME_DEPENDENCY_SET needed
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread)\\.so"
   POST_EXCLUDE_REGEXES "^(/usr)?/lib.*/lib(gcc_s|stdc\\+\\+)\\.so"
   LIBRARY DESTINATION lib/arrayd)
+install(DIRECTORY proto DESTINATION share/arrayd PATTERN buf.yaml EXCLUDE)
 install(FILES LICENSE README.md DESTINATION share/doc/arrayd)

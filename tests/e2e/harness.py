@@ -6,6 +6,7 @@ import io
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -14,6 +15,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import numpy as np
+import pytest
 from replies import ApiError, Programs
 from replies import decode as decode
 from replies import encode as encode
@@ -140,6 +142,10 @@ class Server(Client):
 
     def __exit__(self, *_):
         self.stop()
+
+
+def require_program(name):
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
 
 
 def wait_until(condition, seconds=60):

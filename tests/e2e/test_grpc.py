@@ -3,7 +3,6 @@
 import json
 import queue
 import re
-import shutil
 import signal
 import subprocess
 import threading
@@ -12,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import grpc
 import numpy as np
 import pytest
-from harness import BINARY, ROOT, ApiError, Server, npy_bytes, wait_until
+from harness import BINARY, ROOT, ApiError, Server, npy_bytes, require_program, wait_until
 from oracle import assert_same
 from rpc import SERVICE, as_dict, describe
 
@@ -26,10 +25,6 @@ def rpc(server):
 
 def running(server):
     return sum(device["running"] for device in server.devices())
-
-
-def tool(name):
-    return shutil.which(name) or pytest.skip(f"{name} is not installed; conda-forge has it")
 
 
 def test_the_short_cuts(rpc):
@@ -335,7 +330,7 @@ def test_reflection_in_its_older_version(rpc):
 
 def test_grpcurl_needs_no_proto_file(rpc):
     def grpcurl(*words, data="{}"):
-        command = [tool("grpcurl"), "-plaintext", "-d", data, rpc.address, *words]
+        command = [require_program("grpcurl"), "-plaintext", "-d", data, rpc.address, *words]
         return subprocess.run(command, capture_output=True, text=True, timeout=60).stdout
 
     assert SERVICE in grpcurl("list").split()
@@ -346,4 +341,4 @@ def test_grpcurl_needs_no_proto_file(rpc):
 
 
 def test_the_proto_file_is_clean_under_buf():
-    subprocess.run([tool("buf"), "lint"], cwd=ROOT / "proto", check=True)
+    subprocess.run([require_program("buf"), "lint"], cwd=ROOT / "proto", check=True)
