@@ -75,16 +75,27 @@ static inline char *write_signed(char *out, int64_t value) {
     return write_unsigned(out + (value < 0), value < 0 ? -(uint64_t)value : (uint64_t)value);
 }
 
+static inline void drop_zeros(Decimal *decimal, uint64_t power, int count) {
+    const bool divides = decimal->digits % power == 0;
+    decimal->digits = divides ? decimal->digits / power : decimal->digits;
+    decimal->exponent += divides ? count : 0;
+}
+
 // Copies have a fixed length, which is faster than the exact one; what they add is written over.
 static char *write_decimal(char *out, Decimal decimal) {
+    if (decimal.digits % 10 == 0) {
+        drop_zeros(&decimal, EIGHT_DIGITS * EIGHT_DIGITS, 16);
+        drop_zeros(&decimal, EIGHT_DIGITS, 8);
+        drop_zeros(&decimal, 10000, 4);
+        drop_zeros(&decimal, 100, 2);
+        drop_zeros(&decimal, 10, 1);
+    }
     enum { COPY = 17 };
     char digits[2 * COPY];
     memset(digits, '0', sizeof digits);
-    int count = (int)(write_unsigned(digits, decimal.digits) - digits);
+    const int count = (int)(write_unsigned(digits, decimal.digits) - digits);
     const int point = count + decimal.exponent;
     memset(digits + count, '0', 8);
-    while (digits[count - 1] == '0')
-        count--;
     if (point > 16 || point < -3) {
         out[0] = digits[0];
         out[1] = '.';
