@@ -164,11 +164,27 @@ bool csv_table_take_row(CsvTable *table) {
     return true;
 }
 
+// Such as the last cell of x = [1, 2, 3], whose first and last numbers would pass for labels.
+static bool closes_list(Span text) {
+    size_t length = 0;
+    while (length < text.length && text.data[length] != ']' && text.data[length] != ')')
+        length++;
+    return length < text.length &&
+           csv_value_read_either((Span){text.data, length}, &(Numeral){0}) == CSV_NUMBER;
+}
+
 static void find_label(CsvTable *table, CsvColumn *column, Span text) {
     Numeral numeral;
-    if (csv_value_read_either(text, &numeral) == CSV_WORD && !read_bool(table, text, &numeral)) {
-        note_word(column, text, table->scanner->row);
-        column->is_label = true;
+    if (csv_value_read_either(text, &numeral) != CSV_WORD || read_bool(table, text, &numeral))
+        return;
+    note_word(column, text, table->scanner->row);
+    column->is_label = true;
+    if (column->position > 0 && closes_list(text) && !error_failed(table->error)) {
+        error_set(table->error, ERROR_VALUE,
+                  "'%.*s' looks like the end of a list; send the list alone, as JSON, or leave the "
+                  "column out with ?columns=",
+                  SPAN_PRINT(text));
+        csv_column_blame(column, table->scanner->row, table->error);
     }
 }
 

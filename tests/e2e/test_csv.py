@@ -173,6 +173,8 @@ def test_a_doubt_names_its_place_and_what_settles_it(server, body, place, settle
         ("1,,3\na,b,c\n4,5,6\n", "", "row 2, column 1: 'a'"),
         ('n,v\n"a\nb",1\nc,x\n', "", "row 4, column 2"),
         ("1,2\n3,4\nTotal,6\n", "", "row 3, column 1: 'Total'"),
+        ("// note\n[1, 2, 3]\n", "", "row 2, column 3: '3]' looks like the end of a list"),
+        ("array([1, 2, 3])\n", "", "end of a list"),
         ("v\nabout 1\n2\n", "", "rows 1 and 2"),
         ("v\n#REF!\n2\n", "", "row 2, column 1 ('v'): '#REF!'"),
         (",a,b\nbob,1,\nann,x,y\ncat,3,4\n", "", "rows 1 and 3"),
