@@ -9,11 +9,12 @@ memory. Each figure is the best of several runs, and each result is checked befo
 import io
 import json
 import platform
+import sys
 import time
 
 import numpy as np
 import pandas as pd
-from generator import Server, conclude, parse_options
+from generator import Server, Verdicts, parse_options
 
 NUMBERS, COLUMNS, SCALE = 500_000, 10, 10
 RUNS = 5
@@ -30,88 +31,91 @@ def make_arrays():
     }
 
 
-def best_ms(work, runs=RUNS):
-    samples = []
-    for _ in range(runs):
-        began = time.perf_counter()
-        result = work()
-        samples.append(time.perf_counter() - began)
-        del result
-    return 1000 * min(samples)
+def best_ms(works):
+    """They take turns, so that a busy spell of the machine falls on all alike."""
+    best = [float("inf")] * len(works)
+    for _ in range(RUNS):
+        for place, work in enumerate(works):
+            began = time.perf_counter()
+            result = work()
+            best[place] = min(best[place], 1000 * (time.perf_counter() - began))
+            del result
+    return best
 
 
-def time_upload(server, body, expected):
+def checked_upload(server, name, body, expected):
     def upload():
-        return server.request("PUT", "/v1/arrays/x", body)
+        return server.request("PUT", f"/v1/arrays/{name}", body)
 
     upload()
-    assert np.array_equal(server.download("x"), expected)
-    return best_ms(upload)
+    assert np.array_equal(server.download(name), expected)
+    return upload
 
 
-def time_download(server, array, text):
-    server.upload("x", array)
+def checked_download(server, name, array, text):
+    server.upload(name, array)
     room = bytearray(len(text) + 1000)
 
     def download():
-        server.connection.request("GET", "/v1/arrays/x/data")
+        server.connection.request("GET", f"/v1/arrays/{name}/data")
         return server.connection.getresponse().readinto(room)
 
     assert room[: download()].endswith(b'"data": ' + text + b"}\n")
-    return best_ms(download)
+    return download
 
 
-def measure_csv(server, array):
+def prepare_csv(server, array):
     header = ",".join(f"c{column}" for column in range(COLUMNS)).encode() + b"\n"
     rows = "".join(",".join(map(repr, row)) + "\n" for row in array.tolist()).encode()
     body = header + rows
     assert np.allclose(pd.read_csv(io.BytesIO(body)).to_numpy(), array)
     return (
-        time_upload(server, body, array),
-        best_ms(lambda: pd.read_csv(io.BytesIO(body))),
-        time_upload(server, header + rows * SCALE, np.tile(array, (SCALE, 1))),
+        checked_upload(server, "small", body, array),
+        lambda: pd.read_csv(io.BytesIO(body)),
+        checked_upload(server, "large", header + rows * SCALE, np.tile(array, (SCALE, 1))),
     )
 
 
-def measure_json(server, array):
-    values, larger = array.tolist(), np.tile(array, SCALE)
+def measure(server, array):
+    """Each work, its peer, its target, and the times of arrayd, the peer and the larger size."""
+    yield "CSV in", "pandas.read_csv", 1, best_ms(prepare_csv(server, array))
+    flat = array.ravel()
+    values, larger = flat.tolist(), np.tile(flat, SCALE)
     text = json.dumps(values).encode()
     longer = b"[" + b", ".join([text[1:-1]] * SCALE) + b"]"
     reading = (
-        time_upload(server, text, array),
-        best_ms(lambda: json.loads(text)),
-        time_upload(server, longer, larger),
+        checked_upload(server, "small", text, flat),
+        lambda: json.loads(text),
+        checked_upload(server, "large", longer, larger),
     )
+    yield "JSON in", "json.loads", 3, best_ms(reading)
     writing = (
-        time_download(server, array, text),
-        best_ms(lambda: json.dumps(values)),
-        time_download(server, larger, longer),
+        checked_download(server, "small", flat, text),
+        lambda: json.dumps(values),
+        checked_download(server, "large", larger, longer),
     )
-    return reading, writing
+    yield "JSON out", "json.dumps", 3, best_ms(writing)
 
 
 def main():
-    options, verdicts = parse_options(__doc__), {}
+    options, verdicts = parse_options(__doc__), Verdicts()
     with Server("--device", options.device, binary=options.arrayd) as server:
         print(f"{server.devices()[0]['model']}, Python {platform.python_version()}", end=", ")
         print(f"pandas {pd.__version__}; {NUMBERS:,} numbers, times in ms\n")
-        print(f"| Work | Numbers | arrayd | Peer | Speed-up | arrayd at {SCALE}x the size |")
-        print("| --- " * 6 + "|")
-        for kind, array in make_arrays().items():
-            reading, writing = measure_json(server, array.ravel())
-            for work, peer, least, (ours, theirs, larger) in (
-                ("CSV in", "pandas.read_csv", 1, measure_csv(server, array)),
-                ("JSON in", "json.loads", 3, reading),
-                ("JSON out", "json.dumps", 3, writing),
-            ):
-                ratio, growth = theirs / ours, larger / ours
-                cells = f"{ours:.1f} | {theirs:.1f} | {ratio:.1f} | {larger:.1f}"
-                print(f"| {work} | {kind} | {cells} |", flush=True)
-                text = f"{work}, {kind}: {ratio:.1f}x as fast as {peer} (at least {least})"
-                verdicts[text] = ratio >= least
-                text = f"{work}, {kind}: {growth:.1f}x the time at {SCALE}x the size"
-                verdicts[f"{text} (at most {MOST_GROWTH:.0f})"] = growth <= MOST_GROWTH
-    conclude(verdicts)
+        arrays = make_arrays().items()
+        rows = [(kind, *row) for kind, array in arrays for row in measure(server, array)]
+    print(f"| Work | Numbers | arrayd | Peer | arrayd at {SCALE}x the size |")
+    print("| --- " * 5 + "|")
+    for kind, work, _, _, times in rows:
+        print(f"| {work} | {kind} | {' | '.join(f'{ms:.1f}' for ms in times)} |")
+    print()
+    for kind, work, peer, least, (ours, theirs, larger) in rows:
+        ratio, growth = theirs / ours, larger / ours
+        text = f"{work}, {kind}: {ratio:.1f}x as fast as {peer} (at least {least})"
+        verdicts.add(text, ratio >= least)
+        text = f"{work}, {kind}: {growth:.1f}x the time at {SCALE}x the size"
+        verdicts.add(f"{text} (at most {MOST_GROWTH:.0f})", growth <= MOST_GROWTH)
+    sys.exit(verdicts.missed > 0)
 
 
 if __name__ == "__main__":
