@@ -54,7 +54,8 @@ numeral_read(const char *text, const char *end, char mark, Numeral *numeral) {
     static const double divisors[2][8] = {{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6},
                                           {-1, -1e1, -1e2, -1e3, -1e4, -1e5, -1e6}};
     if (end - text > 8) {
-        const bool negative = *text == '-';
+        // Not a bool: a byte that is spilled and loaded back as a word stalls the processor.
+        const size_t negative = *text == '-';
         const char *const first = text + negative;
         uint64_t others;
         const uint64_t word = numeral_load(first, &others), later = others & (others - 1);
