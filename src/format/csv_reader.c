@@ -53,8 +53,9 @@ static bool scan(CsvReader *csv, bool is_last) {
     Span *rest = &scanner->rest;
     *rest = text_span(&csv->pending);
     scanner->is_last = is_last;
-    if (is_last && rest->length > 0 && rest->data[rest->length - 1] == '\x1A')
-        rest->length--; // how DOS ends a file
+    // DOS ends a file with this byte, so it is scanned only once more has followed it.
+    const size_t held = rest->length > 0 && rest->data[rest->length - 1] == '\x1A';
+    rest->length -= held;
     if (!csv->table.scanner && !read_sample(csv))
         return false;
     while (csv_scanner_next(scanner, &csv->context->error))
@@ -62,8 +63,8 @@ static bool scan(CsvReader *csv, bool is_last) {
             return false;
     if (context_failed(csv->context) || !check_row_length(csv, *rest))
         return false;
-    memmove(csv->pending.data, rest->data, csv->pending.length = rest->length);
-    csv->wanted = 2 * rest->length + 1;
+    memmove(csv->pending.data, rest->data, csv->pending.length = rest->length + held);
+    csv->wanted = 2 * csv->pending.length + 1;
     return true;
 }
 

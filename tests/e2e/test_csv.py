@@ -187,6 +187,7 @@ def test_a_doubt_names_its_place_and_what_settles_it(server, body, place, settle
         ("a,b\nc,d\n", "", "no number"),
         ("a,b\n", "", "no number"),
         ("1,2\n", "header=true", "no column of numbers"),
+        ("1.5,2\n1,1e999\n", "", "row 2, column 2: 1e999 is out of bounds"),
         ("1,1e999\n", "", "row 1, column 2: 1e999 is out of bounds"),
         ("1,2\n3,300\n", "dtype=uint8", "row 2, column 2: the integer 300"),
         ("1,2\n3,\n", "dtype=int32", "row 2, column 2: int32 has no value"),

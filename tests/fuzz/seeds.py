@@ -64,6 +64,7 @@ CSV = [
     "a,b\n1,2.5\n3,\n-1e5,NA\n",
     '\ufeffTitle;;\r\n\r\n"a,b";a;b\r\nx;1,5;1.234,5\r\n"y ""z""\n";#N/A;−2\r\n;;\r\n',
     "# note\n  1.5   2  # two\n3\t4\n#5 6\ninf nan\n\x1a",
+    "1,a\n" * 80 + '2,"b\nc"\x1a',
     "sep=|\n|0|1\n0|1 234|1'000\n",
     "name\tb\n" + "".join(f"n{row}\t{row**5:,}\n" for row in range(40)),
     "".join(f"{row},{row / 7},true\r" for row in range(20)),
