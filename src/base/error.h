@@ -12,6 +12,7 @@
     X(INDEX, "invalid_argument", 400, "IndexError")                                                \
     X(KEY, "invalid_argument", 400, "KeyError")                                                    \
     X(AXIS, "invalid_argument", 400, "AxisError")                                                  \
+    X(LINALG, "invalid_argument", 400, "LinAlgError")                                              \
     X(OVERFLOW, "invalid_argument", 400, "OverflowError")                                          \
     X(ZERO_DIVISION, "invalid_argument", 400, "ZeroDivisionError")                                 \
     X(SYNTAX, "invalid_argument", 400, "SyntaxError")                                              \

@@ -1,0 +1,207 @@
+// Factorisations by LAPACK, a matrix for each task. They go through its Fortran interface, which
+// OpenBLAS includes: every argument is a pointer, and the length of each string follows at the end.
+#include "backend/cpu/library.h"
+
+#include <limits.h>
+
+typedef const char *Flag;
+typedef const int *Count;
+
+typedef void Getrf(Count m, Count n, void *a, Count lda, int *ipiv, int *info);
+typedef void Getrs(Flag trans, Count n, Count nrhs, void *a, Count lda, int *ipiv, void *b,
+                   Count ldb, int *info, size_t);
+typedef void Potrf(Flag uplo, Count n, void *a, Count lda, int *info, size_t);
+typedef void Geqrf(Count m, Count n, void *a, Count lda, void *tau, void *work, Count lwork,
+                   int *info);
+typedef void Orgqr(Count m, Count n, Count k, void *a, Count lda, void *tau, void *work,
+                   Count lwork, int *info);
+typedef void RealGesdd(Flag jobz, Count m, Count n, void *a, Count lda, void *s, void *u, Count ldu,
+                       void *vt, Count ldvt, void *work, Count lwork, int *iwork, int *info,
+                       size_t);
+typedef void ComplexGesdd(Flag jobz, Count m, Count n, void *a, Count lda, void *s, void *u,
+                          Count ldu, void *vt, Count ldvt, void *work, Count lwork, void *rwork,
+                          int *iwork, int *info, size_t);
+typedef void Syevd(Flag jobz, Flag uplo, Count n, void *a, Count lda, void *w, void *work,
+                   Count lwork, int *iwork, Count liwork, int *info, size_t, size_t);
+typedef void Heevd(Flag jobz, Flag uplo, Count n, void *a, Count lda, void *w, void *work,
+                   Count lwork, void *rwork, Count lrwork, int *iwork, Count liwork, int *info,
+                   size_t, size_t);
+typedef void RealGeev(Flag jobvl, Flag jobvr, Count n, void *a, Count lda, void *wr, void *wi,
+                      void *vl, Count ldvl, void *vr, Count ldvr, void *work, Count lwork,
+                      int *info, size_t, size_t);
+typedef void ComplexGeev(Flag jobvl, Flag jobvr, Count n, void *a, Count lda, void *w, void *vl,
+                         Count ldvl, void *vr, Count ldvr, void *work, Count lwork, void *rwork,
+                         int *info, size_t, size_t);
+
+// LAPACK's work, rwork and iwork. A `count` of -1 asks for the best one, in elements[0].
+typedef struct {
+    void *elements, *reals;
+    int *integers;
+    int count, real_count, integer_count;
+} Workspace;
+
+typedef struct {
+    const LibraryCall *call;
+    FortranRoutine routine;
+    Workspace sizes;
+} Factoring;
+
+static void run_svd(const Factoring *factoring, void **arrays, const Workspace *work, int *info) {
+    const LibraryCall *call = factoring->call;
+    const int m = (int)call->m, n = (int)call->n;
+    Flag job = call->k == 0 ? "N" : call->k == n ? "S" : "A";
+    if (dtype_is_complex(call->dtype))
+        ((ComplexGesdd *)factoring->routine)(job, &m, &n, arrays[0], &m, arrays[1], arrays[2], &m,
+                                             arrays[3], &n, work->elements, &work->count,
+                                             work->reals, work->integers, info, 1);
+    else
+        ((RealGesdd *)factoring->routine)(job, &m, &n, arrays[0], &m, arrays[1], arrays[2], &m,
+                                          arrays[3], &n, work->elements, &work->count,
+                                          work->integers, info, 1);
+}
+
+static void run_eigh(const Factoring *factoring, void **arrays, const Workspace *work, int *info) {
+    const int n = (int)factoring->call->n;
+    Flag job = factoring->call->k ? "V" : "N";
+    if (dtype_is_complex(factoring->call->dtype))
+        ((Heevd *)factoring->routine)(job, "L", &n, arrays[0], &n, arrays[1], work->elements,
+                                      &work->count, work->reals, &work->real_count, work->integers,
+                                      &work->integer_count, info, 1, 1);
+    else
+        ((Syevd *)factoring->routine)(job, "L", &n, arrays[0], &n, arrays[1], work->elements,
+                                      &work->count, work->integers, &work->integer_count, info, 1,
+                                      1);
+}
+
+static void run_eig(const Factoring *factoring, void **arrays, const Workspace *work, int *info) {
+    const LibraryCall *call = factoring->call;
+    const int n = (int)call->n;
+    Flag job = call->k ? "V" : "N";
+    if (dtype_is_complex(call->dtype)) {
+        ((ComplexGeev *)factoring->routine)("N", job, &n, arrays[0], &n, arrays[1], NULL, &n,
+                                            arrays[2], &n, work->elements, &work->count,
+                                            work->reals, info, 1, 1);
+        return;
+    }
+    // The eigenvalues' parts come apart, and are then interleaved.
+    const bool asks = work->count < 0;
+    const size_t size = dtype_size(call->dtype);
+    char *re = work->reals, *im = asks ? re : re + (size_t)n * size, *values = arrays[1];
+    ((RealGeev *)factoring->routine)("N", job, &n, arrays[0], &n, re, im, NULL, &n, arrays[2], &n,
+                                     work->elements, &work->count, info, 1, 1);
+    for (size_t i = 0; !asks && i < (size_t)n; i++) {
+        memcpy(values + 2 * i * size, re + i * size, size);
+        memcpy(values + (2 * i + 1) * size, im + i * size, size);
+    }
+}
+
+static void run_routine(const Factoring *factoring, int64_t item, const Workspace *work) {
+    const LibraryCall *call = factoring->call;
+    const FortranRoutine routine = factoring->routine;
+    const int m = (int)call->m, n = (int)call->n, k = (int)call->k;
+    void *arrays[LIBRARY_ARRAYS];
+    for (int i = 0; i < LIBRARY_ARRAYS; i++)
+        arrays[i] = library_item(call, i, item);
+    int *info = arrays[LIBRARY_STATUS];
+    switch (call->routine) {
+    case LIBRARY_LU:
+        ((Getrf *)routine)(&n, &n, arrays[0], &n, arrays[1], info);
+        break;
+    case LIBRARY_LU_SOLVE:
+        ((Getrs *)routine)("N", &n, &k, arrays[0], &n, arrays[1], arrays[2], &n, info, 1);
+        break;
+    case LIBRARY_CHOLESKY:
+        ((Potrf *)routine)("L", &n, arrays[0], &n, info, 1);
+        break;
+    case LIBRARY_QR:
+        ((Geqrf *)routine)(&m, &n, arrays[0], &m, arrays[1], work->elements, &work->count, info);
+        break;
+    case LIBRARY_QR_EXPAND:
+        ((Orgqr *)routine)(&m, &n, &k, arrays[0], &m, arrays[1], work->elements, &work->count,
+                           info);
+        break;
+    case LIBRARY_SVD:
+        run_svd(factoring, arrays, work, info);
+        break;
+    case LIBRARY_EIGH:
+        run_eigh(factoring, arrays, work, info);
+        break;
+    default:
+        run_eig(factoring, arrays, work, info);
+    }
+}
+
+// The scratch holds the three parts of the workspace in order.
+static void factor_item(const void *state, int64_t item, void *scratch) {
+    const Factoring *factoring = state;
+    const DType dtype = factoring->call->dtype;
+    Workspace work = factoring->sizes;
+    if (scratch) {
+        char *reals = (char *)scratch + (size_t)work.count * dtype_size(dtype);
+        work.elements = scratch;
+        work.reals = reals;
+        work.integers = (int *)(reals + (size_t)work.real_count * dtype_size(dtype_part(dtype)));
+    }
+    run_routine(factoring, item, &work);
+}
+
+// The reals and integers are what LAPACK's documentation asks for; the elements are queried.
+static bool size_workspace(Factoring *factoring, Error *error) {
+    const LibraryCall *call = factoring->call;
+    const double m = (double)call->m, n = (double)call->n, square = call->k ? n * n : 0;
+    double reals = 0, integers = 0, least = 0;
+    if (call->routine == LIBRARY_SVD) {
+        least = 4 * square + 7 * n + m;
+        reals = MAX(5 * square, 2 * square * (m / n + 1)) + 7 * n;
+        integers = 8 * n;
+    } else if (call->routine == LIBRARY_EIGH) {
+        least = reals = 2 * square + 6 * n + 1;
+        integers = 5 * n + 3;
+    }
+    reals = call->routine == LIBRARY_EIG ? 2 * n : dtype_is_complex(call->dtype) ? ceil(reals) : 0;
+
+    // The query itself overflows unless the least size fits.
+    Scalar best = {0}, ignored[2];
+    if (MAX(least, reals) <= INT_MAX)
+        run_routine(factoring, 0, &(Workspace){&best, ignored, (int *)&ignored[1], -1, -1, -1});
+    // It answers in the dtype, which for float32 may have rounded down.
+    const double count = ceil(dtype_read_complex(call->dtype, &best).re * (1 + 0x1p-22));
+    if (!(count >= 1 && count <= INT_MAX))
+        return FAIL(error, ERROR_TOO_LARGE,
+                    "a %.0f by %.0f matrix needs more workspace than LAPACK's 32-bit sizes allow",
+                    m, n);
+    factoring->sizes =
+        (Workspace){.count = (int)count, .real_count = (int)reals, .integer_count = (int)integers};
+    return true;
+}
+
+bool cpu_factor(const CpuCall *cpu) {
+    static const struct {
+        const char *real, *complex;
+        bool has_workspace;
+    } rows[] = {
+        [LIBRARY_LU] = {"getrf", "getrf"},
+        [LIBRARY_LU_SOLVE] = {"getrs", "getrs"},
+        [LIBRARY_CHOLESKY] = {"potrf", "potrf"},
+        [LIBRARY_QR] = {"geqrf", "geqrf", true},
+        [LIBRARY_QR_EXPAND] = {"orgqr", "ungqr", true},
+        [LIBRARY_SVD] = {"gesdd", "gesdd", true},
+        [LIBRARY_EIGH] = {"syevd", "heevd", true},
+        [LIBRARY_EIG] = {"geev", "geev", true},
+    };
+    const LibraryCall *call = cpu->call;
+    const DType dtype = call->dtype;
+    Error *error = &cpu->context->error;
+    const char *name =
+        dtype_is_complex(dtype) ? rows[call->routine].complex : rows[call->routine].real;
+    Factoring factoring = {call, openblas_find(dtype, name, error)};
+    if (!factoring.routine ||
+        (rows[call->routine].has_workspace && !size_workspace(&factoring, error)))
+        return false;
+    const Workspace *sizes = &factoring.sizes;
+    const size_t bytes = (size_t)sizes->count * dtype_size(dtype) +
+                         (size_t)sizes->real_count * dtype_size(dtype_part(dtype)) +
+                         (size_t)sizes->integer_count * sizeof(int);
+    return cpu_share(
+        cpu, &(CpuTasks){call->batch, library_item_work(call), bytes, factor_item, &factoring});
+}

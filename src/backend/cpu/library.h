@@ -1,0 +1,42 @@
+// Library calls on the CPU. OpenBLAS runs on one thread for each caller, and the device's workers
+// share out tasks that depend on the shapes alone. So results do not depend on the number of
+// threads or on the load, and a deadline is seen between tasks.
+#ifndef ARRAYD_BACKEND_CPU_LIBRARY_H
+#define ARRAYD_BACKEND_CPU_LIBRARY_H
+
+#include "backend/backend.h"
+#include "backend/cpu/workers.h"
+
+// The backend's call_library.
+bool cpu_call_library(Workers *workers, Lane *lane, Context *context, const LibraryCall *call);
+
+// The rest is for the files that serve it.
+typedef struct {
+    Workers *workers;
+    Lane *lane;
+    Context *context;
+    const LibraryCall *call;
+} CpuCall;
+
+typedef struct {
+    int64_t count;
+    double work;          // of each, in the units of library_item_work
+    size_t scratch_bytes; // for each thread; aligned to 64
+    void (*run)(const void *state, int64_t task, void *scratch);
+    const void *state;
+} CpuTasks;
+
+// Runs the tasks in any order. False if there is no room for scratch or the context is interrupted.
+bool cpu_share(const CpuCall *cpu, const CpuTasks *tasks);
+
+// A routine of BLAS or LAPACK, to be cast to its Fortran signature.
+typedef void (*FortranRoutine)(void);
+
+// Opens OpenBLAS if need be. `name` lacks the letter for the dtype, as in "gemm".
+FortranRoutine openblas_find(DType dtype, const char *name, Error *error);
+
+bool cpu_multiply(const CpuCall *cpu);
+bool cpu_factor(const CpuCall *cpu);
+bool cpu_fourier(const CpuCall *cpu);
+
+#endif

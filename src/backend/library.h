@@ -1,0 +1,89 @@
+// One call of a maths library, the same for both backends: what kernel.h is to fused work.
+//
+// Matrices are column-major, as BLAS and LAPACK have them, and but for a product's operands they
+// are contiguous. No extent is 0. A matrix's extents fit in an int, and in a factorisation so does
+// their product. `dtype` is float32, float64, complex64 or complex128.
+#ifndef ARRAYD_BACKEND_LIBRARY_H
+#define ARRAYD_BACKEND_LIBRARY_H
+
+#include "array/dtype.h"
+
+// With the arrays of each, in order. Those marked * are read and then overwritten by a result.
+typedef enum {
+    // A (m, k), B (k, n), and their product. From LIBRARY_HALF_CAPABILITY it also takes float16.
+    LIBRARY_MULTIPLY,
+    // A* (n, n), and its int32 pivots, counted from 1.
+    LIBRARY_LU,
+    // The two results of LIBRARY_LU, and the right-hand sides* (n, k).
+    LIBRARY_LU_SOLVE,
+    // A* (n, n), of which only the lower triangle counts, before and after.
+    LIBRARY_CHOLESKY,
+    // A* (m, n), which becomes R and the reflectors, and their min(m, n) scales.
+    LIBRARY_QR,
+    // k reflectors in a matrix* (m, n), which becomes Q, and their scales. m >= n >= k.
+    LIBRARY_QR_EXPAND,
+    // A* (m, n) with m >= n, and its n singular values. Unless k is 0: U (m, k) and V^H (n, n).
+    LIBRARY_SVD,
+    // Hermitian A* (n, n), which becomes the eigenvectors unless k is 0, and its eigenvalues.
+    LIBRARY_EIGH,
+    // A* (n, n), its complex eigenvalues and, unless k is 0, its eigenvectors. Those of a real
+    // matrix are real: a conjugate pair has its real and imaginary parts in two columns.
+    LIBRARY_EIG,
+    // The input and the output of `fourier`, unscaled; `dtype` is complex. The inverse of a real
+    // transform overwrites its input.
+    LIBRARY_FOURIER,
+} LibraryRoutine;
+
+enum {
+    // The place of a factorisation's int32 for each matrix: 0, or LAPACK's `info`.
+    LIBRARY_STATUS = 4,
+    LIBRARY_ARRAYS,
+    LIBRARY_HALF_CAPABILITY = 70,
+    FOURIER_MAX_AXES = 3,
+};
+
+typedef struct {
+    char *data;      // NULL where the routine has no such array
+    int64_t stride;  // bytes from one item of the batch to the next; 0 repeats a product's operand
+    int64_t leading; // for a product's operands: elements from one stored column to the next,
+    bool transposed; // and whether what is stored is the operand's transpose
+} LibraryArray;
+
+// Over the middle axes of a row-major array of shape (batch, lengths..., inner).
+typedef struct {
+    bool inverse;
+    // The signal is real, and the spectrum's last axis has length / 2 + 1 elements. An inverse has
+    // one axis, and real numbers at the frequencies 0 and length / 2.
+    bool real;
+    int axes;
+    int64_t lengths[FOURIER_MAX_AXES]; // each at least 2
+    int64_t inner;                     // 1, unless the transform is complex and the batch is 1
+} Fourier;
+
+typedef struct {
+    LibraryRoutine routine;
+    DType dtype;
+    int64_t batch, m, n, k;
+    Fourier fourier;
+    LibraryArray arrays[LIBRARY_ARRAYS];
+} LibraryCall;
+
+// Where one item of the batch has its part of an array.
+static inline void *library_item(const LibraryCall *call, int array, int64_t item) {
+    const LibraryArray *of = &call->arrays[array];
+    return of->data ? of->data + item * of->stride : NULL;
+}
+
+// Roughly the multiplications for one item of the batch.
+double library_item_work(const LibraryCall *call);
+
+// The elements in the signal of one item of the batch.
+int64_t fourier_size(const Fourier *fourier);
+
+// What is left of `length` without its prime factors up to `largest`.
+int64_t fourier_rough_part(int64_t length, int largest);
+
+// The first length from `least` with no prime factor above 5.
+int64_t fourier_fast_length(int64_t least);
+
+#endif
