@@ -17,23 +17,6 @@ struct Cuda {
     Curand curand;
 };
 
-typedef struct {
-    const char *name;
-    size_t offset;
-} Symbol;
-
-typedef struct {
-    const char *title;
-    const char *sonames; // in order of preference
-    // A library that it opens by name itself, which fails unless that one is open already.
-    const char *companion;
-    const char *remedy;
-    const Symbol *symbols;
-    size_t symbol_count;
-} Library;
-
-#define TOOLKIT_REMEDY "install the CUDA toolkit, or name its folder with --cuda-path"
-
 // The NVRTC of the build's own major version suits every driver that the build does.
 #if CUDART_VERSION >= 13000
 #define NVRTC_SONAMES "libnvrtc.so.13 libnvrtc.so.12 libnvrtc.so.11.2"
@@ -43,9 +26,9 @@ typedef struct {
 #define NVRTC_SONAMES "libnvrtc.so.11.2 libnvrtc.so.12 libnvrtc.so.13"
 #endif
 
-static void open_companions(const char *folder, const char *prefix) {
+static void open_companions(const char *folder, Span prefix) {
     char pattern[2 * PATH_MAX];
-    snprintf(pattern, sizeof pattern, "%s%s.so.*", folder, prefix);
+    snprintf(pattern, sizeof pattern, "%s%.*s.so.*", folder, SPAN_PRINT(prefix));
     glob_t found;
     if (glob(pattern, 0, NULL, &found) != 0)
         return;
@@ -60,9 +43,12 @@ static void *open_in(const char *folder, const Library *library) {
         char path[2 * PATH_MAX];
         const Span soname = span_split(&rest, ' ');
         snprintf(path, sizeof path, "%s%.*s", folder, SPAN_PRINT(soname));
+        if (folder[0] && library->needs && access(path, R_OK) == 0)
+            for (Span needs = span_of(library->needs); needs.length > 0;)
+                open_companions(folder, span_split(&needs, ' '));
         void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
         if (handle && folder[0] && library->companion)
-            open_companions(folder, library->companion);
+            open_companions(folder, span_of(library->companion));
         if (handle)
             return handle;
     }
@@ -105,6 +91,10 @@ static bool bind_symbols(void *handle, const Library *library, void *table, Erro
         memcpy((char *)table + library->symbols[i].offset, &address, sizeof address);
     }
     return true;
+}
+
+bool cuda_bind(const Cuda *cuda, const Library *library, void *table, Error *error) {
+    return bind_symbols(open_library(cuda, library), library, table, error);
 }
 
 static void *load(Cuda *cuda, const Library *library, bool *loaded, void *table, Error *error) {

@@ -1,0 +1,150 @@
+// cuBLAS: matrix products, and LU for batches of small matrices.
+#include "backend/cuda/maths/call.h"
+
+#include <cublas_v2.h>
+#include <stdlib.h>
+
+#if CUDART_VERSION >= 13000
+#define CUBLAS_SONAMES "libcublas.so.13 libcublas.so.12 libcublas.so.11"
+#elif CUDART_VERSION >= 12000
+#define CUBLAS_SONAMES "libcublas.so.12 libcublas.so.11 libcublas.so.13"
+#else
+#define CUBLAS_SONAMES "libcublas.so.11 libcublas.so.12 libcublas.so.13"
+#endif
+
+#define CUBLAS_SYMBOLS(X)                                                                          \
+    X(cublasCreate_v2)                                                                             \
+    X(cublasDestroy_v2)                                                                            \
+    X(cublasSetStream_v2)                                                                          \
+    X(cublasSetWorkspace_v2)                                                                       \
+    X(cublasSetMathMode)                                                                           \
+    X(cublasGemmEx)                                                                                \
+    X(cublasGemmStridedBatchedEx)                                                                  \
+    EACH_DTYPE(X, cublas, getrfBatched) EACH_DTYPE(X, cublas, getrsBatched)
+
+// A larger product is cut into panels, between which the deadline is seen.
+#define PANEL_WORK 0x1p42
+enum { PANEL_COLUMNS = 256 }; // a panel has a multiple of these
+
+typedef struct Blas {
+    CUBLAS_SYMBOLS(SYMBOL_MEMBER)
+    cublasHandle_t handle;
+} Blas;
+
+static bool check(GpuCall *on, cublasStatus_t status) {
+    return gpu_call_check(on, "cuBLAS", (int)status, status == CUBLAS_STATUS_ALLOC_FAILED);
+}
+
+void gpu_close_blas(Blas *blas) {
+    if (blas && blas->handle)
+        blas->cublasDestroy_v2(blas->handle);
+    free(blas);
+}
+
+static Blas *open_blas(GpuCall *on) {
+#define CUBLAS_SYMBOL(name) {#name, offsetof(Blas, name)},
+    static const Symbol symbols[] = {CUBLAS_SYMBOLS(CUBLAS_SYMBOL)};
+    static const Library library = {"cuBLAS", CUBLAS_SONAMES,    NULL,         TOOLKIT_REMEDY,
+                                    symbols,  COUNT_OF(symbols), "libcublasLt"};
+    Blas *blas = gpu_call_open(on, &library, sizeof *blas);
+    cublasHandle_t handle;
+    if (blas && check(on, blas->cublasCreate_v2(&handle))) {
+        blas->handle = handle;
+        // The default mode never uses TF32. The flag keeps the partial sums of float16 in float32.
+        if (check(on, blas->cublasSetStream_v2(handle, on->lane->stream)) &&
+            check(on, blas->cublasSetMathMode(handle,
+                                              CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION)))
+            return blas;
+    }
+    gpu_close_blas(blas);
+    return NULL;
+}
+
+// The lane's handle, with a workspace of the size that NVIDIA recommends if the limit is not tight.
+// Its size picks the algorithm, so it must not depend on the load.
+static const Blas *enter_blas(GpuCall *on) {
+    GpuMaths *maths = on->lane->maths;
+    if (!maths->blas && !(maths->blas = open_blas(on)))
+        return NULL;
+    const Device *device = &on->gpu->device;
+    const size_t recommended = (size_t)(device->compute_capability >= 90 ? 32 : 4) << 20;
+    const size_t bytes = MIN(recommended, device->memory_limit / 16);
+    void *workspace = gpu_call_scratch(on, bytes);
+    const Blas *blas = maths->blas;
+    return workspace && check(on, blas->cublasSetWorkspace_v2(blas->handle, workspace, bytes))
+               ? blas
+               : NULL;
+}
+
+static cublasOperation_t operation(const LibraryArray *array) {
+    return array->transposed ? CUBLAS_OP_T : CUBLAS_OP_N;
+}
+
+// `columns` of the result from `column`, in `items` products from `item`.
+static bool multiply_panel(GpuCall *on, const Blas *blas, int64_t item, int items, int64_t column,
+                           int columns) {
+    const LibraryCall *call = on->call;
+    const LibraryArray *a = &call->arrays[0], *b = &call->arrays[1], *c = &call->arrays[2];
+    const int64_t size = (int64_t)dtype_size(call->dtype);
+    const cudaDataType type = gpu_data_type(call->dtype);
+    // The scale factors have the type of the sums, which for float16 is float32.
+    const bool wide = dtype_part(call->dtype) == DTYPE_FLOAT64;
+    const cublasComputeType_t compute = wide ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
+    const Scalar zero = {0};
+    const Scalar one = wide ? (Scalar){.as_c128 = {1, 0}} : (Scalar){.as_c64 = {1, 0}};
+
+    const void *left = library_item(call, 0, item);
+    const void *right =
+        (char *)library_item(call, 1, item) + column * (b->transposed ? 1 : b->leading) * size;
+    void *result = (char *)library_item(call, 2, item) + column * call->m * size;
+    const int m = (int)call->m, k = (int)call->k, lda = (int)a->leading, ldb = (int)b->leading;
+    if (items == 1)
+        return check(on, blas->cublasGemmEx(blas->handle, operation(a), operation(b), m, columns, k,
+                                            &one, left, type, lda, right, type, ldb, &zero, result,
+                                            type, m, compute, CUBLAS_GEMM_DEFAULT));
+    return check(on, blas->cublasGemmStridedBatchedEx(
+                         blas->handle, operation(a), operation(b), m, columns, k, &one, left, type,
+                         lda, a->stride / size, right, type, ldb, b->stride / size, &zero, result,
+                         type, m, c->stride / size, items, compute, CUBLAS_GEMM_DEFAULT));
+}
+
+bool gpu_multiply(GpuCall *on) {
+    const LibraryCall *call = on->call;
+    const double work = library_item_work(call), fitting = PANEL_WORK / work;
+    const bool is_long = work * (double)call->batch > PANEL_WORK;
+    const int64_t items = (int64_t)MAX(1, MIN(fitting, GPU_BATCH_ITEMS));
+    const int64_t columns =
+        (int64_t)ceil(MIN(fitting, 1) * (double)call->n / PANEL_COLUMNS) * PANEL_COLUMNS;
+    const Blas *blas = enter_blas(on);
+    bool ok = blas != NULL;
+    for (int64_t item = 0; ok && item < call->batch; item += items)
+        for (int64_t column = 0; ok && column < call->n; column += columns)
+            ok = multiply_panel(on, blas, item, (int)MIN(items, call->batch - item), column,
+                                (int)MIN(columns, call->n - column)) &&
+                 (!is_long || gpu_watch(on->lane, on->context));
+    return ok;
+}
+
+bool gpu_batched_lu(GpuCall *on) {
+    const LibraryCall *call = on->call;
+    const bool solves = call->routine == LIBRARY_LU_SOLVE;
+    const int n = (int)call->n;
+    const Blas *blas = enter_blas(on);
+    void **matrices = blas ? gpu_call_addresses(on, 0) : NULL;
+    void **sides = matrices && solves ? gpu_call_addresses(on, 2) : matrices;
+    bool ok = sides != NULL;
+    for (int64_t item = 0; ok && item < call->batch; item += GPU_BATCH_ITEMS) {
+        const int items = (int)MIN(GPU_BATCH_ITEMS, call->batch - item);
+        void *a = matrices + item, *b = sides + item;
+        int *pivots = library_item(call, 1, item);
+        int refused; // on the host, unlike the others; the status says the same
+        ok = check(on, solves ? TYPED_CALL(call->dtype, blas, cublas, getrsBatched, blas->handle,
+                                           CUBLAS_OP_N, n, (int)call->k, a, n, pivots, b, n,
+                                           &refused, items)
+                              : TYPED_CALL(call->dtype, blas, cublas, getrfBatched, blas->handle, n,
+                                           a, n, pivots, library_item(call, LIBRARY_STATUS, item),
+                                           items)) &&
+             gpu_watch(on->lane, on->context);
+    }
+    return ok;
+}

@@ -1,0 +1,95 @@
+#include "backend/cuda/maths/call.h"
+
+#include "backend/device.h"
+
+#include <stdlib.h>
+
+// No library is given a null workspace.
+enum { LEAST_SCRATCH_BYTES = 256 };
+
+void *gpu_call_scratch(GpuCall *on, size_t bytes) {
+    bytes = MAX(bytes, LEAST_SCRATCH_BYTES);
+    void *memory = device_allocate(&on->gpu->device, &on->lane->lane, on->context, bytes);
+    if (memory)
+        on->blocks[on->block_count++] = (ShelfBlock){memory, bytes};
+    return memory;
+}
+
+void **gpu_call_addresses(GpuCall *on, int array) {
+    const size_t bytes = (size_t)on->call->batch * sizeof(void *);
+    void **addresses = gpu_call_scratch(on, bytes);
+    void **host = addresses ? malloc(bytes) : NULL;
+    if (!host) {
+        (void)FAIL_HOST_MEMORY(on->error);
+        return NULL;
+    }
+    for (int64_t item = 0; item < on->call->batch; item++)
+        host[item] = library_item(on->call, array, item);
+    cudaError_t status =
+        cudaMemcpyAsync(addresses, host, bytes, cudaMemcpyHostToDevice, on->lane->stream);
+    if (status == cudaSuccess)
+        status = cudaStreamSynchronize(on->lane->stream);
+    free(host);
+    return gpu_check(on->gpu, status, "copy memory", on->error) ? addresses : NULL;
+}
+
+void *gpu_call_open(GpuCall *on, const Library *library, size_t bytes) {
+    void *table = calloc(1, bytes);
+    if (table ? cuda_bind(on->gpu->cuda, library, table, on->error) : FAIL_HOST_MEMORY(on->error))
+        return table;
+    free(table);
+    return NULL;
+}
+
+bool gpu_call_check(GpuCall *on, const char *library, int status, bool is_out_of_memory) {
+    if (is_out_of_memory)
+        return FAIL(on->error, ERROR_MEMORY,
+                    "out of memory on %s: %s found no room for its own state; delete stored arrays "
+                    "or lower --memory-limit",
+                    on->gpu->device.name, library);
+    return status == 0 || FAIL(on->error, ERROR_INTERNAL, "%s: %s failed with status %d",
+                               on->gpu->device.name, library, status);
+}
+
+cudaDataType gpu_data_type(DType dtype) {
+    static const cudaDataType types[DTYPE_COUNT] = {[DTYPE_FLOAT16] = CUDA_R_16F,
+                                                    [DTYPE_FLOAT32] = CUDA_R_32F,
+                                                    [DTYPE_FLOAT64] = CUDA_R_64F,
+                                                    [DTYPE_COMPLEX64] = CUDA_C_32F,
+                                                    [DTYPE_COMPLEX128] = CUDA_C_64F};
+    return types[dtype];
+}
+
+static bool dispatch(GpuCall *on) {
+    const LibraryCall *call = on->call;
+    if (call->routine == LIBRARY_MULTIPLY)
+        return gpu_multiply(on);
+    if (call->routine == LIBRARY_FOURIER)
+        return gpu_fourier(on);
+    // Not every routine writes its status when it succeeds.
+    const cudaError_t status = cudaMemsetAsync(call->arrays[LIBRARY_STATUS].data, 0,
+                                               (size_t)call->batch * sizeof(int), on->lane->stream);
+    if (!gpu_check(on->gpu, status, "clear memory", on->error))
+        return false;
+    const bool is_lu = call->routine == LIBRARY_LU || call->routine == LIBRARY_LU_SOLVE;
+    return is_lu && gpu_is_batched(call) ? gpu_batched_lu(on) : gpu_factor(on);
+}
+
+bool gpu_call_library(Lane *lane, Context *context, const LibraryCall *call) {
+    GpuCall on = {(Gpu *)lane->device, (GpuLane *)lane, context, &context->error, call};
+    if (!on.lane->maths && !(on.lane->maths = calloc(1, sizeof(GpuMaths))))
+        return FAIL_HOST_MEMORY(on.error);
+    const bool ok = gpu_enter(on.gpu, on.error) && dispatch(&on);
+    for (const ShelfBlock *block = on.blocks; block < on.blocks + on.block_count; block++)
+        device_free(lane->device, lane, context, block->memory, block->bytes);
+    return ok;
+}
+
+void gpu_close_maths(GpuLane *lane) {
+    if (!lane->maths)
+        return;
+    gpu_close_planner(lane->maths->planner);
+    gpu_close_solver(lane->maths->solver);
+    gpu_close_blas(lane->maths->blas);
+    free(lane->maths);
+}

@@ -1,0 +1,205 @@
+// cuSOLVER: factorisations, one matrix after another. LU uses the routines with 32-bit pivots, as
+// LAPACK's and cuBLAS's are, and the rest use those that take any dtype where there is one.
+#include "backend/cuda/maths/call.h"
+
+#include <cusolverDn.h>
+#include <stdlib.h>
+
+#if CUDART_VERSION >= 13000
+#define CUSOLVER_SONAMES "libcusolver.so.12 libcusolver.so.11"
+#else
+#define CUSOLVER_SONAMES "libcusolver.so.11 libcusolver.so.12"
+#endif
+#define CUSOLVER_NEEDS "libnvJitLink libcublasLt libcublas libcusparse"
+
+#define WITH_SIZE(X, name) X(name) X(name##_bufferSize)
+#define CUSOLVER_SYMBOLS(X)                                                                        \
+    X(cusolverDnCreate)                                                                            \
+    X(cusolverDnDestroy)                                                                           \
+    X(cusolverDnSetStream)                                                                         \
+    X(cusolverDnCreateParams)                                                                      \
+    X(cusolverDnDestroyParams)                                                                     \
+    EACH_DTYPE(X, cusolverDn, getrf)                                                               \
+    EACH_DTYPE(X, cusolverDn, getrf_bufferSize)                                                    \
+    EACH_DTYPE(X, cusolverDn, getrs)                                                               \
+    EACH_DTYPE(X, cusolverDn, potrfBatched)                                                        \
+    WITH_SIZE(X, cusolverDnSorgqr)                                                                 \
+    WITH_SIZE(X, cusolverDnDorgqr)                                                                 \
+    WITH_SIZE(X, cusolverDnCungqr)                                                                 \
+    WITH_SIZE(X, cusolverDnZungqr)                                                                 \
+    WITH_SIZE(X, cusolverDnXpotrf)                                                                 \
+    WITH_SIZE(X, cusolverDnXgeqrf) WITH_SIZE(X, cusolverDnXgesvd) WITH_SIZE(X, cusolverDnXsyevd)
+
+// The general eigenvalue problem came with CUDA 12.6.2, so only its own calls ask for it.
+#define HAS_GEEV (CUSOLVER_VERSION >= 11701)
+#if HAS_GEEV
+#define GEEV_SYMBOLS(X) WITH_SIZE(X, cusolverDnXgeev)
+#else
+#define GEEV_SYMBOLS(X)
+#endif
+
+#define CUSOLVER_SYMBOL(name) {#name, offsetof(Solver, name)},
+#define CUSOLVER_LIBRARY(symbols)                                                                  \
+    {                                                                                              \
+        "cuSOLVER", CUSOLVER_SONAMES, NULL, TOOLKIT_REMEDY, symbols, COUNT_OF(symbols),            \
+            CUSOLVER_NEEDS                                                                         \
+    }
+
+typedef struct Solver {
+    CUSOLVER_SYMBOLS(SYMBOL_MEMBER)
+    GEEV_SYMBOLS(SYMBOL_MEMBER)
+    cusolverDnHandle_t handle;
+    cusolverDnParams_t params;
+} Solver;
+
+// While `device` is NULL, a routine is only asked for the sizes.
+typedef struct {
+    void *device, *host;
+    size_t device_bytes, host_bytes;
+    int count; // of elements on the device, for the routines of one dtype
+} Workspace;
+
+static bool check(GpuCall *on, cusolverStatus_t status) {
+    return gpu_call_check(on, "cuSOLVER", (int)status, status == CUSOLVER_STATUS_ALLOC_FAILED);
+}
+
+void gpu_close_solver(Solver *solver) {
+    if (solver && solver->params)
+        solver->cusolverDnDestroyParams(solver->params);
+    if (solver && solver->handle)
+        solver->cusolverDnDestroy(solver->handle);
+    free(solver);
+}
+
+static Solver *open_solver(GpuCall *on) {
+    static const Symbol symbols[] = {CUSOLVER_SYMBOLS(CUSOLVER_SYMBOL)};
+    static const Library library = CUSOLVER_LIBRARY(symbols);
+    Solver *solver = gpu_call_open(on, &library, sizeof *solver);
+    cusolverDnHandle_t handle;
+    if (solver && check(on, solver->cusolverDnCreate(&handle))) {
+        solver->handle = handle;
+        if (check(on, solver->cusolverDnSetStream(handle, on->lane->stream)) &&
+            check(on, solver->cusolverDnCreateParams(&solver->params)))
+            return solver;
+    }
+    gpu_close_solver(solver);
+    return NULL;
+}
+
+static bool find_geev(GpuCall *on, Solver *solver) {
+#if HAS_GEEV
+    static const Symbol symbols[] = {GEEV_SYMBOLS(CUSOLVER_SYMBOL)};
+    static const Library library = CUSOLVER_LIBRARY(symbols);
+    return solver->cusolverDnXgeev_bufferSize ||
+           cuda_bind(on->gpu->cuda, &library, solver, on->error);
+#else
+    (void)solver;
+    return FAIL(on->error, ERROR_UNAVAILABLE,
+                "on a GPU this needs the cuSOLVER of CUDA 12.6.2 or later, and this arrayd was "
+                "built with an older one; use eigh for a symmetric matrix");
+#endif
+}
+
+// These routines take the same arguments as their queries, up to the workspace.
+#define RUN_OR_ASK(name, ...)                                                                      \
+    (work->device ? solver->name(solver->handle, solver->params, __VA_ARGS__, work->device,        \
+                                 work->device_bytes, work->host, work->host_bytes, info)           \
+                  : solver->name##_bufferSize(solver->handle, solver->params, __VA_ARGS__,         \
+                                              &work->device_bytes, &work->host_bytes))
+
+static cusolverStatus_t run_routine(const Solver *solver, const LibraryCall *call, int64_t item,
+                                    Workspace *work) {
+    const DType dtype = call->dtype;
+    const cudaDataType type = gpu_data_type(dtype), real = gpu_data_type(dtype_part(dtype));
+    const int m = (int)call->m, n = (int)call->n, k = (int)call->k;
+    const cusolverEigMode_t mode = k ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
+    const signed char job = (signed char)(k == 0 ? 'N' : k == m ? 'A' : 'S');
+    cusolverDnHandle_t handle = solver->handle;
+    void *arrays[LIBRARY_ARRAYS];
+    for (int i = 0; i < LIBRARY_ARRAYS; i++)
+        arrays[i] = library_item(call, i, item);
+    int *info = arrays[LIBRARY_STATUS];
+    switch (call->routine) {
+    case LIBRARY_LU:
+        return work->device ? TYPED_CALL(dtype, solver, cusolverDn, getrf, handle, n, n, arrays[0],
+                                         n, work->device, arrays[1], info)
+                            : TYPED_CALL(dtype, solver, cusolverDn, getrf_bufferSize, handle, n, n,
+                                         arrays[0], n, &work->count);
+    case LIBRARY_LU_SOLVE:
+        return work->device ? TYPED_CALL(dtype, solver, cusolverDn, getrs, handle, CUBLAS_OP_N, n,
+                                         k, arrays[0], n, arrays[1], arrays[2], n, info)
+                            : CUSOLVER_STATUS_SUCCESS;
+    case LIBRARY_CHOLESKY:
+        return RUN_OR_ASK(cusolverDnXpotrf, CUBLAS_FILL_MODE_LOWER, n, type, arrays[0], n, type);
+    case LIBRARY_QR:
+        return RUN_OR_ASK(cusolverDnXgeqrf, m, n, type, arrays[0], m, type, arrays[1], type);
+    case LIBRARY_QR_EXPAND:
+        if (work->device)
+            return BY_DTYPE(dtype, solver, cusolverDnSorgqr, cusolverDnDorgqr, cusolverDnCungqr,
+                            cusolverDnZungqr, handle, m, n, k, arrays[0], m, arrays[1],
+                            work->device, work->count, info);
+        return BY_DTYPE(dtype, solver, cusolverDnSorgqr_bufferSize, cusolverDnDorgqr_bufferSize,
+                        cusolverDnCungqr_bufferSize, cusolverDnZungqr_bufferSize, handle, m, n, k,
+                        arrays[0], m, arrays[1], &work->count);
+    case LIBRARY_SVD:
+        return RUN_OR_ASK(cusolverDnXgesvd, job, job, m, n, type, arrays[0], m, real, arrays[1],
+                          type, arrays[2], m, type, arrays[3], n, type);
+    case LIBRARY_EIGH:
+        return RUN_OR_ASK(cusolverDnXsyevd, mode, CUBLAS_FILL_MODE_LOWER, n, type, arrays[0], n,
+                          real, arrays[1], type);
+#if HAS_GEEV
+    case LIBRARY_EIG:
+        return RUN_OR_ASK(cusolverDnXgeev, CUSOLVER_EIG_MODE_NOVECTOR, mode, n, type, arrays[0], n,
+                          real == CUDA_R_32F ? CUDA_C_32F : CUDA_C_64F, arrays[1], type, NULL, n,
+                          type, arrays[2], n, type);
+#endif
+    default:
+        return CUSOLVER_STATUS_NOT_SUPPORTED;
+    }
+}
+
+static bool batched_cholesky(GpuCall *on, const Solver *solver) {
+    const LibraryCall *call = on->call;
+    const int n = (int)call->n;
+    void **matrices = gpu_call_addresses(on, 0);
+    bool ok = matrices != NULL;
+    for (int64_t item = 0; ok && item < call->batch; item += GPU_BATCH_ITEMS)
+        ok = check(on, TYPED_CALL(call->dtype, solver, cusolverDn, potrfBatched, solver->handle,
+                                  CUBLAS_FILL_MODE_LOWER, n, (void *)(matrices + item), n,
+                                  library_item(call, LIBRARY_STATUS, item),
+                                  (int)MIN(GPU_BATCH_ITEMS, call->batch - item))) &&
+             gpu_watch(on->lane, on->context);
+    return ok;
+}
+
+bool gpu_factor(GpuCall *on) {
+    const LibraryCall *call = on->call;
+    GpuMaths *maths = on->lane->maths;
+    if (!maths->solver && !(maths->solver = open_solver(on)))
+        return false;
+    Solver *solver = maths->solver;
+    if (call->routine == LIBRARY_CHOLESKY && gpu_is_batched(call))
+        return batched_cholesky(on, solver);
+
+    Workspace work = {0};
+    if ((call->routine == LIBRARY_EIG && !find_geev(on, solver)) ||
+        !check(on, run_routine(solver, call, 0, &work)))
+        return false;
+    if (work.count < 0)
+        return FAIL(on->error, ERROR_TOO_LARGE,
+                    "a %d by %d matrix needs more workspace than cuSOLVER's 32-bit sizes allow",
+                    (int)call->m, (int)call->n);
+    const size_t bytes = work.device_bytes + (size_t)work.count * dtype_size(call->dtype);
+    if (!(work.device = gpu_call_scratch(on, bytes)))
+        return false;
+    if (work.host_bytes && !(work.host = malloc(work.host_bytes)))
+        return FAIL_HOST_MEMORY(on->error);
+    bool ok = true;
+    // The host's workspace is in use until the lane is idle, even after a failure.
+    for (int64_t item = 0; ok && item < call->batch; item++) {
+        ok = check(on, run_routine(solver, call, item, &work));
+        ok = gpu_watch(on->lane, on->context) && ok;
+    }
+    free(work.host);
+    return ok;
+}
