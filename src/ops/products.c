@@ -1,0 +1,326 @@
+// Products of vectors, matrices and tensors.
+#include "array/promotion.h"
+#include "ops/einsum.h"
+#include "ops/matrix.h"
+#include "ops/table.h"
+
+enum { MAX_CHAIN = 64 };
+
+// The operands of matmul and its kin, in the dtype that is asked for and with enough axes.
+static bool read_operands(Call *call, int least_a, int least_b, Node **a, Node **b) {
+    Graph *graph = call->graph;
+    Error *error = call->env->error;
+    if (!matrix_operands(call, a, b))
+        return false;
+    DType dtype = (*a)->dtype;
+    if (!argument_dtype(call->env, call->args[3], &dtype))
+        return false;
+    if (!casts_within_kind((*a)->dtype, dtype))
+        return FAIL(error, ERROR_TYPE, "%s cannot be cast to %s within its kind",
+                    dtype_name((*a)->dtype), dtype_name(dtype));
+    if ((*a)->shape->axes < least_a || (*b)->shape->axes < least_b)
+        return FAIL(error, ERROR_VALUE,
+                    "operands with at least %d and %d axes are needed, not shapes %s and %s",
+                    least_a, least_b, shape_text((*a)->shape).text, shape_text((*b)->shape).text);
+    return (*a = CAST(*a, dtype)) && (*b = CAST(*b, dtype));
+}
+
+// An operand that is a stack of vectors counts as rows on the left, and as columns on the right.
+static Node *multiply(Env *env, Node *a, bool a_is_vector, Node *b, bool b_is_vector) {
+    Graph *graph = env->graph;
+    if (!a || !b)
+        return NULL;
+    if (along_extent(a, -1) != along_extent(b, b_is_vector ? -1 : -2)) {
+        error_set(env->error, ERROR_VALUE,
+                  "shapes %s and %s are not aligned: the summed axes have %s and %s elements",
+                  shape_text(a->shape).text, shape_text(b->shape).text,
+                  integer_text(along_extent(a, -1)).text,
+                  integer_text(along_extent(b, b_is_vector ? -1 : -2)).text);
+        return NULL;
+    }
+    Node *product = matrix_multiply(env, a_is_vector ? along_insert(graph, a, -2) : a,
+                                    b_is_vector ? along_insert(graph, b, -1) : b);
+    if (a_is_vector)
+        product = along_pick(graph, product, -2, 0);
+    return b_is_vector ? along_pick(graph, product, -1, 0) : product;
+}
+
+static Value build_matmul(Call *call) {
+    Node *a, *b;
+    if (!read_operands(call, 1, 1, &a, &b))
+        return NO_VALUE;
+    return value_array(multiply(call->env, a, a->shape->axes == 1, b, b->shape->axes == 1));
+}
+
+// `code` tells that the vectors come first.
+static Value build_matvec(Call *call) {
+    const bool first = call->op->code;
+    Node *a, *b;
+    if (!read_operands(call, 2 - first, 1 + first, &a, &b))
+        return NO_VALUE;
+    return value_array(
+        multiply(call->env, first ? node_conjugate(call->graph, a) : a, first, b, !first));
+}
+
+static Value build_vecdot(Call *call) {
+    Env *env = call->env;
+    Graph *graph = call->graph;
+    Node *a, *b;
+    int of_a, of_b;
+    if (!read_operands(call, 1, 1, &a, &b) ||
+        !argument_axis(env, call->args[4], -1, a->shape->axes, &of_a) ||
+        !argument_axis(env, call->args[4], -1, b->shape->axes, &of_b))
+        return NO_VALUE;
+    return value_array(multiply(env, along_move(graph, node_conjugate(graph, a), of_a, -1), true,
+                                along_move(graph, b, of_b, -1), true));
+}
+
+static Value build_vdot(Call *call) {
+    Graph *graph = call->graph;
+    Node *a, *b;
+    if (!matrix_operands(call, &a, &b))
+        return NO_VALUE;
+    return value_array(multiply(call->env, node_flatten(graph, node_conjugate(graph, a)), true,
+                                node_flatten(graph, b), true));
+}
+
+// `code` is the axis of b that is summed, counted from its end.
+static Value build_dot(Call *call) {
+    Graph *graph = call->graph;
+    Node *a, *b;
+    if (!matrix_operands(call, &a, &b))
+        return NO_VALUE;
+    if (a->shape->axes == 0 || b->shape->axes == 0)
+        return value_array(MULTIPLY(a, b));
+    const Integers of_a = {1, {a->shape->axes - 1}};
+    const Integers of_b = {1, {MAX(b->shape->axes - (int)call->op->code, 0)}};
+    return value_array(matrix_contract(call->env, a, &of_a, b, &of_b));
+}
+
+static bool read_summed_axes(Env *env, Value axes, const Node *a, const Node *b, Integers *of_a,
+                             Integers *of_b) {
+    if (value_is_sequence(axes)) {
+        AxisSet set;
+        if (axes.count != 2)
+            return FAIL(env->error, ERROR_VALUE, "axes is a number or a pair, not %zu items",
+                        axes.count);
+        return value_to_axis_list(env, axes.items[0], a->shape->axes, of_a, &set) &&
+               value_to_axis_list(env, axes.items[1], b->shape->axes, of_b, &set) &&
+               (of_a->count == of_b->count ||
+                FAIL(env->error, ERROR_VALUE, "%d axes cannot be summed with %d", of_a->count,
+                     of_b->count));
+    }
+    int64_t count = 2;
+    if (!argument_int64(env, axes, &count))
+        return false;
+    if (count < 0 || count > MIN(a->shape->axes, b->shape->axes))
+        return FAIL(env->error, count < 0 ? ERROR_VALUE : ERROR_INDEX,
+                    "shapes %s and %s cannot be summed over %s axes", shape_text(a->shape).text,
+                    shape_text(b->shape).text, integer_text(count).text);
+    of_a->count = of_b->count = (int)count;
+    for (int i = 0; i < count; i++) {
+        of_a->values[i] = a->shape->axes - count + i;
+        of_b->values[i] = i;
+    }
+    return true;
+}
+
+static Value build_tensordot(Call *call) {
+    Node *a, *b;
+    Integers of_a, of_b;
+    if (!matrix_operands(call, &a, &b) ||
+        !read_summed_axes(call->env, call->args[2], a, b, &of_a, &of_b))
+        return NO_VALUE;
+    return value_array(matrix_contract(call->env, a, &of_a, b, &of_b));
+}
+
+// `code` tells that only vectors are taken.
+static Value build_outer(Call *call) {
+    Graph *graph = call->graph;
+    Node *a, *b;
+    if (!matrix_operands(call, &a, &b))
+        return NO_VALUE;
+    if (call->op->code && (a->shape->axes != 1 || b->shape->axes != 1))
+        return FAIL_VALUE(call->env->error, ERROR_VALUE,
+                          "two vectors are needed, not shapes %s and %s", shape_text(a->shape).text,
+                          shape_text(b->shape).text);
+    return value_array(
+        MULTIPLY(along_insert(graph, node_flatten(graph, a), 1), node_flatten(graph, b)));
+}
+
+static Value build_kron(Call *call) {
+    Graph *graph = call->graph;
+    Node *a, *b;
+    if (!matrix_operands(call, &a, &b))
+        return NO_VALUE;
+    // Each axis is split in two: which block, and where in it.
+    const int axes = MAX(a->shape->axes, b->shape->axes);
+    int64_t blocks[2 * SHAPE_MAX_AXES], within[2 * SHAPE_MAX_AXES], joined[SHAPE_MAX_AXES];
+    for (int axis = 0; axis < axes; axis++) {
+        const int back = axis - axes;
+        blocks[2 * axis] = -back <= a->shape->axes ? along_extent(a, back) : 1;
+        within[2 * axis + 1] = -back <= b->shape->axes ? along_extent(b, back) : 1;
+        blocks[2 * axis + 1] = within[2 * axis] = 1;
+        joined[axis] = (int64_t)MIN((Integer)blocks[2 * axis] * within[2 * axis + 1], INT64_MAX);
+    }
+    Node *products = MULTIPLY(node_reshape(graph, a, 2 * axes, blocks),
+                              node_reshape(graph, b, 2 * axes, within));
+    return value_array(node_reshape(graph, products, axes, joined));
+}
+
+// The axes are those of a, of b and of the result.
+static Value cross(Call *call, const Value axes[3]) {
+    Env *env = call->env;
+    Graph *graph = call->graph;
+    Node *a, *b, *result = NULL;
+    int of_a, of_b, of_result;
+    if (!matrix_operands(call, &a, &b) || !argument_axis(env, axes[0], -1, a->shape->axes, &of_a) ||
+        !argument_axis(env, axes[1], -1, b->shape->axes, &of_b))
+        return NO_VALUE;
+    if (along_extent(a, of_a) != 3 || along_extent(b, of_b) != 3)
+        return FAIL_VALUE(
+            env->error, ERROR_VALUE, "vectors of 3 elements are needed, not of %s and %s",
+            integer_text(along_extent(a, of_a)).text, integer_text(along_extent(b, of_b)).text);
+    if (a->dtype == DTYPE_BOOL)
+        return FAIL_VALUE(env->error, ERROR_TYPE, "it is not defined for bool");
+    a = along_move(graph, a, of_a, -1);
+    b = along_move(graph, b, of_b, -1);
+#define TERM(i, j)                                                                                 \
+    MULTIPLY(along_slice(graph, a, -1, (i) % 3, 1), along_slice(graph, b, -1, (j) % 3, 1))
+    for (int i = 2; i >= 0; i--) {
+        Node *part = SUBTRACT(TERM(i + 1, i + 2), TERM(i + 2, i + 1));
+        result = i == 2 ? part : WHERE(along_before(graph, a, -1, i + 1), part, result);
+    }
+    if (!result || !argument_axis(env, axes[2], -1, result->shape->axes, &of_result))
+        return NO_VALUE;
+    return value_array(along_move(graph, result, -1, of_result));
+}
+
+// `code` is the place of the parameter `axis`, which overrides the three before it.
+static Value build_cross(Call *call) {
+    const Value axis = call->args[call->op->code];
+    return cross(call, value_is_given(axis) ? (Value[]){axis, axis, axis} : call->args + 2);
+}
+
+static Value diagonal_of(Call *call, Value first, Value second) {
+    return op_call_named(call->env, "diagonal",
+                         (Value[]){call->args[0], call->args[1], first, second}, 4);
+}
+
+static Value build_last_diagonal(Call *call) {
+    return diagonal_of(call, value_integer(-2), value_integer(-1));
+}
+
+// `code` tells that the axes are the last two.
+static Value build_trace(Call *call) {
+    const Value diagonal = call->op->code ? build_last_diagonal(call)
+                                          : diagonal_of(call, call->args[2], call->args[3]);
+    if (diagonal.kind == VALUE_ABSENT)
+        return NO_VALUE;
+    const Value dtype = call->args[call->op->code ? 2 : 4];
+    return op_call_named(call->env, "sum", (Value[]){diagonal, value_integer(-1), dtype}, 3);
+}
+
+static Value build_matrix_transpose(Call *call) {
+    return op_call_named(call->env, "matrix_transpose", call->args, 1);
+}
+
+typedef struct {
+    Node *matrices[MAX_CHAIN];
+    double costs[MAX_CHAIN][MAX_CHAIN]; // of the product from the first index to the second,
+    int cuts[MAX_CHAIN][MAX_CHAIN];     // and the last matrix of its left factor
+} Chain;
+
+static void order_chain(Chain *chain, int count) {
+    for (int last = 1; last < count; last++)
+        for (int first = last - 1; first >= 0; first--)
+            for (int cut = first; cut < last; cut++) {
+                const double cost = chain->costs[first][cut] + chain->costs[cut + 1][last] +
+                                    (double)along_extent(chain->matrices[first], 0) *
+                                        (double)along_extent(chain->matrices[cut], 1) *
+                                        (double)along_extent(chain->matrices[last], 1);
+                if (cut == first || cost < chain->costs[first][last]) {
+                    chain->costs[first][last] = cost;
+                    chain->cuts[first][last] = cut;
+                }
+            }
+}
+
+static Node *multiply_chain(Env *env, const Chain *chain, int first, int last, DType dtype) {
+    if (first == last)
+        return graph_cast(env->graph, chain->matrices[first], dtype);
+    Node *left = multiply_chain(env, chain, first, chain->cuts[first][last], dtype);
+    return matrix_multiply(env, left,
+                           multiply_chain(env, chain, chain->cuts[first][last] + 1, last, dtype));
+}
+
+static Value build_multi_dot(Call *call) {
+    Env *env = call->env;
+    Graph *graph = call->graph;
+    const Value arrays = call->args[0];
+    if (!value_is_sequence(arrays) || arrays.count < 2 || arrays.count > MAX_CHAIN)
+        return FAIL_VALUE(env->error, ERROR_VALUE, "a list of 2 to %d arrays is needed", MAX_CHAIN);
+    if (arrays.count == 2)
+        return op_call_named(env, "dot", arrays.items, 2);
+    const int last = (int)arrays.count - 1;
+    Chain chain = {0};
+    DType dtype = DTYPE_NONE;
+    AxisSet added = 0;
+    for (int i = 0; i <= last; i++) {
+        Node *a = value_to_node(env, arrays.items[i], DTYPE_NONE);
+        if (a && a->shape->axes == 1 && (i == 0 || i == last)) {
+            added |= (AxisSet)1 << (i == last);
+            a = along_insert(graph, a, i == last);
+        }
+        if (!a || a->shape->axes != 2)
+            return a ? FAIL_VALUE(env->error, ERROR_LINALG, "array %d has shape %s, not two axes",
+                                  i, shape_text(a->shape).text)
+                     : NO_VALUE;
+        chain.matrices[i] = a;
+        dtype = promote(dtype, a->dtype);
+    }
+    order_chain(&chain, last + 1);
+    Node *product = multiply_chain(env, &chain, 0, last, dtype);
+    if (!product)
+        return NO_VALUE;
+    const Shape shape = shape_reduce(product->shape, added, false);
+    return value_array(graph_reshape(graph, product, &shape));
+}
+
+#define GENERALIZED "x1, x2, /, out=None, *, dtype=None"
+
+const Op ops_products[] = {
+    {"matmul linalg.matmul", GENERALIZED, RULE_OTHER,
+     "The matrix product, as the operator @; leading axes broadcast.", build_matmul},
+    {"matvec", GENERALIZED, RULE_OTHER, "Matrices times vectors.", build_matvec},
+    {"vecmat", GENERALIZED, RULE_OTHER, "Conjugated vectors times matrices.", build_matvec, 1},
+    {"vecdot linalg.vecdot", GENERALIZED ", axis=-1", RULE_OTHER,
+     "Dot products along an axis, with x1 conjugated.", build_vecdot},
+    {"dot ndarray.dot", "a, b, out=None", RULE_OTHER,
+     "Sums over the last axis of a and the last but one of b.", build_dot, 2},
+    {"inner", "a, b, /", RULE_OTHER, "Sums over the last axes of both.", build_dot, 1},
+    {"vdot", "a, b, /", RULE_OTHER, "The dot product of both flattened, with a conjugated.",
+     build_vdot},
+    {"tensordot linalg.tensordot", "a, b, axes=2", RULE_OTHER,
+     "Sums over the given pairs of axes, or the last few of a with the first of b.",
+     build_tensordot},
+    {"einsum", "subscripts, *operands, out=None, dtype=None, optimize=False", RULE_OTHER,
+     "Einstein's summation, contracted pair by pair in a cheap order.", einsum_build},
+    {"linalg.multi_dot", "arrays, *, out=None", RULE_OTHER,
+     "A chain of matrices, multiplied in the cheapest order.", build_multi_dot},
+    {"outer", "a, b, out=None", RULE_OTHER, "Each element of a times each of b.", build_outer},
+    {"linalg.outer", "x1, x2, /", RULE_OTHER, "As outer, of vectors only.", build_outer, 1},
+    {"kron", "a, b", RULE_OTHER, "The Kronecker product.", build_kron},
+    {"cross", "a, b, axisa=-1, axisb=-1, axisc=-1, axis=None", RULE_OTHER,
+     "The cross product of vectors of three elements.", build_cross, 5},
+    {"linalg.cross", "x1, x2, /, *, axis=-1", RULE_OTHER, "As cross.", build_cross, 2},
+    {"trace ndarray.trace", "a, offset=0, axis1=0, axis2=1, dtype=None, out=None", RULE_SUM,
+     "The sum of a diagonal.", build_trace},
+    {"linalg.trace", "x, /, *, offset=0, dtype=None", RULE_SUM,
+     "The sum of a diagonal of the last two axes.", build_trace, 1},
+    {"linalg.diagonal", "x, /, *, offset=0", RULE_SAME, "A diagonal of the last two axes.",
+     build_last_diagonal},
+    {"linalg.matrix_transpose", "x, /", RULE_SAME, "The last two axes swapped.",
+     build_matrix_transpose},
+    {NULL},
+};
