@@ -158,7 +158,8 @@ static bool suits_blas(const Node *a, const Node *b) {
     const Node *matrix = m == 1 ? b : a;
     const Buffer *buffer = (matrix->kind == NODE_VIEW ? matrix->operands[0] : matrix)->buffer;
     return buffer && buffer->device && buffer->device->backend->synchronous &&
-           a->dtype != DTYPE_FLOAT16 && MAX(m, n) * k >= LARGE_MATRIX;
+           (a->dtype == DTYPE_FLOAT32 || a->dtype == DTYPE_FLOAT64) &&
+           MAX(m, n) * k >= LARGE_MATRIX;
 }
 
 Node *matrix_multiply(Env *env, Node *a, Node *b) {

@@ -255,7 +255,7 @@ def test_a_float32_norm_does_not_overflow_on_the_way(server):
 
 
 def test_numpys_errors(server):
-    square = "inv det slogdet cholesky eigh eigvalsh eig eigvals".split()
+    square = ["inv", "det", "slogdet", "cholesky", "eigh", "eigvalsh", "eig", "eigvals"]
     programs = [f"linalg.{name}(ones((2, 3)))" for name in square]
     for name in [*square, "svd", "svdvals", "qr", "pinv", "cond"]:
         programs += [f"linalg.{name}(eye(2, dtype='float16'))"]

@@ -79,7 +79,7 @@ def test_products_of_several_tiles(server, m, k, n):
     assert server.run(program, a=a, b=b, want=a @ b) == (True, True)
 
 
-@pytest.mark.parametrize("dtype", ["float32", "complex128"])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_large_stored_matrices_times_vectors(server, dtype):
     stored = arrays(dtype, a=(2, 9000, 4), v=(9000, 4))
     for name, x in stored.items():

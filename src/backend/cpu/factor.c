@@ -44,6 +44,9 @@ typedef struct {
     const LibraryCall *call;
     FortranRoutine routine;
     Workspace sizes;
+    // OpenBLAS's complex gemv reads one step beyond its vector, which in LAPACK's reflections may
+    // be a row. So those routines work on copies, in scratch that has a column to spare at its end.
+    size_t copied_bytes[LIBRARY_ARRAYS];
 } Factoring;
 
 static void run_svd(const Factoring *factoring, void **arrays, const Workspace *work, int *info) {
@@ -95,13 +98,10 @@ static void run_eig(const Factoring *factoring, void **arrays, const Workspace *
     }
 }
 
-static void run_routine(const Factoring *factoring, int64_t item, const Workspace *work) {
+static void run_routine(const Factoring *factoring, void **arrays, const Workspace *work) {
     const LibraryCall *call = factoring->call;
     const FortranRoutine routine = factoring->routine;
     const int m = (int)call->m, n = (int)call->n, k = (int)call->k;
-    void *arrays[LIBRARY_ARRAYS];
-    for (int i = 0; i < LIBRARY_ARRAYS; i++)
-        arrays[i] = library_item(call, i, item);
     int *info = arrays[LIBRARY_STATUS];
     switch (call->routine) {
     case LIBRARY_LU:
@@ -131,18 +131,30 @@ static void run_routine(const Factoring *factoring, int64_t item, const Workspac
     }
 }
 
-// The scratch holds the three parts of the workspace in order.
+// The scratch holds the copies, and then the three parts of the workspace.
 static void factor_item(const void *state, int64_t item, void *scratch) {
     const Factoring *factoring = state;
-    const DType dtype = factoring->call->dtype;
+    const LibraryCall *call = factoring->call;
+    const size_t *copied = factoring->copied_bytes;
     Workspace work = factoring->sizes;
-    if (scratch) {
-        char *reals = (char *)scratch + (size_t)work.count * dtype_size(dtype);
-        work.elements = scratch;
-        work.reals = reals;
-        work.integers = (int *)(reals + (size_t)work.real_count * dtype_size(dtype_part(dtype)));
+    void *arrays[LIBRARY_ARRAYS];
+    for (int i = 0; i < LIBRARY_ARRAYS; i++)
+        arrays[i] = library_item(call, i, item);
+    if (!scratch) {
+        run_routine(factoring, arrays, &work);
+        return;
     }
-    run_routine(factoring, item, &work);
+    char *next = scratch;
+    memcpy(next, arrays[0], copied[0]);
+    for (int i = 0; i < LIBRARY_ARRAYS; next += copied[i++])
+        arrays[i] = copied[i] ? next : arrays[i];
+    work.elements = next;
+    work.reals = next += (size_t)work.count * dtype_size(call->dtype);
+    work.integers = (int *)(next + (size_t)work.real_count * dtype_size(dtype_part(call->dtype)));
+    run_routine(factoring, arrays, &work);
+    for (int i = 0; i < LIBRARY_ARRAYS; i++)
+        if (copied[i])
+            memcpy(library_item(call, i, item), arrays[i], copied[i]);
 }
 
 // The reals and integers are what LAPACK's documentation asks for; the elements are queried.
@@ -162,8 +174,12 @@ static bool size_workspace(Factoring *factoring, Error *error) {
 
     // The query itself overflows unless the least size fits.
     Scalar best = {0}, ignored[2];
+    void *arrays[LIBRARY_ARRAYS];
+    for (int i = 0; i < LIBRARY_ARRAYS; i++)
+        arrays[i] = library_item(call, i, 0);
     if (MAX(least, reals) <= INT_MAX)
-        run_routine(factoring, 0, &(Workspace){&best, ignored, (int *)&ignored[1], -1, -1, -1});
+        run_routine(factoring, arrays,
+                    &(Workspace){&best, ignored, (int *)&ignored[1], -1, -1, -1});
     // It answers in the dtype, which for float32 may have rounded down.
     const double count = ceil(dtype_read_complex(call->dtype, &best).re * (1 + 0x1p-22));
     if (!(count >= 1 && count <= INT_MAX))
@@ -199,9 +215,15 @@ bool cpu_factor(const CpuCall *cpu) {
         (rows[call->routine].has_workspace && !size_workspace(&factoring, error)))
         return false;
     const Workspace *sizes = &factoring.sizes;
-    const size_t bytes = (size_t)sizes->count * dtype_size(dtype) +
-                         (size_t)sizes->real_count * dtype_size(dtype_part(dtype)) +
-                         (size_t)sizes->integer_count * sizeof(int);
+    size_t bytes = (size_t)sizes->count * dtype_size(dtype) +
+                   (size_t)sizes->real_count * dtype_size(dtype_part(dtype)) +
+                   (size_t)sizes->integer_count * sizeof(int);
+    if (rows[call->routine].has_workspace && dtype_is_complex(dtype)) {
+        // The matrices; array 1 is a vector.
+        for (int i = 0; i < LIBRARY_STATUS; i++)
+            bytes += factoring.copied_bytes[i] = i == 1 ? 0 : (size_t)call->arrays[i].stride;
+        bytes += (size_t)MAX(call->m, call->n) * dtype_size(dtype);
+    }
     return cpu_share(
         cpu, &(CpuTasks){call->batch, library_item_work(call), bytes, factor_item, &factoring});
 }

@@ -18,7 +18,7 @@ typedef void Gemv(const char *trans, const int *m, const int *n, const void *alp
 
 typedef struct {
     const CpuCall *cpu;
-    FortranRoutine routine; // Gemv if an operand is a vector, and else Gemm
+    FortranRoutine routine; // Gemv or Gemm
     Scalar one, zero;
     int64_t side, down, across; // a tile's extent, and the tiles of one product
 } Tiling;
@@ -30,8 +30,9 @@ static void *element(const LibraryCall *call, int array, int64_t item, int64_t r
     return (char *)library_item(call, array, item) + (size_t)index * dtype_size(call->dtype);
 }
 
-static bool has_vector(const LibraryCall *call) {
-    return call->m == 1 || call->n == 1;
+// OpenBLAS's complex gemv reads beyond its vector.
+static bool takes_gemv(const LibraryCall *call) {
+    return (call->m == 1 || call->n == 1) && !dtype_is_complex(call->dtype);
 }
 
 // A row times a matrix is the matrix's transpose times a column.
@@ -67,7 +68,7 @@ static void multiply_tile(const void *state, int64_t tile, void *scratch) {
         void *const parts[] = {element(call, 0, item, row, done),
                                element(call, 1, item, done, column),
                                element(call, 2, item, row, column)};
-        if (has_vector(call))
+        if (takes_gemv(call))
             multiply_vector(tiling, m * n, k, parts, beta);
         else
             ((Gemm *)tiling->routine)(arrays[0].transposed ? "T" : "N",
@@ -79,7 +80,7 @@ static void multiply_tile(const void *state, int64_t tile, void *scratch) {
 bool cpu_multiply(const CpuCall *cpu) {
     const LibraryCall *call = cpu->call;
     Error *error = &cpu->context->error;
-    Tiling tiling = {cpu, openblas_find(call->dtype, has_vector(call) ? "gemv" : "gemm", error),
+    Tiling tiling = {cpu, openblas_find(call->dtype, takes_gemv(call) ? "gemv" : "gemm", error),
                      .side = 2 * LARGEST_SIDE};
     if (!tiling.routine || !dtype_write_real(call->dtype, 1, &tiling.one, error))
         return false;
