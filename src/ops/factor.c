@@ -11,7 +11,7 @@
 static Node *run(Env *env, LibraryRoutine routine, int64_t k, Slot *slots) {
     Node *columns = slots[0].node;
     Node *status = matrix_zeros(env->graph, columns, DTYPE_INT32, 0, 0, 0);
-    if (status) {
+    if (columns && status) {
         const int64_t m = along_extent(columns, -1), n = along_extent(columns, -2);
         if (m * n > INT_MAX || (Integer)m * k > INT_MAX)
             error_set(env->error, ERROR_TOO_LARGE,

@@ -314,14 +314,16 @@ def test_a_matrix_beyond_32_bit_sizes_is_refused(server):
             server.post(program, dry_run=True)
 
 
-def test_long_calls_stop_at_the_deadline(server, device):
-    server.post("randn(20000, 16, 16, seed=1)", store="stack")
-    programs = ["linalg.svd(stack).S[0]"]
-    if device == "cpu":
-        programs += ["a = ones((4096, 4096), 'float32'); (a @ a @ a @ a)[0, 0]"]
+def test_a_call_that_passes_the_deadline_frees_its_memory(server):
+    before = server.state()
+    programs = [
+        "linalg.svd(randn(4000, 50, 50, seed=1)).S[0]",
+        "linalg.matrix_power(eye(3000), 2**100)[0, 0]",
+    ]
     for program in programs:
         with pytest.raises(ApiError, match="^504"):
-            server.post(program, timeout_ms=50)
+            server.post(program, timeout_ms=20)
+        assert server.state() == before
 
 
 def test_workspaces_count_against_the_memory_limit():

@@ -29,43 +29,40 @@ typedef struct {
     c128 *roots;
 } Sweep;
 
-// `body` moves the numbers at `at` in the array and at `i` in the lines.
-#define FOR_EACH_ELEMENT(Real, body)                                                               \
-    for (int64_t j = 0; j < side->length; j++)                                                     \
-        for (int64_t line = 0, i = j * width; line < width; line++, i++) {                         \
-            Real *at = (Real *)side->data + starts[line] + j * step;                               \
-            body;                                                                                  \
-        }
+FN void move_number(bool loads, bool single, void *array, int64_t at, double *held) {
+    if (loads)
+        *held = single ? ((f32 *)array)[at] : ((f64 *)array)[at];
+    else if (single)
+        ((f32 *)array)[at] = (f32)*held;
+    else
+        ((f64 *)array)[at] = *held;
+}
 
-static int64_t find_starts(const Sweep *sweep, const Side *side, int64_t first, int64_t width,
-                           int64_t *starts) {
-    const int64_t parts = side->complex ? 2 : 1, inner = sweep->inner;
+// Between the `width` lines from `first` and the scratch.
+FN void move_lines(bool loads, const Sweep *sweep, int64_t first, int64_t width, Lines lines) {
+    const Side side = loads ? sweep->from : sweep->to;
+    const int64_t parts = side.complex ? 2 : 1, inner = sweep->inner;
+    const bool single = sweep->single;
+    int64_t starts[MAX_WIDTH] = {0};
     for (int64_t line = first; line < first + width; line++)
-        starts[line - first] = (line / inner * side->length * inner + line % inner) * parts;
-    return inner * parts;
+        starts[line - first] = line / inner * side.length * inner + line % inner;
+    for (int64_t j = 0; j < side.length; j++)
+        for (int64_t line = 0; line < width; line++) {
+            const int64_t at = (starts[line] + j * inner) * parts, i = j * width + line;
+            move_number(loads, single, side.data, at, &lines.re[i]);
+            if (side.complex)
+                move_number(loads, single, side.data, at + 1, &lines.im[i]);
+            else if (loads)
+                lines.im[i] = 0;
+        }
 }
 
 static void load(const Sweep *sweep, int64_t first, int64_t width, Lines lines) {
-    const Side *side = &sweep->from;
-    int64_t starts[MAX_WIDTH];
-    const int64_t step = find_starts(sweep, side, first, width, starts);
-#define LOAD lines.re[i] = at[0], lines.im[i] = side->complex ? at[1] : 0
-    if (sweep->single)
-        FOR_EACH_ELEMENT(f32, (LOAD))
-    else
-        FOR_EACH_ELEMENT(f64, (LOAD))
+    move_lines(true, sweep, first, width, lines);
 }
 
 static void store(const Sweep *sweep, int64_t first, int64_t width, Lines lines) {
-    const Side *side = &sweep->to;
-    int64_t starts[MAX_WIDTH];
-    const int64_t step = find_starts(sweep, side, first, width, starts);
-#define STORE(Real)                                                                                \
-    FOR_EACH_ELEMENT(Real, at[0] = (Real)lines.re[i]; if (side->complex) at[1] = (Real)lines.im[i])
-    if (sweep->single)
-        STORE(f32)
-    else
-        STORE(f64)
+    move_lines(false, sweep, first, width, lines);
 }
 
 // Between the transform of a real signal and that of its pairs taken as complex numbers, either
