@@ -75,7 +75,7 @@ Node *factor_lu_solve(Env *env, const Lu *lu, Node *b) {
         stack = node_reshape(graph, sides, 2, (int64_t[]){b->shape->size / n, n});
     Node *square = matrix_zeros(graph, stack, b->dtype, 2, n, n);
     Node *row = matrix_zeros(graph, stack, DTYPE_INT32, 1, n, 0);
-    if (!square || !row)
+    if (!stack || !square || !row)
         return NULL;
     Node *(*spread)(Graph *, Node *, const Shape *) =
         square->shape->size == lu->columns->shape->size ? graph_reshape : graph_broadcast;

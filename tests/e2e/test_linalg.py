@@ -85,7 +85,7 @@ def test_layouts_and_integers(server):
 
 
 def test_stacks_on_both_sides_of_the_batched_routines_limits(server):
-    for shape in ("40000, 3, 3", "2, 257, 257"):
+    for shape in ("140000, 2, 2", "2, 257, 257"):
         program = f"""x = randn({shape}, seed=1)
 one = eye(x.shape[-1])
 a = x @ x.mT + one

@@ -15,21 +15,24 @@ void *gpu_call_scratch(GpuCall *on, size_t bytes) {
     return memory;
 }
 
+// The copies go through the lane's stream, in whose order the scratch was allocated.
 void **gpu_call_addresses(GpuCall *on, int array) {
-    const size_t bytes = (size_t)on->call->batch * sizeof(void *);
-    void **addresses = gpu_call_scratch(on, bytes);
-    void **host = addresses ? malloc(bytes) : NULL;
-    if (!host) {
-        (void)FAIL_HOST_MEMORY(on->error);
+    const int64_t batch = on->call->batch, piece = STAGE_BYTES / sizeof(void *);
+    void **addresses = gpu_call_scratch(on, (size_t)batch * sizeof(void *));
+    Stage *stage = addresses ? gpu_stage_take(&on->gpu->device, on->error) : NULL;
+    if (!stage)
         return NULL;
+    cudaError_t status = cudaSuccess;
+    for (int64_t first = 0; status == cudaSuccess && first < batch; first += piece) {
+        const int64_t count = MIN(piece, batch - first);
+        for (int64_t i = 0; i < count; i++)
+            ((void **)stage->bytes)[i] = library_item(on->call, array, first + i);
+        status = cudaMemcpyAsync(addresses + first, stage->bytes, (size_t)count * sizeof(void *),
+                                 cudaMemcpyHostToDevice, on->lane->stream);
+        if (status == cudaSuccess)
+            status = cudaStreamSynchronize(on->lane->stream);
     }
-    for (int64_t item = 0; item < on->call->batch; item++)
-        host[item] = library_item(on->call, array, item);
-    cudaError_t status =
-        cudaMemcpyAsync(addresses, host, bytes, cudaMemcpyHostToDevice, on->lane->stream);
-    if (status == cudaSuccess)
-        status = cudaStreamSynchronize(on->lane->stream);
-    free(host);
+    gpu_stage_return(&on->gpu->device, stage);
     return gpu_check(on->gpu, status, "copy memory", on->error) ? addresses : NULL;
 }
 
