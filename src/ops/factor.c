@@ -204,7 +204,7 @@ Eigen factor_eig(Env *env, Node *a, bool vectors) {
     if (!require(env, run(env, LIBRARY_EIG, vectors ? n : 0, slots), UNCONVERGED))
         return (Eigen){0};
     Node *columns = slots[2].node;
-    if (vectors && !dtype_is_complex(a->dtype))
+    if (columns && !dtype_is_complex(a->dtype))
         columns = join_pairs(graph, slots[1].node, columns);
     return (Eigen){slots[1].node, matrix_transposed(graph, columns)};
 }

@@ -48,7 +48,7 @@ static Blas *open_blas(GpuCall *on) {
                                     symbols,  COUNT_OF(symbols), "libcublasLt"};
     Blas *blas = gpu_call_open(on, &library, sizeof *blas);
     cublasHandle_t handle;
-    if (blas && check(on, blas->cublasCreate_v2(&handle))) {
+    if (blas && gpu_call_started(on, "cuBLAS", (int)blas->cublasCreate_v2(&handle))) {
         blas->handle = handle;
         // The default mode never uses TF32. The flag keeps the partial sums of float16 in float32.
         if (check(on, blas->cublasSetStream_v2(handle, on->lane->stream)) &&

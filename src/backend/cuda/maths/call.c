@@ -54,6 +54,14 @@ bool gpu_call_check(GpuCall *on, const char *library, int status, bool is_out_of
                                on->gpu->device.name, library, status);
 }
 
+bool gpu_call_started(GpuCall *on, const char *library, int status) {
+    return status == 0 ||
+           FAIL(on->error, ERROR_UNAVAILABLE,
+                "%s: %s cannot start (status %d); the GPU may be full, or the library too new for "
+                "it or its driver: name another toolkit with --cuda-path",
+                on->gpu->device.name, library, status);
+}
+
 cudaDataType gpu_data_type(DType dtype) {
     static const cudaDataType types[DTYPE_COUNT] = {[DTYPE_FLOAT16] = CUDA_R_16F,
                                                     [DTYPE_FLOAT32] = CUDA_R_32F,

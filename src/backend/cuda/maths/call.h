@@ -46,6 +46,9 @@ void *gpu_call_open(GpuCall *on, const Library *library, size_t bytes);
 // For the status of any of the libraries, where 0 is success.
 bool gpu_call_check(GpuCall *on, const char *library, int status, bool is_out_of_memory);
 
+// For the status of the call that creates a handle.
+bool gpu_call_started(GpuCall *on, const char *library, int status);
+
 cudaDataType gpu_data_type(DType dtype);
 
 // Calls the one of four functions in `table` that takes the dtype.

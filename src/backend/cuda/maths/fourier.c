@@ -84,7 +84,7 @@ static bool make_plan(GpuCall *on, const Planner *planner, Plan *plan) {
     const bool inverse = on->call->fourier.inverse;
     const long long from = embed ? 1 : inverse ? spectrum : signal;
     const long long to = embed ? 1 : inverse ? signal : spectrum;
-    if (!check(on, planner->cufftCreate(&plan->handle)))
+    if (!gpu_call_started(on, "cuFFT", (int)planner->cufftCreate(&plan->handle)))
         return false;
     if (check(on, planner->cufftSetAutoAllocation(plan->handle, 0)) &&
         check(on, planner->cufftMakePlanMany64(plan->handle, (int)key.axes, key.lengths, embed,

@@ -76,7 +76,7 @@ static Solver *open_solver(GpuCall *on) {
     static const Library library = CUSOLVER_LIBRARY(symbols);
     Solver *solver = gpu_call_open(on, &library, sizeof *solver);
     cusolverDnHandle_t handle;
-    if (solver && check(on, solver->cusolverDnCreate(&handle))) {
+    if (solver && gpu_call_started(on, "cuSOLVER", (int)solver->cusolverDnCreate(&handle))) {
         solver->handle = handle;
         if (check(on, solver->cusolverDnSetStream(handle, on->lane->stream)) &&
             check(on, solver->cusolverDnCreateParams(&solver->params)))
