@@ -188,13 +188,13 @@ static bool choose_dtype(Env *env, const Einsum *einsum, Value asked, DType *dty
 }
 
 Value einsum_build(Call *call) {
-    enum { OPERANDS = 1, OUT, DTYPE, OPTIMIZE };
+    enum { OPERANDS, OUT, DTYPE, OPTIMIZE };
     Env *env = call->env;
     Contraction contraction = {env};
     Einsum *einsum = &contraction.einsum;
     DType dtype;
     Span strategy;
-    if (!einsum_read(env, call->args[0], call->args[OPERANDS], einsum) ||
+    if (!einsum_read(env, call->args[OPERANDS], einsum) ||
         !choose_dtype(env, einsum, call->args[DTYPE], &dtype) ||
         (call->args[OPTIMIZE].kind != VALUE_BOOL &&
          !argument_choice(env, call->args[OPTIMIZE], "optimize", "greedy optimal", &strategy)))

@@ -21,7 +21,7 @@ typedef struct {
 } Einsum;
 
 // From a string and the operands, or from operands that are each followed by a list of labels.
-bool einsum_read(Env *env, Value first, Value rest, Einsum *einsum);
+bool einsum_read(Env *env, Value arguments, Einsum *einsum);
 
 Value einsum_build(Call *call);
 

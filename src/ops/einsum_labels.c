@@ -111,31 +111,32 @@ static bool read_result(Env *env, Value labels, bool is_text, Einsum *einsum) {
     return expand(&written, hidden, &einsum->result, env->error);
 }
 
-static bool read_string(Env *env, Span text, Value operands, Einsum *einsum) {
+static bool read_string(Env *env, Span text, const Value *operands, size_t count, Einsum *einsum) {
     const char *arrow = memmem(text.data, text.length, "->", 2);
     Span inputs = {text.data, arrow ? (size_t)(arrow - text.data) : text.length};
     const Value result = arrow ? value_string(span_after(text, inputs.length + 2)) : NO_VALUE;
     size_t terms = 1;
     for (size_t i = 0; i < inputs.length; i++)
         terms += inputs.data[i] == ',';
-    if (terms != operands.count)
+    if (terms != count)
         return FAIL(env->error, ERROR_VALUE, "the subscripts '%.*s' are for %zu operands, not %zu",
-                    SPAN_PRINT(text), terms, operands.count);
+                    SPAN_PRINT(text), terms, count);
     for (size_t i = 0; i < terms; i++)
-        if (!read_operand(env, operands.items[i], value_string(span_split(&inputs, ',')), true,
-                          einsum))
+        if (!read_operand(env, operands[i], value_string(span_split(&inputs, ',')), true, einsum))
             return false;
     return read_result(env, result, true, einsum);
 }
 
-bool einsum_read(Env *env, Value first, Value rest, Einsum *einsum) {
+bool einsum_read(Env *env, Value arguments, Einsum *einsum) {
+    const Value *items = arguments.items;
+    const size_t count = arguments.count;
     einsum->count = 0;
-    if (first.kind == VALUE_STRING)
-        return read_string(env, first.string, rest, einsum);
-    if (rest.count == 0)
+    if (count < 2)
         return FAIL(env->error, ERROR_VALUE, "subscripts and at least one operand are needed");
-    for (size_t i = 0; i < rest.count; i += 2)
-        if (!read_operand(env, i ? rest.items[i - 1] : first, rest.items[i], false, einsum))
+    if (items[0].kind == VALUE_STRING)
+        return read_string(env, items[0].string, items + 1, count - 1, einsum);
+    for (size_t i = 0; i + 1 < count; i += 2)
+        if (!read_operand(env, items[i], items[i + 1], false, einsum))
             return false;
-    return read_result(env, rest.count % 2 ? NO_VALUE : rest.items[rest.count - 1], false, einsum);
+    return read_result(env, count % 2 ? items[count - 1] : NO_VALUE, false, einsum);
 }

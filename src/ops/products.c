@@ -304,7 +304,7 @@ const Op ops_products[] = {
     {"tensordot linalg.tensordot", "a, b, axes=2", RULE_OTHER,
      "Sums over the given pairs of axes, or the last few of a with the first of b.",
      build_tensordot},
-    {"einsum", "subscripts, *operands, out=None, dtype=None, optimize=False", RULE_OTHER,
+    {"einsum", "*operands, out=None, dtype=None, optimize=False", RULE_OTHER,
      "Einstein's summation, contracted pair by pair in a cheap order.", einsum_build},
     {"linalg.multi_dot", "arrays, *, out=None", RULE_OTHER,
      "A chain of matrices, multiplied in the cheapest order.", build_multi_dot},

@@ -1,13 +1,17 @@
 """Judges results whose errors are relative to the whole array, as a library's are."""
 
-import warnings
+from types import SimpleNamespace
 
 import numpy as np
-import scipy.signal
-import scipy.spatial
+import pytest
 from oracle import assert_same, check, numpy_run
+from scipy.signal import fftconvolve
+from scipy.spatial.distance import cdist
 
-SCIPY = {"signal": scipy.signal, "spatial": scipy.spatial}
+SCIPY = {
+    "signal": SimpleNamespace(fftconvolve=fftconvolve),
+    "spatial": SimpleNamespace(distance=SimpleNamespace(cdist=cdist)),
+}
 INEXACT = ["float32", "float64", "complex64", "complex128"]
 # Views of a (..., 6, 6) array. Some suit BLAS as they are, and some need a copy.
 LAYOUTS = [
@@ -59,11 +63,6 @@ def check_close(server, programs, ulps, **inputs):
 def check_refused(server, programs):
     """NumPy raises for each, and so does the server, with that exception."""
     for program in programs:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            try:
-                numpy_run(program)
-            except (TypeError, ValueError, IndexError, ArithmeticError):
-                check(server, program)
-            else:
-                raise AssertionError(f"NumPy takes {program}")
+        with pytest.raises((TypeError, ValueError, IndexError, ArithmeticError)):
+            numpy_run(program)
+        check(server, program)
