@@ -117,8 +117,7 @@ static Value build_matrix_power(Call *call) {
     return value_array(power);
 }
 
-// Which singular values lie above a tolerance for each matrix, which may be relative to the
-// largest.
+// Which singular values lie above a tolerance for each matrix, perhaps relative to the largest.
 static Node *above(Graph *graph, Node *s, Node *tolerance, bool relative) {
     if (!s)
         return NULL;
