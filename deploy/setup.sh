@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034 # the scripts that source this use it
 BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libmicrohttpd-dev libjansson-dev
     libsleef-dev libxxhash-dev uthash-dev zlib1g-dev libgrpc-dev libprotobuf-c-dev
-    protobuf-c-compiler protobuf-compiler)
+    protobuf-c-compiler protobuf-compiler libopenblas0)
 
 say() { printf '\n== %s\n' "$*" >&2; }
 die() { printf '%s\n' "$*" >&2 && exit 1; }
@@ -58,12 +58,16 @@ find_toolkit() {
     return 0
 }
 
-# Gathers the headers, the static runtime, NVRTC and cuRAND from NVIDIA's wheels, and prints where.
+# Gathers the headers, the static runtime and the libraries from NVIDIA's wheels, and prints where.
 fetch_toolkit() {
     local root=$PWD/build/toolkit-$1 wheels=$PWD/build/wheels part
-    local names=(nvidia-cuda-{runtime==13.0.96,crt==13.0.88,nvrtc==13.0.88} nvidia-curand==10.4.0.35)
+    local names=(nvidia-cuda-{runtime==13.0.96,crt==13.0.88,nvrtc==13.0.88} nvidia-curand==10.4.0.35
+        nvidia-{cuda-cccl==13.0.85,cublas==13.1.0.3,cusolver==12.0.4.66,cufft==12.0.0.61}
+        nvidia-{cusparse==12.6.3.3,nvjitlink==13.0.88})
     (($1 == 13)) || names=(nvidia-cuda-{runtime-cu12==12.9.79,{nvcc,nvrtc}-cu12==12.9.86}
-        nvidia-curand-cu12==10.3.10.19)
+        nvidia-{curand-cu12==10.3.10.19,cuda-cccl-cu12==12.9.27,cublas-cu12==12.9.1.4}
+        nvidia-{cusolver-cu12==11.7.5.82,cufft-cu12==11.4.1.4,cusparse-cu12==12.5.10.65}
+        nvidia-nvjitlink-cu12==12.9.86)
     install_python
     say "Fetching CUDA $1 into $root"
     rm -rf "$wheels" && mkdir -p "$wheels/gathered"

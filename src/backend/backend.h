@@ -6,6 +6,7 @@
 #define ARRAYD_BACKEND_BACKEND_H
 
 #include "backend/kernel.h"
+#include "backend/library.h"
 #include "backend/shelf.h"
 #include "base/context.h"
 #include "kernels/launch.h"
@@ -70,6 +71,8 @@ struct Backend {
     bool (*launch)(Lane *lane, Context *context, const Kernel *kernel, const void *prepared,
                    void *const *addresses);
     bool (*wait)(Lane *lane, Context *context, bool brief);
+    // Takes the place of a launch. It opens its library if need be, and may wait for the lane.
+    bool (*call_library)(Lane *lane, Context *context, const LibraryCall *call);
 
     // All NULL where the host can address the device's memory. stage_copy only starts a copy.
     Stage *(*stage_take)(Device *device, Error *error);

@@ -174,6 +174,10 @@ static Value module_attribute(Env *env, Value module, Span name) {
 Value operator_attribute(Env *env, Value value, Span name) {
     if (value.kind == VALUE_MODULE)
         return module_attribute(env, value, name);
+    Span fields = span_of(value.kind == VALUE_TUPLE && value.fields ? value.fields : "");
+    for (int item = 0; fields.length > 0; item++)
+        if (span_equal(span_split(&fields, ' '), name))
+            return operator_subscript(env, value, value_integer(item));
     if (value.kind == VALUE_DTYPE && span_is(name, "itemsize"))
         return value_integer(dtype_size(value.dtype));
     // A bare function of numbers gives a Python number where NumPy gives a scalar with methods.

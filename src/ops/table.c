@@ -11,6 +11,13 @@ const OpFamily op_families[] = {
     {"Reductions", ops_reduction},
     {"Shapes", ops_shaping},
     {"Axes", ops_axes},
+    {"Products", ops_products},
+    {"Linear systems", ops_solvers},
+    {"Decompositions", ops_decompositions},
+    {"Norms and distances", ops_norms},
+    {"Covariance", ops_covariance},
+    {"Fourier transforms", ops_fourier},
+    {"Signals", ops_signals},
     {"Properties", ops_inspection},
     {"Python's own", ops_builtins},
     {NULL, NULL},
@@ -62,8 +69,15 @@ const Op *op_find(const OpTable *table, Span prefix, Span name) {
 }
 
 Value op_find_value(const OpTable *table, Span prefix, Span name) {
-    if (prefix.length == 0 && span_is(name, "random"))
-        return (Value){VALUE_MODULE, .string = span_of("random.")};
+    static const char *const modules[] = {"random.", "linalg.",  "fft.",
+                                          "signal.", "spatial.", "spatial.distance."};
+    for (size_t i = 0; i < COUNT_OF(modules); i++) {
+        const Span module = span_of(modules[i]);
+        if (module.length == prefix.length + name.length + 1 &&
+            span_equal(prefix, (Span){module.data, prefix.length}) &&
+            span_equal(name, (Span){module.data + prefix.length, name.length}))
+            return (Value){VALUE_MODULE, .string = module};
+    }
     const Op *op = op_find(table, prefix, name);
     if (op)
         return (Value){VALUE_FUNCTION, .op = op};

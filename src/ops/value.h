@@ -29,6 +29,7 @@ typedef struct Value {
     bool is_shape; // a tuple that is returned as one array
     // In a dry run: data decides this number, or this array's shape, and what is here stands in.
     bool guessed;
+    const char *fields; // of a named tuple: its items' names, separated by spaces; else NULL
     union {
         Integer integer; // also a bool
         c128 number;     // a float's `im` is 0

@@ -1,5 +1,6 @@
 #include "backend/cpu/cpu.h"
 
+#include "backend/cpu/library.h"
 #include "backend/cpu/schedule.h"
 #include "base/clock.h"
 
@@ -83,6 +84,10 @@ static bool launch(Lane *lane, Context *context, const Kernel *kernel, const voi
     return schedule_run(((CpuDevice *)lane->device)->workers, lane, context, prepared, addresses);
 }
 
+static bool call_library(Lane *lane, Context *context, const LibraryCall *call) {
+    return cpu_call_library(((CpuDevice *)lane->device)->workers, lane, context, call);
+}
+
 static bool wait_for_lane(Lane *lane, Context *context, bool brief) {
     (void)brief;
     context->progress.device_ms += (double)(clock_now() - ((CpuLane *)lane)->began) / MILLISECOND;
@@ -139,6 +144,7 @@ Device *cpu_open(int index, int sharing, int threads, Error *error) {
         .begin = begin,
         .launch = launch,
         .wait = wait_for_lane,
+        .call_library = call_library,
     };
     CpuDevice *cpu = calloc(1, sizeof *cpu);
     if (!cpu) {

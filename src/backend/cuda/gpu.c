@@ -1,5 +1,6 @@
 #include "backend/cuda/gpu.h"
 
+#include "backend/cuda/maths.h"
 #include "base/log.h"
 
 #include <stdio.h>
@@ -98,10 +99,11 @@ Device *cuda_open_device(Cuda *cuda, int index, Error *error) {
         .begin = gpu_begin,
         .launch = gpu_launch,
         .wait = gpu_wait,
+        .call_library = gpu_call_library,
         .stage_take = gpu_stage_take,
         .stage_return = gpu_stage_return,
         .stage_copy = gpu_stage_copy,
-    .stage_wait = gpu_stage_wait,
+        .stage_wait = gpu_stage_wait,
     };
     Gpu *gpu = calloc(1, sizeof *gpu);
     if (!gpu) {
@@ -110,6 +112,7 @@ Device *cuda_open_device(Cuda *cuda, int index, Error *error) {
     }
     gpu->device.backend = &backend;
     gpu->index = index;
+    gpu->cuda = cuda;
     snprintf(gpu->device.name, sizeof gpu->device.name, "cuda:%d", index);
     pthread_mutex_init(&gpu->mutex, NULL);
     cache_init(&gpu->cache, CACHE_KERNELS, gpu_unload, gpu);

@@ -24,6 +24,7 @@ typedef struct GpuStage {
 typedef struct {
     Device device;
     int index;
+    const Cuda *cuda;
     const Driver *driver;
     Compiler compiler;
     Cache cache;
@@ -37,6 +38,7 @@ typedef struct {
 typedef struct {
     Lane lane;
     cudaStream_t stream;
+    struct GpuMaths *maths; // NULL until the first library call
     cudaEvent_t began, ended;
     u32 *tickets; // and after them the scratch
 } GpuLane;

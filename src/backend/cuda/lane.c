@@ -1,6 +1,7 @@
 // A lane is a stream with its tickets and scratch, its signals and its pinned result slot.
 #include "backend/cuda/gpu.h"
 
+#include "backend/cuda/maths.h"
 #include "base/clock.h"
 
 #include <stdlib.h>
@@ -51,6 +52,7 @@ void gpu_lane_close(Lane *lane) {
     GpuLane *own = (GpuLane *)lane;
     Error ignored = {0};
     gpu_enter((Gpu *)lane->device, &ignored);
+    gpu_close_maths(own);
     cudaFree(own->tickets);
     if (lane->slot)
         cudaFreeHost(lane->slot);
