@@ -6,9 +6,18 @@
 
 // In host memory that the device can reach.
 typedef struct {
-    volatile u32 stop;  // set by the host: the result is no longer wanted
-    volatile u32 fault; // set by a kernel: the Fault of a check that failed
+    volatile u32 stop;          // set by the host: the result is no longer wanted
+    volatile u32 fault;         // set by a kernel: the Fault of a check that failed
+    volatile i64 index, extent; // of SIGNAL_BAD_INDEX
 } Signals;
+
+#define SIGNAL_BAD_INDEX 2
+
+// A scatter stores nothing where its distance is this.
+#define NOWHERE (-0x7FFFFFFFFFFFFFFFL - 1)
+
+// The launches of a scan: each segment's total, the totals before each, and the results.
+enum { SCAN_TOTAL, SCAN_CARRY, SCAN_WRITE };
 
 // Division by `extent` is a multiplication: (high half of n * magic, plus n) >> shift.
 typedef struct {
@@ -21,10 +30,17 @@ typedef struct {
 // and the scalars: all of them 8-byte words.
 typedef struct {
     i64 outer_count;
-    i64 inner_begin, inner_end; // the reduced positions that this launch takes in
-    void *carried;              // a state for each result, between the launches of one reduction
-    i64 is_last;
-    i64 group;      // row: threads that share a row; column: packs of columns in a block
+    union {
+        i64 inner_begin;
+        i64 segment; // of a scan: the positions that one group takes
+    };
+    i64 inner_end; // a reduction's launch takes in the positions from inner_begin to here
+    void *carried; // a state for each result, between the launches of one reduction
+    union {
+        i64 is_last;
+        i64 pass; // of a scan
+    };
+    i64 group;      // row, scan: threads that share a row; column: packs of columns in a block
     void *partials; // a reduction split between blocks leaves their states here
     u32 *tickets;   // counts the blocks that have finished each tile; 0 between launches
     Signals *signals;

@@ -24,6 +24,10 @@ Buffer *buffer_retain(Buffer *buffer) {
     return buffer;
 }
 
+bool buffer_is_private(const Buffer *buffer, const Context *context) {
+    return atomic_load(&buffer->references) == 1 && buffer->maker == context;
+}
+
 void buffer_release(Buffer *buffer) {
     if (buffer && atomic_fetch_sub_explicit(&buffer->references, 1, memory_order_acq_rel) == 1) {
         buffer->free_data(buffer);

@@ -1,6 +1,6 @@
 // Counted blocks of memory, and the arrays that lie in them.
 //
-// A buffer is written once, before anyone else is given it, and never changes afterwards. Any
+// Only the request that made a buffer writes it, and only before anyone else is given it. Any
 // thread may retain and release it; the last release must follow the last kernel that reads it.
 #ifndef ARRAYD_ARRAY_BUFFER_H
 #define ARRAYD_ARRAY_BUFFER_H
@@ -15,6 +15,8 @@ typedef struct Buffer {
     void *data;            // aligned to 16 bytes at least; NULL when `bytes` is 0
     size_t bytes;
     void (*free_data)(struct Buffer *);
+    Context *maker; // of device memory, while it holds the buffer and counts its bytes
+    int nodes;      // how many of its maker's nodes have been given it
 } Buffer;
 
 // Row-major and contiguous, from the start of the buffer. Whether `buffer` is owned is said
@@ -29,10 +31,13 @@ static inline size_t array_bytes(const Array *array) {
     return (size_t)array->shape.size * dtype_size(array->dtype);
 }
 
-// Uninitialised host memory, held until the context finishes.
+// Uninitialised host memory, which the context holds.
 Buffer *buffer_create_on_host(Context *context, size_t bytes);
 
 Buffer *buffer_retain(Buffer *buffer);
+
+// Whether this context made it on a device and has shared it with no other.
+bool buffer_is_private(const Buffer *buffer, const Context *context);
 
 // Accepts NULL.
 void buffer_release(Buffer *buffer);

@@ -1,5 +1,6 @@
 #include "array/layout.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 Layout layout_contiguous(const Shape *shape) {
@@ -25,6 +26,16 @@ bool layout_is_contiguous(const Layout *layout, const Shape *shape) {
 bool layout_equal(const Layout *a, const Layout *b, int axes) {
     return a->offset == b->offset &&
            memcmp(a->strides, b->strides, (size_t)axes * sizeof(int64_t)) == 0;
+}
+
+void layout_sort_axes(const Layout *layout, const Shape *shape, int *order) {
+    const int64_t *strides = layout->strides;
+    for (int axis = 0; axis < shape->axes; axis++) {
+        int place = axis;
+        for (; place > 0 && llabs(strides[order[place - 1]]) < llabs(strides[axis]); place--)
+            order[place] = order[place - 1];
+        order[place] = axis;
+    }
 }
 
 // Neighbouring axes of a view that step through its source as one.

@@ -18,6 +18,9 @@ bool layout_is_contiguous(const Layout *layout, const Shape *shape);
 
 bool layout_equal(const Layout *a, const Layout *b, int axes);
 
+// Lists the axes from the longest step to the shortest, whichever way they run.
+void layout_sort_axes(const Layout *layout, const Shape *shape, int *order);
+
 // `outer` views, from the non-empty `shape`, an array of `middle_shape` that is itself the view
 // `inner` of a source. Gives the one view of that source which does the same, or false if no
 // strides can, as for the ravel of a transpose.

@@ -60,11 +60,12 @@ struct Backend {
     // Optional: the bytes that a pool of the backend's own has taken from the system.
     size_t (*reserved)(Device *device);
 
-    // Compiles if need be, without a lane. The result lasts until the context finishes.
+    // Compiles if need be, without a lane. The context holds the result.
     const void *(*prepare)(Device *device, Context *context, const Kernel *kernel);
 
-    // A batch is begin, launches, wait. `addresses` has the memory of each access that loads or
-    // stores. wait returns only when the lane is idle, even if it fails; unless the batch is
+    // A batch is begin, launches, wait. `addresses` has the memory of each access that is in
+    // memory; a kernel may store where it loads, if no element that it writes is read at another
+    // position. wait returns only when the lane is idle, even if it fails; unless the batch is
     // `brief`, it stops the kernels when the context is interrupted.
     bool (*begin)(Lane *lane, Context *context);
     bool (*launch)(Lane *lane, Context *context, const Kernel *kernel, const void *prepared,

@@ -109,17 +109,34 @@ static void free_buffer_data(Buffer *buffer) {
         release(buffer->device, NULL, buffer->data, buffer->bytes);
 }
 
-Buffer *device_create_buffer(Device *device, Lane *lane, Context *context, size_t bytes) {
+static void leave_maker(void *object) {
+    Buffer *buffer = object;
+    if (buffer->data)
+        buffer->maker->memory.held -= buffer->bytes;
+    buffer->maker = NULL;
+    buffer_release(buffer);
+}
+
+Buffer *device_adopt_buffer(Device *device, Context *context, void *memory, size_t bytes) {
     Buffer *buffer = malloc(sizeof *buffer);
     if (!buffer) {
         (void)FAIL_HOST_MEMORY(&context->error);
         return NULL;
     }
-    *buffer =
-        (Buffer){.references = 1, .device = device, .bytes = bytes, .free_data = free_buffer_data};
-    if (!buffer_hand_to(context, buffer))
+    *buffer = (Buffer){.references = 1,
+                       .device = device,
+                       .bytes = bytes,
+                       .free_data = free_buffer_data,
+                       .maker = context};
+    if (!context_defer(context, leave_maker, buffer))
         return NULL;
-    if (bytes && !(buffer->data = device_allocate(device, lane, context, bytes)))
+    buffer->data = memory;
+    return buffer;
+}
+
+Buffer *device_create_buffer(Device *device, Lane *lane, Context *context, size_t bytes) {
+    Buffer *buffer = device_adopt_buffer(device, context, NULL, bytes);
+    if (buffer && bytes && !(buffer->data = device_allocate(device, lane, context, bytes)))
         return NULL;
     return buffer;
 }

@@ -19,7 +19,10 @@ void device_close(Device *device);
 void *device_allocate(Device *device, Lane *lane, Context *context, size_t bytes);
 void device_free(Device *device, Lane *lane, Context *context, void *memory, size_t bytes);
 
-// An uninitialised buffer, held until the context finishes; retain it to keep it longer.
+// An uninitialised buffer, which the context holds; retain it to keep it longer.
 Buffer *device_create_buffer(Device *device, Lane *lane, Context *context, size_t bytes);
+
+// The same around memory from device_allocate. On failure the memory is still the caller's.
+Buffer *device_adopt_buffer(Device *device, Context *context, void *memory, size_t bytes);
 
 #endif

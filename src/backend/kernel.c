@@ -24,6 +24,9 @@ int instruction_cost(const Instruction *instruction) {
         return 0;
     case CODE_LOAD:
         return 4;
+    case CODE_GATHER:
+    case CODE_SCATTER:
+        return 8;
     case CODE_RANDOM:
         return instruction->op == DISTRIBUTION_NORMAL ? 16 : 10;
     case CODE_APPLY:
@@ -39,6 +42,13 @@ int kernel_element_cost(const Kernel *kernel) {
         if (kernel->instructions[i].scope == SCOPE_ELEMENT)
             cost += instruction_cost(&kernel->instructions[i]);
     return cost;
+}
+
+const Instruction *kernel_find(const Kernel *kernel, Code code) {
+    for (int i = 0; i < kernel->instruction_count; i++)
+        if (kernel->instructions[i].code == code)
+            return &kernel->instructions[i];
+    return NULL;
 }
 
 const Instruction *kernel_main_access(const Kernel *kernel) {
@@ -139,6 +149,12 @@ static bool reads_row_value(const Kernel *kernel, const Instruction *instruction
     return false;
 }
 
+bool kernel_runs_across_rows(const Kernel *kernel) {
+    const Instruction *main = kernel_main_access(kernel);
+    const int last_outer = kernel->outer_axes - 1, last_inner = last_outer + kernel->inner_axes;
+    return pace(kernel, main, last_outer) < pace(kernel, main, last_inner);
+}
+
 Schedule kernel_schedule(const Kernel *kernel) {
     if (kernel->inner_axes == 0)
         return kernel->outer_axes == 1 ? SCHEDULE_FLAT : SCHEDULE_STRIDED;
@@ -149,13 +165,10 @@ Schedule kernel_schedule(const Kernel *kernel) {
         if (instruction->scope == SCOPE_ELEMENT && reads_row_value(kernel, instruction))
             return SCHEDULE_RESIDENT_ROW;
     }
-    const Instruction *main = kernel_main_access(kernel);
-    const int last_outer = kernel->outer_axes - 1, last_inner = last_outer + kernel->inner_axes;
-    const bool along_results = pace(kernel, main, last_outer) < pace(kernel, main, last_inner);
-    return along_results ? SCHEDULE_COLUMN : SCHEDULE_ROW;
+    return kernel_runs_across_rows(kernel) ? SCHEDULE_COLUMN : SCHEDULE_ROW;
 }
 
 bool kernel_check_runnable(const Kernel *kernel, Error *error) {
-    return kernel_schedule(kernel) <= SCHEDULE_COLUMN ||
-           FAIL(error, ERROR_INTERNAL, "no backend runs scans or rows kept on chip");
+    return kernel_schedule(kernel) != SCHEDULE_RESIDENT_ROW ||
+           FAIL(error, ERROR_INTERNAL, "no backend runs rows kept on chip");
 }

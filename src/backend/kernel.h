@@ -9,7 +9,8 @@
 //   REDUCE takes elements to the row                 a row or a column reduction; several REDUCEs
 //                                                    share one pass, and row instructions follow
 //   an element instruction reads a row's value       the row stays on chip between its passes
-//   SCAN takes elements to elements                  a scan along the inner axes
+//   SCAN takes elements to elements                  a scan along the one inner axis; what follows
+//                                                    it reads nothing from before it
 //
 // A short inner reduction needs no form of its own: unrolled, it is loads at neighbouring offsets.
 // Extents, strides, offsets and scalars are arguments of the compiled code; instructions are not.
@@ -40,6 +41,11 @@ typedef enum {
     CODE_REDUCE, // Reducer `op` of operand 0 over the row; operand 1 is the index that it may take
     CODE_SCAN,   // the same up to and including each element
     CODE_STORE,  // writes operand 0 to `access`
+    CODE_BOUND,  // the int64 index in operand 0, counted from the front of the extent in operand 1;
+                 // if it lies outside, 0 and FAULT_BAD_INDEX
+    CODE_GATHER, // the element at the distance of operand 0 from `access`
+    CODE_SCATTER, // joins operand 0 by Combine `op` with the element at the distance of operand 1
+                  // from `access`, unless that is NOWHERE
 } Code;
 
 typedef enum { SCOPE_ELEMENT, SCOPE_ROW } Scope;
@@ -82,8 +88,15 @@ void kernel_simplify(Kernel *kernel);
 
 Schedule kernel_schedule(const Kernel *kernel);
 
-// False, with the error set, for the schedules that the graph does not produce and no backend runs.
+// False, with the error set, for the schedule that the graph does not produce and no backend runs.
 bool kernel_check_runnable(const Kernel *kernel, Error *error);
+
+// Of a kernel with inner axes: whether memory runs along its last outer axis rather than along
+// them.
+bool kernel_runs_across_rows(const Kernel *kernel);
+
+// The first instruction with this code, or NULL.
+const Instruction *kernel_find(const Kernel *kernel, Code code);
 
 // The element instruction whose access covers the most bytes, or NULL if there is none.
 const Instruction *kernel_main_access(const Kernel *kernel);

@@ -36,9 +36,17 @@ DType reducer_result(Reducer reducer, DType operand) {
     return widens && operand == DTYPE_FLOAT32 ? DTYPE_FLOAT64 : operand;
 }
 
-bool fault_report(Fault fault, Error *error) {
-    if (fault == FAULT_NEGATIVE_POWER)
+bool fault_report(const Signals *signals, Error *error) {
+    if (signals->fault == FAULT_NEGATIVE_POWER)
         return FAIL(error, ERROR_VALUE,
                     "integers to negative integer powers are not allowed; make the base a float");
-    return FAIL(error, ERROR_INTERNAL, "a kernel raised the unknown fault %d", (int)fault);
+    if (signals->fault == FAULT_BAD_POSITION)
+        return FAIL(error, ERROR_VALUE, "a position is negative or lies beyond the array's size");
+    if (signals->fault != FAULT_BAD_INDEX)
+        return FAIL(error, ERROR_INTERNAL, "a kernel raised the unknown fault %u", signals->fault);
+    // Where two checks fail at once, the index may be of one and the extent of the other.
+    if (signals->index >= -signals->extent && signals->index < signals->extent)
+        return FAIL(error, ERROR_INDEX, "several index arrays hold indices that are out of bounds");
+    return FAIL(error, ERROR_INDEX, "index %s is out of bounds for an axis with size %s",
+                integer_text(signals->index).text, integer_text(signals->extent).text);
 }

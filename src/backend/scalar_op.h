@@ -4,6 +4,7 @@
 #define ARRAYD_BACKEND_SCALAR_OP_H
 
 #include "array/dtype.h"
+#include "kernels/launch.h"
 
 // name, form, whether integer.h, real.h and complex.h define it, rough cost in additions.
 // Forms: UNARY and BINARY keep the type; TEST and COMPARE give bool; PART takes a complex number to
@@ -106,13 +107,21 @@ static inline bool reducer_takes_index(Reducer reducer) {
     return reducer == REDUCER_argmin || reducer == REDUCER_argmax;
 }
 
+// How a scatter joins a value with the element that is there. Sums are of int64 or float64, and
+// maxima of int64. Where several values replace one element, they must be equal.
+typedef enum { COMBINE_REPLACE, COMBINE_ADD, COMBINE_MAXIMUM } Combine;
+
 // Of float32 or float64.
 typedef enum { DISTRIBUTION_UNIFORM, DISTRIBUTION_NORMAL } Distribution;
 
 // What a check inside a kernel found. 0 is nothing.
-typedef enum { FAULT_NEGATIVE_POWER = 1 } Fault;
+typedef enum {
+    FAULT_NEGATIVE_POWER = 1,
+    FAULT_BAD_INDEX = SIGNAL_BAD_INDEX,
+    FAULT_BAD_POSITION,
+} Fault;
 
 // Sets the error that NumPy raises for it, and is false.
-bool fault_report(Fault fault, Error *error);
+bool fault_report(const Signals *signals, Error *error);
 
 #endif

@@ -1,12 +1,15 @@
-// Small allocations that are freed all at once.
+// Small allocations that are freed all at once, or by a sweep of those that are no longer wanted.
 #ifndef ARRAYD_BASE_ARENA_H
 #define ARRAYD_BASE_ARENA_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 // Starts as {0}.
 typedef struct {
     struct ArenaBlock *blocks;
+    struct ArenaBlock *singles; // one for each allocation since `sweepable` was set
+    bool sweepable;
     char *next;
     size_t left;  // bytes at `next`
     size_t total; // bytes taken from the system
@@ -15,5 +18,9 @@ typedef struct {
 // Zeroed and aligned for any type; NULL when the system has no memory.
 void *arena_allocate(Arena *arena, size_t bytes);
 void arena_free(Arena *arena);
+
+// Frees each allocation made since `sweepable` was set, unless wanted(argument, it, its size).
+void arena_sweep(Arena *arena, bool (*wanted)(const void *, const void *, size_t),
+                 const void *argument);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 // How long a waiting request may take to notice that it was cancelled.
 #define CANCEL_INTERVAL (50 * MILLISECOND)
@@ -11,16 +12,24 @@ typedef struct Deferred {
     struct Deferred *next;
     void (*release)(void *);
     void *object;
+    bool sweepable; // and then it is not in the arena
 } Deferred;
 
 void context_init(Context *context) {
     *context = (Context){.started = clock_now()};
 }
 
+static void run_deferred(Deferred **link) {
+    Deferred *call = *link;
+    *link = call->next;
+    call->release(call->object);
+    if (call->sweepable)
+        free(call);
+}
+
 void context_finish(Context *context) {
-    for (const Deferred *call = context->deferred; call; call = call->next)
-        call->release(call->object);
-    context->deferred = NULL;
+    while (context->deferred)
+        run_deferred(&context->deferred);
     arena_free(&context->arena);
 }
 
@@ -53,6 +62,10 @@ bool context_wait(Context *context, pthread_cond_t *condition, pthread_mutex_t *
         until = context->deadline;
     clock_wait(condition, mutex, until);
     return context_check(context);
+}
+
+bool context_pause(Context *context) {
+    return !context->pause.call || context->pause.call(context->pause.owner);
 }
 
 void *context_allocate(Context *context, size_t count, size_t size) {
@@ -92,12 +105,60 @@ Span context_copy(Context *context, Span span) {
 }
 
 bool context_defer(Context *context, void (*release)(void *), void *object) {
-    Deferred *call = context_allocate(context, 1, sizeof *call);
+    const bool sweepable = context->arena.sweepable;
+    Deferred *call = sweepable ? malloc(sizeof *call) : context_allocate(context, 1, sizeof *call);
     if (!call) {
         release(object);
-        return false;
+        return FAIL_HOST_MEMORY(&context->error);
     }
-    *call = (Deferred){context->deferred, release, object};
+    *call = (Deferred){context->deferred, release, object, sweepable};
     context->deferred = call;
     return true;
+}
+
+bool context_push(Context *context, Pointers *list, const void *pointer) {
+    if (list->count == list->most) {
+        void **items = context_grow(context, list->items, list->most, sizeof *items);
+        if (!items)
+            return false;
+        list->items = items;
+        list->most++;
+    }
+    list->items[list->count++] = (void *)pointer;
+    return true;
+}
+
+void context_allow_sweeps(Context *context) {
+    context->arena.sweepable = true;
+}
+
+static int compare_addresses(const void *a, const void *b) {
+    const uintptr_t x = (uintptr_t) * (void *const *)a, y = (uintptr_t) * (void *const *)b;
+    return (x > y) - (x < y);
+}
+
+// Whether one of the sorted addresses lies in the `bytes` from `start`, or the list itself does.
+static bool is_kept(const void *argument, const void *start, size_t bytes) {
+    const Pointers *kept = argument;
+    size_t low = 0;
+    for (size_t high = kept->count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if ((uintptr_t)kept->items[middle] < (uintptr_t)start)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return start == kept->items ||
+           (low < kept->count && (uintptr_t)kept->items[low] - (uintptr_t)start < bytes);
+}
+
+void context_sweep(Context *context, Pointers *kept) {
+    if (kept->count > 0)
+        qsort(kept->items, kept->count, sizeof *kept->items, compare_addresses);
+    for (Deferred **link = &context->deferred; *link && (*link)->sweepable;)
+        if (is_kept(kept, (*link)->object, 1))
+            link = &(*link)->next;
+        else
+            run_deferred(link);
+    arena_sweep(&context->arena, is_kept, kept);
 }

@@ -2,6 +2,10 @@
 // cancellation and memory limits reach the lower layers.
 //
 // One thread owns a context. Others may only call context_interrupted on it.
+//
+// What a context holds, in its arena or by a deferred call, lasts until it finishes, with one
+// exception: between two statements of a program, a sweep takes what the program made and can no
+// longer reach.
 #ifndef ARRAYD_BASE_CONTEXT_H
 #define ARRAYD_BASE_CONTEXT_H
 
@@ -39,6 +43,11 @@ typedef struct {
     MemoryAccount memory;
     Progress progress;
     struct Deferred *deferred;
+    // Set while the request has a lane between its steps; the call gives that up.
+    struct {
+        bool (*call)(void *owner);
+        void *owner;
+    } pause;
 } Context;
 
 void context_init(Context *context);
@@ -57,7 +66,11 @@ bool context_check(Context *context);
 // Waits on `condition` for a short while, then is context_check. Call it in a loop.
 bool context_wait(Context *context, pthread_cond_t *condition, pthread_mutex_t *mutex);
 
-// Zeroed memory for `count` items that lasts until context_finish, or NULL with the error set.
+// Call before anything that may take long, such as a compile or a queue. It waits for the kernels
+// that the request has in flight, and is false if they failed.
+bool context_pause(Context *context);
+
+// Zeroed memory for `count` items in the arena, or NULL with the error set.
 void *context_allocate(Context *context, size_t count, size_t size);
 
 // Makes room for one more item in an arena array that holds `count` and was grown only by this
@@ -69,6 +82,21 @@ Span context_copy(Context *context, Span span);
 
 // Has context_finish call release(object). On failure it is called at once.
 bool context_defer(Context *context, void (*release)(void *), void *object);
+
+// Addresses. It starts as {0}, and grows in the arena.
+typedef struct {
+    void **items;
+    size_t count, most; // `most` is the most that it has held
+} Pointers;
+
+bool context_push(Context *context, Pointers *list, const void *pointer);
+
+// Lets context_sweep take what is allocated or deferred from now on.
+void context_allow_sweeps(Context *context);
+
+// Of that, frees each allocation that none of the `kept` addresses lies in, and runs each deferred
+// call whose object is not among them. It sorts the list.
+void context_sweep(Context *context, Pointers *kept);
 
 static inline bool context_failed(const Context *context) {
     return error_failed(&context->error);

@@ -81,7 +81,7 @@ Node *graph_check(Graph *graph, Node *value, Node *failed, Fault fault) {
         return node_create(
             graph, (Node){NODE_CHECK, value->dtype, fault, both[0]->shape, {both[0], both[1]}});
     if (both[1]->value.as_u8 && both[1]->shape->size > 0) {
-        fault_report(fault, &graph->context->error);
+        fault_report(&(Signals){.fault = fault}, &graph->context->error);
         return NULL;
     }
     return both[0];

@@ -1,5 +1,5 @@
 // The lazy graph of one request. Nodes are immutable values in the request's arena; nothing is
-// computed until run.h asks for it.
+// computed until run.h or advance.h asks for it. A node that is given a buffer becomes NODE_DATA.
 //
 // Errors are sticky: a builder that fails sets the context's error and returns NULL, and one that
 // is given NULL returns NULL. A composite therefore reads like its formula and checks once.
@@ -13,17 +13,23 @@
 enum { GRAPH_MAX_NODES = 1000000 };
 
 typedef enum {
-    NODE_DATA,     // in `buffer` from the start
+    NODE_DATA,     // in `buffer`
     NODE_CONSTANT, // `value` everywhere
     NODE_INDEX,    // each element's row-major index, as int64
+    NODE_BLANK,    // memory that updates are about to fill
     NODE_RANDOM,   // Distribution `op` of the stream `key`
-    NODE_APPLY,    // these four are elementwise, and their operands have the node's shape
+    NODE_APPLY,    // these five are elementwise, and their operands have the node's shape
     NODE_CAST,
     NODE_SELECT,
     NODE_CHECK,
+    NODE_BOUND,
     NODE_VIEW,   // `layout` of the operand
     NODE_REDUCE, // Reducer `op` over `axes` of the operand
     NODE_BITS,   // the operand's bytes, read as another dtype
+    NODE_SCAN,   // Reducer `op` along the one of `axes`
+    NODE_GATHER, // operand 0, at the distances in operand 1 from `layout`
+    NODE_UPDATE, // operand 0, with operand 1 joined by Combine `op` to the region of `layout`, and
+                 // of the distances in operand 2 if there is one
 } NodeKind;
 
 typedef struct Node {
@@ -39,25 +45,45 @@ typedef struct Node {
         AxisSet axes;
     };
     Buffer *buffer; // once the value is in memory; the context holds it
-    int id;         // above those of its operands
+    int64_t id;     // above those of its operands
+    int64_t traced; // the latest trace that reached it
 
-    // For plan.c and lower.c, during one run.
+    // For the files of this folder, during one run.
     struct {
-        int run;           // the run that the other fields belong to
-        int uses, seen;    // its readers: in the whole run, and in the kernel being built
-        bool counted;      // whether its operands' `seen` include it
-        struct Task *task; // the kernel that writes it to memory
+        int64_t run;              // the run that the other fields belong to
+        int uses, seen;           // its readers: in the whole run, and in the kernel being built
+        bool counted;             // whether its operands' `seen` include it
+        struct Task *task;        // the kernel that writes it to memory
+        struct Task *last_reader; // NULL if no kernel reads it
+        bool is_kept;             // its memory outlasts the run
+        bool is_returned;         // it is wanted only on the host
+        void *address;            // while it has memory from this run
     } planning;
 } Node;
 
 typedef struct Graph {
     Context *context;
-    struct Runner *runner; // borrowed
-    struct Device *device; // chosen by the first run that needs one
-    int nodes, runs;
+    struct Runner *runner;  // borrowed
+    struct Device *device;  // chosen by the first run that needs one
+    int64_t nodes, dropped; // how many were made, and how many of those have been swept
+    int64_t runs, traces;
+    // The kernels that were launched and not yet waited for.
+    struct {
+        struct Lane *lane; // NULL if there are none
+        bool brief;
+        double work;
+        int64_t began;
+    } batch;
 } Graph;
 
-// `array.buffer` must last as long as the context; in a dry run it may be NULL.
+// Elements of an array: those that `layout` gives for `shape`, each moved by its distance.
+typedef struct {
+    Shape shape;
+    Layout layout;
+    Node *distances; // int64, in elements, and broadcast to `shape`; NULL for a strided region
+} Region;
+
+// The context must hold `array.buffer`; in a dry run it may be NULL.
 Node *graph_data(Graph *graph, const Array *array);
 
 Node *graph_constant(Graph *graph, DType dtype, Scalar value, const Shape *shape);
@@ -99,8 +125,30 @@ Node *graph_bits(Graph *graph, Node *a, DType dtype, const Shape *shape);
 // which dtypes a reducer takes. An index counts the reduced axes in row-major order.
 Node *graph_reduce(Graph *graph, Reducer reducer, Node *a, AxisSet axes);
 
+// The running results of sum or prod along an axis, cast to `dtype`, which is complex128 if `a` is.
+Node *graph_scan(Graph *graph, Reducer reducer, Node *a, int axis, DType dtype);
+
+// int64 indices into `extent` elements, counted from the front. The run fails with an IndexError if
+// one lies outside. `extent` is not 0.
+Node *graph_bound(Graph *graph, Node *indices, int64_t extent);
+
+// A region must stay within `a` whatever the data, so its distances are made from graph_bound or
+// can be shown to fit.
+Node *graph_gather(Graph *graph, Node *a, const Region *region);
+
+// `a`, with `values` of its dtype broadcast to the region and joined with it. A strided region
+// repeats no element and is only replaced. An element with the distance NOWHERE is left out.
+Node *graph_update(Graph *graph, Node *a, const Region *region, Node *values, Combine combine);
+
+// Only for graph_update, and no element may be read before it is replaced.
+Node *graph_blank(Graph *graph, DType dtype, const Shape *shape);
+
 // The node of which this is only a reshape, or itself.
 Node *node_unreshaped(Node *node);
+
+static inline bool node_has_operands(const Node *node) {
+    return node->kind > NODE_RANDOM;
+}
 
 static inline size_t node_bytes(const Node *node) {
     return (size_t)node->shape->size * dtype_size(node->dtype);

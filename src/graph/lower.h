@@ -1,7 +1,9 @@
 // Fusion: turns a node, with all that it needs and that is not in memory, into one kernel.
 //
 // Views and broadcasts are pushed down to the loads. A reduction fuses with what it reads, with
-// siblings over the same axes, and with what is computed from its results one for one.
+// siblings over the same axes, and with what is computed from its results one for one; a short one
+// is unrolled into any consumer. A gather fuses like a load. A scan and an update fuse with what
+// they write, and are always written to memory.
 #ifndef ARRAYD_GRAPH_LOWER_H
 #define ARRAYD_GRAPH_LOWER_H
 
@@ -11,16 +13,14 @@
 // One kernel of a run.
 typedef struct Task {
     Node *target;
+    Node *base;                       // what an update changes, unless that is blank
     Node *nodes[KERNEL_MAX_ACCESSES]; // whose memory each access is in; NULL for a generator
     Kernel kernel;
 
-    // For plan.c and run.c.
+    // For plan.c and batch.c.
     struct Task *next;
-    struct Task *last_reader; // of its target; NULL if no kernel reads it
-    bool is_output;
-    bool is_returned; // an output that is wanted only on the host
+    Node *donor; // whose memory the target takes over, or NULL
     const void *prepared;
-    void *address; // of its target, while that is allocated
 } Task;
 
 static inline bool node_in_memory(const Node *node) {

@@ -1,4 +1,4 @@
-// The nodes that have no operands, and reductions.
+// The nodes that have no operands, reductions and scans.
 #include "graph/node.h"
 
 static const Shape *keep_shape(Graph *graph, const Node *node) {
@@ -13,7 +13,7 @@ static const Shape *keep_shape(Graph *graph, const Node *node) {
 }
 
 Node *node_create(Graph *graph, Node description) {
-    if (graph->nodes == GRAPH_MAX_NODES)
+    if (graph->nodes - graph->dropped >= GRAPH_MAX_NODES)
         error_set(&graph->context->error, ERROR_TOO_LARGE,
                   "the program makes more than %d array operations", GRAPH_MAX_NODES);
     if (context_failed(graph->context))
@@ -26,6 +26,18 @@ Node *node_create(Graph *graph, Node description) {
     return node;
 }
 
+void node_become_data(Node *node) {
+    node->kind = NODE_DATA;
+    memset(node->operands, 0, sizeof node->operands);
+}
+
+const Layout *node_keep_layout(Graph *graph, const Layout *layout) {
+    Layout *kept = context_allocate(graph->context, 1, sizeof *kept);
+    if (kept)
+        *kept = *layout;
+    return kept;
+}
+
 Node *graph_data(Graph *graph, const Array *array) {
     // A single number from the request becomes a kernel's argument, which saves its upload.
     if (array->buffer && !array->buffer->device && array->shape.size == 1) {
@@ -33,6 +45,8 @@ Node *graph_data(Graph *graph, const Array *array) {
         memcpy(value.bytes, array->buffer->data, dtype_size(array->dtype));
         return graph_constant(graph, array->dtype, value, &array->shape);
     }
+    if (array->buffer && buffer_is_private(array->buffer, graph->context))
+        array->buffer->nodes++;
     return node_create(
         graph, (Node){NODE_DATA, array->dtype, .shape = &array->shape, .buffer = array->buffer});
 }
@@ -57,6 +71,11 @@ Node *graph_index(Graph *graph, const Shape *shape) {
     return node_create(graph, (Node){NODE_INDEX, DTYPE_INT64, .shape = shape});
 }
 
+Node *graph_blank(Graph *graph, DType dtype, const Shape *shape) {
+    return node_create(graph,
+                       (Node){shape->size ? NODE_BLANK : NODE_CONSTANT, dtype, .shape = shape});
+}
+
 Node *graph_random(Graph *graph, Distribution distribution, DType dtype, uint64_t key,
                    const Shape *shape) {
     return node_create(graph, (Node){NODE_RANDOM, dtype, distribution, shape, .key = key});
@@ -74,4 +93,11 @@ Node *graph_reduce(Graph *graph, Reducer reducer, Node *a, AxisSet axes) {
     return node_create(
         graph,
         (Node){NODE_REDUCE, reducer_result(reducer, a->dtype), reducer, &shape, {a}, .axes = axes});
+}
+
+Node *graph_scan(Graph *graph, Reducer reducer, Node *a, int axis, DType dtype) {
+    if (!a || a->shape->size == 0 || a->shape->extents[axis] == 1)
+        return graph_cast(graph, a, dtype);
+    return node_create(
+        graph, (Node){NODE_SCAN, dtype, reducer, a->shape, {a}, .axes = (AxisSet)1 << axis});
 }

@@ -8,4 +8,10 @@
 // request has failed.
 Node *node_create(Graph *graph, Node description);
 
+// A copy in the arena, or NULL.
+const Layout *node_keep_layout(Graph *graph, const Layout *layout);
+
+// Makes it forget how it was computed, so that its operands may go.
+void node_become_data(Node *node);
+
 #endif

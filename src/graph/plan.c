@@ -1,77 +1,69 @@
+// Graphs may be a million nodes deep, so they are walked with lists in the arena.
 #include "graph/plan.h"
+
+#include "graph/node.h"
+#include "graph/overwrite.h"
 
 #include <stdlib.h>
 
-// Graphs may be a million nodes deep, so they are walked with a stack in the arena.
-typedef struct {
-    Node **nodes;
-    size_t count, used; // `used` is the most that it has held
-} Stack;
-
-static bool push(Context *context, Stack *stack, Node *node) {
-    if (stack->count == stack->used &&
-        !(stack->nodes = context_grow(context, stack->nodes, stack->used++, sizeof(Node *))))
-        return false;
-    stack->nodes[stack->count++] = node;
-    return true;
-}
-
-static bool count_use(Graph *graph, Stack *unvisited, Node *node) {
+static bool count_use(Graph *graph, Pointers *unvisited, Node *node) {
     if (node->planning.run == graph->runs) {
         node->planning.uses++;
         return true;
     }
+    memset(&node->planning, 0, sizeof node->planning);
     node->planning.run = graph->runs;
     node->planning.uses = 1;
-    return push(graph->context, unvisited, node);
+    node->planning.is_kept = node->buffer != NULL;
+    return context_push(graph->context, unvisited, node);
 }
 
-static bool count_uses(Graph *graph, Node **targets, size_t count, Plan *plan) {
-    Stack unvisited = {0}, inputs = {0};
+static bool count_uses(Graph *graph, const Pointers *targets, const Pointers *held, Plan *plan) {
+    Pointers unvisited = {0};
     graph->runs++;
-    for (size_t i = 0; i < count; i++)
-        if (!count_use(graph, &unvisited, targets[i]))
+    for (size_t i = 0; i < targets->count; i++)
+        if (!count_use(graph, &unvisited, targets->items[i]))
             return false;
     while (unvisited.count > 0) {
-        Node *node = unvisited.nodes[--unvisited.count];
-        if (node->buffer && !push(graph->context, &inputs, node))
+        Node *node = unvisited.items[--unvisited.count];
+        if (node->buffer && !context_push(graph->context, &plan->inputs, node))
             return false;
-        for (int i = 0; i < 3 && node->operands[i] && !node->buffer; i++)
+        for (int i = 0; i < 3 && node->operands[i]; i++)
             if (!count_use(graph, &unvisited, node->operands[i]))
                 return false;
     }
-    plan->inputs = inputs.nodes;
-    plan->input_count = inputs.count;
+    // What is dear to compute and will be wanted again is then stored.
+    for (size_t i = 0; held && i < held->count; i++) {
+        Node *node = held->items[i];
+        node->planning.uses += node->planning.run == graph->runs;
+    }
     return true;
 }
 
-static void note_reads(Task *task) {
-    for (int i = 0; i < task->kernel.access_count; i++) {
-        const Node *node = task->nodes[i];
-        if (node && node != task->target && node->planning.task)
-            node->planning.task->last_reader = task;
-    }
+// The nodes that a task reads, some of them several times and some NULL, by `i` from 0 to its count
+// of accesses. Its last access is its store.
+static Node *source_of(const Task *task, int i) {
+    return i == task->kernel.access_count - 1 ? task->base : task->nodes[i];
 }
 
 static int compare_latest_first(const void *a, const void *b) {
-    return (*(Node *const *)b)->id - (*(Node *const *)a)->id;
+    const int64_t x = (*(Node *const *)a)->id, y = (*(Node *const *)b)->id;
+    return (x < y) - (x > y);
 }
 
-bool plan_create(Graph *graph, Node **targets, size_t count, Plan *plan) {
+static bool create_tasks(Graph *graph, Pointers *targets, Plan *plan) {
     Context *context = graph->context;
-    *plan = (Plan){0};
-    if (!count_uses(graph, targets, count, plan))
-        return false;
     // The earliest is planned first, so that a target which another one needs is loaded there.
-    qsort(targets, count, sizeof(Node *), compare_latest_first);
-    Stack pending = {0};
-    for (size_t i = 0; i < count; i++)
-        if (!push(context, &pending, targets[i]))
+    if (targets->count > 1)
+        qsort(targets->items, targets->count, sizeof(Node *), compare_latest_first);
+    Pointers pending = {0};
+    for (size_t i = 0; i < targets->count; i++)
+        if (!context_push(context, &pending, targets->items[i]))
             return false;
 
     Task *task = NULL, **end = &plan->first;
     while (pending.count > 0) {
-        Node *node = pending.nodes[pending.count - 1];
+        Node *node = pending.items[pending.count - 1];
         if (node_in_memory(node)) {
             pending.count--;
             continue;
@@ -81,45 +73,127 @@ bool plan_create(Graph *graph, Node **targets, size_t count, Plan *plan) {
             return false;
         task->target = node;
         Node *needed = lower_task(task);
-        if (needed && !push(context, &pending, needed))
+        if (needed && !context_push(context, &pending, needed))
             return false;
         if (!needed) {
-            note_reads(task);
+            for (int i = 0; i < task->kernel.access_count; i++)
+                if (source_of(task, i))
+                    source_of(task, i)->planning.last_reader = task;
             node->planning.task = *end = task;
             end = &task->next;
             task = NULL;
         }
     }
-    for (size_t i = 0; i < count; i++)
-        if (targets[i]->planning.task)
-            targets[i]->planning.task->is_output = true;
+    return true;
+}
+
+static bool reach(Graph *graph, Pointers *found, Node *node) {
+    const bool is_new = node->traced != graph->traces;
+    node->traced = graph->traces;
+    return !is_new || context_push(graph->context, found, node);
+}
+
+bool plan_trace(Graph *graph, const Pointers *roots, const Pointers *ends, Pointers *found) {
+    graph->traces++;
+    *found = (Pointers){0};
+    for (size_t i = 0; ends && i < ends->count; i++)
+        ((Node *)ends->items[i])->traced = graph->traces;
+    for (size_t i = 0; i < roots->count; i++)
+        if (!reach(graph, found, roots->items[i]))
+            return false;
+    for (size_t i = 0; i < found->count; i++) {
+        const Node *node = found->items[i];
+        for (int k = 0; k < 3 && node->operands[k] && !node->planning.task; k++)
+            if (!reach(graph, found, node->operands[k]))
+                return false;
+    }
+    return true;
+}
+
+bool plan_owns_buffer(const Graph *graph, const Node *node) {
+    const Buffer *buffer = node->buffer;
+    return buffer && buffer_is_private(buffer, graph->context) && buffer->nodes <= 1 &&
+           buffer->bytes == node_bytes(node);
+}
+
+// Keeps in memory what the held nodes need, but for what can be generated again.
+static bool keep_only_held(Graph *graph, const Pointers *held, Plan *plan) {
+    for (size_t i = 0; i < plan->inputs.count; i++) {
+        Node *node = plan->inputs.items[i];
+        node->planning.is_kept = !plan_owns_buffer(graph, node);
+    }
+    Pointers found;
+    if (!plan_trace(graph, held, NULL, &found))
+        return false;
+    for (size_t i = 0; i < found.count; i++) {
+        Node *node = found.items[i];
+        node->planning.is_kept = node->buffer || node_has_operands(node);
+        if (node->buffer && node->planning.run != graph->runs &&
+            !context_push(graph->context, &plan->inputs, node))
+            return false;
+    }
+    return true;
+}
+
+static bool is_spent(const Task *reader, const Node *node) {
+    return node && node->planning.last_reader == reader && !node->planning.is_kept;
+}
+
+static Node *find_donor(const Task *task) {
+    if (task->base)
+        return is_spent(task, task->base) && overwrite_is_safe(task, task->base) ? task->base
+                                                                                 : NULL;
+    for (int i = 0; i < task->kernel.access_count && task->kernel.inner_axes == 0; i++) {
+        Node *node = source_of(task, i);
+        if (is_spent(task, node) && node_bytes(node) == node_bytes(task->target) &&
+            overwrite_is_safe(task, node))
+            return node;
+    }
+    return NULL;
+}
+
+bool plan_create(Graph *graph, Pointers *targets, const Pointers *held, Plan *plan) {
+    *plan = (Plan){0};
+    if (!count_uses(graph, targets, held, plan) || !create_tasks(graph, targets, plan) ||
+        (held && !keep_only_held(graph, held, plan)))
+        return false;
+    for (size_t i = 0; i < targets->count; i++)
+        ((Node *)targets->items[i])->planning.is_kept = true;
+    for (Task **link = &plan->first, *task; (task = *link); link = &task->next)
+        if (!(task->donor = find_donor(task)) && task->base &&
+            !overwrite_copy_rest(graph->context, link))
+            return false;
     return true;
 }
 
 void plan_forget(const Plan *plan) {
-    for (Task *task = plan->first; task; task = task->next)
+    for (Task *task = plan->first; task; task = task->next) {
         task->target->planning.task = NULL;
-}
-
-void plan_each_spent(const Task *reader, void (*release)(void *, Task *), void *argument) {
-    for (int i = 0; i < reader->kernel.access_count; i++) {
-        Task *writer = reader->nodes[i] ? reader->nodes[i]->planning.task : NULL;
-        bool first_read = writer && writer->last_reader == reader && !writer->is_output;
-        for (int earlier = 0; earlier < i; earlier++)
-            first_read &= reader->nodes[earlier] != reader->nodes[i];
-        if (first_read)
-            release(argument, writer);
+        if (task->target->buffer)
+            node_become_data(task->target);
     }
 }
 
-static void subtract_bytes(void *total, Task *task) {
-    *(UnsignedInteger *)total -= node_bytes(task->target);
+void plan_each_spent(const Task *reader, void (*release)(void *, Node *), void *argument) {
+    for (int i = 0; i < reader->kernel.access_count; i++) {
+        Node *node = source_of(reader, i);
+        bool first_read = is_spent(reader, node) && node != reader->donor;
+        for (int earlier = 0; earlier < i; earlier++)
+            first_read &= source_of(reader, earlier) != node;
+        if (first_read)
+            release(argument, node);
+    }
+}
+
+static void subtract_bytes(void *total, Node *node) {
+    *(Integer *)total -= node_bytes(node);
 }
 
 size_t plan_peak_bytes(const Plan *plan) {
-    UnsignedInteger held = 0, peak = 0;
+    Integer held = 0, peak = 0;
     for (const Task *task = plan->first; task; task = task->next) {
-        held += node_bytes(task->target);
+        if (task == task->target->planning.task && !task->donor)
+            held += node_bytes(task->target);
         peak = MAX(peak, held);
         plan_each_spent(task, subtract_bytes, &held);
     }

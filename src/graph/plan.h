@@ -1,25 +1,35 @@
-// Orders the kernels that put a set of nodes into memory.
+// Orders the kernels that put a set of nodes into memory, and decides whose memory each writes to.
 #ifndef ARRAYD_GRAPH_PLAN_H
 #define ARRAYD_GRAPH_PLAN_H
 
 #include "graph/lower.h"
 
 typedef struct {
-    Task *first;   // each task comes after those that it reads
-    Node **inputs; // the nodes already in memory that the targets need or are
-    size_t input_count;
+    Task *first;     // each task comes after those that it reads
+    Pointers inputs; // the nodes already in memory that the targets or the held nodes need or are
 } Plan;
 
 // Reorders `targets`, none of which is empty. The plan is in the arena.
-bool plan_create(Graph *graph, Node **targets, size_t count, Plan *plan);
+//
+// `held` lists all other nodes that may be used later, and the run then takes the buffers that none
+// of them needs. With NULL, any node may be used later.
+bool plan_create(Graph *graph, Pointers *targets, const Pointers *held, Plan *plan);
 
 // Makes the nodes forget their tasks. Call it after plan_create, whatever that returned.
 void plan_forget(const Plan *plan);
 
+// Starts a new trace, which lists in `found` the roots and all that they need beneath them, down to
+// what is in memory. It does not enter the `ends`, which may be NULL.
+bool plan_trace(Graph *graph, const Pointers *roots, const Pointers *ends, Pointers *found);
+
+// Whether the node's buffer is the request's own, and no other node's.
+bool plan_owns_buffer(const Graph *graph, const Node *node);
+
 // The most device memory that the tasks' targets take at one time.
 size_t plan_peak_bytes(const Plan *plan);
 
-// Calls release(argument, task) for each temporary that `reader` is the last to read.
-void plan_each_spent(const Task *reader, void (*release)(void *, Task *), void *argument);
+// Calls release(argument, node) for each node whose memory is not needed after `reader`, but for
+// its donor.
+void plan_each_spent(const Task *reader, void (*release)(void *, Node *), void *argument);
 
 #endif

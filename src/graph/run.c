@@ -1,146 +1,9 @@
 #include "graph/run.h"
 
 #include "backend/transfer.h"
-#include "graph/plan.h"
+#include "graph/batch.h"
 
-enum {
-    LAUNCH_WORK = 1 << 20, // in the units of kernel_element_cost
-    BRIEF_WORK = 1 << 26,
-    MAX_FILLED_BYTES = 4096, // a constant up to this size is written by the host
-};
-
-typedef struct {
-    Context *context;
-    Lane *lane;
-    size_t slot_used;
-} Batch;
-
-static bool is_brief(const Plan *plan) {
-    double work = 0;
-    for (const Task *task = plan->first; task; task = task->next)
-        work += LAUNCH_WORK + (double)kernel_outer_count(&task->kernel) *
-                                  (double)kernel_inner_count(&task->kernel) *
-                                  kernel_element_cost(&task->kernel);
-    return work <= BRIEF_WORK;
-}
-
-// A small result that only the host wants is written straight to the lane's pinned slot.
-static bool allocate_target(Batch *batch, Task *task) {
-    Lane *lane = batch->lane;
-    const size_t bytes = node_bytes(task->target);
-    task->is_returned &= !task->last_reader && bytes <= LANE_SLOT_BYTES - batch->slot_used;
-    if (task->is_returned) {
-        task->address = lane->slot + batch->slot_used;
-        batch->slot_used += (bytes + 255) / 256 * 256;
-    } else if (task->is_output) {
-        task->target->buffer = device_create_buffer(lane->device, lane, batch->context, bytes);
-        task->address = task->target->buffer ? task->target->buffer->data : NULL;
-    } else {
-        task->address = device_allocate(lane->device, lane, batch->context, bytes);
-    }
-    return task->address != NULL;
-}
-
-static void free_temporary(void *argument, Task *task) {
-    const Batch *batch = argument;
-    device_free(batch->lane->device, batch->lane, batch->context, task->address,
-                node_bytes(task->target));
-    task->address = NULL;
-}
-
-static bool launch(Batch *batch, Task *task) {
-    if (!context_check(batch->context) || !allocate_target(batch, task))
-        return false;
-    void *addresses[KERNEL_MAX_ACCESSES];
-    for (int i = 0; i < task->kernel.access_count; i++) {
-        const Node *node = task->nodes[i];
-        addresses[i] = !node                 ? NULL
-                       : node->planning.task ? node->planning.task->address
-                                             : node->buffer->data;
-    }
-    if (!batch->lane->device->backend->launch(batch->lane, batch->context, &task->kernel,
-                                              task->prepared, addresses))
-        return false;
-    batch->context->progress.kernels++;
-    plan_each_spent(task, free_temporary, batch);
-    return true;
-}
-
-static bool collect_from_slot(Context *context, const Plan *plan) {
-    for (const Task *task = plan->first; task; task = task->next) {
-        if (!task->is_returned)
-            continue;
-        Buffer *buffer = buffer_create_on_host(context, node_bytes(task->target));
-        if (!buffer)
-            return false;
-        memcpy(buffer->data, task->address, buffer->bytes);
-        task->target->buffer = buffer;
-    }
-    return true;
-}
-
-static bool run_batch(Context *context, Lane *lane, const Plan *plan, bool brief) {
-    const Backend *backend = lane->device->backend;
-    Batch batch = {context, lane, 0};
-    lane->signals->stop = lane->signals->fault = 0;
-    bool ok = backend->begin(lane, context);
-    for (Task *task = plan->first; ok && task; task = task->next)
-        ok = launch(&batch, task);
-    for (Task *task = plan->first; !ok && task; task = task->next)
-        if (task->address && !task->is_output)
-            free_temporary(&batch, task);
-    ok = backend->wait(lane, context, brief) && ok;
-    if (ok && lane->signals->fault)
-        return fault_report(lane->signals->fault, &context->error);
-    return ok && collect_from_slot(context, plan);
-}
-
-static bool move_to_device(Graph *graph, Node *node) {
-    if (node->buffer->device == graph->device)
-        return true;
-    Buffer *copy = transfer_copy(graph->context, node->buffer, graph->device);
-    if (copy)
-        node->buffer = copy;
-    return copy != NULL;
-}
-
-// Copies and compiles first, so that the lane is held for the kernels alone.
-static bool run_tasks(Graph *graph, const Plan *plan) {
-    Context *context = graph->context;
-    for (Task *task = plan->first; task; task = task->next) {
-        for (int i = 0; i < task->kernel.access_count; i++)
-            if (task->nodes[i] && task->nodes[i]->buffer && !move_to_device(graph, task->nodes[i]))
-                return false;
-        if (!context_check(context) || !(task->prepared = graph->device->backend->prepare(
-                                             graph->device, context, &task->kernel)))
-            return false;
-    }
-    const bool brief = is_brief(plan);
-    Lane *lane = graph->runner->acquire(graph->runner, context, brief);
-    if (!lane)
-        return false;
-    const bool ok = run_batch(context, lane, plan, brief);
-    graph->runner->release(graph->runner, lane);
-    return ok;
-}
-
-// Leaves the choice open if this run touches no device.
-static bool place(Graph *graph, const Plan *plan) {
-    if (graph->device)
-        return true;
-    const Buffer **inputs = context_allocate(graph->context, plan->input_count, sizeof(Buffer *));
-    if (!inputs)
-        return false;
-    bool needs_device = plan->first != NULL;
-    for (size_t i = 0; i < plan->input_count; i++) {
-        inputs[i] = plan->inputs[i]->buffer;
-        needs_device |= inputs[i]->device != NULL;
-    }
-    const Demand demand = {inputs, plan->input_count, plan_peak_bytes(plan)};
-    if (needs_device)
-        graph->device = graph->runner->place(graph->runner, &demand);
-    return true;
-}
+enum { MAX_FILLED_BYTES = 4096 }; // a constant up to this size is written by the host
 
 Device *graph_device(Graph *graph, size_t new_bytes) {
     if (!graph->device)
@@ -164,31 +27,28 @@ static Node *find_target(Graph *graph, const Output *output) {
 static void mark_returned(const Output *outputs, size_t count) {
     for (int on_device = 0; on_device < 2; on_device++)
         for (size_t i = 0; i < count; i++) {
-            Task *task = node_unreshaped(outputs[i].node)->planning.task;
-            if (task && outputs[i].on_device == on_device)
-                task->is_returned = !on_device;
+            Node *node = node_unreshaped(outputs[i].node);
+            if (outputs[i].on_device == on_device)
+                node->planning.is_returned = !on_device;
         }
 }
 
 bool graph_run(Graph *graph, Output *outputs, size_t count) {
-    Node **targets = context_allocate(graph->context, count, sizeof(Node *));
-    for (size_t i = 0; targets && i < count; i++)
-        targets[i] = find_target(graph, &outputs[i]);
-    if (!targets || !context_check(graph->context))
-        return false;
-
-    Plan plan;
-    bool ok = plan_create(graph, targets, count, &plan) && place(graph, &plan);
-    if (ok && plan.first) {
+    Pointers targets = {0};
+    for (size_t i = 0; i < count && !context_failed(graph->context); i++)
+        context_push(graph->context, &targets, find_target(graph, &outputs[i]));
+    Plan plan = {0};
+    bool ok = context_check(graph->context) && plan_create(graph, &targets, NULL, &plan);
+    if (ok)
         mark_returned(outputs, count);
-        ok = run_tasks(graph, &plan);
-    }
+    ok = ok && batch_launch(graph, &plan);
+    ok = graph_wait(graph) && ok;
     plan_forget(&plan);
 
     for (size_t i = 0; ok && i < count; i++) {
         Node *node = node_unreshaped(outputs[i].node);
         if (outputs[i].on_device)
-            ok = graph_device(graph, node_bytes(node)) && move_to_device(graph, node);
+            ok = graph_device(graph, node_bytes(node)) && batch_move_to_device(graph, node);
         outputs[i].array = (Array){node->dtype, *outputs[i].node->shape, node->buffer};
     }
     return ok;

@@ -17,7 +17,7 @@ typedef struct Runner {
     Cuda *cuda;
     // Called at most once for a graph.
     Device *(*place)(struct Runner *runner, const Demand *demand);
-    // May wait. A `brief` batch is one that ends soon by itself.
+    // May wait, and first pauses the context. A `brief` batch is one that ends soon by itself.
     Lane *(*acquire)(struct Runner *runner, Context *context, bool brief);
     void (*release)(struct Runner *runner, Lane *lane);
 } Runner;
@@ -28,7 +28,12 @@ typedef struct {
     Array array;    // the result, complete; the context holds its buffer
 } Output;
 
+// Returns with no kernel in flight.
 bool graph_run(Graph *graph, Output *outputs, size_t count);
+
+// Waits for the kernels in flight and gives up their lane; false if they failed. It must come
+// before the context finishes.
+bool graph_wait(Graph *graph);
 
 // Computes a node into host memory, which the context holds.
 const void *graph_fetch(Graph *graph, Node *node);

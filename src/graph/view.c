@@ -25,12 +25,8 @@ Node *graph_view(Graph *graph, Node *a, const Shape *shape, const Layout *layout
     }
     if (shape_equal(shape, a->shape) && is_reshape(a, shape, layout))
         return a;
-    Layout *kept = context_allocate(graph->context, 1, sizeof *kept);
-    if (!kept)
-        return NULL;
-    *kept = *layout;
-    return node_create(
-        graph, (Node){NODE_VIEW, a->dtype, .shape = shape, .operands = {a}, .layout = kept});
+    return node_create(graph, (Node){NODE_VIEW, a->dtype, .shape = shape, .operands = {a},
+                                     .layout = node_keep_layout(graph, layout)});
 }
 
 Node *graph_reshape(Graph *graph, Node *a, const Shape *shape) {

@@ -54,6 +54,8 @@ static Device *place(Runner *runner, const Demand *demand) {
 }
 
 static Lane *acquire(Runner *runner, Context *context, bool brief) {
+    if (!context_pause(context))
+        return NULL;
     return lanes_acquire(&((Admission *)runner)->station->lanes, context, brief);
 }
 

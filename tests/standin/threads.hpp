@@ -34,6 +34,30 @@ static unsigned __shfl_down_sync(unsigned, unsigned value, int distance) {
     return value;
 }
 
+static unsigned __shfl_sync(unsigned, unsigned value, int from, int width) {
+    static unsigned values[THREADS];
+    values[threadIdx.x] = value;
+    __syncthreads();
+    value = values[threadIdx.x / width * width + from % width];
+    __syncthreads();
+    return value;
+}
+
+static void atomicAdd(unsigned long long *word, unsigned long long value) {
+    *word += value;
+}
+
+static void atomicMax(long long *word, long long value) {
+    *word = *word < value ? value : *word;
+}
+
+static unsigned long long atomicCAS(unsigned long long *word, unsigned long long expected,
+                                    unsigned long long wanted) {
+    const unsigned long long old = *word;
+    *word = old == expected ? wanted : old;
+    return old;
+}
+
 static unsigned atomicInc(unsigned *counter, unsigned most) {
     const unsigned old = *counter;
     *counter = old >= most ? 0 : old + 1;

@@ -1,5 +1,7 @@
 #include "backend/cpu/block.h"
 
+#include "backend/cpu/indirect.h"
+
 static bool find_loop(const Kernel *kernel, Step *step) {
     const Loops *loops = loops_for_this_processor();
     const Instruction *instruction = step->instruction;
@@ -13,6 +15,7 @@ static bool find_loop(const Kernel *kernel, Step *step) {
         step->loop = loops->cast(kernel_operand_dtype(kernel, instruction), instruction->dtype);
         return step->loop != NULL;
     case CODE_REDUCE:
+    case CODE_SCAN:
         step->reducer = loops->reducer(instruction->op, kernel_operand_dtype(kernel, instruction));
         return step->reducer != NULL;
     case CODE_RANDOM:
@@ -26,7 +29,7 @@ static bool find_loop(const Kernel *kernel, Step *step) {
 static const Walk *create_walk(Context *context, const Kernel *kernel, const Instruction *user) {
     int order[KERNEL_MAX_AXES];
     const int axes = kernel->outer_axes + (user->scope == SCOPE_ROW ? 0 : kernel->inner_axes);
-    const bool moves = axes > kernel->outer_axes && kernel_schedule(kernel) == SCHEDULE_COLUMN;
+    const bool moves = axes > kernel->outer_axes && kernel_runs_across_rows(kernel);
     const int moved = moves ? kernel->outer_axes - 1 : axes - 1;
     for (int i = 0; i < axes; i++)
         order[i] = i == axes - 1 ? moved : i + (i >= moved);
@@ -70,6 +73,8 @@ void frame_start(Frame *frame, size_t longest) {
     for (int i = 0; i < kernel->instruction_count; i++) {
         const Step *step = &frame->routine->steps[i];
         frame->values[i] = frame->scratch + step->scratch;
+        for (int k = 0; step->instruction->code == CODE_STORE && k < step->instruction->access; k++)
+            frame->overwrites |= frame->addresses[k] == frame->addresses[step->instruction->access];
         if (step->instruction->code == CODE_SCALAR)
             copy_strided(frame->scratch + step->scratch, 1,
                          &kernel->scalars[step->instruction->scalar], 0,
@@ -149,7 +154,7 @@ static const void *run_step(const Frame *frame, const Step *step, int64_t first,
     for (int i = 0; i < 3; i++)
         operands[i] = frame->values[MAX(instruction->operands[i], 0)];
     void *out = NULL;
-    if (step->stored_by != KERNEL_UNUSED)
+    if (step->stored_by != KERNEL_UNUSED && !frame->overwrites)
         out = in_place(frame, &frame->routine->steps[step->stored_by], first, count);
     if (!out)
         out = frame->scratch + step->scratch;
@@ -181,6 +186,21 @@ static const void *run_step(const Frame *frame, const Step *step, int64_t first,
         if (memchr(operands[1], 1, count))
             __atomic_store_n(&frame->signals->fault, instruction->op, __ATOMIC_RELAXED);
         return operands[0];
+    case CODE_BOUND:
+        indirect_bound(out, operands[0], operands[1], count, frame->signals);
+        break;
+    case CODE_GATHER:
+        indirect_gather(step->walk, first, count, step->size, frame->addresses[instruction->access],
+                        operands[0], out);
+        break;
+    case CODE_SCATTER:
+        indirect_scatter(step->walk, first, count, instruction,
+                         frame->addresses[instruction->access], operands[1], operands[0]);
+        break;
+    case CODE_SCAN:
+        step->reducer->scan(out, frame->scan.states, operands[0], count / frame->scan.columns,
+                            frame->scan.columns, frame->scan.by_columns);
+        break;
     default:
         step->loop(out, operands[0], operands[1], count);
     }

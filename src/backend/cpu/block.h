@@ -23,8 +23,8 @@ typedef struct {
 } Step;
 
 // A kernel with its loops looked up. Positions of the row scope count the outer axes. Those of the
-// element scope count the outer and then the inner axes, except that a column reduction moves the
-// last outer axis to the end.
+// element scope count the outer and then the inner axes, except that the last outer axis moves to
+// the end where memory runs along it.
 typedef struct {
     const Kernel *kernel;
     const Step *steps;
@@ -42,6 +42,12 @@ typedef struct {
     Signals *signals;
     unsigned char *scratch;                      // the routine's scratch_bytes, borrowed
     const void *values[KERNEL_MAX_INSTRUCTIONS]; // each instruction's latest block
+    bool overwrites; // the kernel stores to memory that it also loads from
+    struct {
+        void *states;
+        size_t columns; // of the block that is run next
+        bool by_columns;
+    } scan; // set by the caller
 } Frame;
 
 // Fills the scalars' blocks, for runs of up to `longest` positions.

@@ -19,6 +19,9 @@ typedef struct {
                         size_t columns);
     void (*merge)(void *states, const void *others, size_t count);
     void (*result)(void *out, const void *states, size_t count);
+    // As add_rows or add_columns, and gives the result after each element. Only sum and prod scan.
+    void (*scan)(void *out, void *states, const void *values, size_t rows, size_t columns,
+                 bool by_columns);
 } ReducerLoops;
 
 // Writes the 16 bytes of values of each of up to DRAW_MAX_BLOCKS Philox blocks.

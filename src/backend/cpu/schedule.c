@@ -13,14 +13,16 @@ enum {
     STATES_BYTES = KERNEL_MAX_REDUCTIONS * BLOCK_ELEMENTS * REDUCER_STATE_BYTES,
 };
 
-// A map is tiles of elements. A reduction is tiles of results, each perhaps split along the reduced
-// positions; a column reduction's tile lies within one run of `columns`, its last outer axis.
+// A map is tiles of elements, and a scan tiles of whole rows. A reduction is tiles of results, each
+// perhaps split along the reduced positions; a column reduction's tile lies within one run of
+// `columns`, its last outer axis.
 typedef struct {
     const Routine *routine;
     void *const *addresses;
     Signals *signals;
     const Context *context;
     Schedule schedule;
+    bool by_columns;
     int64_t results, length, columns;
     int64_t tile, tiles_per_run, tiles, splits;
     int64_t tasks, batch; // a thread takes `batch` tasks at a time
@@ -151,6 +153,27 @@ static void merge_splits(Thread *thread, int64_t index) {
     finish(thread, tile);
 }
 
+static void scan(Thread *thread, Tile tile) {
+    const Job *job = thread->job;
+    const Kernel *kernel = job->routine->kernel;
+    Frame *frame = &thread->frame;
+    const Step *step = &job->routine->steps[kernel_find(kernel, CODE_SCAN) - kernel->instructions];
+    step->reducer->start(thread->totals, tile.count);
+    frame->scan.states = thread->totals;
+    frame->scan.by_columns = job->by_columns;
+    // The positions of a block must be neighbours, so a part of the columns goes a row at a time.
+    const int64_t columns = job->by_columns ? job->columns : 1;
+    const int64_t first = tile.first / columns * job->length * columns + tile.first % columns;
+    const int64_t most = MAX(1, BLOCK_ELEMENTS / columns);
+    for (int64_t done = 0, blocks = 1; done < job->length; done += most, blocks++) {
+        const size_t taken = (size_t)MIN(most, job->length - done);
+        frame->scan.columns = job->by_columns ? tile.count : taken;
+        frame_run(frame, SCOPE_ELEMENT, first + done * columns, taken * tile.count);
+        if (blocks % FOLD_DEPTH == 0 && context_interrupted(job->context))
+            return;
+    }
+}
+
 static void run_task(Thread *thread, int64_t task) {
     const Job *job = thread->job;
     if (job->merging) {
@@ -158,6 +181,10 @@ static void run_task(Thread *thread, int64_t task) {
         return;
     }
     const Tile tile = find_tile(job, task / job->splits);
+    if (job->schedule == SCHEDULE_SCAN) {
+        scan(thread, tile);
+        return;
+    }
     if (job->routine->reduction_count == 0) {
         frame_run(&thread->frame, SCOPE_ELEMENT, tile.first, tile.count);
         return;
@@ -175,7 +202,7 @@ static void run_task(Thread *thread, int64_t task) {
 // A thread that gets no memory takes no task, which leaves them to the others.
 static void work(void *argument) {
     Job *job = argument;
-    const size_t states = job->routine->reduction_count ? STATES_BYTES : 0;
+    const size_t states = job->routine->kernel->inner_axes ? STATES_BYTES : 0;
     unsigned char *memory = aligned_alloc(64, 2 * states + job->routine->scratch_bytes);
     if (!memory)
         return;
@@ -193,7 +220,10 @@ static bool run_tasks(Workers *workers, Job *job, Context *context, int64_t task
     job->tasks = tasks;
     job->batch = divide_up(TASK_ELEMENTS, size);
     job->next = 0;
-    workers_run(workers, (int)MIN(tasks / job->batch - 1, 1024), work, job);
+    // One thread alone combines values that meet in an element, which also fixes their order.
+    const Instruction *scatter = kernel_find(job->routine->kernel, CODE_SCATTER);
+    const bool alone = scatter && scatter->op != COMBINE_REPLACE;
+    workers_run(workers, alone ? 0 : (int)MIN(tasks / job->batch - 1, 1024), work, job);
     return context_check(context) && (job->next >= tasks || FAIL_HOST_MEMORY(&context->error));
 }
 
@@ -207,7 +237,7 @@ bool schedule_run(Workers *workers, Lane *lane, Context *context, const Routine 
                kernel_schedule(kernel),
                .results = kernel_outer_count(kernel),
                .length = kernel_inner_count(kernel)};
-    const bool by_columns = job.schedule == SCHEDULE_COLUMN;
+    const bool by_columns = job.by_columns = kernel->inner_axes && kernel_runs_across_rows(kernel);
     job.columns = by_columns ? kernel->extents[kernel->outer_axes - 1] : job.results;
     job.tile = by_columns              ? BLOCK_ELEMENTS
                : job.length < LONG_ROW ? BLOCK_ELEMENTS / job.length
@@ -217,6 +247,8 @@ bool schedule_run(Workers *workers, Lane *lane, Context *context, const Routine 
     job.tiles = job.results / job.columns * job.tiles_per_run;
     const int64_t tile_elements = job.tile * job.length;
     job.splits = MAX(1, MIN(ENOUGH_TASKS / job.tiles, tile_elements / TASK_ELEMENTS));
+    if (job.schedule == SCHEDULE_SCAN)
+        job.splits = 1;
     if (job.splits == 1)
         return run_tasks(workers, &job, context, job.tiles, tile_elements);
 

@@ -72,6 +72,14 @@ static CacheEntry *build_entry(Cache *cache, Context *context, Span key, CacheBu
     return NULL;
 }
 
+bool cache_is_ready(Cache *cache, Span key) {
+    pthread_mutex_lock(&cache->mutex);
+    const CacheEntry *entry = table_get(&cache->entries, key);
+    const bool ready = entry && entry->ready;
+    pthread_mutex_unlock(&cache->mutex);
+    return ready;
+}
+
 const Compiled *cache_get(Cache *cache, Context *context, Span key, CacheBuilder build,
                           void *argument) {
     pthread_mutex_lock(&cache->mutex);

@@ -10,13 +10,6 @@ static void include(Text *out, const char *name) {
     text_add(out, source->name ? source->text : "#error this file was not embedded\n");
 }
 
-static bool holds(const Kernel *kernel, Code code) {
-    for (int i = 0; i < kernel->instruction_count; i++)
-        if (kernel->instructions[i].code == code)
-            return true;
-    return false;
-}
-
 // Only the types in use get their functions, which keeps compiles short.
 static void emit_scalar_functions(Text *out, const Kernel *kernel) {
     bool used[DTYPE_COUNT] = {false};
@@ -63,7 +56,7 @@ static void emit_state(Text *out, const Kernel *kernel) {
     Text members = {0}, start = {0}, merge = {0}, settle = {0};
     for (int i = 0; i < kernel->instruction_count; i++) {
         const Instruction *reduce = &kernel->instructions[i];
-        if (reduce->code != CODE_REDUCE)
+        if (reduce->code != CODE_REDUCE && reduce->code != CODE_SCAN)
             continue;
         emit_reducer_name(&members, kernel, reduce, "state");
         text_format(&members, " r%d; ", i);
@@ -133,6 +126,17 @@ static void emit_value(Text *out, const Kernel *kernel, int index) {
         emit_reducer_name(out, kernel, instruction, "result");
         text_format(out, "(&state.r%d)", index);
         break;
+    case CODE_SCAN:
+        emit_reducer_name(out, kernel, instruction, "result");
+        text_format(out, "(&states[i].r%d)", index);
+        break;
+    case CODE_BOUND:
+        text_format(out, "bounded(a, v%d, v%d)", operands[0], operands[1]);
+        break;
+    case CODE_GATHER:
+        text_format(out, "address_of<%s>(a, offsets, %d, i)[v%d]",
+                    dtype_kernel_type(instruction->dtype), instruction->access, operands[0]);
+        break;
     case CODE_LOAD:
         text_format(out, "loaded.p%d.at[i]", index);
         break;
@@ -175,28 +179,64 @@ static void emit_accumulation(Text *out, const Kernel *kernel, int index, bool b
         text_add(out, "0);\n");
 }
 
+static void emit_statement(Text *out, const Kernel *kernel, int index) {
+    static const char *const combines[] = {"replace", "add", "maximum"};
+    const Instruction *instruction = &kernel->instructions[index];
+    const char *type = dtype_kernel_type(instruction->dtype);
+    const int16_t *operands = instruction->operands;
+    if (instruction->code == CODE_STORE) {
+        text_format(out, "        p%d.at[i] = v%d;\n", index, operands[0]);
+    } else if (instruction->code == CODE_SCATTER) {
+        text_format(out,
+                    "        if (v%d != NOWHERE)\n"
+                    "            combine_%s(address_of<%s>(a, offsets, %d, i) + v%d, v%d);\n",
+                    operands[1], combines[instruction->op], type, instruction->access, operands[1],
+                    operands[0]);
+    } else {
+        text_format(out, "        const %s v%d = ", type, index);
+        emit_value(out, kernel, index);
+        text_add(out, ";\n");
+    }
+}
+
+#define FOR_EACH_IN_PACK "#pragma unroll\n    for (int i = 0; i < W; i++) {\n"
+
 // The statements of one scope, once its loads are in `loaded`.
 static void emit_body(Text *out, const Kernel *kernel, const Variant *variant, Scope scope) {
     emit_packs(out, kernel, scope, CODE_RANDOM, STAGE_DECLARE);
     emit_packs(out, kernel, scope, CODE_RANDOM, STAGE_ACCESS);
     emit_packs(out, kernel, scope, CODE_STORE, STAGE_DECLARE);
-    text_add(out, "#pragma unroll\n    for (int i = 0; i < W; i++) {\n");
+    text_add(out, FOR_EACH_IN_PACK);
     for (int i = 0; i < kernel->instruction_count; i++) {
         const Instruction *instruction = &kernel->instructions[i];
         if (instruction->code == CODE_REDUCE && scope == SCOPE_ELEMENT)
             emit_accumulation(out, kernel, i, variant->schedule == SCHEDULE_COLUMN);
-        if (instruction->scope != scope)
-            continue;
-        if (instruction->code == CODE_STORE) {
-            text_format(out, "        p%d.at[i] = v%d;\n", i, instruction->operands[0]);
-            continue;
-        }
-        text_format(out, "        const %s v%d = ", dtype_kernel_type(instruction->dtype), i);
-        emit_value(out, kernel, i);
-        text_add(out, ";\n");
+        if (instruction->scope == scope)
+            emit_statement(out, kernel, i);
     }
     text_add(out, "    }\n");
     emit_packs(out, kernel, scope, CODE_STORE, STAGE_ACCESS);
+    text_add(out, "}\n");
+}
+
+// What leads to the scan is the body of `compute`, and what follows it that of `put`.
+static void emit_scan(Text *out, const Kernel *kernel) {
+    const int scan = (int)(kernel_find(kernel, CODE_SCAN) - kernel->instructions);
+    emit_packs(out, kernel, SCOPE_ELEMENT, CODE_RANDOM, STAGE_DECLARE);
+    emit_packs(out, kernel, SCOPE_ELEMENT, CODE_RANDOM, STAGE_ACCESS);
+    text_add(out, FOR_EACH_IN_PACK);
+    for (int i = 0; i < scan; i++)
+        emit_statement(out, kernel, i);
+    emit_accumulation(out, kernel, scan, true);
+    text_add(out,
+             "    }\n}\ntemplate <int W>\n"
+             "FN void put(const Arguments &a, const Offsets &offsets, const State *states) {\n");
+    emit_packs(out, kernel, SCOPE_ELEMENT, CODE_STORE, STAGE_DECLARE);
+    text_add(out, FOR_EACH_IN_PACK);
+    for (int i = scan; i < kernel->instruction_count; i++)
+        emit_statement(out, kernel, i);
+    text_add(out, "    }\n");
+    emit_packs(out, kernel, SCOPE_ELEMENT, CODE_STORE, STAGE_ACCESS);
     text_add(out, "}\n");
 }
 
@@ -212,6 +252,10 @@ static void emit_functions(Text *out, const Kernel *kernel, const Variant *varia
     text_add(out,
              "}\ntemplate <int W>\nFN void compute(const Arguments &a, const Offsets &offsets, "
              "const Loaded<W> &loaded, State *states) {\n");
+    if (variant->schedule == SCHEDULE_SCAN) {
+        emit_scan(out, kernel);
+        return;
+    }
     emit_body(out, kernel, variant, SCOPE_ELEMENT);
     if (kernel->inner_axes == 0)
         return;
@@ -229,13 +273,19 @@ void emit_kernel(Text *source, const Kernel *kernel, const Variant *variant) {
     emit_scalar_functions(source, kernel);
     emit_parameters(source, kernel, variant);
     include(source, "access.cuh");
-    if (holds(kernel, CODE_RANDOM)) {
+    if (kernel_find(kernel, CODE_RANDOM)) {
         include(source, "philox.h");
         include(source, "draw.cuh");
     }
+    if (kernel_find(kernel, CODE_BOUND) || kernel_find(kernel, CODE_SCATTER))
+        include(source, "indirect.cuh");
     if (kernel->inner_axes)
         include(source, "accumulate.h");
     emit_functions(source, kernel, variant);
+    if (variant->schedule == SCHEDULE_SCAN) {
+        include(source, "scan.cuh");
+        return;
+    }
     include(source, "sweep.cuh");
     if (kernel->inner_axes == 0) {
         include(source, "map.cuh");

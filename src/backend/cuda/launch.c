@@ -56,8 +56,11 @@ const void *gpu_prepare(Device *device, Context *context, const Kernel *kernel) 
     const size_t code_bytes = (size_t)kernel->instruction_count * sizeof(Instruction);
     memcpy(key, &prepared->variant, sizeof(Variant));
     memcpy(key + sizeof(Variant), kernel->instructions, code_bytes);
-    prepared->compiled = cache_get(&prepared->gpu->cache, context,
-                                   (Span){key, sizeof(Variant) + code_bytes}, build, prepared);
+    const Span name = {key, sizeof(Variant) + code_bytes};
+    if (context->pause.call && !cache_is_ready(&prepared->gpu->cache, name) &&
+        !context_pause(context))
+        return NULL;
+    prepared->compiled = cache_get(&prepared->gpu->cache, context, name, build, prepared);
     return prepared->compiled ? prepared : NULL;
 }
 
@@ -86,7 +89,7 @@ static void pack_arguments(uint64_t *words, const Launch *launch, const Prepared
         if (user->access == KERNEL_UNUSED)
             continue;
         const uint64_t offset = (uint64_t)kernel->accesses[user->access].offset;
-        const bool in_memory = user->code == CODE_LOAD || user->code == CODE_STORE;
+        const bool in_memory = user->code != CODE_INDEX && user->code != CODE_RANDOM;
         words[user->access] =
             in_memory ? (uintptr_t)addresses[user->access] + offset * dtype_size(user->dtype)
                       : offset;
@@ -98,26 +101,49 @@ static void pack_arguments(uint64_t *words, const Launch *launch, const Prepared
     memcpy(words, kernel->scalars, (size_t)kernel->scalar_words * sizeof *words);
 }
 
-static bool launch_pieces(const GpuLane *lane, Context *context, const Prepared *prepared,
-                          const Geometry *geometry, Launch launch, void *const *addresses) {
+static bool launch_grid(const GpuLane *lane, Error *error, const Prepared *prepared, int64_t blocks,
+                        int64_t splits, const Launch *launch, void *const *addresses) {
     Gpu *gpu = prepared->gpu;
-    Error *error = &context->error;
-    const int64_t length = kernel_inner_count(prepared->kernel);
     uint64_t words[KERNEL_MAX_WORDS];
     void *parameters[] = {words};
-    for (bool ok = gpu_enter(gpu, error); ok; launch.inner_begin = launch.inner_end) {
+    pack_arguments(words, launch, prepared, addresses);
+    const CUresult status = gpu->driver->cuLaunchKernel(
+        prepared->compiled->function, (unsigned)blocks, (unsigned)splits, 1, BLOCK_THREADS, 1, 1, 0,
+        lane->stream, parameters, NULL);
+    return gpu_check_driver(gpu, status, "launch a kernel", error);
+}
+
+static bool launch_pieces(const GpuLane *lane, Context *context, const Prepared *prepared,
+                          const Geometry *geometry, Launch launch, void *const *addresses) {
+    Error *error = &context->error;
+    const int64_t length = kernel_inner_count(prepared->kernel);
+    for (bool ok = gpu_enter(prepared->gpu, error); ok; launch.inner_begin = launch.inner_end) {
         launch.inner_end = MIN(launch.inner_begin + geometry->piece, length);
         launch.is_last = launch.inner_end == length;
-        pack_arguments(words, &launch, prepared, addresses);
-        const CUresult status = gpu->driver->cuLaunchKernel(
-            prepared->compiled->function, (unsigned)geometry->blocks, (unsigned)geometry->splits, 1,
-            BLOCK_THREADS, 1, 1, 0, lane->stream, parameters, NULL);
-        ok = gpu_check_driver(gpu, status, "launch a kernel", error);
+        ok = launch_grid(lane, error, prepared, geometry->blocks, geometry->splits, &launch,
+                         addresses);
         if (launch.is_last)
             return ok;
         ok = ok && gpu_watch(lane, context);
     }
     return false;
+}
+
+static bool launch_scan(const GpuLane *lane, Context *context, const Prepared *prepared,
+                        const Geometry *geometry, Launch launch, void *const *addresses) {
+    enum { WARP = 32 };
+    bool ok = gpu_enter(prepared->gpu, &context->error);
+    launch.segment = geometry->piece;
+    launch.inner_end = kernel_inner_count(prepared->kernel);
+    for (launch.pass = geometry->splits > 1 ? SCAN_TOTAL : SCAN_WRITE;
+         ok && launch.pass <= SCAN_WRITE; launch.pass++) {
+        const bool carries = launch.pass == SCAN_CARRY;
+        launch.group = carries ? WARP : geometry->group;
+        const int64_t blocks =
+            carries ? divide_up(launch.outer_count * WARP, BLOCK_THREADS) : geometry->blocks;
+        ok = launch_grid(lane, &context->error, prepared, blocks, 1, &launch, addresses);
+    }
+    return ok;
 }
 
 bool gpu_launch(Lane *lane, Context *context, const Kernel *kernel, const void *handle,
@@ -139,7 +165,8 @@ bool gpu_launch(Lane *lane, Context *context, const Kernel *kernel, const void *
                            .partials = scratch,
                            .tickets = own->tickets,
                            .signals = lane->signals};
-    const bool ok = launch_pieces(own, context, prepared, &geometry, launch, addresses);
+    const bool ok = (prepared->variant.schedule == SCHEDULE_SCAN ? launch_scan : launch_pieces)(
+        own, context, prepared, &geometry, launch, addresses);
     if (pooled)
         device_free(lane->device, lane, context, scratch, bytes);
     return ok;

@@ -12,6 +12,8 @@ enum {
     UNROLL_BUDGET = 256, // cost of the unrolled body, which bounds registers and compile time
     MAX_LOOPING_BLOCKS = 1 << 16, // a reduction's blocks take further tiles in a loop
     PACKS_PER_THREAD = 16,        // a row gets more threads only when each has this much
+    MAX_SEGMENTS = 4096,          // of a scan's row: one group goes through their totals
+    SEGMENT_ROUNDS = 8,           // a scan's row is split only into segments of so many rounds
 };
 
 // A reduction's blocks hold the whole GPU until they end. So it is cut into launches of some
@@ -59,7 +61,7 @@ static int choose_width(const Kernel *kernel, const Variant *variant) {
     int width = (int)MAX(PACK_BYTES / widest, drawn);
     const Instruction *main = kernel_main_access(kernel);
     // Each column of a pack has a state of its own.
-    if (!main || variant->schedule == SCHEDULE_COLUMN ||
+    if (!main || variant->schedule == SCHEDULE_COLUMN || variant->schedule == SCHEDULE_SCAN ||
         width * kernel_element_cost(kernel) > UNROLL_BUDGET)
         width = MIN(width, 4);
 
@@ -81,9 +83,7 @@ static int choose_unroll(const Kernel *kernel, const Variant *variant) {
     }
     // Bytes in flight for each thread. Columns need their registers for states, and a map has its
     // stores in flight too.
-    const size_t wanted = variant->schedule == SCHEDULE_ROW      ? 128
-                          : variant->schedule == SCHEDULE_COLUMN ? 64
-                                                                 : 32;
+    const size_t wanted = variant->schedule == SCHEDULE_ROW ? 128 : variant->inner_axes ? 64 : 32;
     const int cost = kernel_element_cost(kernel) * variant->width;
     int unroll = 1;
     while (unroll < (loaded ? 8 : 2) && loaded * (size_t)unroll < wanted &&
@@ -97,7 +97,7 @@ static size_t state_bytes(const Kernel *kernel) {
     size_t bytes = 0;
     for (int i = 0; i < kernel->instruction_count; i++) {
         const Instruction *reduce = &kernel->instructions[i];
-        if (reduce->code != CODE_REDUCE)
+        if (reduce->code != CODE_REDUCE && reduce->code != CODE_SCAN)
             continue;
         const DType dtype = kernel_operand_dtype(kernel, reduce);
         const size_t size = loops_for_this_processor()->reducer(reduce->op, dtype)->state_bytes;
@@ -108,12 +108,12 @@ static size_t state_bytes(const Kernel *kernel) {
 
 Variant tuning_variant(const Kernel *kernel) {
     const Schedule schedule = kernel_schedule(kernel);
+    const bool packs_in_rows = schedule == SCHEDULE_ROW || schedule == SCHEDULE_SCAN;
     Variant variant = {
         .schedule = (uint8_t)schedule,
         .outer_axes = (uint8_t)kernel->outer_axes,
         .inner_axes = (uint8_t)kernel->inner_axes,
-        .fast_axis =
-            (uint8_t)(kernel->outer_axes - 1 + (schedule == SCHEDULE_ROW ? kernel->inner_axes : 0)),
+        .fast_axis = (uint8_t)(kernel->outer_axes - 1 + (packs_in_rows ? kernel->inner_axes : 0)),
         .wide_indices = needs_wide_indices(kernel),
     };
     variant.width = (uint8_t)choose_width(kernel, &variant);
@@ -144,8 +144,31 @@ static int64_t choose_splits(int64_t tiles, int64_t rounds, int64_t resident, in
     return MAX(1, MIN(splits, rounds / 2));
 }
 
+// Where enough rows lie side by side in memory, each has one thread. Rows are split into segments
+// until their threads fill the GPU once.
+static Geometry scan_geometry(const Kernel *kernel, const Variant *variant, int processors) {
+    const int64_t rows = kernel_outer_count(kernel), length = kernel_inner_count(kernel);
+    const bool abreast =
+        kernel_runs_across_rows(kernel) && kernel->extents[kernel->outer_axes - 1] >= WARP / 2;
+    Geometry geometry = {.group = 1};
+    while (!abreast && geometry.group < WARP &&
+           geometry.group * variant->width * (geometry.group < 4 ? 1 : variant->unroll) < length)
+        geometry.group *= 2;
+    const int64_t round = geometry.group * variant->width * variant->unroll;
+    const int64_t resident = (int64_t)processors * variant->resident_blocks * BLOCK_THREADS;
+    const int64_t wanted = MIN(resident / (rows * geometry.group), length / round / SEGMENT_ROUNDS);
+    geometry.piece = divide_up(divide_up(length, MAX(1, MIN(wanted, MAX_SEGMENTS))), round) * round;
+    geometry.splits = divide_up(length, geometry.piece);
+    geometry.blocks = divide_up(rows * geometry.splits * geometry.group, BLOCK_THREADS);
+    if (geometry.splits > 1)
+        geometry.partial_bytes = (size_t)(rows * geometry.splits) * state_bytes(kernel);
+    return geometry;
+}
+
 Geometry tuning_geometry(const Kernel *kernel, const Variant *variant, int processors,
                          int max_tiles) {
+    if (variant->schedule == SCHEDULE_SCAN)
+        return scan_geometry(kernel, variant, processors);
     const int64_t results = kernel_outer_count(kernel);
     const int64_t affordable = WORK_PER_LAUNCH / kernel_element_cost(kernel) / results;
     const int64_t length =

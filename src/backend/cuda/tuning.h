@@ -14,9 +14,9 @@ typedef struct {
 
 // What is chosen at each launch.
 typedef struct {
-    int64_t blocks, splits; // the grid's x and y
+    int64_t blocks, splits; // the grid's x and y; a scan's splits are segments, and its y is 1
     int64_t group;
-    int64_t piece; // reduced positions to a launch
+    int64_t piece; // reduced positions to a launch; of a scan, to a segment
     size_t partial_bytes, carried_bytes;
 } Geometry;
 

@@ -5,13 +5,14 @@
     X(min, dtype, T, T) X(max, dtype, T, T) X(argmin, dtype, T, i64) X(argmax, dtype, T, i64)
 
 // X(reducer, dtype, type, the result's type)
-#define ALL_REDUCERS(X)                                                                            \
+#define TOTALS(X)                                                                                  \
     X(sum, UINT64, u64, u64)                                                                       \
     X(sum, FLOAT32, f32, f64)                                                                      \
     X(sum, FLOAT64, f64, f64)                                                                      \
     X(prod, UINT64, u64, u64)                                                                      \
     X(prod, FLOAT64, f64, f64)                                                                     \
-    X(prod, COMPLEX128, c128, c128)                                                                \
+    X(prod, COMPLEX128, c128, c128)
+#define OTHERS(X)                                                                                  \
     X(spread, FLOAT32, f32, f64)                                                                   \
     X(spread, FLOAT64, f64, f64)                                                                   \
     INTEGER_TYPES(ORDER_REDUCERS, X) REAL_TYPES(ORDER_REDUCERS, X) COMPLEX_TYPES(ORDER_REDUCERS, X)
@@ -46,14 +47,44 @@
         for (size_t i = 0; i < count; i++)                                                         \
             ((Result *)out)[i] = R##_result_##T((const R##_state_##T *)states + i);                \
     }
-ALL_REDUCERS(DEFINE_REDUCER)
+TOTALS(DEFINE_REDUCER)
+OTHERS(DEFINE_REDUCER)
 
-#define REDUCER_ENTRY(R, dtype, T, Result)                                                         \
-    [REDUCER_##R][DTYPE_##dtype] = {sizeof(R##_state_##T), start_##R##_##T, rows_##R##_##T,        \
-                                    columns_##R##_##T,     merge_##R##_##T, result_##R##_##T},
+#define DEFINE_SCAN(R, dtype, T, Result)                                                           \
+    static void scan_##R##_##T(void *restrict out, void *restrict all,                             \
+                               const void *restrict values, size_t rows, size_t columns,           \
+                               bool by_columns) {                                                  \
+        R##_state_##T *states = all;                                                               \
+        for (size_t row = 0, at = 0; by_columns && row < rows; row++)                              \
+            for (size_t column = 0; column < columns; column++, at++) {                            \
+                R##_add_##T(states + column, ((const T *)values)[at], 0);                          \
+                ((Result *)out)[at] = R##_result_##T(states + column);                             \
+            }                                                                                      \
+        for (size_t row = 0, at = 0; !by_columns && row < rows; row++) {                           \
+            R##_state_##T state = states[row];                                                     \
+            for (size_t column = 0; column < columns; column++, at++) {                            \
+                R##_add_##T(&state, ((const T *)values)[at], 0);                                   \
+                ((Result *)out)[at] = R##_result_##T(&state);                                      \
+            }                                                                                      \
+            states[row] = state;                                                                   \
+        }                                                                                          \
+    }
+TOTALS(DEFINE_SCAN)
+
+#define ENTRY(R, dtype, T, scan)                                                                   \
+    [REDUCER_##R][DTYPE_##dtype] = {sizeof(R##_state_##T),                                         \
+                                    start_##R##_##T,                                               \
+                                    rows_##R##_##T,                                                \
+                                    columns_##R##_##T,                                             \
+                                    merge_##R##_##T,                                               \
+                                    result_##R##_##T,                                              \
+                                    scan},
+#define TOTAL_ENTRY(R, dtype, T, Result) ENTRY(R, dtype, T, scan_##R##_##T)
+#define OTHER_ENTRY(R, dtype, T, Result) ENTRY(R, dtype, T, NULL)
 
 const ReducerLoops *FOR_SET(find_reducer)(Reducer reducer, DType dtype) {
-    static const ReducerLoops loops[REDUCER_COUNT][DTYPE_COUNT] = {ALL_REDUCERS(REDUCER_ENTRY)};
+    static const ReducerLoops loops[REDUCER_COUNT][DTYPE_COUNT] = {TOTALS(TOTAL_ENTRY)
+                                                                       OTHERS(OTHER_ENTRY)};
     const ReducerLoops *found = &loops[reducer][arithmetic_type(dtype)];
     return found->start ? found : NULL;
 }

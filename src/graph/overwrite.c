@@ -1,0 +1,135 @@
+#include "graph/overwrite.h"
+
+#include <stdlib.h>
+
+// A base below this is copied whole, which takes fewer launches than going round the region.
+enum { MIN_SKIRTED_BYTES = 1 << 18 };
+
+typedef struct {
+    int64_t lowest, highest;
+} Reach;
+
+static Reach find_reach(const Kernel *kernel, const Access *access) {
+    Reach reach = {access->offset, access->offset};
+    for (int axis = 0; axis < kernel->outer_axes + kernel->inner_axes; axis++)
+        *(access->strides[axis] < 0 ? &reach.lowest : &reach.highest) +=
+            access->strides[axis] * (kernel->extents[axis] - 1);
+    return reach;
+}
+
+static bool conflicts(const Kernel *kernel, const Instruction *load, const Instruction *store) {
+    if (load->code != CODE_LOAD || store->code != CODE_STORE ||
+        dtype_size(load->dtype) != dtype_size(store->dtype))
+        return true;
+    const Access *read = &kernel->accesses[load->access],
+                 *written = &kernel->accesses[store->access];
+    const size_t bytes = (size_t)(kernel->outer_axes + kernel->inner_axes) * sizeof(int64_t);
+    if (load->scope == store->scope && read->offset == written->offset &&
+        memcmp(read->strides, written->strides, bytes) == 0)
+        return false;
+    const Reach a = find_reach(kernel, read), b = find_reach(kernel, written);
+    return a.lowest <= b.highest && b.lowest <= a.highest;
+}
+
+bool overwrite_is_safe(const Task *task, const Node *node) {
+    const Kernel *kernel = &task->kernel;
+    const Instruction *store = &kernel->instructions[kernel->instruction_count - 1];
+    for (const Instruction *load = kernel->instructions; load < store; load++)
+        if (load->access != KERNEL_UNUSED && task->nodes[load->access] == node &&
+            conflicts(kernel, load, store))
+            return false;
+    return true;
+}
+
+static bool covers_most(const Node *update) {
+    return !update->operands[2] && update->operands[1]->shape->size > update->shape->size / 2;
+}
+
+bool overwrite_wants_values_apart(const Task *task) {
+    return task->base && !covers_most(task->target) && !overwrite_is_safe(task, task->base);
+}
+
+// A strided part of an array, the longest step first.
+typedef struct {
+    int axes;
+    int64_t extents[KERNEL_MAX_AXES];
+    Access access;
+} Part;
+
+static bool insert_copy(Context *context, Task **link, const Task *update, const Part *part) {
+    for (int axis = 0; axis < part->axes; axis++)
+        if (part->extents[axis] == 0)
+            return true;
+    Task *task = context_allocate(context, 1, sizeof *task);
+    if (!task)
+        return false;
+    enum { NONE = KERNEL_UNUSED };
+    const uint8_t dtype = (uint8_t)update->target->dtype;
+    task->nodes[0] = update->base;
+    task->nodes[1] = task->target = update->target;
+    Kernel *kernel = &task->kernel;
+    kernel->outer_axes = part->axes;
+    memcpy(kernel->extents, part->extents, sizeof part->extents);
+    kernel->instruction_count = kernel->access_count = 2;
+    kernel->instructions[0] =
+        (Instruction){CODE_LOAD, 0, dtype, SCOPE_ELEMENT, 0, NONE, {NONE, NONE, NONE}};
+    kernel->instructions[1] =
+        (Instruction){CODE_STORE, 0, dtype, SCOPE_ELEMENT, 1, NONE, {0, NONE, NONE}};
+    kernel->accesses[0] = kernel->accesses[1] = part->access;
+    kernel_simplify(kernel);
+    task->next = *link;
+    *link = task;
+    return true;
+}
+
+// The update's region with positive steps. spans[i] is how far it reaches along the axes from i on.
+// False unless each step passes over all of the shorter ones.
+static bool find_nesting(const Node *update, Part *region, int64_t *spans) {
+    const Shape *shape = update->operands[1]->shape;
+    int order[SHAPE_MAX_AXES];
+    layout_sort_axes(update->layout, shape, order);
+    *region = (Part){.access.offset = update->layout->offset};
+    for (int place = 0; place < shape->axes; place++) {
+        const int64_t extent = shape->extents[order[place]],
+                      stride = update->layout->strides[order[place]];
+        if (extent == 1)
+            continue;
+        region->access.offset += MIN(stride, 0) * (extent - 1);
+        region->extents[region->axes] = extent;
+        region->access.strides[region->axes++] = llabs(stride);
+    }
+    spans[region->axes] = 1;
+    for (int axis = region->axes - 1; axis >= 0; axis--) {
+        if (region->access.strides[axis] < spans[axis + 1])
+            return false;
+        spans[axis] = spans[axis + 1] + region->access.strides[axis] * (region->extents[axis] - 1);
+    }
+    return true;
+}
+
+bool overwrite_copy_rest(Context *context, Task **link) {
+    const Task *update = *link;
+    const Node *target = update->target;
+    const int64_t size = target->shape->size;
+    Part region;
+    int64_t spans[SHAPE_MAX_AXES + 1];
+    if (node_bytes(target) < MIN_SKIRTED_BYTES || !covers_most(target) ||
+        !find_nesting(target, &region, spans))
+        return insert_copy(context, link, update, &(Part){1, {size}, {0, {1}}});
+
+    for (int axis = 0; axis < region.axes; axis++) {
+        Part gaps = region;
+        gaps.axes = axis + 2;
+        gaps.extents[axis]--;
+        gaps.extents[axis + 1] = region.access.strides[axis] - spans[axis + 1];
+        gaps.access.strides[axis + 1] = 1;
+        gaps.access.offset += spans[axis + 1];
+        if (!insert_copy(context, link, update, &gaps))
+            return false;
+    }
+    const int64_t before = region.access.offset, end = before + spans[0], after = size - end;
+    if (before == after)
+        return insert_copy(context, link, update, &(Part){2, {2, before}, {0, {end, 1}}});
+    return insert_copy(context, link, update, &(Part){1, {before}, {0, {1}}}) &&
+           insert_copy(context, link, update, &(Part){1, {after}, {end, {1}}});
+}
