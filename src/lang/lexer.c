@@ -154,10 +154,27 @@ static bool read_string(Lexer *lexer, Token *token) {
     return bytes != NULL;
 }
 
+// It may span lines, and is taken as it stands: it is there for a function's documentation.
+static bool read_long_string(Lexer *lexer, Token *token) {
+    const Span rest = span_after(lexer->rest, 3);
+    const char *end = memmem(rest.data, rest.length, lexer->rest.data, 3);
+    if (!end)
+        return FAIL(&lexer->context->error, ERROR_SYNTAX, "the string has no closing quotes");
+    const Span text = {rest.data, (size_t)(end - rest.data)};
+    for (size_t at = 0, used; at < text.length; at += used)
+        if ((used = span_utf8_length(span_after(text, at))) == 0)
+            return FAIL(&lexer->context->error, ERROR_SYNTAX, "the string is not valid UTF-8");
+    token->value = value_string(text);
+    token->text = take(lexer, text.length + 6);
+    return true;
+}
+
 static size_t symbol_length(const Lexer *lexer) {
     const int c = peek(lexer, 0);
     if (span_starts_with(lexer->rest, "..."))
         return 3;
+    if (span_starts_with(lexer->rest, "->"))
+        return 2;
     if (c != 0 && strchr("()[]{},:;.~", c))
         return 1;
     if (c == 0 || !strchr("+-*/%@&|^<>=!", c))
@@ -172,7 +189,8 @@ static bool read_token(Lexer *lexer, Token *token) {
     size_t length;
     token->kind = TOKEN_LITERAL;
     if (c == '\'' || c == '"')
-        return read_string(lexer, token);
+        return (peek(lexer, 1) == c && peek(lexer, 2) == c ? read_long_string : read_string)(lexer,
+                                                                                             token);
     if (is_digit(c) || (c == '.' && is_digit(peek(lexer, 1)))) {
         token->text = take(lexer, number_length(lexer));
         return read_number(lexer->context, token->text, &token->value) ||

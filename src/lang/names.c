@@ -1,13 +1,24 @@
 // A program's variables, and which names it takes from outside.
 #include "lang/interpreter.h"
+#include "lang/liveness.h"
+#include "ops/cell.h"
+
+static Variable *find_or_add(Context *context, Table *table, Span name, bool is_local) {
+    Variable *variable = table_get(table, name);
+    if (variable || !(variable = context_allocate(context, 1, sizeof *variable)))
+        return variable;
+    *variable = (Variable){(int)table_count(table), is_local};
+    return table_add(table, name, variable) || FAIL_HOST_MEMORY(&context->error) ? variable : NULL;
+}
 
 bool variables_set(Variables *variables, Span name, Value value) {
-    Value *cell = table_get(&variables->values, name);
-    if (!cell && !((cell = context_allocate(variables->env->context, 1, sizeof *cell)) &&
-                   table_add(&variables->values, name, cell)))
-        return FAIL_HOST_MEMORY(variables->env->error);
-    *cell = value;
-    return true;
+    Env *env = variables->env;
+    Variable *variable = find_or_add(env->context, &variables->values, name, false);
+    if (!variable)
+        return false;
+    variable->is_settled = true;
+    variable->value = cell_create(env, value, OP_CREATES | OP_ROW_MAJOR);
+    return !error_failed(env->error);
 }
 
 void variables_close(Variables *variables) {
@@ -15,51 +26,143 @@ void variables_close(Variables *variables) {
 }
 
 typedef struct {
-    const Variables *variables;
-    Table seen;
+    Variables *variables;
+    Context *context;
+    Table *locals; // inside a function; otherwise NULL
+    int blocks;    // how many enclose the node; only the program's own is sure to run
     Span *names;
     size_t count;
 } Search;
 
-static bool note(Search *search, Span name, bool assigned) {
-    Context *context = search->variables->env->context;
-    if (table_find(&search->variables->values, name) || table_find(&search->seen, name))
-        return true;
-    if (!table_add(&search->seen, name, NULL))
-        return FAIL_HOST_MEMORY(&context->error);
-    if (assigned)
-        return true;
-    if (!(search->names = context_grow(context, search->names, search->count, sizeof(Span))))
+static bool bind_name(Search *search, Syntax *node) {
+    node->variable = search->locals ? table_get(search->locals, node->name) : NULL;
+    if (!node->variable && (node->variable = find_or_add(
+                                search->context, &search->variables->values, node->name, false)))
+        node->variable->is_shared |= search->locals != NULL;
+    return node->variable != NULL;
+}
+
+static bool read_name(Search *search, Syntax *node) {
+    if (!bind_name(search, node))
         return false;
-    search->names[search->count++] = name;
+    if (node->variable->is_local || node->variable->is_settled)
+        return true;
+    if (!(search->names =
+              context_grow(search->context, search->names, search->count, sizeof(Span))))
+        return false;
+    search->names[search->count++] = node->name;
+    return node->variable->is_settled = true;
+}
+
+static bool search_in(Search *search, Syntax *node);
+
+static bool search_target(Search *search, Syntax *target, bool surely) {
+    if (target->kind == SYNTAX_CHAIN) {
+        search->variables->collects = true;
+        return search_in(search, target);
+    }
+    if (target->kind == SYNTAX_NAME) {
+        if (!bind_name(search, target))
+            return false;
+        target->variable->is_assigned = true;
+        target->variable->is_settled |= surely && search->blocks == 1;
+    }
+    for (Syntax *item = target->first; item; item = item->next)
+        if (!search_target(search, item, surely))
+            return false;
     return true;
 }
 
-static bool search_in(Search *search, const Syntax *node, bool assigned) {
+// As in Python, a name that a function assigns anywhere is its own throughout.
+static bool declare_locals(Search *search, const Syntax *node, bool is_target) {
     if (node->kind == SYNTAX_NAME)
-        return note(search, node->name, assigned);
-    const Syntax *child = node->first, *value = NULL;
-    if (node->kind == SYNTAX_CHAIN && child->kind == SYNTAX_NAME &&
-        child->next->kind == SYNTAX_CALL &&
-        op_find(search->variables->env->table, span_of(""), child->name))
-        child = child->next;
-    if (node->kind == SYNTAX_ASSIGNMENT) {
-        for (value = child; value->next;)
-            value = value->next;
-        if (!search_in(search, value, false))
+        return !is_target || find_or_add(search->context, search->locals, node->name, true);
+    for (const Syntax *child = node->first; child && node->kind != SYNTAX_CHAIN;
+         child = child->next) {
+        const bool leads =
+            child == node->first && (node->kind == SYNTAX_FOR || node->kind == SYNTAX_AUGMENTED);
+        if (!declare_locals(search, child,
+                            is_target || leads || (node->kind == SYNTAX_ASSIGNMENT && child->next)))
             return false;
     }
-    for (; child != value; child = child->next)
-        if (!search_in(search, child, assigned || value))
+    return true;
+}
+
+static bool search_definition(Search *search, Syntax *node) {
+    Syntax *body = node->first->next;
+    Table locals = {0};
+    bool ok = true;
+    for (const Syntax *parameter = body->next; ok && parameter; parameter = parameter->next) {
+        if (table_find(&locals, parameter->name)) {
+            error_set(&search->context->error, ERROR_SYNTAX, "the parameter '%.*s' is repeated",
+                      SPAN_PRINT(parameter->name));
+            error_locate(&search->context->error, parameter->position.line,
+                         parameter->position.column);
+        }
+        ok = !context_failed(search->context) &&
+             find_or_add(search->context, &locals, parameter->name, true) &&
+             (!parameter->first || search_in(search, parameter->first));
+    }
+    ok = ok && search_target(search, node->first, true);
+    search->locals = &locals;
+    ok = ok && declare_locals(search, body, false) && search_in(search, body);
+    search->locals = NULL;
+    node->local_count = (int)table_count(&locals);
+    table_clear(&locals, NULL);
+    return ok;
+}
+
+static bool search_list(Search *search, Syntax *first) {
+    for (; first; first = first->next)
+        if (!search_in(search, first))
             return false;
     return true;
 }
 
-bool interpreter_free_names(const Variables *variables, const Syntax *tree, Span **names,
-                            size_t *count) {
-    Search search = {.variables = variables};
-    const bool ok = search_in(&search, tree, false);
-    table_clear(&search.seen, NULL);
+static bool search_assignment(Search *search, const Syntax *node) {
+    Syntax *source = (Syntax *)syntax_last(node->first);
+    bool ok = search_in(search, source);
+    for (Syntax *target = node->first; ok && target != source; target = target->next)
+        ok = search_target(search, target, true);
+    return ok;
+}
+
+static bool search_in(Search *search, Syntax *node) {
+    Syntax *first = node->first;
+    search->variables->collects |=
+        node->kind == SYNTAX_AUGMENTED || node->kind == SYNTAX_WHILE || node->kind == SYNTAX_FOR;
+    switch (node->kind) {
+    case SYNTAX_NAME:
+        return read_name(search, node);
+    case SYNTAX_CHAIN:
+        if (first->kind == SYNTAX_NAME && first->next->kind == SYNTAX_CALL &&
+            op_find(search->variables->env->table, span_of(""), first->name))
+            return bind_name(search, first) && search_list(search, first->next);
+        return search_list(search, first);
+    case SYNTAX_ASSIGNMENT:
+        return search_assignment(search, node);
+    case SYNTAX_AUGMENTED:
+        return search_list(search, first) &&
+               (first->kind != SYNTAX_NAME || search_target(search, first, true));
+    case SYNTAX_FOR:
+        return search_target(search, first, false) && search_list(search, first->next);
+    case SYNTAX_DEFINITION:
+        return search_definition(search, node);
+    case SYNTAX_BLOCK: {
+        search->blocks++;
+        const bool ok = search_list(search, first);
+        search->blocks--;
+        return ok;
+    }
+    default:
+        return search_list(search, first);
+    }
+}
+
+bool interpreter_resolve(Variables *variables, Syntax *tree, Span **names, size_t *count) {
+    Search search = {variables, variables->env->context};
+    const bool ok = search_in(&search, tree) &&
+                    (!variables->collects || liveness_analyse(search.context, tree));
     *names = search.names;
     *count = search.count;
     return ok;

@@ -10,9 +10,9 @@ enum {
 };
 
 // A block whose last statement is an expression.
-const Syntax *parse_program(Context *context, Span text);
+Syntax *parse_program(Context *context, Span text);
 
 // The expression `name[index]`, from the text between the brackets.
-const Syntax *parse_indexing(Context *context, Span name, Span index);
+Syntax *parse_indexing(Context *context, Span name, Span index);
 
 #endif

@@ -25,8 +25,20 @@ typedef enum {
     SYNTAX_KEYWORD, // an argument: `name` = the child
     SYNTAX_STARRED, // an argument or item: the items of the child
 
-    SYNTAX_ASSIGNMENT, // a statement: the last child, to each of the others
-    SYNTAX_BLOCK,      // the children in turn; its value is that of the last
+    // Statements. An expression is one too.
+    SYNTAX_ASSIGNMENT, // the last child, to each of the others
+    SYNTAX_AUGMENTED,  // the first child `op`= the second
+    SYNTAX_IF,         // a condition and a block, any number of times; then perhaps the else block
+    SYNTAX_WHILE,      // a condition, a block, and perhaps the else block
+    SYNTAX_FOR,        // the same with an iterable, after a target
+    SYNTAX_DEFINITION, // a name, a block, and for each parameter a SYNTAX_PARAMETER
+    SYNTAX_RETURN,     // the child
+    SYNTAX_BREAK,
+    SYNTAX_CONTINUE,
+    SYNTAX_PASS,
+
+    SYNTAX_BLOCK,     // statements
+    SYNTAX_PARAMETER, // `name`, with its default as the child if it has one
 } SyntaxKind;
 
 typedef struct Syntax {
@@ -35,12 +47,27 @@ typedef struct Syntax {
     union {
         Operator op;
         ValueKind collection;
+        int local_count; // of a definition: its parameters come first
     };
     struct Syntax *first, *next; // its first child, and its next sibling
     union {
         Span name;
         const Value *value;
     };
+    // Filled in before the program runs.
+    struct Variable *variable; // of a name
+    struct Liveness *liveness; // of a statement, if the program has loops or writes
 } Syntax;
+
+static inline const Syntax *syntax_last(const Syntax *node) {
+    while (node->next)
+        node = node->next;
+    return node;
+}
+
+// A loop's condition or iterable, which its block follows.
+static inline Syntax *syntax_loop_head(const Syntax *loop) {
+    return loop->kind == SYNTAX_FOR ? loop->first->next : loop->first;
+}
 
 #endif

@@ -1,4 +1,5 @@
 // Python's built-in functions.
+#include "ops/cell.h"
 #include "ops/operator.h"
 #include "ops/table.h"
 #include "ops/ufunc.h"
@@ -74,33 +75,40 @@ static Value build_bool(Call *call) {
 
 // `code` is the kind.
 static Value build_sequence(Call *call) {
-    Value value = call->args[0];
-    if (value.kind == VALUE_ABSENT)
-        return (Value){call->op->code, .items = call->args, .count = 0};
-    if (!value_is_sequence(value))
-        return FAIL_VALUE(call->env->error, ERROR_TYPE, "a tuple or list is needed, not a %s",
-                          value_type_name(value));
-    value.kind = call->op->code;
-    return value;
+    Env *env = call->env;
+    const Value value = call->args[0];
+    size_t count = 0;
+    if (value.kind != VALUE_ABSENT && !operator_count_items(env, value, &count))
+        return NO_VALUE;
+    Value *items = context_allocate(env->context, count, sizeof *items);
+    for (size_t i = 0; items && i < count && !error_failed(env->error); i++)
+        items[i] = operator_item(env, value, i);
+    Value sequence = value_collection(call->op->code, items, count);
+    sequence.is_shape = value.is_shape;
+    return sequence;
+}
+
+static Value build_append(Call *call) {
+    const Value list = call->args[0];
+    if (list.kind != VALUE_LIST || !list.cell)
+        return FAIL_VALUE(call->env->error, ERROR_TYPE, "a list is needed, not a %s",
+                          value_type_name(list));
+    return cell_set_item(call->env, list.cell, list.count, call->args[1]) ? (Value){VALUE_NONE}
+                                                                          : NO_VALUE;
 }
 
 static Value build_range(Call *call) {
     Env *env = call->env;
-    const bool has_start = value_is_given(call->args[1]);
-    int64_t start = 0, stop = 0, step = 1;
-    if (!argument_int64(env, call->args[has_start], &stop) ||
-        (has_start && !argument_int64(env, call->args[0], &start)) ||
-        !argument_int64(env, call->args[2], &step))
+    Progression range;
+    if (!value_to_progression(env, call->args, &range))
         return NO_VALUE;
-    if (step == 0)
-        return FAIL_VALUE(env->error, ERROR_VALUE, "the step must not be zero");
-    const Integer count = MAX(0, ((Integer)stop - start + step - (step > 0 ? 1 : -1)) / step);
+    const Integer count = range.count;
     if (count > LITERAL_MAX_ELEMENTS)
         return FAIL_VALUE(env->error, ERROR_TOO_LARGE,
                           "a range may hold up to %d items; use arange", LITERAL_MAX_ELEMENTS);
     Value *items = context_allocate(env->context, (size_t)count, sizeof *items);
     for (Integer i = 0; items && i < count; i++)
-        items[i] = value_integer(start + i * step);
+        items[i] = value_integer(range.start + i * range.step);
     return value_collection(VALUE_LIST, items, (size_t)count);
 }
 
@@ -122,7 +130,7 @@ static Value build_extreme(Call *call) {
         const Value choice[] = {operator_binary(env, call->op->code, given.items[i], held),
                                 given.items[i], held};
         if (choice[0].kind == VALUE_ARRAY)
-            held = op_call_named(env, "where", choice, 3);
+            held = cell_create(env, op_call_named(env, "where", choice, 3), 0);
         else if (choice[0].integer)
             held = given.items[i];
     }
@@ -131,19 +139,25 @@ static Value build_extreme(Call *call) {
 
 const Op ops_builtins[] = {
     {"len", "obj, /", RULE_OTHER, "The extent of the first axis, or the number of items.",
-     build_len},
+     build_len, 0, OP_PYTHON},
     {"int", "x, /", RULE_OTHER, "A number cut to a Python integer; as a dtype, int64.", build_int},
     {"float", "x, /", RULE_OTHER, "A number as a Python float; as a dtype, float64.", build_float},
     {"complex", "real=0, imag=0", RULE_OTHER, "A Python complex number; as a dtype, complex128.",
      build_complex},
     {"bool", "x, /", RULE_OTHER, "Whether a value is true; also the dtype.", build_bool},
-    {"tuple", "iterable=(), /", RULE_OTHER, "A list as a tuple.", build_sequence, VALUE_TUPLE},
-    {"list", "iterable=(), /", RULE_OTHER, "A tuple as a list.", build_sequence, VALUE_LIST},
+    {"tuple", "iterable=(), /", RULE_OTHER, "The items as a tuple.", build_sequence, VALUE_TUPLE,
+     OP_PYTHON},
+    {"list", "iterable=(), /", RULE_OTHER, "The items as a list.", build_sequence, VALUE_LIST,
+     OP_PYTHON},
+    {"list.append", "self, object, /", RULE_OTHER, "Adds an item to a list.", build_append, 0,
+     OP_PYTHON},
     {"range", "start, stop=None, step=1, /", RULE_OTHER, "Python integers; a single bound is stop.",
      build_range},
     {"builtins.min", "*values", RULE_OTHER,
-     "What min(a, b, ...) is without np.: the smallest argument.", build_extreme, OPERATOR_LESS},
+     "What min(a, b, ...) is without np.: the smallest argument.", build_extreme, OPERATOR_LESS,
+     OP_PYTHON},
     {"builtins.max", "*values", RULE_OTHER,
-     "What max(a, b, ...) is without np.: the largest argument.", build_extreme, OPERATOR_GREATER},
+     "What max(a, b, ...) is without np.: the largest argument.", build_extreme, OPERATOR_GREATER,
+     OP_PYTHON},
     {NULL},
 };

@@ -1,4 +1,5 @@
 // Binds a call's arguments to a row's parameters, by Python's rules.
+#include "ops/cell.h"
 #include "ops/table.h"
 
 #include <stdio.h>
@@ -87,12 +88,25 @@ static Value weaken(const Call *call, const Arguments *arguments, Value result) 
     return value_of_element(result.node->dtype, &result.node->value);
 }
 
+static Value build(Env *env, const Op *op, const Arguments *given) {
+    const Value values =
+        cell_read_within(env, (Value){VALUE_TUPLE, .items = given->values, .count = given->count},
+                         op->flags & OP_PYTHON ? 1 : CELL_ANY_DEPTH);
+    Arguments arguments = *given;
+    arguments.values = values.items;
+    Call bound = {env, env->graph, op, given->bare, {{0}}, op->flags};
+    if (values.kind == VALUE_ABSENT || !bind(&bound, &arguments))
+        return NO_VALUE;
+    Call call = bound;
+    const Value result = weaken(&call, &arguments, op->build(&call));
+    bound.flags = call.flags;
+    return error_failed(env->error) ? NO_VALUE : cell_share(&bound, result);
+}
+
 Value op_call(Env *env, const Op *op, const Arguments *arguments) {
     if (op->flags & OP_OVERLOADED && arguments->bare && arguments->positional > 1)
         op = op_find(env->table, span_of("builtins."), op_name(op));
-    Call call = {env, env->graph, op, arguments->bare, {{0}}};
-    const Value result =
-        weaken(&call, arguments, bind(&call, arguments) ? op->build(&call) : NO_VALUE);
+    const Value result = build(env, op, arguments);
 
     // An operand's value does not decide the shape of an elementwise result.
     const bool keeps_shape = op_is_elementwise(op) && result.kind == VALUE_ARRAY;

@@ -1,5 +1,6 @@
 #include "ops/convert.h"
 
+#include "array/promotion.h"
 #include "graph/run.h"
 
 // The elements of a small array. A dry run has no data, and gets ones.
@@ -130,6 +131,46 @@ bool argument_choice(Env *env, Value value, const char *name, const char *choice
                 SPAN_PRINT(value.string), choices);
 }
 
+bool argument_casting(Env *env, Value value, Span *rule) {
+    return argument_choice(env, value, "casting", "no equiv safe same_kind unsafe", rule);
+}
+
+bool check_casting(Env *env, DType from, DType to, Span rule) {
+    return from == to || span_is(rule, "unsafe") ||
+           (span_is(rule, "safe") && casts_safely(from, to)) ||
+           (span_is(rule, "same_kind") && casts_within_kind(from, to)) ||
+           FAIL(env->error, ERROR_TYPE, "%s cannot be cast to %s by the rule '%.*s'",
+                dtype_name(from), dtype_name(to), SPAN_PRINT(rule));
+}
+
+bool argument_copy(Call *call, Value value) {
+    bool copies = false;
+    if (!value_is_given(value)) {
+        call->flags |= value.kind == VALUE_NONE ? OP_VIEW : 0;
+        return true;
+    }
+    if (!argument_flag(call->env, value, &copies))
+        return false;
+    call->flags = copies ? call->flags & ~OP_VIEW : call->flags | OP_VIEW | OP_MUST_SHARE;
+    return true;
+}
+
+bool argument_order(Call *call, Value value) {
+    Span order = span_of(call->flags & OP_ROW_MAJOR     ? "C"
+                         : call->flags & OP_OTHER_ORDER ? "F"
+                                                        : "K");
+    if (!argument_choice(call->env, value, "order", "C F A K", &order))
+        return false;
+    call->flags &= ~(OP_ROW_MAJOR | OP_OTHER_ORDER);
+    if (span_is(order, "C"))
+        call->flags |= OP_ROW_MAJOR | OP_RESHAPES | OP_CONTIGUOUS;
+    if (span_is(order, "F"))
+        call->flags |= OP_OTHER_ORDER;
+    if (span_among(order, "F A") && call->flags & OP_VIEW)
+        call->flags = (call->flags & ~OP_VIEW) | OP_MAY_SHARE;
+    return true;
+}
+
 static bool array_to_integers(Env *env, Node *node, Integers *integers) {
     const size_t count = (size_t)node->shape->size;
     if (count > 0 && !dtype_is_integer(node->dtype))
@@ -161,6 +202,20 @@ bool value_to_shape(Env *env, Value value, Shape *shape) {
     Integers extents;
     return value_to_integers(env, value, &extents) &&
            shape_make(shape, extents.count, extents.values, env->error);
+}
+
+bool value_to_progression(Env *env, const Value *arguments, Progression *range) {
+    const bool has_start = value_is_given(arguments[1]);
+    int64_t start = 0, stop, step = 1;
+    if (!to_int64(env, arguments[has_start], &stop) ||
+        (has_start && !to_int64(env, arguments[0], &start)) ||
+        !argument_int64(env, arguments[2], &step))
+        return false;
+    if (step == 0)
+        return FAIL(env->error, ERROR_VALUE, "the step of a range must not be zero");
+    *range = (Progression){start, step,
+                           MAX(0, ((Integer)stop - start + step - (step > 0 ? 1 : -1)) / step)};
+    return true;
 }
 
 Value value_ungather(Value gathered) {

@@ -31,6 +31,15 @@ bool argument_dtype(Env *env, Value value, DType *dtype);
 // One of the space-separated `choices`.
 bool argument_choice(Env *env, Value value, const char *name, const char *choices, Span *choice);
 
+// One of NumPy's rules for `casting=`, and whether it allows a cast.
+bool argument_casting(Env *env, Value value, Span *rule);
+bool check_casting(Env *env, DType from, DType to, Span rule);
+
+// These two say in the call's flags what `copy=` and `order=` mean for a result that is a view
+// where it can be. No order changes its values.
+bool argument_copy(Call *call, Value value);
+bool argument_order(Call *call, Value value);
+
 typedef struct {
     int count;
     int64_t values[SHAPE_MAX_AXES];
@@ -39,6 +48,14 @@ typedef struct {
 // An integer, or a sequence or array of them.
 bool value_to_integers(Env *env, Value value, Integers *integers);
 bool value_to_shape(Env *env, Value value, Shape *shape);
+
+typedef struct {
+    int64_t start, step;
+    Integer count;
+} Progression;
+
+// Python's range, of its three arguments, of which the last two may be absent.
+bool value_to_progression(Env *env, const Value *arguments, Progression *range);
 
 // The arguments that `*values` gathered, or the one of them if it holds the values itself.
 Value value_ungather(Value gathered);

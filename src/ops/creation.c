@@ -2,12 +2,6 @@
 #include "ops/convert.h"
 #include "ops/formula.h"
 
-// An array's order in memory is never visible to a program, so every order gives the same result.
-static bool check_order(Env *env, Value order) {
-    Span ignored;
-    return argument_choice(env, order, "order", "C F A K", &ignored);
-}
-
 static Node *with_least_axes(Env *env, Node *a, int64_t axes) {
     if (!a || axes <= a->shape->axes)
         return a;
@@ -26,15 +20,16 @@ static Value build_array(Call *call) {
     Env *env = call->env;
     DType dtype = DTYPE_NONE;
     int64_t axes = call->op->code;
-    if (!argument_dtype(env, call->args[DTYPE], &dtype) || !check_order(env, call->args[ORDER]) ||
-        !argument_int64(env, call->args[NDMIN], &axes))
+    if (!argument_dtype(env, call->args[DTYPE], &dtype) || !argument_copy(call, call->args[COPY]) ||
+        !argument_order(call, call->args[ORDER]) || !argument_int64(env, call->args[NDMIN], &axes))
         return NO_VALUE;
     return value_array(with_least_axes(env, value_to_node(env, call->args[OBJECT], dtype), axes));
 }
 
 static Value build_copy(Call *call) {
-    if (!check_order(call->env, call->args[1]))
+    if (!argument_order(call, call->args[1]))
         return NO_VALUE;
+    call->flags |= call->args[0].cell ? OP_CREATES : 0;
     return value_array(value_to_node(call->env, call->args[0], DTYPE_NONE));
 }
 
@@ -44,7 +39,7 @@ enum { GIVEN_FILL = 2 };
 // `rest` begins at the parameter `dtype`, which `order` follows.
 static Value fill(Call *call, const Shape *shape, DType dtype, const Value *rest) {
     Env *env = call->env;
-    if (!argument_dtype(env, rest[0], &dtype) || !check_order(env, rest[1]))
+    if (!argument_dtype(env, rest[0], &dtype) || !argument_order(call, rest[1]))
         return NO_VALUE;
     const Value value = call->op->code == GIVEN_FILL ? call->args[1] : value_float(call->op->code);
     return value_array(graph_broadcast(call->graph, value_to_node(env, value, dtype), shape));
@@ -84,7 +79,7 @@ static Value make_eye(Call *call, Value rows, Value columns, Value diagonal, Val
 }
 
 static Value build_eye(Call *call) {
-    if (!check_order(call->env, call->args[4]))
+    if (!argument_order(call, call->args[4]))
         return NO_VALUE;
     return make_eye(call, call->args[0], call->args[1], call->args[2], call->args[3]);
 }
@@ -98,23 +93,30 @@ static Value build_identity(Call *call) {
 
 const Op ops_creation[] = {
     {"array", "object, dtype=None, *, order='K', copy=True, ndmin=0", RULE_OTHER,
-     "An array of a number, nested lists or another array.", build_array},
+     "An array of a number, nested lists or another array.", build_array, 0, OP_CREATES},
     {"asarray asanyarray", "a, dtype=None, order=None, *, copy=None", RULE_OTHER,
-     "The argument as an array.", build_array},
-    {"ascontiguousarray asfortranarray", "a, dtype=None", RULE_OTHER,
-     "The argument as an array with at least one axis.", build_array, 1},
-    {"copy ndarray.copy", "a, order='K'", RULE_SAME, "An array with the same values.", build_copy},
-    {"zeros", FILLED, RULE_OTHER, "An array of zeros.", build_filled, 0},
-    {"ones", FILLED, RULE_OTHER, "An array of ones.", build_filled, 1},
+     "The argument as an array.", build_array, 0, OP_CREATES | OP_VIEW},
+    {"ascontiguousarray", "a, dtype=None", RULE_OTHER,
+     "The argument as an array with at least one axis.", build_array, 1, OP_VIEW | OP_ROW_MAJOR},
+    {"asfortranarray", "a, dtype=None", RULE_OTHER, "The same; no order in memory can be seen.",
+     build_array, 1, OP_VIEW | OP_OTHER_ORDER},
+    {"copy", "a, order='K'", RULE_SAME, "An array with the same values.", build_copy, 0,
+     OP_CREATES},
+    {"ndarray.copy", "self, order='C'", RULE_SAME, "As copy.", build_copy, 0, OP_ROW_MAJOR},
+    {"zeros", FILLED, RULE_OTHER, "An array of zeros.", build_filled, 0, OP_CREATES},
+    {"ones", FILLED, RULE_OTHER, "An array of ones.", build_filled, 1, OP_CREATES},
     {"empty", FILLED, RULE_OTHER, "An array whose values do not matter; they are zeros.",
-     build_filled, 0},
+     build_filled, 0, OP_CREATES},
     {"full", "shape, fill_value, dtype=None, order='C'", RULE_OTHER, "An array of one value.",
-     build_filled, GIVEN_FILL},
-    {"zeros_like", LIKE, RULE_SAME, "Zeros with the shape and dtype of a.", build_like, 0},
-    {"ones_like", LIKE, RULE_SAME, "Ones with the shape and dtype of a.", build_like, 1},
-    {"empty_like", LIKE, RULE_SAME, "As empty, with the shape and dtype of a.", build_like, 0},
+     build_filled, GIVEN_FILL, OP_CREATES},
+    {"zeros_like", LIKE, RULE_SAME, "Zeros with the shape and dtype of a.", build_like, 0,
+     OP_CREATES},
+    {"ones_like", LIKE, RULE_SAME, "Ones with the shape and dtype of a.", build_like, 1,
+     OP_CREATES},
+    {"empty_like", LIKE, RULE_SAME, "As empty, with the shape and dtype of a.", build_like, 0,
+     OP_CREATES},
     {"full_like", "a, fill_value, dtype=None, order='K', *, shape=None", RULE_SAME,
-     "One value with the shape and dtype of a.", build_like, GIVEN_FILL},
+     "One value with the shape and dtype of a.", build_like, GIVEN_FILL, OP_CREATES},
     {"eye", "N, M=None, k=0, dtype=float, order='C'", RULE_OTHER,
      "A matrix with ones on its k-th diagonal.", build_eye},
     {"identity", "n, dtype=float", RULE_OTHER, "The identity matrix.", build_identity},

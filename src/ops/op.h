@@ -33,6 +33,21 @@ enum {
     OP_MAX_PARAMETERS = 8,
 };
 
+// What a result has in common with the first argument in NumPy. With none of these it is a new
+// array, or a scalar if it has no axes.
+enum {
+    OP_VIEW = 1 << 8,         // it is a view wherever strides can express it
+    OP_READ_ONLY = 1 << 9,    // and cannot be written
+    OP_RESHAPES = 1 << 10,    // whether they can depends on the argument's order in memory
+    OP_CONTIGUOUS = 1 << 11,  // it is a view only if it is contiguous
+    OP_MUST_SHARE = 1 << 12,  // a copy is an error
+    OP_MAY_SHARE = 1 << 13,   // it may share memory where no strides express that
+    OP_CREATES = 1 << 14,     // it is an array even without axes
+    OP_ROW_MAJOR = 1 << 15,   // in memory, whatever the arguments' order
+    OP_OTHER_ORDER = 1 << 16, // it may not be, even where they are
+    OP_PYTHON = 1 << 17,      // Python's own: it passes values on without looking into them
+};
+
 // The source of a request's random streams.
 typedef struct {
     bool has_seed;
@@ -51,6 +66,7 @@ typedef struct {
     const struct OpTable *table;
     Streams streams;
     bool dry_run;
+    bool updated; // set when a part of an array is written
     bool guessed; // set when a dry run stands something in for data
 } Env;
 
@@ -60,6 +76,7 @@ typedef struct {
     const struct Op *op;
     bool bare;                     // called without `np.`
     Value args[OP_MAX_PARAMETERS]; // in the order of op->parameters; absent where not given
+    int flags; // the row's; the builder may change those that describe its result
 } Call;
 
 typedef struct Op {
@@ -77,6 +94,7 @@ typedef struct Op {
 extern const Op ops_arithmetic[], ops_maths[], ops_comparison[], ops_selection[], ops_creation[],
     ops_ranges[], ops_shaping[], ops_axes[], ops_reduction[], ops_random[], ops_inspection[],
     ops_builtins[];
+extern const Op ops_indexing[], ops_writing[], ops_joining[], ops_running[];
 
 static inline Span op_name(const Op *op) {
     Span names = span_of(op->names);

@@ -1,10 +1,14 @@
 #include "ops/operator.h"
 
+#include "array/promotion.h"
+#include "ops/cell.h"
 #include "ops/convert.h"
 #include "ops/table.h"
 
+#include <stdio.h>
+
 // Tuples can share their items, so a small program can make two that take for ever to compare.
-enum { MAX_COMPARED_ITEMS = 1 << 24, MAX_COMPARED_DEPTH = 100 };
+enum { MAX_COMPARED_ITEMS = 1 << 24 };
 
 #define OPERATOR_ROW(name, symbol, function) {symbol, function},
 static const struct { const char *symbol, *function; } rows[] = {OPERATORS(OPERATOR_ROW)};
@@ -23,7 +27,7 @@ static Value call_function(Env *env, Operator op, const Value *operands, size_t 
 Value operator_unary(Env *env, Operator op, Value a) {
     bool truth;
     if (op == OPERATOR_NOT)
-        return value_to_truth(env, a, &truth) ? value_bool(!truth) : NO_VALUE;
+        return value_to_truth(env, cell_read(env, a), &truth) ? value_bool(!truth) : NO_VALUE;
     if (a.kind == VALUE_ARRAY)
         return call_function(env, op, &a, 1);
     env->guessed |= a.guessed;
@@ -63,7 +67,7 @@ static bool equal_dtypes(Value dtype, Value other) {
 }
 
 static bool equal(Env *env, Value a, Value b, int depth, int *budget) {
-    if (--*budget < 0 || depth > MAX_COMPARED_DEPTH)
+    if (--*budget < 0 || depth >= CELL_ANY_DEPTH)
         return FAIL(env->error, ERROR_TOO_LARGE, "these values are too large or deep to compare");
     bool truth = false;
     if (a.kind == VALUE_ARRAY || b.kind == VALUE_ARRAY)
@@ -76,7 +80,7 @@ static bool equal(Env *env, Value a, Value b, int depth, int *budget) {
         return false;
     if (a.kind == VALUE_STRING || a.kind == VALUE_MODULE)
         return span_equal(a.string, b.string);
-    if (a.kind == VALUE_FUNCTION)
+    if (a.kind == VALUE_FUNCTION || a.kind == VALUE_DEFINITION)
         return a.op == b.op && a.self == b.self;
     if (a.kind == VALUE_DICT)
         return FAIL(env->error, ERROR_TYPE, "comparing dicts is not supported");
@@ -153,12 +157,52 @@ static Value apply(Env *env, Operator op, Value a, Value b) {
 Value operator_binary(Env *env, Operator op, Value a, Value b) {
     if (rows[op].function && (a.kind == VALUE_ARRAY || b.kind == VALUE_ARRAY))
         return call_function(env, op, (Value[]){a, b}, 2);
+    const int depth =
+        op >= OPERATOR_EQUAL && op != OPERATOR_IS && op != OPERATOR_IS_NOT ? CELL_ANY_DEPTH : 0;
+    a = cell_read_within(env, a, depth);
+    b = cell_read_within(env, b, depth);
+    if (error_failed(env->error))
+        return NO_VALUE;
     env->guessed |= a.guessed || b.guessed;
     const Value result = apply(env, op, a, b);
     if (result.kind == VALUE_ABSENT)
         error_set(env->error, ERROR_TYPE, "unsupported operand types for %s: '%s' and '%s'",
                   rows[op].symbol, value_type_name(a), value_type_name(b));
     return error_failed(env->error) ? NO_VALUE : result;
+}
+
+static Value change_list(Env *env, Operator op, Value list, Value b) {
+    if (op == OPERATOR_ADD && b.kind == VALUE_TUPLE)
+        b.kind = VALUE_LIST;
+    const Value result = operator_binary(env, op, list, b);
+    if (result.kind != VALUE_LIST)
+        return result;
+    list.cell->contents = result;
+    list.cell->capacity = 0;
+    return list;
+}
+
+Value operator_in_place(Env *env, Operator op, Value a, Value b) {
+    if (a.kind == VALUE_LIST && a.cell)
+        return change_list(env, op, a, b);
+    if (a.kind != VALUE_ARRAY || !a.cell)
+        return operator_binary(env, op, a, b);
+    const Value result = cell_check_writable(env, a) ? operator_binary(env, op, a, b) : NO_VALUE;
+    if (result.kind == VALUE_ABSENT)
+        return result;
+    const Region region = cell_region(a);
+    const DType dtype = a.cell->node->dtype;
+    if (!casts_within_kind(result.node->dtype, dtype))
+        return FAIL_VALUE(env->error, ERROR_TYPE,
+                          "the %s result of %s= cannot be cast to the array's %s; write x = x %s y",
+                          dtype_name(result.node->dtype), rows[op].symbol, dtype_name(dtype),
+                          rows[op].symbol);
+    if (!shape_equal(result.node->shape, &region.shape))
+        return FAIL_VALUE(env->error, ERROR_VALUE,
+                          "the result of %s= has shape %s, and the array %s", rows[op].symbol,
+                          shape_text(result.node->shape).text, shape_text(&region.shape).text);
+    env->guessed = false; // whatever data decides, the array keeps its shape
+    return cell_write(env, a, &region, result.node, COMBINE_REPLACE) ? a : NO_VALUE;
 }
 
 static Value module_attribute(Env *env, Value module, Span name) {
@@ -171,14 +215,27 @@ static Value module_attribute(Env *env, Value module, Span name) {
                       SPAN_PRINT(module.string), SPAN_PRINT(name), nearest.text);
 }
 
+// Such as add.at.
+static const Op *find_member(const Env *env, const Op *function, Span name) {
+    char prefix[64];
+    const Span own = op_name(function);
+    snprintf(prefix, sizeof prefix, "%.*s.", (int)own.length, own.data);
+    return op_find(env->table, span_of(prefix), name);
+}
+
 Value operator_attribute(Env *env, Value value, Span name) {
     if (value.kind == VALUE_MODULE)
         return module_attribute(env, value, name);
     if (value.kind == VALUE_DTYPE && span_is(name, "itemsize"))
         return value_integer(dtype_size(value.dtype));
+    const Op *member = value.kind == VALUE_FUNCTION ? find_member(env, value.op, name) : NULL;
+    if (member)
+        return (Value){VALUE_FUNCTION, .op = member};
     // A bare function of numbers gives a Python number where NumPy gives a scalar with methods.
     const bool has_members = value.kind == VALUE_ARRAY || value_is_number(value);
-    const Op *op = has_members ? op_find(env->table, span_of("ndarray."), name) : NULL;
+    const Op *op = has_members                ? op_find(env->table, span_of("ndarray."), name)
+                   : value.kind == VALUE_LIST ? op_find(env->table, span_of("list."), name)
+                                              : NULL;
     if (!op) {
         Suggestion nearest = {.wanted = name};
         if (has_members)

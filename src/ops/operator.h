@@ -42,8 +42,16 @@ const char *operator_symbol(Operator op);
 Value operator_unary(Env *env, Operator op, Value a);
 Value operator_binary(Env *env, Operator op, Value a, Value b);
 
-// value[index]: basic indexing of an array, or an item or slice of a tuple, list or dict.
+// a op= b: changes an array or list and gives it, or else gives a op b.
+Value operator_in_place(Env *env, Operator op, Value a, Value b);
+
+// value[index], and value[index] = item, of an array, tuple, list or dict.
 Value operator_subscript(Env *env, Value value, Value index);
+bool operator_store(Env *env, Value value, Value index, Value item);
+
+// What iteration yields: items, keys, or an array's along its first axis.
+bool operator_count_items(Env *env, Value value, size_t *count);
+Value operator_item(Env *env, Value value, size_t position);
 
 // value.name
 Value operator_attribute(Env *env, Value value, Span name);

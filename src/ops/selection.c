@@ -1,5 +1,5 @@
 // Choosing between values, bounding them, and changing their dtype.
-#include "array/promotion.h"
+#include "ops/table.h"
 #include "ops/ufunc.h"
 
 #include <float.h>
@@ -7,6 +7,8 @@
 static Value build_where(Call *call) {
     Env *env = call->env;
     DType dtype;
+    if (call->args[1].kind == VALUE_ABSENT && call->args[2].kind == VALUE_ABSENT)
+        return op_call_named(env, "nonzero", call->args, 1);
     if (call->args[1].kind == VALUE_ABSENT || call->args[2].kind == VALUE_ABSENT)
         return FAIL_VALUE(env->error, ERROR_VALUE, "both x and y must be given");
     if (!operands_promote(env, call->args + 1, 2, &dtype))
@@ -83,18 +85,16 @@ static Value build_nan_to_num(Call *call) {
 static Value build_astype(Call *call) {
     Env *env = call->env;
     DType dtype = DTYPE_FLOAT64;
-    Span order, casting = span_of("unsafe");
+    bool copies = true;
+    Span casting = span_of("unsafe");
     Node *a = value_to_node(env, call->args[0], DTYPE_NONE);
     if (!a || !argument_dtype(env, call->args[1], &dtype) ||
-        !argument_choice(env, call->args[2], "order", "C F A K", &order) ||
-        !argument_choice(env, call->args[3], "casting", "no equiv safe same_kind unsafe", &casting))
+        !argument_flag(env, call->args[4], &copies) ||
+        !argument_casting(env, call->args[3], &casting))
         return NO_VALUE;
-    const bool allowed = a->dtype == dtype || span_is(casting, "unsafe") ||
-                         (span_is(casting, "safe") && casts_safely(a->dtype, dtype)) ||
-                         (span_is(casting, "same_kind") && casts_within_kind(a->dtype, dtype));
-    if (!allowed)
-        return FAIL_VALUE(env->error, ERROR_TYPE, "%s cannot be cast to %s by the rule '%.*s'",
-                          dtype_name(a->dtype), dtype_name(dtype), SPAN_PRINT(casting));
+    call->flags |= (copies ? 0 : OP_VIEW) | (call->args[0].cell ? OP_CREATES : 0);
+    if (!argument_order(call, call->args[2]) || !check_casting(env, a->dtype, dtype, casting))
+        return NO_VALUE;
     return value_array(graph_cast(call->graph, a, dtype));
 }
 
@@ -121,7 +121,7 @@ static Value build_view(Call *call) {
 
 const Op ops_selection[] = {
     {"where", "condition, x=None, y=None, /", RULE_ELEMENTWISE,
-     "x where the condition holds, else y.", build_where},
+     "x where the condition holds, else y; alone, as nonzero.", build_where, 0, OP_CREATES},
     {"clip ndarray.clip", "a, a_min=None, a_max=None, out=None, *, min=None, max=None",
      RULE_ELEMENTWISE, "Bounds the values from below and above.", build_clip},
     {"nan_to_num", "x, copy=True, nan=0.0, posinf=None, neginf=None", RULE_ELEMENTWISE,
@@ -129,6 +129,6 @@ const Op ops_selection[] = {
     {"astype ndarray.astype", "x, dtype, order='K', casting='unsafe', *, copy=True", RULE_OTHER,
      "The values converted to a dtype.", build_astype},
     {"ndarray.view", "self, dtype=None", RULE_OTHER, "The same bytes read as another dtype.",
-     build_view},
+     build_view, 0, OP_VIEW | OP_MAY_SHARE},
     {NULL},
 };

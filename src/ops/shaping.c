@@ -1,5 +1,5 @@
 // Views that keep the order of the elements and change their shape, and broadcasting.
-#include "ops/convert.h"
+#include "ops/arrays.h"
 
 static Node *first_array(Call *call) {
     return value_to_node(call->env, call->args[0], DTYPE_NONE);
@@ -16,6 +16,7 @@ static Value reshape(Call *call, const Integers *extents, Value order_argument) 
         return NO_VALUE;
     if (span_is(order, "C"))
         return value_array(graph_reshape(graph, a, &shape));
+    call->flags |= OP_OTHER_ORDER;
     Shape reversed = shape;
     for (int axis = 0; axis < shape.axes; axis++)
         reversed.extents[axis] = shape.extents[shape.axes - 1 - axis];
@@ -27,7 +28,7 @@ static Value reshape(Call *call, const Integers *extents, Value order_argument) 
 static Value build_reshape(Call *call) {
     Integers extents;
     const Value shape = call->op->code ? value_ungather(call->args[1]) : call->args[1];
-    if (!value_to_integers(call->env, shape, &extents))
+    if (!value_to_integers(call->env, shape, &extents) || !argument_copy(call, call->args[3]))
         return NO_VALUE;
     return reshape(call, &extents, call->args[2]);
 }
@@ -54,14 +55,6 @@ static Value build_squeeze(Call *call) {
     return value_array(graph_reshape(call->graph, a, &shape));
 }
 
-// `added` holds the new axes' places in the result.
-static Node *insert_axes(Graph *graph, Node *a, AxisSet added) {
-    Shape shape = {a->shape->axes + __builtin_popcountl(added), a->shape->size, {0}};
-    for (int axis = 0, old = 0; axis < shape.axes; axis++)
-        shape.extents[axis] = added >> axis & 1 ? 1 : a->shape->extents[old++];
-    return graph_reshape(graph, a, &shape);
-}
-
 static Value build_expand_dims(Call *call) {
     Env *env = call->env;
     Node *a = first_array(call);
@@ -74,7 +67,7 @@ static Value build_expand_dims(Call *call) {
     if (!shape_check_axes((size_t)axes, env->error) ||
         !value_to_axis_list(env, axis, axes, &list, &added))
         return NO_VALUE;
-    return value_array(insert_axes(call->graph, a, added));
+    return value_array(arrays_insert_axes(call->graph, a, added));
 }
 
 // `code` is the least number of axes.
@@ -85,7 +78,7 @@ static Value build_atleast(Call *call) {
     for (size_t i = 0; results && i < given.count; i++) {
         Node *a = value_to_node(call->env, given.items[i], DTYPE_NONE);
         if (a && a->shape->axes < (int)call->op->code)
-            a = insert_axes(call->graph, a, added[call->op->code - 1][a->shape->axes]);
+            a = arrays_insert_axes(call->graph, a, added[call->op->code - 1][a->shape->axes]);
         results[i] = value_array(a);
     }
     const Value all = value_collection(VALUE_TUPLE, results, given.count);
@@ -126,21 +119,27 @@ static Value build_broadcast_shapes(Call *call) {
 
 const Op ops_shaping[] = {
     {"reshape", "a, /, shape, order='C', *, copy=None", RULE_SAME,
-     "The same elements in another shape; one extent may be -1.", build_reshape},
+     "The same elements in another shape; one extent may be -1.", build_reshape, 0,
+     OP_VIEW | OP_RESHAPES},
     {"ndarray.reshape", "self, *shape, order='C', copy=None", RULE_SAME,
-     "As reshape; the extents may be separate arguments.", build_reshape, 1},
-    {"ravel ndarray.ravel ndarray.flatten", "a, order='C'", RULE_SAME,
-     "The elements along one axis.", build_ravel},
+     "As reshape; the extents may be separate arguments.", build_reshape, 1, OP_VIEW | OP_RESHAPES},
+    {"ravel ndarray.ravel", "a, order='C'", RULE_SAME, "The elements along one axis.", build_ravel,
+     0, OP_VIEW | OP_RESHAPES | OP_CONTIGUOUS},
+    {"ndarray.flatten", "self, order='C'", RULE_SAME, "As ravel, but always a copy.", build_ravel},
     {"squeeze ndarray.squeeze", "a, axis=None", RULE_SAME, "Removes axes of extent 1.",
-     build_squeeze},
-    {"expand_dims", "a, axis=0", RULE_SAME, "Inserts axes of extent 1.", build_expand_dims},
-    {"atleast_1d", "*arys", RULE_SAME, "Each array with at least one axis.", build_atleast, 1},
-    {"atleast_2d", "*arys", RULE_SAME, "Each array with at least two axes.", build_atleast, 2},
-    {"atleast_3d", "*arys", RULE_SAME, "Each array with at least three axes.", build_atleast, 3},
+     build_squeeze, 0, OP_VIEW},
+    {"expand_dims", "a, axis=0", RULE_SAME, "Inserts axes of extent 1.", build_expand_dims, 0,
+     OP_VIEW},
+    {"atleast_1d", "*arys", RULE_SAME, "Each array with at least one axis.", build_atleast, 1,
+     OP_VIEW},
+    {"atleast_2d", "*arys", RULE_SAME, "Each array with at least two axes.", build_atleast, 2,
+     OP_VIEW},
+    {"atleast_3d", "*arys", RULE_SAME, "Each array with at least three axes.", build_atleast, 3,
+     OP_VIEW},
     {"broadcast_to", "array, shape", RULE_SAME, "The array repeated to fill a shape.",
-     build_broadcast_to},
+     build_broadcast_to, 0, OP_VIEW | OP_READ_ONLY | OP_CREATES},
     {"broadcast_arrays", "*args", RULE_SAME, "The arrays repeated to their common shape.",
-     build_broadcast_arrays},
+     build_broadcast_arrays, 0, OP_VIEW | OP_READ_ONLY},
     {"broadcast_shapes", "*args", RULE_OTHER, "The shape that these broadcast to.",
      build_broadcast_shapes},
     {NULL},

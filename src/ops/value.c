@@ -3,11 +3,12 @@
 Value value_collection(ValueKind kind, const Value *items, size_t count) {
     if (!items)
         return NO_VALUE;
-    Value collection = {kind, .items = items, .count = count};
+    Value collection = {kind, .is_plain = true, .items = items, .count = count};
     for (size_t i = 0; i < count; i++) {
         if (items[i].kind == VALUE_ABSENT)
             return NO_VALUE;
         collection.guessed |= items[i].guessed;
+        collection.is_plain &= value_is_atom(items[i]);
     }
     return collection;
 }
@@ -55,8 +56,9 @@ DType value_default_dtype(Value value) {
 }
 
 const char *value_type_name(Value value) {
-    static const char *const names[] = {
-        "nothing", "NoneType", "bool", "int",   "float",    "complex", "str",      "dtype",
-        "tuple",   "list",     "dict", "slice", "ellipsis", "ndarray", "function", "module"};
+    static const char *const names[] = {"nothing",  "NoneType", "bool",     "int",     "float",
+                                        "complex",  "str",      "dtype",    "tuple",   "list",
+                                        "dict",     "slice",    "ellipsis", "ndarray", "function",
+                                        "function", "module"};
     return names[value.kind];
 }

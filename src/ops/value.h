@@ -1,5 +1,6 @@
-// The values that programs compute with: Python's own, and lazy arrays. All are immutable, and what
-// they point to lives in the request's arena.
+// The values that programs compute with: Python's own, and lazy arrays. What they point to lives in
+// the request's arena. What a program can change is in a cell, which cell.h describes; to a
+// builder, every value is immutable.
 #ifndef ARRAYD_OPS_VALUE_H
 #define ARRAYD_OPS_VALUE_H
 
@@ -21,7 +22,8 @@ typedef enum {
     VALUE_ELLIPSIS,
     VALUE_ARRAY,
     VALUE_FUNCTION,
-    VALUE_MODULE, // `string` is the prefix of its functions' names: "" or "random."
+    VALUE_DEFINITION, // a program's own function; `self` is the tuple of its defaults
+    VALUE_MODULE,     // `string` is the prefix of its functions' names: "" or "random."
 } ValueKind;
 
 typedef struct Value {
@@ -29,18 +31,27 @@ typedef struct Value {
     bool is_shape; // a tuple that is returned as one array
     // In a dry run: data decides this number, or this array's shape, and what is here stands in.
     bool guessed;
+    bool is_plain;     // a collection that is known to hold only numbers, strings and the like
+    bool is_read_only; // of an array
+    struct Cell *cell; // of an array, list or dict; NULL for one of NumPy's scalars
     union {
         Integer integer; // also a bool
         c128 number;     // a float's `im` is 0
         Span string;
         DType dtype;
-        Node *node;
+        struct {
+            Node *node;
+            const Region *view; // of the cell; NULL for all of it
+        };
         struct {
             const struct Value *items;
             size_t count;
         };
         struct {
-            const struct Op *op;
+            union {
+                const struct Op *op;
+                const struct Syntax *definition;
+            };
             const struct Value *self; // of a method, or NULL
         };
     };
@@ -94,6 +105,15 @@ static inline bool value_is_number(Value value) {
 }
 static inline bool value_is_sequence(Value value) {
     return value.kind == VALUE_TUPLE || value.kind == VALUE_LIST;
+}
+
+static inline bool value_is_collection(Value value) {
+    return value.kind >= VALUE_TUPLE && value.kind <= VALUE_SLICE;
+}
+
+// Whether it refers to nothing that a program makes.
+static inline bool value_is_atom(Value value) {
+    return value.kind <= VALUE_DTYPE || value.kind == VALUE_ELLIPSIS;
 }
 
 // Of a number.

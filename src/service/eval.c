@@ -32,13 +32,13 @@ static bool add_refs_of(Evaluation *evaluation, const Operand *operands, size_t 
     return true;
 }
 
-static bool take_snapshot(Evaluation *evaluation, const Syntax *tree) {
+static bool take_snapshot(Evaluation *evaluation, Syntax *tree) {
     Context *context = evaluation->env.context;
     Span *names = NULL;
     size_t count = 0;
     if (!add_refs_of(evaluation, evaluation->request->operands,
                      evaluation->request->operand_count) ||
-        (tree && !interpreter_free_names(&evaluation->variables, tree, &names, &count)))
+        (tree && !interpreter_resolve(&evaluation->variables, tree, &names, &count)))
         return false;
     for (size_t i = 0; i < count; i++)
         if (!add_ref(evaluation, names[i]))
@@ -108,7 +108,7 @@ static void suggest_stored(void *store, Suggestion *suggestion) {
     store_suggest(store, suggestion);
 }
 
-static Value run_tree(Evaluation *evaluation, const Syntax *tree) {
+static Value run_tree(Evaluation *evaluation, Syntax *tree) {
     const EvalRequest *request = evaluation->request;
     Env *env = &evaluation->env;
     Variables *variables = &evaluation->variables;
@@ -167,8 +167,7 @@ bool service_eval(Service *service, Context *context, const EvalRequest *request
          &context->error,
          &service->ops,
          {.has_seed = request->has_seed, .seed = request->seed},
-         request->dry_run,
-         false},
+         request->dry_run},
         {&evaluation.env, .suggest = suggest_stored, .owner = service->store},
     };
     const Value value = run(&evaluation);
@@ -179,5 +178,7 @@ bool service_eval(Service *service, Context *context, const EvalRequest *request
         return reply_unknown(context, reply);
     reply->has_seed = evaluation.env.streams.reports_seed && !request->dry_run;
     reply->seed = evaluation.env.streams.seed;
-    return kind == ERROR_NONE && result_deliver(service, &evaluation.env, request, value, reply);
+    const bool ok =
+        kind == ERROR_NONE && result_deliver(service, &evaluation.env, request, value, reply);
+    return graph_wait(&graph) && ok;
 }

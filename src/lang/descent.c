@@ -1,0 +1,79 @@
+#include "lang/descent.h"
+
+void parser_advance(Parser *parser) {
+    parser->token = lexer_next(&parser->lexer);
+}
+
+bool parser_is_at(const Parser *parser, const char *text) {
+    const Token *token = &parser->token;
+    return (token->kind == TOKEN_SYMBOL || token->kind == TOKEN_NAME) &&
+           token->text.data[0] == text[0] && span_is(token->text, text);
+}
+
+bool parser_accept(Parser *parser, const char *text) {
+    const bool found = parser_is_at(parser, text);
+    if (found)
+        parser_advance(parser);
+    return found;
+}
+
+void parser_stop_at(Parser *parser, Position position) {
+    error_locate(&parser->context->error, position.line, position.column);
+    parser->token.kind = TOKEN_END;
+}
+
+void parser_unexpected(Parser *parser, const char *wanted) {
+    const Token token = parser->token;
+    if (token.kind == TOKEN_END || token.kind == TOKEN_NEWLINE)
+        REFUSE(parser, token.position, "expected %s before the end of the %s", wanted,
+               token.kind == TOKEN_END ? "program" : "line");
+    else if (span_is(token.text, "import") || span_is(token.text, "from"))
+        REFUSE(parser, token.position,
+               "a program has no imports; NumPy is in scope, also as np and cp");
+    else if (span_among(token.text, "lambda class try with del assert raise global nonlocal yield"))
+        REFUSE(parser, token.position, "'%.*s' is not supported", SPAN_PRINT(token.text));
+    else if (span_is(token.text, "for") && parser->lexer.depth > 0)
+        REFUSE(parser, token.position,
+               "comprehensions are not supported; append to a list in a loop");
+    else if (span_among(token.text, "for while def"))
+        REFUSE(parser, token.position, "'%.*s' must begin a line", SPAN_PRINT(token.text));
+    else
+        REFUSE(parser, token.position, "expected %s, not '%.*s'", wanted, SPAN_PRINT(token.text));
+}
+
+void parser_expect(Parser *parser, const char *text, const char *wanted) {
+    if (!parser_accept(parser, text))
+        parser_unexpected(parser, wanted);
+}
+
+Syntax *parser_create(Parser *parser, SyntaxKind kind, Position position, Syntax *first) {
+    Syntax *node = context_allocate(parser->context, 1, sizeof *node);
+    if (!node) {
+        parser_stop_at(parser, position);
+        node = parser->spare;
+    }
+    *node = (Syntax){kind, position, .first = first};
+    return node;
+}
+
+Syntax *parser_create_literal(Parser *parser, Value value) {
+    Syntax *node = parser_create(parser, SYNTAX_LITERAL, parser->token.position, NULL);
+    Value *kept = context_allocate(parser->context, 1, sizeof *kept);
+    if (kept)
+        *kept = value;
+    node->value = kept;
+    return node;
+}
+
+Syntax *parser_create_collection(Parser *parser, ValueKind kind, Position position, Syntax *first) {
+    Syntax *node = parser_create(parser, SYNTAX_COLLECTION, position, first);
+    node->collection = kind;
+    return node;
+}
+
+void parser_enter(Parser *parser) {
+    if (++parser->nesting > PROGRAM_MAX_NESTING)
+        REFUSE(parser, parser->token.position,
+               "the program is nested more than %d deep; name the inner parts",
+               PROGRAM_MAX_NESTING);
+}

@@ -1,0 +1,48 @@
+// What the parser's files share. It is a recursive descent. After an error every token is the end,
+// so its functions unwind by themselves, and none gives NULL for a node.
+#ifndef ARRAYD_LANG_DESCENT_H
+#define ARRAYD_LANG_DESCENT_H
+
+#include "lang/parser.h"
+
+typedef struct {
+    Context *context;
+    Lexer lexer;
+    Token token;
+    int nesting;
+    bool in_loop, in_function;
+    Syntax *spare; // stands in for a node that could not be allocated
+} Parser;
+
+void parser_advance(Parser *parser);
+bool parser_is_at(const Parser *parser, const char *text);
+bool parser_accept(Parser *parser, const char *text);
+void parser_expect(Parser *parser, const char *text, const char *wanted);
+void parser_unexpected(Parser *parser, const char *wanted);
+void parser_stop_at(Parser *parser, Position position);
+
+#define REFUSE(parser, position, ...)                                                              \
+    (error_set(&(parser)->context->error, ERROR_SYNTAX, __VA_ARGS__),                              \
+     parser_stop_at(parser, position))
+
+// Counts one more level of nesting, which the caller takes back.
+void parser_enter(Parser *parser);
+
+Syntax *parser_create(Parser *parser, SyntaxKind kind, Position position, Syntax *first);
+Syntax *parser_create_literal(Parser *parser, Value value);
+Syntax *parser_create_collection(Parser *parser, ValueKind kind, Position position, Syntax *first);
+
+// Whether the token ends a list of items.
+bool parser_ends_list(const Parser *parser);
+
+Syntax *parse_expression(Parser *parser);
+
+// Items that may be starred: an expression, one that may be a slice, and one that stops at `in`.
+Syntax *parse_item(Parser *parser);
+Syntax *parse_slice(Parser *parser);
+Syntax *parse_target(Parser *parser);
+
+// One item, or the tuple of several.
+Syntax *parse_tuple(Parser *parser, Syntax *(*parse)(Parser *), bool may_be_empty);
+
+#endif

@@ -1,0 +1,242 @@
+// Expressions.
+#include "lang/descent.h"
+
+// Python's levels of binding, the loosest first.
+typedef enum {
+    LEVEL_OR,
+    LEVEL_AND,
+    LEVEL_NOT,
+    LEVEL_COMPARISON,
+    LEVEL_BIT_OR,
+    LEVEL_BIT_XOR,
+    LEVEL_BIT_AND,
+    LEVEL_SHIFT,
+    LEVEL_SUM,
+    LEVEL_PRODUCT,
+    LEVEL_UNARY,
+} Level;
+
+static Syntax *parse_level(Parser *parser, Level level);
+
+// Every cycle of the descent passes through here.
+static Syntax *parse_nested(Parser *parser, Level level) {
+    parser_enter(parser);
+    Syntax *node = parse_level(parser, level);
+    if (level == LEVEL_OR && parser_is_at(parser, "if")) {
+        Syntax *conditional =
+            parser_create(parser, SYNTAX_CONDITIONAL, parser->token.position, node);
+        parser_advance(parser);
+        node = node->next = parse_level(parser, LEVEL_OR);
+        parser_expect(parser, "else", "'else'");
+        node->next = parse_expression(parser);
+        node = conditional;
+    }
+    parser->nesting--;
+    return node;
+}
+
+Syntax *parse_expression(Parser *parser) {
+    return parse_nested(parser, LEVEL_OR);
+}
+
+Syntax *parse_item(Parser *parser) {
+    const Position position = parser->token.position;
+    if (parser_accept(parser, "*"))
+        return parser_create(parser, SYNTAX_STARRED, position, parse_expression(parser));
+    return parse_expression(parser);
+}
+
+bool parser_ends_list(const Parser *parser) {
+    const Token *token = &parser->token;
+    return token->kind == TOKEN_END || token->kind == TOKEN_NEWLINE ||
+           (token->kind == TOKEN_SYMBOL && strchr(")]};=", token->text.data[0]));
+}
+
+// Items with commas between them, and perhaps after them.
+static Syntax *parse_list(Parser *parser, Syntax *(*parse)(Parser *), bool *had_comma) {
+    Syntax *first = NULL, **end = &first;
+    while (!parser_ends_list(parser)) {
+        *end = parse(parser);
+        end = (*end)->next ? &(*end)->next->next : &(*end)->next;
+        if (!parser_accept(parser, ","))
+            break;
+        *had_comma = true;
+    }
+    return first;
+}
+
+Syntax *parse_tuple(Parser *parser, Syntax *(*parse)(Parser *), bool may_be_empty) {
+    const Position position = parser->token.position;
+    bool had_comma = false;
+    Syntax *first = parse_list(parser, parse, &had_comma);
+    if (!first && !may_be_empty)
+        parser_unexpected(parser, "an expression");
+    if (first && !had_comma && first->kind != SYNTAX_STARRED)
+        return first;
+    return parser_create_collection(parser, VALUE_TUPLE, position, first);
+}
+
+// The key, with the value as its sibling.
+static Syntax *parse_entry(Parser *parser) {
+    Syntax *key = parse_expression(parser);
+    parser_expect(parser, ":", "':'");
+    key->next = parse_expression(parser);
+    return key;
+}
+
+static Syntax *parse_argument(Parser *parser) {
+    Syntax *argument = parse_item(parser);
+    if (argument->kind == SYNTAX_NAME && parser_accept(parser, "=")) {
+        argument->kind = SYNTAX_KEYWORD;
+        argument->first = parse_expression(parser);
+    }
+    return argument;
+}
+
+static Syntax *parse_bound(Parser *parser) {
+    const bool omitted =
+        parser_is_at(parser, ":") || parser_is_at(parser, ",") || parser_ends_list(parser);
+    return omitted ? parser_create_literal(parser, (Value){VALUE_NONE}) : parse_expression(parser);
+}
+
+Syntax *parse_slice(Parser *parser) {
+    const Position position = parser->token.position;
+    Syntax *start = parser_is_at(parser, ":") ? parse_bound(parser) : parse_item(parser);
+    if (start->kind == SYNTAX_STARRED || !parser_accept(parser, ":"))
+        return start;
+    Syntax *stop = start->next = parse_bound(parser);
+    stop->next = parser_accept(parser, ":") ? parse_bound(parser)
+                                            : parser_create_literal(parser, (Value){VALUE_NONE});
+    return parser_create_collection(parser, VALUE_SLICE, position, start);
+}
+
+static Syntax *parse_atom(Parser *parser) {
+    const Token token = parser->token;
+    bool had_comma;
+    Syntax *node;
+    if (parser_accept(parser, "(")) {
+        node = parse_tuple(parser, parse_item, true);
+        parser_expect(parser, ")", "',' or ')'");
+    } else if (parser_accept(parser, "[")) {
+        node = parser_create_collection(parser, VALUE_LIST, token.position,
+                                        parse_list(parser, parse_item, &had_comma));
+        parser_expect(parser, "]", "',' or ']'");
+    } else if (parser_accept(parser, "{")) {
+        node = parser_create_collection(parser, VALUE_DICT, token.position,
+                                        parse_list(parser, parse_entry, &had_comma));
+        parser_expect(parser, "}", "',' or '}'");
+    } else if (token.kind == TOKEN_NAME && !name_is_keyword(token.text)) {
+        node = parser_create(parser, SYNTAX_NAME, token.position, NULL);
+        node->name = token.text;
+        parser_advance(parser);
+    } else {
+        const Value value = token.kind == TOKEN_LITERAL     ? token.value
+                            : parser_is_at(parser, "None")  ? (Value){VALUE_NONE}
+                            : parser_is_at(parser, "True")  ? value_bool(true)
+                            : parser_is_at(parser, "False") ? value_bool(false)
+                            : parser_is_at(parser, "...")   ? (Value){VALUE_ELLIPSIS}
+                                                            : NO_VALUE;
+        node = parser_create_literal(parser, value);
+        if (value.kind == VALUE_ABSENT)
+            parser_unexpected(parser, "an expression");
+        else
+            parser_advance(parser);
+    }
+    return node;
+}
+
+// NULL if none follows. A call stands where the name before it does.
+static Syntax *parse_trailer(Parser *parser, Position before) {
+    const Position position = parser->token.position;
+    bool had_comma;
+    Syntax *link = NULL;
+    if (parser_accept(parser, "(")) {
+        link = parser_create(parser, SYNTAX_CALL, before,
+                             parse_list(parser, parse_argument, &had_comma));
+        parser_expect(parser, ")", "',' or ')'");
+    } else if (parser_accept(parser, "[")) {
+        link = parser_create(parser, SYNTAX_SUBSCRIPT, position,
+                             parse_tuple(parser, parse_slice, false));
+        parser_expect(parser, "]", "',' or ']'");
+    } else if (parser_accept(parser, ".")) {
+        link = parser_create(parser, SYNTAX_ATTRIBUTE, parser->token.position, NULL);
+        link->name = parser->token.text;
+        if (parser->token.kind == TOKEN_NAME)
+            parser_advance(parser);
+        else
+            parser_unexpected(parser, "a name");
+    } else if (parser_accept(parser, "**")) {
+        link = parser_create(parser, SYNTAX_OPERATION, position, parse_nested(parser, LEVEL_UNARY));
+        link->op = OPERATOR_POWER;
+    }
+    return link;
+}
+
+static Syntax *parse_primary(Parser *parser) {
+    Syntax *head = parse_atom(parser), *last = head;
+    for (Syntax *link; (link = parse_trailer(parser, last->position));)
+        last = last->next = link;
+    return last == head ? head : parser_create(parser, SYNTAX_CHAIN, head->position, head);
+}
+
+// Takes the level's operator, if one is next.
+static bool accept_operator(Parser *parser, Level level, Operator *op) {
+    static const Operator first[] = {
+        [LEVEL_NOT] = OPERATOR_NOT,       [LEVEL_COMPARISON] = OPERATOR_EQUAL,
+        [LEVEL_BIT_OR] = OPERATOR_OR,     [LEVEL_BIT_XOR] = OPERATOR_XOR,
+        [LEVEL_BIT_AND] = OPERATOR_AND,   [LEVEL_SHIFT] = OPERATOR_LEFT_SHIFT,
+        [LEVEL_SUM] = OPERATOR_ADD,       [LEVEL_PRODUCT] = OPERATOR_MULTIPLY,
+        [LEVEL_UNARY] = OPERATOR_NEGATIVE};
+    static const Operator last[] = {
+        [LEVEL_NOT] = OPERATOR_NOT,      [LEVEL_COMPARISON] = OPERATOR_IN,
+        [LEVEL_BIT_OR] = OPERATOR_OR,    [LEVEL_BIT_XOR] = OPERATOR_XOR,
+        [LEVEL_BIT_AND] = OPERATOR_AND,  [LEVEL_SHIFT] = OPERATOR_RIGHT_SHIFT,
+        [LEVEL_SUM] = OPERATOR_SUBTRACT, [LEVEL_PRODUCT] = OPERATOR_MATMUL,
+        [LEVEL_UNARY] = OPERATOR_INVERT};
+    if (level == LEVEL_COMPARISON && parser_accept(parser, "not")) {
+        parser_expect(parser, "in", "'in'");
+        *op = OPERATOR_NOT_IN;
+        return true;
+    }
+    for (*op = first[level]; *op <= last[level]; ++*op)
+        if (parser_accept(parser, operator_symbol(*op))) {
+            *op = *op == OPERATOR_IS && parser_accept(parser, "not") ? OPERATOR_IS_NOT : *op;
+            return true;
+        }
+    return false;
+}
+
+static Syntax *parse_level(Parser *parser, Level level) {
+    Position position = parser->token.position;
+    Operator op;
+    if (level == LEVEL_NOT || level == LEVEL_UNARY) {
+        if (!accept_operator(parser, level, &op))
+            return level == LEVEL_NOT ? parse_level(parser, level + 1) : parse_primary(parser);
+        Syntax *node = parser_create(parser, SYNTAX_UNARY, position, parse_nested(parser, level));
+        node->op = op;
+        return node;
+    }
+    static const SyntaxKind kinds[] = {SYNTAX_OR,
+                                       SYNTAX_AND, [LEVEL_COMPARISON] = SYNTAX_COMPARISON};
+    Syntax *head = parse_level(parser, level + 1), *last = head;
+    for (;;) {
+        position = parser->token.position;
+        if (level <= LEVEL_AND && parser_accept(parser, level == LEVEL_OR ? "or" : "and")) {
+            last = last->next = parse_level(parser, level + 1);
+        } else if (level > LEVEL_AND && accept_operator(parser, level, &op)) {
+            last = last->next =
+                parser_create(parser, SYNTAX_OPERATION, position, parse_level(parser, level + 1));
+            last->op = op;
+        } else {
+            const SyntaxKind kind = level <= LEVEL_COMPARISON ? kinds[level] : SYNTAX_CHAIN;
+            return last == head ? head : parser_create(parser, kind, head->position, head);
+        }
+    }
+}
+
+Syntax *parse_target(Parser *parser) {
+    const Position position = parser->token.position;
+    if (parser_accept(parser, "*"))
+        return parser_create(parser, SYNTAX_STARRED, position, parse_nested(parser, LEVEL_BIT_OR));
+    return parse_nested(parser, LEVEL_BIT_OR);
+}

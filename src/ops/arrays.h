@@ -1,0 +1,32 @@
+// Steps that several families compose their functions of. Errors are sticky, as in graph.h.
+#ifndef ARRAYD_OPS_ARRAYS_H
+#define ARRAYD_OPS_ARRAYS_H
+
+#include "ops/convert.h"
+
+Node *arrays_flatten(Graph *graph, Node *a);
+
+// Reads an `axis=` for which None means the flattened array. Returns the array to work on.
+Node *arrays_along(Env *env, Node *a, Value value, int *axis);
+
+// `count` elements along an axis, `step` apart from `start`.
+Node *arrays_slice(Graph *graph, Node *a, int axis, int64_t start, int64_t count, int64_t step);
+
+Node *arrays_move_axis(Graph *graph, Node *a, int from, int to);
+
+// `added` holds the places of new axes of extent 1 in the result.
+Node *arrays_insert_axes(Graph *graph, Node *a, AxisSet added);
+
+// 0, 1, 2 and so on along one of `axes` axes; the others have extent 1.
+Node *arrays_count_along(Graph *graph, int axes, int axis, int64_t count);
+
+// `shape` with another extent along an axis.
+bool arrays_resize(Graph *graph, const Shape *shape, int axis, Integer extent, Shape *result);
+
+// The parts have one dtype; it checks their shapes.
+Node *arrays_concatenate(Graph *graph, Node *const *parts, size_t count, int axis);
+
+// The running sums or products, in a's dtype.
+Node *arrays_accumulate(Graph *graph, Reducer reducer, Node *a, int axis);
+
+#endif

@@ -1,0 +1,170 @@
+// Functions that choose elements by their indices, and that find indices.
+#include "ops/arrays.h"
+#include "ops/formula.h"
+#include "ops/index.h"
+
+Node *index_by_mode(Env *env, Value given, Value mode_argument, int64_t extent) {
+    Graph *graph = env->graph;
+    Span mode = span_of("raise");
+    Node *indices = value_to_node(env, given, given.kind == VALUE_ARRAY ? DTYPE_NONE : DTYPE_INT64);
+    if (!indices || !argument_choice(env, mode_argument, "mode", "raise wrap clip", &mode) ||
+        !check_casting(env, indices->dtype, DTYPE_INT64, span_of("same_kind")))
+        return NULL;
+    if (span_is(mode, "raise") || extent == 0)
+        return indices->dtype == DTYPE_BOOL ? CAST(indices, DTYPE_INT64) : indices;
+    indices = CAST(indices, DTYPE_INT64);
+    if (span_is(mode, "wrap"))
+        return BINARY(remainder, indices, graph_integer(graph, DTYPE_INT64, extent));
+    return BINARY(minimum, BINARY(maximum, indices, graph_integer(graph, DTYPE_INT64, 0)),
+                  graph_integer(graph, DTYPE_INT64, extent - 1));
+}
+
+static Value build_take(Call *call) {
+    enum { A, INDICES, AXIS, OUT, MODE };
+    Env *env = call->env;
+    int axis;
+    Node *a =
+        arrays_along(env, value_to_node(env, call->args[A], DTYPE_NONE), call->args[AXIS], &axis);
+    if (!a)
+        return NO_VALUE;
+    call->flags |= OP_ROW_MAJOR;
+    return value_array(index_take(
+        env, a, index_by_mode(env, call->args[INDICES], call->args[MODE], a->shape->extents[axis]),
+        axis));
+}
+
+Value index_along_axis(Env *env, const Shape *shape, Node *indices, int axis) {
+    if (!indices)
+        return NO_VALUE;
+    if (!dtype_is_integer(indices->dtype))
+        return FAIL_VALUE(env->error, ERROR_INDEX, "the indices must be integers, not %s",
+                          dtype_name(indices->dtype));
+    if (indices->shape->axes != shape->axes)
+        return FAIL_VALUE(env->error, ERROR_VALUE,
+                          "indices of shape %s need as many axes as the array of shape %s",
+                          shape_text(indices->shape).text, shape_text(shape).text);
+    Value *items = context_allocate(env->context, (size_t)shape->axes, sizeof *items);
+    for (int i = 0; items && i < shape->axes; i++)
+        items[i] = value_array(
+            i == axis ? indices
+                      : arrays_count_along(env->graph, shape->axes, i, shape->extents[i]));
+    return value_collection(VALUE_TUPLE, items, (size_t)shape->axes);
+}
+
+static Value build_take_along_axis(Call *call) {
+    Env *env = call->env;
+    int axis;
+    Node *a =
+        arrays_along(env, value_to_node(env, call->args[0], DTYPE_NONE),
+                     call->args[2].kind == VALUE_ABSENT ? value_integer(-1) : call->args[2], &axis);
+    const Value index =
+        a ? index_along_axis(env, a->shape, value_to_node(env, call->args[1], DTYPE_NONE), axis)
+          : NO_VALUE;
+    return index.kind == VALUE_ABSENT ? index : index_read(env, value_array(a), index);
+}
+
+// A tuple with the indices along each axis.
+static Value unravel(Env *env, Node *positions, const Shape *shape) {
+    Value *items =
+        positions ? context_allocate(env->context, (size_t)shape->axes, sizeof *items) : NULL;
+    for (int axis = 0; items && axis < shape->axes; axis++)
+        items[axis] =
+            value_array(shape->size ? index_along(env->graph, positions, shape, axis) : positions);
+    Value indices = value_collection(VALUE_TUPLE, items, (size_t)shape->axes);
+    for (int axis = 0; items && axis < shape->axes; axis++)
+        items[axis].guessed = env->guessed;
+    return indices;
+}
+
+static Value build_nonzero(Call *call) {
+    Node *a = value_to_node(call->env, call->args[0], DTYPE_NONE);
+    if (a && a->shape->axes == 0)
+        return FAIL_VALUE(call->env->error, ERROR_VALUE, "the array has no axes; use atleast_1d");
+    return a ? unravel(call->env, index_nonzero(call->env, a), a->shape) : NO_VALUE;
+}
+
+static Value build_flatnonzero(Call *call) {
+    return value_array(
+        index_nonzero(call->env, value_to_node(call->env, call->args[0], DTYPE_NONE)));
+}
+
+static Value build_argwhere(Call *call) {
+    Graph *graph = call->graph;
+    Node *a = value_to_node(call->env, call->args[0], DTYPE_NONE);
+    Node *positions = arrays_insert_axes(graph, index_nonzero(call->env, a), 2),
+         *columns[SHAPE_MAX_AXES];
+    if (!positions || a->shape->axes == 0)
+        return value_array(arrays_slice(graph, positions, 1, 0, 0, 1));
+    for (int axis = 0; axis < a->shape->axes; axis++)
+        columns[axis] = a->shape->size ? index_along(graph, positions, a->shape, axis) : positions;
+    call->flags |= OP_OTHER_ORDER;
+    return value_array(arrays_concatenate(graph, columns, (size_t)a->shape->axes, 1));
+}
+
+// `code` tells that the array is the first argument.
+static Value build_compress(Call *call) {
+    Env *env = call->env;
+    int axis;
+    Node *a = arrays_along(env, value_to_node(env, call->args[!call->op->code], DTYPE_NONE),
+                           call->args[2], &axis);
+    Node *condition = value_to_node(env, call->args[call->op->code], DTYPE_BOOL);
+    if (condition && condition->shape->axes != 1 && call->op->rule != RULE_OTHER)
+        return FAIL_VALUE(env->error, ERROR_VALUE, "the condition must have one axis, not shape %s",
+                          shape_text(condition->shape).text);
+    return value_array(index_take(env, a, index_nonzero(env, condition), axis));
+}
+
+static Value build_unravel_index(Call *call) {
+    Env *env = call->env;
+    Graph *graph = call->graph;
+    Shape shape;
+    Node *positions = value_to_node(env, call->args[0], DTYPE_NONE);
+    if (!positions || !value_to_shape(env, call->args[1], &shape) ||
+        !check_casting(env, positions->dtype, DTYPE_INT64, span_of("same_kind")))
+        return NO_VALUE;
+    positions = CAST(positions, DTYPE_INT64);
+    Node *inside = AND(LESS(graph_integer(graph, DTYPE_INT64, -1), positions),
+                       LESS(positions, graph_integer(graph, DTYPE_INT64, shape.size)));
+    return unravel(env, graph_check(graph, positions, NOT(inside), FAULT_BAD_POSITION), &shape);
+}
+
+static Value build_ix(Call *call) {
+    Env *env = call->env;
+    const Value given = call->args[0];
+    Value *items = shape_check_axes(given.count, env->error)
+                       ? context_allocate(env->context, given.count, sizeof *items)
+                       : NULL;
+    for (size_t i = 0; items && i < given.count; i++) {
+        Node *a = value_to_node(env, given.items[i], DTYPE_NONE);
+        if (!a || a->shape->axes != 1)
+            return FAIL_VALUE(env->error, ERROR_VALUE, "each argument must have one axis");
+        a = a->dtype == DTYPE_BOOL || a->shape->size == 0 ? index_nonzero(env, a) : a;
+        items[i] = value_array(arrays_insert_axes(
+            call->graph, a, (((AxisSet)1 << given.count) - 1) ^ (AxisSet)1 << i));
+    }
+    return value_collection(VALUE_TUPLE, items, given.count);
+}
+
+#define COMPRESS "The slices along an axis where the condition holds."
+
+const Op ops_indexing[] = {
+    {"take ndarray.take", "a, indices, axis=None, out=None, mode='raise'", RULE_SAME,
+     "The elements at indices along an axis.", build_take},
+    {"take_along_axis", "arr, indices, axis=-1", RULE_SAME,
+     "For each line along an axis, its elements at the indices in that line.",
+     build_take_along_axis},
+    {"compress", "condition, a, axis=None, out=None", RULE_SAME, COMPRESS, build_compress},
+    {"ndarray.compress", "self, condition, axis=None, out=None", RULE_SAME, COMPRESS,
+     build_compress, 1},
+    {"extract", "condition, arr", RULE_OTHER, "The elements where the condition holds.",
+     build_compress},
+    {"nonzero ndarray.nonzero", "a", RULE_OTHER,
+     "For each axis, the indices of the elements that are not zero.", build_nonzero},
+    {"flatnonzero", "a", RULE_OTHER, "As nonzero, of the flattened array.", build_flatnonzero},
+    {"argwhere", "a", RULE_OTHER, "As nonzero, with a row for each element.", build_argwhere},
+    {"unravel_index", "indices, shape", RULE_OTHER,
+     "For each axis, the indices of row-major positions.", build_unravel_index},
+    {"ix_", "*args", RULE_OTHER, "Index arrays that choose all combinations of these.", build_ix, 0,
+     OP_VIEW},
+    {NULL},
+};

@@ -1,0 +1,202 @@
+// Arrays put together along an axis, and taken apart.
+#include "array/promotion.h"
+#include "ops/arrays.h"
+#include "ops/index.h"
+#include "ops/operator.h"
+
+typedef struct {
+    Node **nodes;
+    size_t count;
+} Parts;
+
+// The items of a sequence or array, in their common dtype or in the one given.
+static bool read_parts(Env *env, Value sequence, Value type, Value rule, Parts *parts) {
+    DType dtype = DTYPE_NONE, common = DTYPE_NONE;
+    Span casting = span_of("same_kind");
+    if (!argument_dtype(env, type, &dtype) || !argument_casting(env, rule, &casting) ||
+        !operator_count_items(env, sequence, &parts->count) ||
+        !(parts->nodes = context_allocate(env->context, parts->count, sizeof(Node *))))
+        return false;
+    if (parts->count == 0)
+        return FAIL(env->error, ERROR_VALUE, "at least one array is needed");
+    for (size_t i = 0; i < parts->count; i++) {
+        if (!(parts->nodes[i] = value_to_node(
+                  env,
+                  value_is_sequence(sequence) ? sequence.items[i] : operator_item(env, sequence, i),
+                  DTYPE_NONE)))
+            return false;
+        common = promote(common, parts->nodes[i]->dtype);
+    }
+    dtype = dtype == DTYPE_NONE ? common : dtype;
+    for (size_t i = 0; i < parts->count; i++)
+        if (!check_casting(env, parts->nodes[i]->dtype, dtype, casting) ||
+            !(parts->nodes[i] = graph_cast(env->graph, parts->nodes[i], dtype)))
+            return false;
+    return true;
+}
+
+static Value build_concatenate(Call *call) {
+    enum { ARRAYS, AXIS, OUT, DTYPE, CASTING };
+    Env *env = call->env;
+    Parts parts;
+    int axis = 0;
+    if (!read_parts(env, call->args[ARRAYS], call->args[DTYPE], call->args[CASTING], &parts))
+        return NO_VALUE;
+    if (call->args[AXIS].kind == VALUE_NONE)
+        for (size_t i = 0; i < parts.count; i++)
+            parts.nodes[i] = arrays_flatten(call->graph, parts.nodes[i]);
+    else if (parts.nodes[0]->shape->axes == 0)
+        return FAIL_VALUE(env->error, ERROR_VALUE,
+                          "arrays without axes cannot be concatenated; use stack");
+    else if (!argument_axis(env, call->args[AXIS], 0, parts.nodes[0]->shape->axes, &axis))
+        return NO_VALUE;
+    return value_array(arrays_concatenate(call->graph, parts.nodes, parts.count, axis));
+}
+
+static Value build_stack(Call *call) {
+    enum { ARRAYS, AXIS, OUT, DTYPE, CASTING };
+    Env *env = call->env;
+    Parts parts;
+    int axis;
+    if (!read_parts(env, call->args[ARRAYS], call->args[DTYPE], call->args[CASTING], &parts))
+        return NO_VALUE;
+    const Shape *shape = parts.nodes[0]->shape;
+    if (!argument_axis(env, call->args[AXIS], 0, shape->axes + 1, &axis))
+        return NO_VALUE;
+    for (size_t i = 0; i < parts.count; i++) {
+        if (!shape_equal(parts.nodes[i]->shape, shape))
+            return FAIL_VALUE(env->error, ERROR_VALUE,
+                              "all arrays must have one shape, not %s and %s",
+                              shape_text(shape).text, shape_text(parts.nodes[i]->shape).text);
+        parts.nodes[i] = arrays_insert_axes(call->graph, parts.nodes[i], (AxisSet)1 << axis);
+    }
+    return value_array(arrays_concatenate(call->graph, parts.nodes, parts.count, axis));
+}
+
+enum { VERTICAL, HORIZONTAL, DEEP, COLUMNS };
+
+// `code` is one of the above.
+static Value build_oriented_stack(Call *call) {
+    // The axes to add to an array of none, one or two.
+    static const AxisSet added[][3] = {
+        [VERTICAL] = {3, 1}, [HORIZONTAL] = {1}, [DEEP] = {7, 5, 4}, [COLUMNS] = {3, 2}};
+    const unsigned way = call->op->code;
+    Parts parts;
+    if (!read_parts(call->env, call->args[0], call->args[1], call->args[2], &parts))
+        return NO_VALUE;
+    const int axis = way == COLUMNS      ? 1
+                     : way == HORIZONTAL ? parts.nodes[0]->shape->axes > 1
+                                         : (int)way;
+    for (size_t i = 0; i < parts.count; i++)
+        if (parts.nodes[i]->shape->axes < 3)
+            parts.nodes[i] = arrays_insert_axes(call->graph, parts.nodes[i],
+                                                added[way][parts.nodes[i]->shape->axes]);
+    return value_array(arrays_concatenate(call->graph, parts.nodes, parts.count, axis));
+}
+
+static Value build_append(Call *call) {
+    const Value axis = call->args[2];
+    call->args[0] = value_pair(call->env->context, call->args[0], call->args[1]);
+    call->args[1] = axis.kind == VALUE_ABSENT ? (Value){VALUE_NONE} : axis;
+    return call->args[0].kind == VALUE_ABSENT ? NO_VALUE : build_concatenate(call);
+}
+
+static Value split_at(Env *env, Node *a, int axis, Value places) {
+    size_t cuts;
+    if (!operator_count_items(env, places, &cuts))
+        return NO_VALUE;
+    Value *pieces = context_allocate(env->context, cuts + 1, sizeof *pieces);
+    Value bounds[] = {{VALUE_NONE}, value_integer(0), {VALUE_NONE}};
+    for (size_t i = 0; pieces && i <= cuts; i++) {
+        bounds[0] = bounds[1];
+        bounds[1] = i < cuts ? operator_item(env, places, i) : (Value){VALUE_NONE};
+        Range range;
+        if (error_failed(env->error) || !index_slice(env, value_collection(VALUE_SLICE, bounds, 3),
+                                                     a->shape->extents[axis], &range))
+            return NO_VALUE;
+        pieces[i] = value_array(arrays_slice(env->graph, a, axis, range.start, range.count, 1));
+    }
+    return value_collection(VALUE_LIST, pieces, cuts + 1);
+}
+
+// Beside the ways to stack, in `code`.
+enum { EVENLY = COLUMNS + 1, UNEVENLY };
+
+static Value build_split(Call *call) {
+    Env *env = call->env;
+    const unsigned way = call->op->code;
+    const Value cuts = call->args[1];
+    Node *a = value_to_node(env, call->args[0], DTYPE_NONE);
+    if (!a)
+        return NO_VALUE;
+    const int least = way == VERTICAL ? 2 : way == DEEP ? 3 : 1;
+    int axis = way == HORIZONTAL ? a->shape->axes > 1 : (int)way;
+    if (a->shape->axes < least)
+        return FAIL_VALUE(env->error, ERROR_VALUE,
+                          "an array with at least %d axes is needed, not shape %s", least,
+                          shape_text(a->shape).text);
+    if (way >= EVENLY && !argument_axis(env, call->args[2], 0, a->shape->axes, &axis))
+        return NO_VALUE;
+    if (value_is_sequence(cuts) || (cuts.kind == VALUE_ARRAY && cuts.node->shape->axes > 0))
+        return split_at(env, a, axis, cuts);
+    const int64_t extent = a->shape->extents[axis];
+    int64_t count = 0;
+    if (!argument_int64(env, cuts, &count))
+        return NO_VALUE;
+    if (count <= 0 || (way != UNEVENLY && extent % count != 0))
+        return FAIL_VALUE(env->error, ERROR_VALUE,
+                          "%s elements cannot be split into %s equal sections",
+                          integer_text(extent).text, integer_text(count).text);
+    Value *pieces = context_allocate(env->context, (size_t)count, sizeof *pieces);
+    for (int64_t i = 0; pieces && i < count; i++)
+        pieces[i] = value_array(arrays_slice(call->graph, a, axis,
+                                             i * (extent / count) + MIN(i, extent % count),
+                                             extent / count + (i < extent % count), 1));
+    return value_collection(VALUE_LIST, pieces, (size_t)count);
+}
+
+static Value build_unstack(Call *call) {
+    Env *env = call->env;
+    Node *a = value_to_node(env, call->args[0], DTYPE_NONE);
+    int axis;
+    if (!a || !argument_axis(env, call->args[1], 0, a->shape->axes, &axis))
+        return NO_VALUE;
+    const Shape shape = shape_reduce(a->shape, (AxisSet)1 << axis, false);
+    const int64_t count = a->shape->extents[axis];
+    // The items of one axis are scalars.
+    call->flags = shape.axes == 0 ? 0 : call->flags;
+    Value *pieces = context_allocate(env->context, (size_t)count, sizeof *pieces);
+    for (int64_t i = 0; pieces && i < count; i++)
+        pieces[i] = value_array(
+            graph_reshape(call->graph, arrays_slice(call->graph, a, axis, i, 1, 1), &shape));
+    return value_collection(VALUE_TUPLE, pieces, (size_t)count);
+}
+
+#define JOIN "arrays, axis=0, out=None, *, dtype=None, casting='same_kind'"
+#define ORIENTED "tup, *, dtype=None, casting='same_kind'"
+#define SPLIT "ary, indices_or_sections"
+
+const Op ops_joining[] = {
+    {"concatenate concat", JOIN, RULE_OTHER, "The arrays joined along an axis.", build_concatenate},
+    {"stack", JOIN, RULE_OTHER, "The arrays joined along a new axis.", build_stack},
+    {"vstack row_stack", ORIENTED, RULE_OTHER, "The arrays joined as rows.", build_oriented_stack,
+     VERTICAL},
+    {"hstack", ORIENTED, RULE_OTHER, "The arrays joined side by side.", build_oriented_stack,
+     HORIZONTAL},
+    {"dstack", "tup", RULE_OTHER, "The arrays joined along the third axis.", build_oriented_stack,
+     DEEP},
+    {"column_stack", "tup", RULE_OTHER, "The arrays joined as columns.", build_oriented_stack,
+     COLUMNS},
+    {"append", "arr, values, axis=None", RULE_OTHER, "The array with values after its end.",
+     build_append},
+    {"split", SPLIT ", axis=0", RULE_SAME, "A list of equal sections, or of those between indices.",
+     build_split, EVENLY, OP_VIEW},
+    {"array_split", SPLIT ", axis=0", RULE_SAME, "As split; sections may differ by one element.",
+     build_split, UNEVENLY, OP_VIEW},
+    {"vsplit", SPLIT, RULE_SAME, "As split, between rows.", build_split, VERTICAL, OP_VIEW},
+    {"hsplit", SPLIT, RULE_SAME, "As split, between columns.", build_split, HORIZONTAL, OP_VIEW},
+    {"dsplit", SPLIT, RULE_SAME, "As split, along the third axis.", build_split, DEEP, OP_VIEW},
+    {"unstack", "x, /, *, axis=0", RULE_SAME, "A tuple of the arrays along an axis.", build_unstack,
+     0, OP_VIEW},
+    {NULL},
+};

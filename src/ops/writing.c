@@ -1,0 +1,175 @@
+// Functions that change their first argument.
+#include "array/promotion.h"
+#include "ops/arrays.h"
+#include "ops/cell.h"
+#include "ops/formula.h"
+#include "ops/index.h"
+
+static Value none_if(bool written) {
+    return written ? (Value){VALUE_NONE} : NO_VALUE;
+}
+
+static bool write_all(Env *env, Value array, Node *values) {
+    return values &&
+           index_write(env, array, (Value){VALUE_ELLIPSIS}, value_array(values), COMBINE_REPLACE);
+}
+
+static Value build_fill(Call *call) {
+    Env *env = call->env;
+    Node *value = cell_check_writable(env, call->args[0])
+                      ? value_to_node(env, call->args[1], call->args[0].node->dtype)
+                      : NULL;
+    if (value && value->shape->axes > 0)
+        return FAIL_VALUE(env->error, ERROR_VALUE,
+                          "a single value is needed, not an array of shape %s",
+                          shape_text(value->shape).text);
+    return none_if(write_all(env, call->args[0], value));
+}
+
+static Value build_copyto(Call *call) {
+    enum { DST, SRC, CASTING, CONDITION };
+    Env *env = call->env;
+    Graph *graph = call->graph;
+    const Value source = call->args[SRC];
+    Span casting = span_of("same_kind");
+    if (!cell_check_writable(env, call->args[DST]) ||
+        !argument_casting(env, call->args[CASTING], &casting))
+        return NO_VALUE;
+    Node *old = call->args[DST].node;
+    Node *values = value_to_node(env, source,
+                                 value_is_number(source)
+                                     ? promote_weak(old->dtype, value_default_dtype(source))
+                                     : DTYPE_NONE);
+    if (!values || !check_casting(env, values->dtype, old->dtype, casting))
+        return NO_VALUE;
+    if (value_is_given(call->args[CONDITION]))
+        values = WHERE(value_to_node(env, call->args[CONDITION], DTYPE_BOOL),
+                       CAST(values, old->dtype), old);
+    return none_if(write_all(env, call->args[DST], values));
+}
+
+// The first `count` of the values, repeated as often as that takes.
+static Node *cycle(Env *env, Node *values, int64_t count) {
+    Graph *graph = env->graph;
+    if (!(values = arrays_flatten(graph, values)) || values->shape->size == 1)
+        return values;
+    if (values->shape->size >= count)
+        return arrays_slice(graph, values, 0, 0, count, 1);
+    return index_take(env, values,
+                      BINARY(fmod, arrays_count_along(graph, 1, 0, count),
+                             graph_integer(graph, DTYPE_INT64, values->shape->size)),
+                      0);
+}
+
+static Value build_put(Call *call) {
+    enum { A, INDICES, VALUES, MODE };
+    Env *env = call->env;
+    Graph *graph = call->graph;
+    if (!cell_check_writable(env, call->args[A]))
+        return NO_VALUE;
+    Node *a = call->args[A].node, *values = value_to_node(env, call->args[VALUES], a->dtype);
+    Node *indices = arrays_flatten(
+        graph, index_by_mode(env, call->args[INDICES], call->args[MODE], a->shape->size));
+    if (!indices || !values || values->shape->size == 0)
+        return none_if(indices && values);
+    const Value flat = cell_create(env, value_array(arrays_flatten(graph, a)), 0);
+    const Value cycled = value_array(cycle(env, values, indices->shape->size));
+    return none_if(!error_failed(env->error) &&
+                   index_write(env, flat, value_array(indices), cycled, COMBINE_REPLACE) &&
+                   write_all(env, call->args[A], graph_reshape(graph, flat.cell->node, a->shape)));
+}
+
+static Value build_put_along_axis(Call *call) {
+    Env *env = call->env;
+    const Value array = call->args[0];
+    int axis;
+    if (!cell_check_writable(env, array))
+        return NO_VALUE;
+    if (!value_is_given(call->args[3]))
+        return FAIL_VALUE(env->error, ERROR_VALUE, "axis=None is not supported; use put");
+    if (!argument_axis(env, call->args[3], 0, array.node->shape->axes, &axis))
+        return NO_VALUE;
+    const Value index = index_along_axis(env, array.node->shape,
+                                         value_to_node(env, call->args[1], DTYPE_NONE), axis);
+    return none_if(index.kind != VALUE_ABSENT &&
+                   index_write(env, array, index, call->args[2], COMBINE_REPLACE));
+}
+
+static Value build_fill_diagonal(Call *call) {
+    Env *env = call->env;
+    const Value array = call->args[0];
+    if (!cell_check_writable(env, array))
+        return NO_VALUE;
+    const Region whole = cell_region(array);
+    const Shape *shape = &whole.shape;
+    Region diagonal = {{1, shape->extents[0], {0}}, {whole.layout.offset}, NULL};
+    bool fits = shape->axes >= 2;
+    for (int axis = 0; axis < shape->axes; axis++) {
+        fits &= shape->axes == 2 || shape->extents[axis] == shape->extents[0];
+        diagonal.shape.extents[0] = diagonal.shape.size =
+            MIN(diagonal.shape.size, shape->extents[axis]);
+        diagonal.layout.strides[0] += whole.layout.strides[axis];
+    }
+    if (!fits)
+        return FAIL_VALUE(env->error, ERROR_VALUE,
+                          "a matrix, or more axes of one extent, is needed, not shape %s",
+                          shape_text(shape).text);
+    Node *values = value_to_node(env, call->args[1], array.node->dtype);
+    return none_if(values &&
+                   (values->shape->size == 0 ||
+                    cell_write(env, array, &diagonal, cycle(env, values, diagonal.shape.size),
+                               COMBINE_REPLACE)));
+}
+
+// `a`, with the values added at the index, in 64 bits.
+static Node *add_at(Env *env, Node *a, Value index, Node *values) {
+    Graph *graph = env->graph;
+    if (!a || !values)
+        return NULL;
+    if (dtype_is_complex(a->dtype))
+        return BINARY(join, add_at(env, UNARY(real, a), index, UNARY(real, values)),
+                      add_at(env, UNARY(imag, a), index, UNARY(imag, values)));
+    const Value wide = cell_create(
+        env, value_array(CAST(a, dtype_is_inexact(a->dtype) ? DTYPE_FLOAT64 : DTYPE_INT64)),
+        OP_CREATES);
+    return wide.cell && index_write(env, wide, index, value_array(values), COMBINE_ADD)
+               ? CAST(wide.cell->node, a->dtype)
+               : NULL;
+}
+
+// `code` tells whether it subtracts.
+static Value build_add_at(Call *call) {
+    Env *env = call->env;
+    Graph *graph = call->graph;
+    if (!cell_check_writable(env, call->args[0]))
+        return NO_VALUE;
+    Node *a = call->args[0].node, *values = value_to_node(env, call->args[2], DTYPE_NONE);
+    if (!values)
+        return NO_VALUE;
+    // NumPy would cut each partial sum to the array's dtype.
+    if (dtype_kind(values->dtype) > MAX(dtype_kind(a->dtype), KIND_SIGNED) ||
+        (a->dtype == DTYPE_BOOL && (values->dtype != DTYPE_BOOL || call->op->code)))
+        return FAIL_VALUE(env->error, ERROR_TYPE,
+                          "it is not supported for %s values and a %s array",
+                          dtype_name(values->dtype), dtype_name(a->dtype));
+    values =
+        CAST(values, dtype_is_inexact(a->dtype) ? promote(a->dtype, DTYPE_FLOAT64) : DTYPE_INT64);
+    return none_if(write_all(
+        env, call->args[0],
+        add_at(env, a, call->args[1], call->op->code ? UNARY(negative, values) : values)));
+}
+
+const Op ops_writing[] = {
+    {"ndarray.fill", "self, value", RULE_OTHER, "Sets every element.", build_fill},
+    {"copyto", "dst, src, casting='same_kind', where=True", RULE_OTHER, "Copies src into dst.",
+     build_copyto},
+    {"put ndarray.put", "a, ind, v, mode='raise'", RULE_OTHER,
+     "Sets the elements at row-major positions.", build_put},
+    {"put_along_axis", "arr, indices, values, axis", RULE_OTHER,
+     "Sets the elements that take_along_axis would give.", build_put_along_axis},
+    {"fill_diagonal", "a, val", RULE_OTHER, "Sets the main diagonal.", build_fill_diagonal},
+    {"add.at", "a, indices, b, /", RULE_OTHER,
+     "As a[indices] += b, but a repeated index adds each time.", build_add_at},
+    {"subtract.at", "a, indices, b, /", RULE_OTHER, "As add.at, subtracting.", build_add_at, 1},
+    {NULL},
+};
