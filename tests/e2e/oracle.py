@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import copy
 import warnings
 
 import numpy as np
@@ -17,7 +18,8 @@ NAMES = {name: getattr(np, name) for name in dir(np)} | PYTHONS | {"np": np, "cp
 
 def numpy_run(program, **inputs):
     tree = ast.parse(program)
-    names = NAMES | inputs
+    # A program may write into its inputs.
+    names = NAMES | copy.deepcopy(inputs)
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
         exec(compile(ast.Module(tree.body[:-1], []), "program", "exec"), names)

@@ -10,7 +10,7 @@ from harness import ROOT, ApiError
 from sklearn.datasets import load_digits
 
 CASES = json.loads((ROOT / "tests/cases/numerics.json").read_text())
-MISSING = re.compile(r"\b(sort|argsort|concatenate|matmul|take|fft)\b")
+MISSING = re.compile(r"\b(sort|argsort|matmul|fft)\b")
 
 
 def to_array(data, dtype):

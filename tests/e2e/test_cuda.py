@@ -30,6 +30,28 @@ SCHEDULES = {
     "column, middle axis": ((3, 700, 136), "float32", "argmin(x, axis=1)"),
     "64-bit indices": (1, "int64", "arange(2**40)[::2**33].sum() + x"),
     "a check that fails": (100, "int64", "x ** x"),
+    "gather, in a map": (1003, "int32", "x[x * 5] + x"),
+    "gather of rows, in a reduction": (
+        (200, 8),
+        "int16",
+        "sum(x[x[:, 0]], axis=1) + x[x[:, 1], 2]",
+    ),
+    "gather, out of bounds": (50, "int64", "x[x * 2**50 + 50]"),
+    "scatter, with repeats": ((120, 4), "int32", "x[x[:, 0] // 4] = x[::-1] * 2; x"),
+    "scatter, out of bounds": (50, "int64", "x[x * 2**50 + 50] = 1; x"),
+    "scatter that adds": (999, "int8", "f = x / 2; add.at(f, x, f); add.at(x, x, 1); f + x"),
+    "a mask's elements": (700, "float32", "x[x > 0]"),
+    "update, round a border": ((182, 182), "float64", "x[1:-1, 1:-1] += x[2:, 1:-1]; x"),
+    "update, of a reduction": ((30, 40), "int64", "x[3] = sum(x[4:], axis=0); x"),
+    "unrolled reduction": ((4100, 3), "float32", "max(sum(x * x, axis=1))"),
+    "scan, packed and in segments": (40000, "int16", "cumsum(x.astype('f4'))"),
+    "scan, unaligned, in more segments than a warp": (9001, "int64", "cumsum(x)"),
+    "scan, short rows": ((300, 3), "float64", "cumprod(x, axis=1)"),
+    "scan, rows of a few rounds": ((9, 1100), "int16", "cumsum(x / 4, axis=1)"),
+    "scan, a thread for each column": ((2, 9, 150), "int32", "cumsum(x, axis=1)"),
+    "scan, columns in segments": ((1001, 17), "int32", "cumsum(x, axis=0)"),
+    "scan, three columns in segments": ((5001, 3), "int32", "cumsum(x, axis=0)"),
+    "a loop": (600, "int64", "for i in range(70):\n    x[i] = sum(x) % 99\n    x = x[::-1] + 1\nx"),
 }
 
 
@@ -98,12 +120,18 @@ def test_compute_sanitizer_is_clean(gpu, flags, tool):
     if not shutil.which("compute-sanitizer"):
         pytest.skip("compute-sanitizer is not installed")
     inputs, programs = {}, ["randn(1001, dtype='f4')", "sum(rand(300, 300).T, 1)", "randn(77)[::3]"]
-    for index, (shape, dtype, program) in enumerate(SCHEDULES.values()):
+    statements = []
+    sound = [case for name, case in SCHEDULES.items() if "out of bounds" not in name]
+    for index, (shape, dtype, program) in enumerate(sound):
         inputs[f"x{index}"] = encode(abs(random_array(shape, dtype)).astype(dtype))
-        programs.append(re.sub(r"\bx\b", f"x{index}", program))
+        *steps, last = re.split(r"\n|; ", re.sub(r"\bx\b", f"x{index}", program))
+        statements += [*steps, f"r{index} = {last}"]
+        programs.append(f"r{index}")
     result = subprocess.run(
         ["compute-sanitizer", "--tool", tool, "--error-exitcode", "9", BINARY, "eval", "-", *flags],
-        input=json.dumps({"expr": ", ".join(programs), "inputs": inputs, "stats": True}),
+        input=json.dumps(
+            {"expr": "\n".join([*statements, ", ".join(programs)]), "inputs": inputs, "stats": True}
+        ),
         capture_output=True,
         text=True,
     )

@@ -18,6 +18,13 @@ from oracle import check, random_array
         ("x - mean(x)", 2),
         ("argmin(sum((x - y[0]) ** 2, axis=1))", 2),
         ("m = mean(x); m * 2, m + 1", 3),
+        ("x[argmax(y, axis=0), arange(48)] * 2", 1),
+        ("mean(x.ravel()[(abs(y) * 100).astype(int)], axis=1)", 1),
+        ("cumsum(x * y, axis=0)", 1),
+        ("concatenate([x + 1, sum(y, axis=0)[None]])", 2),
+        ("d = x[:, None, :3] - y[None, :, :3]; sum(1 / sqrt(sum(d * d, axis=2) + 1), axis=1)", 1),
+        ("d = x[:, None, :8] * y[None, :, :8]; argmin(max(d, axis=2) + prod(d[..., :2], 2), 1)", 1),
+        ("d = x[:, None, :9] * y[None, :, :9]; argmin(max(d, axis=2), axis=1)", 2),
         ("x.reshape(-1), x.shape[0] + 1", 0),
     ],
 )

@@ -29,7 +29,9 @@ static bool evaluate(Service *service, Context *context) {
                                  {.store = true, .name = span_of("y")}};
     const EvalRequest request = {
         span_of("m = mean(x, axis=0); d = {'a': x - m}\n"
-                "d['a'] * [1, 2, 3], x[argmax(x[:, 0])], std(randn(99999))"),
+                "def f(a, k=1):\n    a[k] += cumsum(a[[0]])\n"
+                "for i, row in enumerate(x):\n    f(d['a'], k=i)\n    m = m + row[row > 0]\n"
+                "d['a'] * [1, 2, 3] + m, x[argmax(x[:, 0])], std(randn(99999))"),
         .store_form = RESULT_TUPLE, .destinations = names, .destination_count = 2};
     return service_eval(service, context, &request, &(EvalReply){0});
 }
