@@ -2,62 +2,51 @@
 
 #include "ops/table.h"
 
-static bool change_extent(Graph *graph, const Node *a, int axis, int64_t extent, Shape *shape) {
-    *shape = *a->shape;
-    shape->extents[axis] = extent;
-    return shape_make(shape, shape->axes, shape->extents, &graph->context->error);
-}
-
 Node *along_slice(Graph *graph, Node *a, int axis, int64_t start, int64_t count) {
-    Shape shape;
-    if (!a || !change_extent(graph, a, along_index(a, axis), count, &shape))
-        return NULL;
-    Layout layout = layout_contiguous(a->shape);
-    layout.offset = start * layout.strides[along_index(a, axis)];
-    return graph_view(graph, a, &shape, &layout);
+    return a ? arrays_slice(graph, a, along_index(a, axis), start, count, 1) : NULL;
 }
 
-Node *along_cycle(Graph *graph, Node *a, int axis, int64_t start, int64_t count) {
-    Shape shape, repeated;
-    if (!a || !change_extent(graph, a, along_index(a, axis), count, &shape))
-        return NULL;
-    if (a->shape->size == 0 || count == 0)
-        return graph_constant(graph, a->dtype, (Scalar){0}, &shape);
+Node *along_roll(Graph *graph, Node *a, int axis, int64_t shift) {
+    if (!a || a->shape->size == 0)
+        return a;
+    const int64_t extent = along_extent(a, axis), moved = (shift % extent + extent) % extent;
+    Node *parts[] = {along_slice(graph, a, axis, extent - moved, moved),
+                     along_slice(graph, a, axis, 0, extent - moved)};
+    return moved ? arrays_concatenate(graph, parts, 2, along_index(a, axis)) : a;
+}
+
+static Node *zeros_along(Graph *graph, const Node *a, int axis, int64_t count) {
+    Shape shape;
+    return arrays_resize(graph, a->shape, axis, count, &shape)
+               ? graph_constant(graph, a->dtype, (Scalar){0}, &shape)
+               : NULL;
+}
+
+Node *along_pad(Graph *graph, Node *a, int axis, int64_t before, int64_t after) {
+    if (!a || (before == 0 && after == 0))
+        return a;
     axis = along_index(a, axis);
-    const int64_t extent = a->shape->extents[axis];
-    const int64_t period = extent * layout_contiguous(a->shape).strides[axis];
-    start = (start % extent + extent) % extent;
-    const int64_t times = divide_up(start + count, extent);
-    if (!shape_make(&repeated, 3, (int64_t[]){a->shape->size / period, times, period},
-                    &graph->context->error) ||
-        !change_extent(graph, a, axis, times * extent, &shape))
-        return NULL;
-    Node *copies = graph_view(graph, a, &repeated, &(Layout){.strides = {period, 0, 1}});
-    return along_slice(graph, graph_reshape(graph, copies, &shape), axis, start, count);
+    Node *parts[] = {zeros_along(graph, a, axis, before), a, zeros_along(graph, a, axis, after)};
+    return arrays_concatenate(graph, parts, 3, axis);
 }
 
 Node *along_resize(Graph *graph, Node *a, int axis, int64_t count) {
     if (!a || count <= along_extent(a, axis))
         return along_slice(graph, a, axis, 0, count);
-    Node *longer = along_cycle(graph, a, axis, 0, count);
-    return WHERE(along_before(graph, longer, axis, along_extent(a, axis)), longer, NUMBER(a, 0));
+    return along_pad(graph, a, axis, 0, count - along_extent(a, axis));
 }
 
 Node *along_reverse(Graph *graph, Node *a, int axis) {
     if (!a)
         return NULL;
-    Layout layout = layout_contiguous(a->shape);
-    int64_t *stride = &layout.strides[along_index(a, axis)];
-    layout.offset = (along_extent(a, axis) - 1) * *stride;
-    *stride = -*stride;
-    return graph_view(graph, a, a->shape, &layout);
+    const int64_t extent = along_extent(a, axis);
+    return arrays_slice(graph, a, along_index(a, axis), extent - 1, extent, -1);
 }
 
 Node *along_place(Graph *graph, Node *a, int axis) {
-    if (!a)
-        return NULL;
-    const Shape shape = shape_reduce(a->shape, ~((AxisSet)1 << along_index(a, axis)), true);
-    return graph_index(graph, &shape);
+    return a ? arrays_count_along(graph, a->shape->axes, along_index(a, axis),
+                                  along_extent(a, axis))
+             : NULL;
 }
 
 Node *along_before(Graph *graph, Node *a, int axis, int64_t place) {
@@ -65,13 +54,8 @@ Node *along_before(Graph *graph, Node *a, int axis, int64_t place) {
 }
 
 Node *along_insert(Graph *graph, Node *a, int axis) {
-    if (!a)
-        return NULL;
-    const int axes = a->shape->axes + 1, added = axis < 0 ? axis + axes : axis;
-    int64_t extents[SHAPE_MAX_AXES + 1];
-    for (int i = 0; i < axes; i++)
-        extents[i] = i == added ? 1 : a->shape->extents[i - (i > added)];
-    return node_reshape(graph, a, axes, extents);
+    return a ? arrays_insert_axes(graph, a, (AxisSet)1 << (along_index(a, axis) + (axis < 0)))
+             : NULL;
 }
 
 Node *along_pick(Graph *graph, Node *a, int axis, int64_t place) {
@@ -82,16 +66,7 @@ Node *along_pick(Graph *graph, Node *a, int axis, int64_t place) {
 }
 
 Node *along_move(Graph *graph, Node *a, int from, int to) {
-    if (!a)
-        return NULL;
-    from = along_index(a, from);
-    to = along_index(a, to);
-    int order[SHAPE_MAX_AXES];
-    for (int place = 0, axis = 0; place < a->shape->axes; place++) {
-        axis += axis == from;
-        order[place] = place == to ? from : axis++;
-    }
-    return graph_transpose(graph, a, order);
+    return a ? arrays_move_axis(graph, a, along_index(a, from), along_index(a, to)) : NULL;
 }
 
 Node *along_move_last(Graph *graph, Node *a, const int64_t *last, int count) {
@@ -138,8 +113,4 @@ Node *node_reshape(Graph *graph, Node *a, int axes, const int64_t *extents) {
     return a && shape_make(&shape, axes, extents, &graph->context->error)
                ? graph_reshape(graph, a, &shape)
                : NULL;
-}
-
-Node *node_flatten(Graph *graph, Node *a) {
-    return a ? node_reshape(graph, a, 1, &a->shape->size) : NULL;
 }

@@ -1,9 +1,9 @@
-// Building blocks for composite functions, each along one axis. An axis is valid, and may count
-// from the end. Errors are sticky, as in graph.h.
+// The steps of arrays.h and a few more, for formulas over the last axes: an axis is valid, and may
+// count from the end. Errors are sticky, as in graph.h.
 #ifndef ARRAYD_OPS_ALONG_H
 #define ARRAYD_OPS_ALONG_H
 
-#include "ops/convert.h"
+#include "ops/arrays.h"
 #include "ops/formula.h"
 
 // These two are for a node that is not NULL.
@@ -17,8 +17,11 @@ static inline int64_t along_extent(const Node *a, int axis) {
 // The `count` elements from `start`, which lie within the axis.
 Node *along_slice(Graph *graph, Node *a, int axis, int64_t start, int64_t count);
 
-// The same from any `start`, of the axis repeated without end. An empty axis gives zeros.
-Node *along_cycle(Graph *graph, Node *a, int axis, int64_t start, int64_t count);
+// As numpy.roll.
+Node *along_roll(Graph *graph, Node *a, int axis, int64_t shift);
+
+// With zeros.
+Node *along_pad(Graph *graph, Node *a, int axis, int64_t before, int64_t after);
 
 // Cut, or padded with zeros, at its end.
 Node *along_resize(Graph *graph, Node *a, int axis, int64_t count);
@@ -48,6 +51,5 @@ Node *node_call(Env *env, const char *name, Node *a);
 
 // `extents` hold a's size.
 Node *node_reshape(Graph *graph, Node *a, int axes, const int64_t *extents);
-Node *node_flatten(Graph *graph, Node *a);
 
 #endif

@@ -42,12 +42,10 @@ static Node *read_data(Call *call, DType dtype) {
     if (along_extent(x, 1) != along_extent(y, 1))
         error_set(env->error, ERROR_VALUE, "the two arrays have %s and %s observations",
                   integer_text(along_extent(x, 1)).text, integer_text(along_extent(y, 1)).text);
-    if (!has_other || error_failed(env->error))
-        return error_failed(env->error) ? NULL : CAST(x, dtype);
-    const int64_t first = along_extent(x, 0), rows = first + along_extent(y, 0);
-    x = along_cycle(graph, CAST(x, dtype), 0, 0, rows);
-    return WHERE(along_before(graph, x, 0, first), x,
-                 along_cycle(graph, CAST(y, dtype), 0, -first, rows));
+    if (error_failed(env->error))
+        return NULL;
+    x = CAST(x, dtype);
+    return has_other ? arrays_concatenate(graph, (Node *[]){x, CAST(y, dtype)}, 2, 0) : x;
 }
 
 // Unless they are given, the weights are a single 1.

@@ -199,6 +199,9 @@ Value einsum_build(Call *call) {
         (call->args[OPTIMIZE].kind != VALUE_BOOL &&
          !argument_choice(env, call->args[OPTIMIZE], "optimize", "greedy optimal", &strategy)))
         return NO_VALUE;
+    // Where nothing is summed, NumPy gives a view of a single operand.
+    if (einsum->count == 1 && labels_of(&einsum->operands[0]) == labels_of(&einsum->result))
+        call->flags |= OP_VIEW;
     for (int label = 0; label < EINSUM_LABELS; label++)
         contraction.extents[label] = 1;
     for (int i = 0; i < einsum->count; i++)

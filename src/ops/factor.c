@@ -182,11 +182,10 @@ Eigen factor_eigh(Env *env, Node *a, bool vectors) {
 // Of a conjugate pair, the value with the positive imaginary part comes first. Its vector's real
 // part is in its own column, and the imaginary part in the next.
 static Node *join_pairs(Graph *graph, Node *values, Node *columns) {
-    const int64_t n = along_extent(columns, -2);
     Node *zero = NUMBER(columns, 0), *side = along_insert(graph, UNARY(imag, values), -1);
     Node *leads = LESS(zero, side), *follows = LESS(side, zero);
-    Node *re = WHERE(follows, along_cycle(graph, columns, -2, -1, n), columns);
-    Node *im = WHERE(leads, along_cycle(graph, columns, -2, 1, n),
+    Node *re = WHERE(follows, along_roll(graph, columns, -2, 1), columns);
+    Node *im = WHERE(leads, along_roll(graph, columns, -2, -1),
                      WHERE(follows, UNARY(negative, columns), zero));
     return BINARY(join, re, im);
 }

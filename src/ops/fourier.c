@@ -80,8 +80,10 @@ static Value build_transform(Call *call) {
     if (transform.real && !transform.inverse && dtype_is_complex(a->dtype))
         return FAIL_VALUE(env->error, ERROR_TYPE, "a real signal is needed, not %s; use fft",
                           dtype_name(a->dtype));
-    if (transform.axes.count == 0)
+    if (transform.axes.count == 0) {
+        call->flags |= OP_VIEW;
         return value_array(a);
+    }
     transform.power = span_is(norm, "ortho") ? 0.5 : span_is(norm, "backward") == inverse;
     Node *result =
         transform_apply(env, hermitian && !inverse ? node_conjugate(graph, a) : a, &transform);
@@ -135,8 +137,8 @@ static Value build_shift(Call *call) {
         int axis = i;
         if (has_axes && !axis_normalize(env, axes.values[i], shape->axes, &axis))
             return NO_VALUE;
-        const int64_t n = shape->extents[axis];
-        a = along_cycle(call->graph, a, axis, call->op->code & INVERSE ? n / 2 : -(n / 2), n);
+        const int64_t half = shape->extents[axis] / 2;
+        a = along_roll(call->graph, a, axis, call->op->code & INVERSE ? -half : half);
     }
     return value_array(a);
 }

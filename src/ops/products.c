@@ -80,8 +80,8 @@ static Value build_vdot(Call *call) {
     Node *a, *b;
     if (!matrix_operands(call, &a, &b))
         return NO_VALUE;
-    return value_array(multiply(call->env, node_flatten(graph, node_conjugate(graph, a)), true,
-                                node_flatten(graph, b), true));
+    return value_array(multiply(call->env, arrays_flatten(graph, node_conjugate(graph, a)), true,
+                                arrays_flatten(graph, b), true));
 }
 
 // `code` is the axis of b that is summed, counted from its end.
@@ -145,7 +145,7 @@ static Value build_outer(Call *call) {
                           "two vectors are needed, not shapes %s and %s", shape_text(a->shape).text,
                           shape_text(b->shape).text);
     return value_array(
-        MULTIPLY(along_insert(graph, node_flatten(graph, a), 1), node_flatten(graph, b)));
+        MULTIPLY(along_insert(graph, arrays_flatten(graph, a), 1), arrays_flatten(graph, b)));
 }
 
 static Value build_kron(Call *call) {
@@ -319,8 +319,8 @@ const Op ops_products[] = {
     {"linalg.trace", "x, /, *, offset=0, dtype=None", RULE_SUM,
      "The sum of a diagonal of the last two axes.", build_trace, 1},
     {"linalg.diagonal", "x, /, *, offset=0", RULE_SAME, "A diagonal of the last two axes.",
-     build_last_diagonal},
+     build_last_diagonal, 0, OP_VIEW | OP_READ_ONLY},
     {"linalg.matrix_transpose", "x, /", RULE_SAME, "The last two axes swapped.",
-     build_matrix_transpose},
+     build_matrix_transpose, 0, OP_VIEW},
     {NULL},
 };

@@ -82,7 +82,8 @@ static Value share_views(const Call *call, int flags, Value result) {
 
     Value *shared = stand_ins + count;
     for (size_t i = 0; i < results; i++) {
-        const size_t from = gathered ? i : 0;
+        // einsum's subscripts come before its array.
+        const size_t from = gathered ? i + (count > 1 && sources[0].kind == VALUE_STRING) : 0;
         const Value item = several ? result.items[i] : result;
         shared[i] = marks[from] ? share(env, flags, sources[from], marks[from],
                                         (several ? probed.items[i] : probed).node, item)

@@ -4,7 +4,8 @@
 
 #define MODES "full same valid"
 
-// Element i is the sum over j of a[first + i + j] * v[j], where that lies within a.
+// Element i is the sum over j of a[first + i + j] * v[j], where that lies within a. The
+// windows cover all of a.
 static Node *slide(Env *env, Node *a, Node *v, int64_t first, int64_t count) {
     Graph *graph = env->graph;
     if (!a || !v)
@@ -13,7 +14,7 @@ static Node *slide(Env *env, Node *a, Node *v, int64_t first, int64_t count) {
     const DType dtype = a->dtype, working = dtype == DTYPE_FLOAT16 ? DTYPE_FLOAT32 : dtype;
     const Layout sliding = {.strides = {1, 1}};
     Shape windows;
-    Node *span = along_cycle(graph, a, 0, first, count + m - 1);
+    Node *span = along_pad(graph, a, 0, -first, first + count + m - 1 - n);
     if (!shape_make(&windows, 2, (int64_t[]){count, m}, env->error))
         return NULL;
     Node *products =
@@ -51,8 +52,8 @@ static Value build_convolve(Call *call) {
         skipped = span_is(mode, "valid") ? m - 1 : (m - !(correlates && swaps)) / 2;
         count = span_is(mode, "valid") ? n - m + 1 : n;
     }
-    a = node_flatten(graph, a);
-    v = correlates ? along_reverse(graph, node_conjugate(graph, v), 0) : node_flatten(graph, v);
+    a = arrays_flatten(graph, a);
+    v = correlates ? along_reverse(graph, node_conjugate(graph, v), 0) : arrays_flatten(graph, v);
     return value_array(slide(env, swaps ? v : a, along_reverse(graph, swaps ? a : v, 0),
                              skipped - (m - 1), count));
 }

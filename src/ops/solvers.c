@@ -76,7 +76,7 @@ static Value build_tensorsolve(Call *call) {
         !(a = along_move_last(call->graph, a, moved.values, moved.count)))
         return NO_VALUE;
     const int count = MIN(b->shape->axes, a->shape->axes);
-    Node *x = solve(env, unfold(env, a, count), node_flatten(call->graph, b));
+    Node *x = solve(env, unfold(env, a, count), arrays_flatten(call->graph, b));
     return value_array(
         node_reshape(call->graph, x, a->shape->axes - count, a->shape->extents + count));
 }
@@ -105,6 +105,8 @@ static Value build_matrix_power(Call *call) {
         return NO_VALUE;
     if (exponent == 0)
         return value_array(matrix_identity(call->graph, a));
+    // NumPy gives the argument itself.
+    call->flags |= exponent == 1 ? OP_VIEW : 0;
     if (exponent < 0)
         a = invert(env, a);
     UnsignedInteger bits = exponent < 0 ? -(UnsignedInteger)exponent : (UnsignedInteger)exponent;

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from accuracy import INEXACT, LAYOUTS, assert_close, check_close, check_refused
 from harness import ApiError, Server
-from oracle import DTYPES, numpy_run, random_array
+from oracle import DTYPES, check, numpy_run, random_array
 
 
 def arrays(dtype, **shapes):
@@ -186,6 +186,38 @@ def test_einsum(server, dtype):
     ]
     inputs = arrays(dtype, t=(2, 3, 4), u=(2, 4, 3), v=4, s=(4, 4))
     check_close(server, [f"einsum({text})" for text in arguments], 32, **inputs)
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        "einsum('ii->i', a)",
+        "einsum('ji', a[1:])",
+        "einsum(a, [1, 0])",
+        "einsum('ij->i', a)",
+        "linalg.matrix_transpose(a)",
+        "linalg.diagonal(a)",
+        "linalg.matrix_power(a, 1)",
+        "linalg.matrix_power(a, 2)",
+        "fft.fftn(a, axes=())",
+        "fft.fftshift(a[:1, :1])",
+        "linalg.multi_dot([a, a, a])",
+    ],
+)
+def test_results_share_memory_where_numpys_do(server, result):
+    setup = f"a = arange(9.0).reshape(3, 3); r = {result}; "
+    check(server, setup + "a[...] = 7; r")
+    check(server, setup + "r[0] = -1; a")
+
+
+def test_a_loop_of_library_calls_holds_memory_flat(server):
+    program = """a = randn(64, 64, seed=1) / 8; x = eye(64)
+for i in range({}):
+    x = fft.irfft(fft.rfft(tanh(a @ x)))
+    x[0] = linalg.solve(a, x[1])
+sum(x)"""
+    short, long = (server.stats(program.format(count))["peak_bytes"] for count in (50, 200))
+    assert long < 2 * short
 
 
 def test_chains_avoid_large_intermediates(server):
