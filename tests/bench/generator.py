@@ -26,9 +26,12 @@ def load(options, protocol, port, target, body, connections=1, seconds=1, mebiby
     return json.loads(subprocess.check_output([str(word) for word in words], timeout=120))
 
 
-def round_trip_ms(options, *request):
-    """The median. Each connection lands on other cores, so several are tried."""
-    return statistics.median(load(options, *request, seconds=0.1)["median_ms"] for _ in range(5))
+def round_trips_ms(options, requests, turns):
+    """The median of each. A connection's cores matter, so they take turns on several."""
+    runs = [
+        [load(options, *each, seconds=0.1)["median_ms"] for each in requests] for _ in range(turns)
+    ]
+    return [statistics.median(times) for times in zip(*runs, strict=True)]
 
 
 def host_mebibytes(server, field):

@@ -18,7 +18,7 @@ from pathlib import Path
 import cupy
 import numpy as np
 import torch
-from generator import Server, Verdicts, host_mebibytes, load, parse_options, round_trip_ms
+from generator import Server, Verdicts, host_mebibytes, load, parse_options, round_trips_ms
 
 SHAPES = {"x": (2**28,), "y": (2**28,), "m": (16384, 16384), "tiny": (1000,)}
 SECONDS = 0.25
@@ -106,7 +106,8 @@ def measure_programs(options, server, verdicts):
         if server.post(program, dry_run=True)["shape"]:
             body["store"] = "result"
         request = (server.port, "POST /v1/eval", json.dumps(body))
-        ours = {name: round_trip_ms(options, how, *request) for name, how in CLIENTS.items()}
+        trips = round_trips_ms(options, [(how, *request) for how in CLIENTS.values()], 5)
+        ours = dict(zip(CLIENTS, trips, strict=True))
         runs = [server.post(stats=True, **body)["stats"] for _ in range(9)]
         stats = sorted(runs, key=lambda run: run["device_ms"])[4]
         times = {

@@ -3,7 +3,7 @@
 import statistics
 import sys
 
-from generator import Server, Verdicts, host_mebibytes, load, parse_options, round_trip_ms
+from generator import Server, Verdicts, host_mebibytes, load, parse_options, round_trips_ms
 
 MEBIBYTES = 256
 SERVICE = "/arrayd.v1.ArrayService"
@@ -42,8 +42,11 @@ def measure_calls(options, server, verdicts):
     server.post("randn(1000, dtype='float32')", store="tiny")
     port = server.ports["grpc"]
     body = server.rpc.request("Eval", expr="sum(tiny)").SerializeToString().hex()
-    empty = 1000 * round_trip_ms(options, "grpc", port, "/grpc.health.v1.Health/Check", "")
-    tiny = 1000 * round_trip_ms(options, "grpc", port, f"{SERVICE}/Eval", body)
+    calls = [
+        ("grpc", port, "/grpc.health.v1.Health/Check", ""),
+        ("grpc", port, f"{SERVICE}/Eval", body),
+    ]
+    empty, tiny = (1000 * ms for ms in round_trips_ms(options, calls, 9))
     many = load(options, "grpc", port, f"{SERVICE}/Eval", body, 32)["per_second"]
     text = (
         f"tiny_sum over gRPC takes {tiny:.0f} us, {tiny / empty:.2f}x an empty call's {empty:.0f}"

@@ -24,6 +24,14 @@ static bool upload(Service *service, Context *context) {
            upload_finish(started, &(UploadReply){0});
 }
 
+static bool upload_table(Service *service, Context *context) {
+    const UploadRequest request = {
+        span_of("x"), .hints = {DTYPE_NONE, -1, .length = -1, .columns = span_of("b,a")}};
+    Upload *started = upload_begin(service, context, &request);
+    return started && upload_feed(started, span_of("Title\nn;a;b\nx;1,5;2\n#off\ny;3;\n")) &&
+           upload_finish(started, &(UploadReply){0});
+}
+
 static bool evaluate(Service *service, Context *context) {
     const Destination names[] = {{.store = true, .name = span_of("x")},
                                  {.store = true, .name = span_of("y")}};
@@ -70,12 +78,14 @@ static bool fail_one(bool (*request)(Service *, Context *), bool has_x, long fai
 }
 
 TEST(a_request_that_runs_out_of_host_memory_changes_nothing) {
-    long uploads = 1, programs = 1;
+    long uploads = 1, tables = 1, programs = 1;
     while (fail_one(upload, false, uploads))
         uploads++;
+    while (fail_one(upload_table, true, tables))
+        tables++;
     while (fail_one(evaluate, true, programs))
         programs++;
-    assert_true(uploads > 5 && programs > 20);
+    assert_true(uploads > 5 && tables > 10 && programs > 20);
 }
 
 RUN_TESTS(cmocka_unit_test(a_request_that_runs_out_of_host_memory_changes_nothing))
