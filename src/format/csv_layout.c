@@ -126,16 +126,15 @@ static bool is_title(const Search *search, const CsvOutline *row) {
     return row->numbers == 0 || (row->words > 0 && search->options.header != CHOICE_OPEN);
 }
 
-// Of a row whose numbers are all integers, and more than one.
+// Of a row whose numbers are all integers.
 typedef struct {
-    bool rises, counts, has_years; // counting begins at 0
-    bool opens_empty;
+    bool rises, steps, counts, has_years; // steps are of 1, and counting is in steps from 0
 } Series;
 
 static Series find_series(const Search *search, const CsvOutline *row) {
     const CsvCell *cells =
-        row->numbers > 1 && row->integers == row->numbers ? cells_of(search, row) : NULL;
-    Series series = {cells, cells, cells, cells && cells[0].text.length == 0};
+        row->numbers > 0 && row->integers == row->numbers ? cells_of(search, row) : NULL;
+    Series series = {cells, cells, cells, cells};
     double count = 0, previous = -INFINITY;
     for (size_t i = 0; cells && i < row->used; i++) {
         Numeral numeral;
@@ -143,8 +142,9 @@ static Series find_series(const Search *search, const CsvOutline *row) {
             continue;
         const double number = numeral_real(&numeral);
         series.rises &= number > previous;
+        series.steps &= count == 0 || number == previous + 1;
         series.counts &= number == count++;
-        series.has_years &= series.rises && number >= 1900 && number <= 2100;
+        series.has_years &= number >= 1900 && number <= 2100;
         previous = number;
     }
     return series;
@@ -152,19 +152,39 @@ static Series find_series(const Search *search, const CsvOutline *row) {
 
 // pandas names columns 0, 1, 2, statistics name them by year, and instruments by wavelength. Each
 // is in doubt only where the rows below are of another kind.
-static bool check_numeric_header(const Search *search, const CsvOutline *first) {
+static bool is_unlike_series(const Search *search, const CsvOutline *first) {
     Series series = find_series(search, first);
+    series.has_years &= (series.rises && first->numbers > 1) || first->opens_with_word;
     series.rises &= first->numbers > 2 && search->end - first > 3;
     for (const CsvOutline *row = first + 1; row < search->end; row++) {
+        const Series below = find_series(search, row);
         series.rises &= row->integers == 0;
-        series.counts &= series.opens_empty || row->integers == 0;
-        series.has_years = series.has_years && !find_series(search, row).has_years;
+        series.counts &= first->numbers > 3 ? !below.steps : row->integers == 0;
+        series.has_years &= !below.has_years;
     }
-    return first + 1 == search->end || !(series.rises || series.counts || series.has_years) ||
+    return series.rises || series.counts || series.has_years;
+}
+
+// pandas leaves the corner empty, above labels or above the numbers of the rows.
+static bool has_empty_corner(const Search *search, const CsvOutline *first) {
+    const CsvCell *cells = cells_of(search, first);
+    if (!cells || cells[0].text.length > 0 || first->filled + 1 < first->used)
+        return false;
+    const bool counts = find_series(search, first).counts;
+    for (const CsvOutline *row = first + 1; row < search->end; row++)
+        if (!(cells = cells_of(search, row)) || cells[0].text.length == 0 ||
+            !(counts || row->opens_with_word))
+            return false;
+    return true;
+}
+
+static bool check_numeric_header(const Search *search, const CsvOutline *first) {
+    return first + 1 == search->end ||
+           !(is_unlike_series(search, first) || has_empty_corner(search, first)) ||
            FAIL(search->error, ERROR_VALUE,
                 "row %" PRId64
-                " has rising integers, unlike the rows below, and could be data or the names of "
-                "the columns; say which with ?header=false or ?header=true",
+                " is unlike the rows below it, and could be data or the names of the columns; say "
+                "which with ?header=false or ?header=true",
                 first->row);
 }
 

@@ -123,10 +123,17 @@ static bool take_data(CsvTable *table) {
         out += column->is_label ? 0 : table->size;
     }
     text_advance(&table->values, (size_t)(out - start));
-    table->blank_rows += table->rows++ > 0 ? table->trailing_blanks : 0;
+    table->blank_rows +=
+        table->rows++ > 0 || table->layout.header.count ? table->trailing_blanks : 0;
     table->trailing_blanks = 0;
     share_mark(table);
     return table->values.length < SPOOL_PIECE || spool_values(table);
+}
+
+// What a spreadsheet shows for a number that is too wide for its cell.
+static bool is_overflow(Span text) {
+    return text.length > 1 && text.data[0] == '#' &&
+           memcmp(text.data, text.data + 1, text.length - 1) == 0;
 }
 
 // A row such as #ff0000,1,2 looks like a comment. One with a space or a number after the # is.
@@ -140,6 +147,7 @@ static bool check_comment(CsvTable *table) {
     const bool could_be_data = csv_scanner_next(&row, &problem) && fits(&table->layout, &row);
     for (size_t i = 1; could_be_data && i < row.used; i++)
         has_number |= csv_is_number(csv_value_read_either(row.cells[i].text, &(Numeral){0}));
+    has_number |= could_be_data && table->rows > 0 && is_overflow(row.cells[0].text);
     const CsvColumn *first = table->columns.items;
     const bool is_disabled = has_number && first->position == 0 && !first->is_label &&
                              csv_value_read_either(row.cells[0].text, &(Numeral){0}) != CSV_WORD;
