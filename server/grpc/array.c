@@ -4,9 +4,17 @@
 #include "server/grpc/rpc.h"
 
 // More than any Array takes apart from its key, its extents and its data.
-enum { DESCRIPTOR_BYTES = 256, EXTENT_BYTES = 10 };
+enum { DESCRIPTOR_BYTES = 256, EXTENT_BYTES = 10, NAME_FRAMING_BYTES = 4 };
 
-Arrayd__V1__Array *array_message_of_type(Context *context, const Array *array) {
+bool array_names_fit(const Names *names) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < names->count && bytes <= RPC_CHUNK_BYTES; i++)
+        bytes += NAME_FRAMING_BYTES + strlen(names->items[i]);
+    return bytes <= RPC_CHUNK_BYTES;
+}
+
+Arrayd__V1__Array *array_message_of_type(Context *context, const Stored *stored) {
+    const Array *array = &stored->array;
     Arrayd__V1__Array *message = message_create(context, &arrayd__v1__array__descriptor);
     if (!message)
         return NULL;
@@ -14,11 +22,14 @@ Arrayd__V1__Array *array_message_of_type(Context *context, const Array *array) {
         message->dtype = (char *)dtype_name(array->dtype);
     message->n_shape = (size_t)array->shape.axes;
     message->shape = (int64_t *)array->shape.extents;
+    message->columns_omitted = !array_names_fit(&stored->columns);
+    message->n_columns = message->columns_omitted ? 0 : stored->columns.count;
+    message->columns = stored->columns.items;
     return message;
 }
 
 Arrayd__V1__Array *array_message_of_stored(Context *context, const Stored *stored) {
-    Arrayd__V1__Array *message = array_message_of_type(context, &stored->array);
+    Arrayd__V1__Array *message = array_message_of_type(context, stored);
     if (!message)
         return NULL;
     message->id = (char *)stored->id;
@@ -26,8 +37,6 @@ Arrayd__V1__Array *array_message_of_stored(Context *context, const Stored *store
     message->version = stored->version;
     message->device = stored->array.buffer->device->name;
     message->nbytes = array_bytes(&stored->array);
-    message->n_columns = stored->columns.count;
-    message->columns = stored->columns.items;
     return message;
 }
 
@@ -86,7 +95,7 @@ Arrayd__V1__Array *array_message_of_part(Context *context, const EvalReply *repl
     const bool ran = reply->device != NULL;
     Arrayd__V1__Array *message = ran && part->is_stored
                                      ? array_message_of_stored(context, &part->stored)
-                                     : array_message_of_type(context, &part->stored.array);
+                                     : array_message_of_type(context, &part->stored);
     if (!message)
         return NULL;
     message->key = (char *)context_copy(context, part->key).data;

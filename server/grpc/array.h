@@ -7,8 +7,11 @@
 #include "format/document.h"
 #include "service/eval.h"
 
-// The dtype and shape alone.
-Arrayd__V1__Array *array_message_of_type(Context *context, const Array *array);
+// Whether a reply has room for them beside a chunk of data.
+bool array_names_fit(const Names *names);
+
+// The dtype, shape and columns alone.
+Arrayd__V1__Array *array_message_of_type(Context *context, const Stored *stored);
 
 Arrayd__V1__Array *array_message_of_stored(Context *context, const Stored *stored);
 

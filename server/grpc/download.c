@@ -36,10 +36,8 @@ void serve_download(Rpc *rpc, const void *request) {
                          &reply))
         return;
     const Stored *part = &reply.parts->stored;
-    if (!(description.array = array_message_of_type(context, &part->array)))
+    if (!(description.array = array_message_of_type(context, part)))
         return;
-    description.array->n_columns = part->columns.count;
-    description.array->columns = part->columns.items;
     Document document = {context};
     if (format == FORMAT_JSON)
         document_add_array(&document, &part->array, ENCODING_JSON);

@@ -22,7 +22,7 @@ const Method methods[] = {
     {ARRAYS "GetInfo", TAKES(get_info), serve_get_info},
     {ARRAYS "ListDevices", TAKES(list_devices), serve_list_devices},
     {ARRAYS "ListOps", TAKES(list_ops), serve_list_ops},
-    {"/grpc.health.v1.Health/Check", HEALTH_REQUEST, serve_health_check},
+    {"/grpc.health.v1.Health/Check", HEALTH_REQUEST, serve_health_check, true},
     {"/grpc.health.v1.Health/Watch", HEALTH_REQUEST, serve_health_watch},
     {"/grpc.reflection.v1.ServerReflection/ServerReflectionInfo", NULL, serve_reflection},
     {"/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", NULL, serve_reflection},

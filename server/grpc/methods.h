@@ -12,6 +12,7 @@ typedef struct {
     const char *path;
     const ProtobufCMessageDescriptor *request; // NULL where the client sends a stream
     Handler *serve;
+    bool is_probe; // never waits, and is served however many calls are under way
 } Method;
 
 extern const Method methods[];

@@ -131,15 +131,17 @@ static void admit(GrpcServer *server, Door *door) {
     open_door(server, door);
     if (!rpc)
         return;
-    if (method && leave_queue(server)) {
+    const bool has_left = method && leave_queue(server);
+    if (has_left || (method && method->is_probe)) {
         methods_serve(method, rpc);
         rpc_settle(rpc);
-        return_to_queue(server);
     } else {
         error_set(&rpc->context.error, ERROR_BUSY,
                   "the server has its limit of %d calls under way; try again shortly",
                   server->options->max_connections);
     }
+    if (has_left)
+        return_to_queue(server);
     rpc_finish(rpc);
 }
 

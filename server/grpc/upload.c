@@ -1,17 +1,27 @@
 #include "service/upload.h"
 
-#include "format/npy.h"
 #include "server/grpc/array.h"
 #include "server/grpc/methods.h"
 #include "server/grpc/operand.h"
 
 static bool choose_format(const Arrayd__V1__UploadRequest *message, Format *format, Error *error) {
-    if (message->format[0])
-        return format_parse(span_of(message->format), format, error);
     *format = message->dtype[0] ? FORMAT_RAW : FORMAT_UNKNOWN;
-    return *format != FORMAT_RAW || !span_starts_with(message_bytes(message->data), NPY_MAGIC) ||
-           FAIL(error, ERROR_VALUE,
-                "with a dtype the data is taken as raw, but it looks like a .npy file; set format");
+    return !message->format[0] || format_parse(span_of(message->format), format, error);
+}
+
+typedef struct {
+    Rpc *rpc;
+    Upload *upload;
+    bool doubts_raw; // nothing but its dtype says that it is raw, and no data has come yet
+} Receiver;
+
+// In REST a dtype alone casts a file, and that request must not store the file's bytes here.
+static bool take(Receiver *receiver, Span bytes) {
+    if (receiver->doubts_raw && reader_recognises(bytes))
+        return FAIL(&receiver->rpc->context.error, ERROR_VALUE,
+                    "with a dtype the data is taken as raw, but it looks like a file; set format");
+    receiver->doubts_raw &= bytes.length == 0;
+    return upload_feed(receiver->upload, bytes);
 }
 
 static Upload *begin(Rpc *rpc, const Arrayd__V1__UploadRequest *message) {
@@ -48,7 +58,8 @@ static size_t measure_prefix(const grpc_byte_buffer *buffer) {
     return 0;
 }
 
-static void feed_unpacked(Rpc *rpc, Upload *upload, grpc_byte_buffer *buffer) {
+static void feed_unpacked(Receiver *receiver, grpc_byte_buffer *buffer) {
+    Rpc *rpc = receiver->rpc;
     Context context;
     context_init(&context);
     Arrayd__V1__UploadRequest *message =
@@ -57,7 +68,7 @@ static void feed_unpacked(Rpc *rpc, Upload *upload, grpc_byte_buffer *buffer) {
         const Span data = message_bytes(message->data);
         message->data = (ProtobufCBinaryData){0};
         if (protobuf_c_message_get_packed_size(&message->base) == 0)
-            upload_feed(upload, data);
+            take(receiver, data);
         else
             error_set(&rpc->context.error, ERROR_VALUE,
                       "only an upload's first message may have more than data");
@@ -68,14 +79,15 @@ static void feed_unpacked(Rpc *rpc, Upload *upload, grpc_byte_buffer *buffer) {
 }
 
 // Unpacking would copy the data twice, so it is read where it lies.
-static bool feed(Rpc *rpc, Upload *upload, grpc_byte_buffer *buffer) {
+static bool feed(Receiver *receiver, grpc_byte_buffer *buffer) {
+    Rpc *rpc = receiver->rpc;
     const size_t prefix = measure_prefix(buffer);
     if (prefix == 0) {
-        feed_unpacked(rpc, upload, buffer);
+        feed_unpacked(receiver, buffer);
     } else {
         const grpc_slice_buffer *slices = &buffer->data.raw.slice_buffer;
         for (size_t i = 0; i < slices->count && !context_failed(&rpc->context); i++)
-            upload_feed(upload, span_after(slice_span(&slices->slices[i]), i ? 0 : prefix));
+            take(receiver, span_after(slice_span(&slices->slices[i]), i ? 0 : prefix));
         grpc_byte_buffer_destroy(buffer);
     }
     return !context_failed(&rpc->context);
@@ -87,16 +99,23 @@ void serve_upload(Rpc *rpc, const void *request) {
     const Arrayd__V1__UploadRequest *first =
         message_read(context, &arrayd__v1__upload_request__descriptor, rpc_receive(rpc, false));
     Upload *upload = first ? begin(rpc, first) : NULL;
-    if (!upload || !upload_feed(upload, message_bytes(first->data)))
+    if (!upload)
         return;
-    for (grpc_byte_buffer *next; (next = rpc_receive(rpc, false)) && feed(rpc, upload, next);) {
+    Receiver receiver = {
+        rpc, upload, !first->format[0] && first->dtype[0] && first->n_shape == 0 && !first->scalar};
+    if (!take(&receiver, message_bytes(first->data)))
+        return;
+    for (grpc_byte_buffer *next; (next = rpc_receive(rpc, false)) && feed(&receiver, next);) {
     }
     UploadReply uploaded;
     Arrayd__V1__UploadResponse reply = ARRAYD__V1__UPLOAD_RESPONSE__INIT;
     if (!context_check(context) || !upload_finish(upload, &uploaded) ||
         !(reply.array = array_message_of_stored(context, &uploaded.stored)))
         return;
-    reply.n_skipped_columns = uploaded.table.skipped_columns.count;
+    if (array_names_fit(&uploaded.table.skipped_columns))
+        reply.n_skipped_columns = uploaded.table.skipped_columns.count;
+    else
+        reply.array->columns_omitted = true;
     reply.skipped_columns = uploaded.table.skipped_columns.items;
     reply.nan_count = uploaded.table.nan_count;
     reply.blank_rows = uploaded.table.blank_rows;

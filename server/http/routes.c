@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 typedef struct Route {
     const char *method, *path; // a * in the path stands for one segment
@@ -15,15 +16,31 @@ typedef struct Route {
     bool (*begin)(Exchange *exchange); // optional
 } Route;
 
-// From ?format=, else the first format that Accept names, else JSON.
+// Of one item of an Accept header.
+static double read_quality(Span item) {
+    while (item.length > 0) {
+        const Span parameter = span_split(&item, ';');
+        if (span_starts_with(parameter, "q="))
+            return strtod(parameter.data + 2, NULL);
+    }
+    return 1;
+}
+
+// From ?format=, else the format that Accept likes best, else JSON.
 static bool choose_reply_format(Exchange *exchange, Format *format) {
     const Span name = exchange_parameter(exchange, "format");
     if (name.data)
         return format_parse(name, format, &exchange->context.error);
     *format = FORMAT_UNKNOWN;
     const Span accept = exchange_header(exchange, "Accept");
-    for (Span rest = accept; rest.length > 0 && *format == FORMAT_UNKNOWN;)
-        *format = format_of_media_type(span_split(&rest, ','));
+    double best = 0;
+    for (Span rest = accept; rest.length > 0;) {
+        const Span item = span_split(&rest, ',');
+        if (format_of_media_type(item) != FORMAT_UNKNOWN && read_quality(item) > best) {
+            *format = format_of_media_type(item);
+            best = read_quality(item);
+        }
+    }
     if (*format == FORMAT_UNKNOWN)
         *format = span_is(accept, format_media_type(FORMAT_RAW)) ? FORMAT_RAW : FORMAT_JSON;
     return true;

@@ -138,6 +138,12 @@ static bool begin(Exchange *exchange, const char *method, const char *path) {
         return FAIL(&exchange->context.error, ERROR_BUSY,
                     "the server has its limit of %d connections; try again shortly",
                     options->max_connections);
+    const Span encoding = exchange_header(exchange, "Content-Encoding");
+    if (encoding.length > 0 && !span_is(encoding, "identity"))
+        return FAIL(&exchange->context.error, ERROR_VALUE,
+                    "the Content-Encoding '%.*s' is not supported; send the body unpacked, or a "
+                    "compressed .npz file",
+                    SPAN_PRINT(encoding));
     if (!routes_begin(exchange, method, path))
         return false;
     return exchange->upload || exchange->content_length <= (int64_t)options->max_body ||

@@ -96,6 +96,17 @@ static bool is_json(Span head, bool is_whole) {
            !memchr(text.data, '\n', text.length);
 }
 
+bool reader_recognises(Span head) {
+    const Span text = span_skip_mark((Span){head.data, MIN(head.length, HEAD_BYTES)});
+    bool is_ascii = true, has_digit = false, has_structure = false;
+    for (size_t i = 0; i < text.length; i++) {
+        is_ascii &= (uint8_t)text.data[i] < 0x7F && is_text((uint8_t)text.data[i]);
+        has_digit |= isdigit((uint8_t)text.data[i]) != 0;
+        has_structure |= text.data[i] == '\n' || text.data[i] == ',';
+    }
+    return find_binary_format(head) != FORMAT_UNKNOWN || (is_ascii && has_digit && has_structure);
+}
+
 // Holds the first bytes until they tell what follows. UTF-16 goes, decoded, to a second sniffer.
 typedef struct {
     Reader reader;

@@ -48,6 +48,9 @@ typedef struct Reader {
 // FORMAT_UNKNOWN decides by the content. `sink` and `hints` are borrowed.
 Reader *reader_open(Format format, Sink *sink, const ReadHints *hints);
 
+// Whether a body that begins so is surely a file of a known format, or text with numbers.
+bool reader_recognises(Span head);
+
 // These check no options, and take text only as UTF-8.
 Reader *npy_reader_open(Sink *sink, const ReadHints *hints);
 Reader *raw_reader_open(Sink *sink, const ReadHints *hints);

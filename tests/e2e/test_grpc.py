@@ -134,6 +134,8 @@ def test_uploads_that_only_grpc_can_get_wrong(rpc):
         ([], "no arrayd.v1.UploadRequest"),
         ([{"dtype": "u1"}, {"name": "x", "data": b"1"}], "first message"),
         ([{"dtype": "f4", "data": npy_bytes(np.ones(2))}], "set format"),
+        ([{"dtype": "f4"}, {"data": b"1,2\n3,4\n"}], "set format"),
+        ([{"dtype": "f4"}, {"data": b"PK\3\4" + bytes(96)}], "set format"),
         ([{"shape": [1], "scalar": True}], "not both"),
     ):
         with pytest.raises(ApiError, match=f"^400.*{text}"):
@@ -163,6 +165,13 @@ def test_a_page_of_the_list_fits_in_a_message(rpc):
     first = rpc.list()
     rest = rpc.list(page_token=first["next_page_token"])
     assert [array["id"] for array in first["arrays"] + rest["arrays"]] == ids
+
+
+def test_names_too_long_for_a_message_are_left_out(rpc):
+    header = ",".join(f"{'c' * 999}{i}" for i in range(5000)).encode()
+    rpc.send_file("x", header + b"\n" + b"1," * 4999 + b"1\n")
+    assert rpc.invoke("GetArray", ref="x").array.columns_omitted and rpc.download("x").all()
+    assert rpc.fetch_file("x", format="csv").startswith(header)
 
 
 def test_an_array_of_five_gibibytes(gpu, rpc):
@@ -266,6 +275,7 @@ def test_calls_and_messages_have_limits():
         wait_until(lambda: running(server) == 2)
         with pytest.raises(ApiError, match="^429"):
             rpc.post("1")
+        assert rpc.channel.unary_unary("/grpc.health.v1.Health/Check")(b"") == b"\x08\x01"
         calls[0].cancel()
         one = rpc.request("Eval", expr="1")
         wait_until(lambda: rpc.stub("Eval").future(one).exception() is None)

@@ -107,3 +107,21 @@ def test_a_client_that_expects_100_hears_first_whether_to_send(rest, name, first
         if first == b"100":
             connection.sendall(data)
             assert connection.recv(4096).startswith(b"HTTP/1.1 200")
+
+
+@pytest.mark.parametrize(
+    ("accept", "chosen"),
+    [
+        ("text/csv;q=0, application/json", "application/json"),
+        ("application/json; q=0.5, text/html, text/csv;q=0.8", "text/csv"),
+        ("application/x-npy, text/csv", "application/x-npy"),
+        ("*/*", "application/json"),
+    ],
+)
+def test_accept_chooses_the_format(rest, accept, chosen):
+    assert rest.send("POST", "/v1/eval", "1", {"Accept": accept})[1]["Content-Type"] == chosen
+
+
+def test_an_encoded_body_is_not_taken_for_data(rest):
+    with pytest.raises(ApiError, match="^400.*gzip"):
+        rest.request("PUT", "/v1/arrays/x?format=raw&dtype=u1", b"1", {"Content-Encoding": "gzip"})
