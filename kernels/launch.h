@@ -19,6 +19,11 @@ typedef struct {
 // The launches of a scan: each segment's total, the totals before each, and the results.
 enum { SCAN_TOTAL, SCAN_CARRY, SCAN_WRITE };
 
+// The launches of a sort, the arrays of each, and the keys in a block's tile.
+enum { SORT_TILES, SORT_SPLIT, SORT_MERGE };
+enum { SORT_KEYS_IN, SORT_KEYS_OUT, SORT_POSITIONS_IN, SORT_POSITIONS_OUT, SORT_ARRAYS };
+#define SORT_TILE(key_bytes) ((key_bytes) > 8 ? 1024 : 2048)
+
 // Division by `extent` is a multiplication: (high half of n * magic, plus n) >> shift.
 typedef struct {
     i64 extent;
@@ -32,13 +37,13 @@ typedef struct {
     i64 outer_count;
     union {
         i64 inner_begin;
-        i64 segment; // of a scan: the positions that one group takes
+        i64 segment; // of a scan: the positions that one group takes; of a sort, a run
     };
     i64 inner_end; // a reduction's launch takes in the positions from inner_begin to here
     void *carried; // a state for each result, between the launches of one reduction
     union {
         i64 is_last;
-        i64 pass; // of a scan
+        i64 pass; // of a scan or sort
     };
     i64 group;      // row, scan: threads that share a row; column: packs of columns in a block
     void *partials; // a reduction split between blocks leaves their states here

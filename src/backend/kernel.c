@@ -27,6 +27,8 @@ int instruction_cost(const Instruction *instruction) {
     case CODE_GATHER:
     case CODE_SCATTER:
         return 8;
+    case CODE_SORT:
+        return 200;
     case CODE_RANDOM:
         return instruction->op == DISTRIBUTION_NORMAL ? 16 : 10;
     case CODE_APPLY:
@@ -162,6 +164,8 @@ Schedule kernel_schedule(const Kernel *kernel) {
         const Instruction *instruction = &kernel->instructions[i];
         if (instruction->code == CODE_SCAN)
             return SCHEDULE_SCAN;
+        if (instruction->code == CODE_SORT)
+            return SCHEDULE_SORT;
         if (instruction->scope == SCOPE_ELEMENT && reads_row_value(kernel, instruction))
             return SCHEDULE_RESIDENT_ROW;
     }

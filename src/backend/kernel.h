@@ -11,6 +11,7 @@
 //   an element instruction reads a row's value       the row stays on chip between its passes
 //   SCAN takes elements to elements                  a scan along the one inner axis; what follows
 //                                                    it reads nothing from before it
+//   LOAD, SORT, STORE and nothing else               a sort of contiguous rows, not of float16
 //
 // A short inner reduction needs no form of its own: unrolled, it is loads at neighbouring offsets.
 // Extents, strides, offsets and scalars are arguments of the compiled code; instructions are not.
@@ -46,6 +47,8 @@ typedef enum {
     CODE_GATHER, // the element at the distance of operand 0 from `access`
     CODE_SCATTER, // joins operand 0 by Combine `op` with the element at the distance of operand 1
                   // from `access`, unless that is NOWHERE
+    CODE_SORT, // operand 0 sorted stably along its row, NaN last; if `op`, the int64 positions that
+               // do so
 } Code;
 
 typedef enum { SCOPE_ELEMENT, SCOPE_ROW } Scope;
@@ -80,6 +83,7 @@ typedef enum {
     SCHEDULE_COLUMN,
     SCHEDULE_RESIDENT_ROW,
     SCHEDULE_SCAN,
+    SCHEDULE_SORT,
 } Schedule;
 
 // Orders the axes by memory and merges those that every access walks as one. Afterwards there is an

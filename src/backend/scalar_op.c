@@ -37,13 +37,20 @@ DType reducer_result(Reducer reducer, DType operand) {
 }
 
 bool fault_report(const Signals *signals, Error *error) {
-    if (signals->fault == FAULT_NEGATIVE_POWER)
-        return FAIL(error, ERROR_VALUE,
-                    "integers to negative integer powers are not allowed; make the base a float");
-    if (signals->fault == FAULT_BAD_POSITION)
-        return FAIL(error, ERROR_VALUE, "a position is negative or lies beyond the array's size");
-    if (signals->fault != FAULT_BAD_INDEX)
-        return FAIL(error, ERROR_INTERNAL, "a kernel raised the unknown fault %u", signals->fault);
+    static const char *const messages[] = {
+        [FAULT_NEGATIVE_POWER] =
+            "integers to negative integer powers are not allowed; make the base a float",
+        [FAULT_BAD_POSITION] = "a position is negative or lies beyond the array's size",
+        [FAULT_BAD_QUANTILE] = "quantiles must lie from 0 to 1, and percentiles from 0 to 100",
+        [FAULT_ALL_NAN] = "a slice is all NaN, so it has no position to give",
+        [FAULT_NO_WEIGHT] = "the weights sum to zero",
+    };
+    const u32 fault = signals->fault;
+    if (fault >= COUNT_OF(messages))
+        return FAIL(error, ERROR_INTERNAL, "a kernel raised the unknown fault %u", fault);
+    if (fault != FAULT_BAD_INDEX)
+        return FAIL(error, fault == FAULT_NO_WEIGHT ? ERROR_ZERO_DIVISION : ERROR_VALUE, "%s",
+                    messages[fault]);
     // Where two checks fail at once, the index may be of one and the extent of the other.
     if (signals->index >= -signals->extent && signals->index < signals->extent)
         return FAIL(error, ERROR_INDEX, "several index arrays hold indices that are out of bounds");

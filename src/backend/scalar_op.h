@@ -119,6 +119,9 @@ typedef enum {
     FAULT_NEGATIVE_POWER = 1,
     FAULT_BAD_INDEX = SIGNAL_BAD_INDEX,
     FAULT_BAD_POSITION,
+    FAULT_BAD_QUANTILE,
+    FAULT_ALL_NAN,
+    FAULT_NO_WEIGHT,
 } Fault;
 
 // Sets the error that NumPy raises for it, and is false.

@@ -36,7 +36,8 @@ static void free_spent(void *argument, Node *node) {
     *memory_of(node) = NULL;
 }
 
-// A small result that only the host wants is written straight to the lane's pinned slot.
+// A small result that only the host wants is written straight to the lane's pinned slot, if one
+// pass writes it.
 static bool allocate_target(Launcher *launcher, Task *task) {
     Lane *lane = launcher->lane;
     Node *target = task->target;
@@ -44,6 +45,7 @@ static bool allocate_target(Launcher *launcher, Task *task) {
     if (target->planning.address)
         return true;
     target->planning.is_returned &= !target->planning.last_reader && target->kind != NODE_UPDATE &&
+                                    target->kind != NODE_SORT &&
                                     bytes <= LANE_SLOT_BYTES - launcher->slot_used;
     if (target->planning.is_returned) {
         target->planning.address = lane->slot + launcher->slot_used;

@@ -27,6 +27,7 @@ typedef enum {
     NODE_REDUCE, // Reducer `op` over `axes` of the operand
     NODE_BITS,   // the operand's bytes, read as another dtype
     NODE_SCAN,   // Reducer `op` along the one of `axes`
+    NODE_SORT,   // the operand sorted along the last axis; if `op`, the positions that sort it
     NODE_GATHER, // operand 0, at the distances in operand 1 from `layout`
     NODE_UPDATE, // operand 0, with operand 1 joined by Combine `op` to the region of `layout`, and
                  // of the distances in operand 2 if there is one
@@ -127,6 +128,9 @@ Node *graph_reduce(Graph *graph, Reducer reducer, Node *a, AxisSet axes);
 
 // The running results of sum or prod along an axis, cast to `dtype`, which is complex128 if `a` is.
 Node *graph_scan(Graph *graph, Reducer reducer, Node *a, int axis, DType dtype);
+
+// A stable sort along the last axis, NaN last, or the int64 positions that give it.
+Node *graph_sort(Graph *graph, Node *a, bool gives_positions);
 
 // int64 indices into `extent` elements, counted from the front. The run fails with an IndexError if
 // one lies outside. `extent` is not 0.

@@ -211,6 +211,7 @@ static int lower_by_kind(Draft *draft, Node *node, Path path) {
     case NODE_GATHER:
         return lower_gather(draft, node, path);
     case NODE_SCAN:
+    case NODE_SORT:
     case NODE_UPDATE:
         return block_on(draft, node);
     case NODE_VIEW:
@@ -357,11 +358,32 @@ static Node *attempt(Draft *draft, Task *task, Node *anchor) {
     return updates && overwrite_wants_values_apart(task) ? lazy_operand(target) : NULL;
 }
 
+static Node *lower_sort(Draft *draft, Task *task) {
+    Node *target = task->target, *keys = target->operands[0];
+    if (!node_in_memory(keys))
+        return keys;
+    const int64_t length = target->shape->extents[target->shape->axes - 1];
+    const Shape rows = {2, target->shape->size, {target->shape->size / length, length}};
+    draft_start(draft, task, &rows, NULL);
+    task->kernel.outer_axes = task->kernel.inner_axes = 1;
+    const int layout = draft_layout(draft, layout_contiguous(&rows));
+    const int loaded = draft_emit_leaf(
+        draft, draft_instruction(CODE_LOAD, 0, keys->dtype, SCOPE_ELEMENT), layout, keys, NULL, 0);
+    Instruction store = draft_instruction(CODE_STORE, 0, target->dtype, SCOPE_ELEMENT);
+    store.operands[0] = (int16_t)emit_from(
+        draft, draft_instruction(CODE_SORT, target->op, target->dtype, SCOPE_ELEMENT), loaded,
+        KERNEL_UNUSED);
+    draft_emit_leaf(draft, store, layout, target, NULL, 0);
+    return NULL;
+}
+
 Node *lower_task(Task *task) {
     Node *base = task->target->kind == NODE_UPDATE ? task->target->operands[0] : NULL;
     task->base = base && base->kind != NODE_BLANK ? base : NULL;
     if (task->base && !node_in_memory(base))
         return base;
     Draft draft;
+    if (task->target->kind == NODE_SORT)
+        return lower_sort(&draft, task);
     return attempt(&draft, task, NULL);
 }

@@ -3,7 +3,7 @@
 // Views and broadcasts are pushed down to the loads. A reduction fuses with what it reads, with
 // siblings over the same axes, and with what is computed from its results one for one; a short one
 // is unrolled into any consumer. A gather fuses like a load. A scan and an update fuse with what
-// they write, and are always written to memory.
+// they write, and are always written to memory. A sort fuses with nothing.
 #ifndef ARRAYD_GRAPH_LOWER_H
 #define ARRAYD_GRAPH_LOWER_H
 

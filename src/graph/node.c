@@ -1,4 +1,4 @@
-// The nodes that have no operands, reductions and scans.
+// The nodes that have no operands, reductions, scans and sorts.
 #include "graph/node.h"
 
 static const Shape *keep_shape(Graph *graph, const Node *node) {
@@ -100,4 +100,17 @@ Node *graph_scan(Graph *graph, Reducer reducer, Node *a, int axis, DType dtype) 
         return graph_cast(graph, a, dtype);
     return node_create(
         graph, (Node){NODE_SCAN, dtype, reducer, a->shape, {a}, .axes = (AxisSet)1 << axis});
+}
+
+Node *graph_sort(Graph *graph, Node *a, bool gives_positions) {
+    if (!a)
+        return NULL;
+    const DType dtype = gives_positions ? DTYPE_INT64 : a->dtype;
+    if (a->shape->size == 0 || a->shape->extents[a->shape->axes - 1] == 1)
+        return gives_positions ? graph_constant(graph, dtype, (Scalar){0}, a->shape) : a;
+    if (a->dtype == DTYPE_FLOAT16)
+        return graph_cast(
+            graph, graph_sort(graph, graph_cast(graph, a, DTYPE_FLOAT32), gives_positions), dtype);
+    return node_create(graph,
+                       (Node){NODE_SORT, dtype, gives_positions, a->shape, {node_unreshaped(a)}});
 }

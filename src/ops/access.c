@@ -44,11 +44,11 @@ static Node *drop_repeats(Env *env, const Selection *selection) {
     const Region slots = {*selection->keys->shape, {0}, selection->keys};
     const Shape table = {1, selection->key_count, {selection->key_count}};
     Node *choices = graph_index(graph, &slots.shape);
-    Node *last = graph_update(graph, graph_blank(graph, DTYPE_INT64, &table), &slots,
-                              graph_integer(graph, DTYPE_INT64, 0), COMBINE_REPLACE);
+    Node *last = graph_update(graph, graph_blank(graph, DTYPE_INT64, &table), &slots, INTEGER(0),
+                              COMBINE_REPLACE);
     last = graph_update(graph, last, &slots, choices, COMBINE_MAXIMUM);
     return WHERE(EQUAL(graph_gather(graph, last, &slots), choices), selection->region.distances,
-                 graph_integer(graph, DTYPE_INT64, NOWHERE));
+                 INTEGER(NOWHERE));
 }
 
 // Values may have more axes than their place, if those lead and have extent 1.
@@ -96,7 +96,7 @@ bool index_write(Env *env, Value array, Value index, Value item, Combine combine
         return FAIL(env->error, ERROR_VALUE, "one element cannot be set to an array of shape %s",
                     shape_text(values->shape).text);
     if (combine == COMBINE_ADD && !region->distances)
-        region->distances = graph_integer(graph, DTYPE_INT64, 0);
+        region->distances = INTEGER(0);
     if (combine == COMBINE_REPLACE && selection.keys && values->shape->size > 1)
         region->distances = drop_repeats(env, &selection);
     return cell_write(env, array, region, drop_leading_axes(graph, values, region->shape.axes),
@@ -123,10 +123,7 @@ Node *index_nonzero(Env *env, Node *a) {
         return graph_index(graph, &found);
     Node *ranks = graph_scan(graph, REDUCER_sum, ones, 0,
                              all.size <= UINT32_MAX ? DTYPE_UINT32 : DTYPE_INT64);
-    const Region places = {
-        all,
-        {-1},
-        WHERE(truth, CAST(ranks, DTYPE_INT64), graph_integer(graph, DTYPE_INT64, NOWHERE))};
+    const Region places = {all, {-1}, WHERE(truth, CAST(ranks, DTYPE_INT64), INTEGER(NOWHERE))};
     return graph_update(graph, graph_blank(graph, DTYPE_INT64, &found), &places,
                         graph_index(graph, &all), COMBINE_REPLACE);
 }
@@ -134,8 +131,6 @@ Node *index_nonzero(Env *env, Node *a) {
 Node *index_along(Graph *graph, Node *positions, const Shape *shape, int axis) {
     const int64_t stride = layout_contiguous(shape).strides[axis];
     if (stride > 1)
-        positions = BINARY(floor_divide, positions, graph_integer(graph, DTYPE_INT64, stride));
-    return axis == 0
-               ? positions
-               : BINARY(fmod, positions, graph_integer(graph, DTYPE_INT64, shape->extents[axis]));
+        positions = BINARY(floor_divide, positions, INTEGER(stride));
+    return axis == 0 ? positions : BINARY(fmod, positions, INTEGER(shape->extents[axis]));
 }

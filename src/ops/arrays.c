@@ -1,5 +1,7 @@
 #include "ops/arrays.h"
 
+#include "ops/table.h"
+
 Node *arrays_flatten(Graph *graph, Node *a) {
     return a ? graph_reshape(graph, a, &(Shape){1, a->shape->size, {a->shape->size}}) : NULL;
 }
@@ -82,4 +84,16 @@ Node *arrays_concatenate(Graph *graph, Node *const *parts, size_t count, int axi
         place.layout.offset += place.shape.extents[axis] * place.layout.strides[axis];
     }
     return result;
+}
+
+Node *arrays_pick(Graph *graph, Node *a, Node *positions) {
+    return positions ? graph_gather(graph, a, &(Region){*positions->shape, {0}, positions}) : NULL;
+}
+
+Node *arrays_reduce(Env *env, const char *name, Node *a, Value axis, bool keep_axes) {
+    const Value values[] = {value_array(a), value_is_given(axis) ? axis : (Value){VALUE_NONE},
+                            value_bool(keep_axes)};
+    const Span keyword = span_of("keepdims");
+    const Op *op = op_find(env->table, span_of(""), span_of(name));
+    return a ? op_call(env, op, &(Arguments){values, &keyword, 2, 3, false}).node : NULL;
 }

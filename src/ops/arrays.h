@@ -29,4 +29,17 @@ Node *arrays_concatenate(Graph *graph, Node *const *parts, size_t count, int axi
 // The running sums or products, in a's dtype.
 Node *arrays_accumulate(Graph *graph, Reducer reducer, Node *a, int axis);
 
+// A stable sort along an axis, or the positions that give it.
+Node *arrays_sort(Graph *graph, Node *a, int axis, bool gives_positions);
+
+// How many of `sorted`, which has one axis, come before each value, or with `from_right` not after
+// it.
+Node *arrays_search(Graph *graph, Node *sorted, Node *values, bool from_right);
+
+// The elements of a one-axis array at positions that are known to lie within it.
+Node *arrays_pick(Graph *graph, Node *a, Node *positions);
+
+// np.NAME(a, axis=axis, keepdims=keep_axes).
+Node *arrays_reduce(Env *env, const char *name, Node *a, Value axis, bool keep_axes);
+
 #endif

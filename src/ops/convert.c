@@ -198,6 +198,22 @@ bool value_to_integers(Env *env, Value value, Integers *integers) {
     return true;
 }
 
+bool array_to_int64s(Env *env, Node *node, const Shape *shape, int64_t *values) {
+    // The host broadcasts, so that a literal needs no kernel.
+    const Node *spread = graph_broadcast(env->graph, graph_index(env->graph, node->shape), shape);
+    const char *elements = spread && shape->size > 0 ? fetch(env, node) : NULL;
+    const Layout layout =
+        spread && spread->kind == NODE_VIEW ? *spread->layout : layout_contiguous(shape);
+    for (int64_t i = 0; elements && i < shape->size; i++) {
+        int64_t at = 0, rest = i;
+        for (int axis = shape->axes - 1; axis >= 0; rest /= shape->extents[axis--])
+            at += rest % shape->extents[axis] * layout.strides[axis];
+        values[i] = (int64_t)dtype_read_integer(node->dtype,
+                                                elements + (size_t)at * dtype_size(node->dtype));
+    }
+    return !error_failed(env->error);
+}
+
 bool value_to_shape(Env *env, Value value, Shape *shape) {
     Integers extents;
     return value_to_integers(env, value, &extents) &&

@@ -49,6 +49,9 @@ typedef struct {
 bool value_to_integers(Env *env, Value value, Integers *integers);
 bool value_to_shape(Env *env, Value value, Shape *shape);
 
+// The elements of a small array of integers that fit int64, broadcast to a small `shape`.
+bool array_to_int64s(Env *env, Node *node, const Shape *shape, int64_t *values);
+
 typedef struct {
     int64_t start, step;
     Integer count;

@@ -22,6 +22,9 @@
 // A constant with the dtype of the node `like`, which is not NULL.
 #define NUMBER(like, number) graph_number(graph, (like)->dtype, (number))
 
+// An int64 constant.
+#define INTEGER(number) graph_integer(graph, DTYPE_INT64, (number))
+
 // The parts of any number; a real one's imaginary part is 0.
 static inline Node *real_part(Graph *graph, Node *a) {
     return a && dtype_is_complex(a->dtype) ? UNARY(real, a) : a;

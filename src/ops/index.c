@@ -219,7 +219,7 @@ static Node *bound(Env *env, Node *indices, int64_t extent, int axis) {
 // total + positions * weight, where NULL is a total of nothing.
 static Node *add_weighted(Graph *graph, Node *total, Node *positions, int64_t weight) {
     if (weight != 1)
-        positions = MULTIPLY(positions, graph_integer(graph, DTYPE_INT64, weight));
+        positions = MULTIPLY(positions, INTEGER(weight));
     return total ? ADD(total, positions) : positions;
 }
 

@@ -14,9 +14,8 @@ Node *index_by_mode(Env *env, Value given, Value mode_argument, int64_t extent) 
         return indices->dtype == DTYPE_BOOL ? CAST(indices, DTYPE_INT64) : indices;
     indices = CAST(indices, DTYPE_INT64);
     if (span_is(mode, "wrap"))
-        return BINARY(remainder, indices, graph_integer(graph, DTYPE_INT64, extent));
-    return BINARY(minimum, BINARY(maximum, indices, graph_integer(graph, DTYPE_INT64, 0)),
-                  graph_integer(graph, DTYPE_INT64, extent - 1));
+        return BINARY(remainder, indices, INTEGER(extent));
+    return BINARY(minimum, BINARY(maximum, indices, INTEGER(0)), INTEGER(extent - 1));
 }
 
 static Value build_take(Call *call) {
@@ -123,8 +122,7 @@ static Value build_unravel_index(Call *call) {
         !check_casting(env, positions->dtype, DTYPE_INT64, span_of("same_kind")))
         return NO_VALUE;
     positions = CAST(positions, DTYPE_INT64);
-    Node *inside = AND(LESS(graph_integer(graph, DTYPE_INT64, -1), positions),
-                       LESS(positions, graph_integer(graph, DTYPE_INT64, shape.size)));
+    Node *inside = AND(LESS(INTEGER(-1), positions), LESS(positions, INTEGER(shape.size)));
     return unravel(env, graph_check(graph, positions, NOT(inside), FAULT_BAD_POSITION), &shape);
 }
 

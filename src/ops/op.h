@@ -94,9 +94,10 @@ typedef struct Op {
 extern const Op ops_arithmetic[], ops_maths[], ops_comparison[], ops_selection[], ops_creation[],
     ops_ranges[], ops_shaping[], ops_axes[], ops_reduction[], ops_random[], ops_inspection[],
     ops_builtins[];
-extern const Op ops_indexing[], ops_writing[], ops_joining[], ops_running[];
 extern const Op ops_products[], ops_solvers[], ops_decompositions[], ops_norms[], ops_covariance[],
     ops_fourier[], ops_signals[];
+extern const Op ops_indexing[], ops_writing[], ops_joining[], ops_running[], ops_tiling[],
+    ops_sorting[], ops_sets[], ops_quantiles[], ops_binning[], ops_missing[], ops_differences[];
 
 static inline Span op_name(const Op *op) {
     Span names = span_of(op->names);

@@ -9,10 +9,17 @@ const OpFamily op_families[] = {
     {"Comparison and logic", ops_comparison},
     {"Selection and conversion", ops_selection},
     {"Reductions", ops_reduction},
-    {"Running totals and differences", ops_running},
+    {"Reductions that skip NaN", ops_missing},
+    {"Running totals", ops_running},
+    {"Differences, averages and closeness", ops_differences},
+    {"Sorting and searching", ops_sorting},
+    {"Sets", ops_sets},
+    {"Quantiles", ops_quantiles},
+    {"Bins", ops_binning},
     {"Shapes", ops_shaping},
     {"Axes", ops_axes},
     {"Joining and splitting", ops_joining},
+    {"Repeating, padding and triangles", ops_tiling},
     {"Indexing", ops_indexing},
     {"Writing into arrays", ops_writing},
     {"Products", ops_products},
@@ -73,8 +80,9 @@ const Op *op_find(const OpTable *table, Span prefix, Span name) {
 }
 
 Value op_find_value(const OpTable *table, Span prefix, Span name) {
-    static const char *const modules[] = {"random.", "linalg.",  "fft.",
-                                          "signal.", "spatial.", "spatial.distance."};
+    static const char *const modules[] = {"random.", "linalg.",           "fft.",
+                                          "signal.", "spatial.",          "spatial.distance.",
+                                          "lib.",    "lib.stride_tricks."};
     for (size_t i = 0; i < COUNT_OF(modules); i++) {
         const Span module = span_of(modules[i]);
         if (module.length == prefix.length + name.length + 1 &&

@@ -55,10 +55,9 @@ static Node *cycle(Env *env, Node *values, int64_t count) {
         return values;
     if (values->shape->size >= count)
         return arrays_slice(graph, values, 0, 0, count, 1);
-    return index_take(env, values,
-                      BINARY(fmod, arrays_count_along(graph, 1, 0, count),
-                             graph_integer(graph, DTYPE_INT64, values->shape->size)),
-                      0);
+    return index_take(
+        env, values,
+        BINARY(fmod, arrays_count_along(graph, 1, 0, count), INTEGER(values->shape->size)), 0);
 }
 
 static Value build_put(Call *call) {

@@ -2,6 +2,7 @@
 
 #include "backend/cpu/library.h"
 #include "backend/cpu/schedule.h"
+#include "backend/cpu/sort.h"
 #include "base/clock.h"
 
 #include <sched.h>
@@ -80,8 +81,10 @@ static bool begin(Lane *lane, Context *context) {
 
 static bool launch(Lane *lane, Context *context, const Kernel *kernel, const void *prepared,
                    void *const *addresses) {
-    (void)kernel;
-    return schedule_run(((CpuDevice *)lane->device)->workers, lane, context, prepared, addresses);
+    Workers *workers = ((CpuDevice *)lane->device)->workers;
+    if (kernel_schedule(kernel) == SCHEDULE_SORT)
+        return sort_run(workers, lane, context, kernel, addresses);
+    return schedule_run(workers, lane, context, prepared, addresses);
 }
 
 static bool call_library(Lane *lane, Context *context, const LibraryCall *call) {

@@ -267,9 +267,22 @@ static void emit_functions(Text *out, const Kernel *kernel, const Variant *varia
     emit_body(out, kernel, variant, SCOPE_ROW);
 }
 
+static void emit_sort(Text *out, const Kernel *kernel) {
+    const DType dtype = kernel->instructions[0].dtype;
+    text_format(out, "#define T %s\n#define NAN_PARTS %d\n#define POSITIONS %d\n",
+                dtype_kernel_type(dtype), dtype_is_inexact(dtype) + dtype_is_complex(dtype),
+                kernel_find(kernel, CODE_SORT)->op);
+    include(out, "sort.h");
+    include(out, "sort.cuh");
+}
+
 void emit_kernel(Text *source, const Kernel *kernel, const Variant *variant) {
     include(source, "prelude.h");
     include(source, "launch.h");
+    if (variant->schedule == SCHEDULE_SORT) {
+        emit_sort(source, kernel);
+        return;
+    }
     emit_scalar_functions(source, kernel);
     emit_parameters(source, kernel, variant);
     include(source, "access.cuh");

@@ -52,6 +52,12 @@ bool gpu_check_driver(Gpu *gpu, CUresult status, const char *action, Error *erro
 // Waits until the lane is idle, and stops its kernels if the context is interrupted.
 bool gpu_watch(const GpuLane *lane, Context *context);
 
+// Launches a grid of `blocks` by `splits`, with the kernel's one argument.
+bool gpu_start(const GpuLane *lane, const Compiled *compiled, int64_t blocks, int64_t splits,
+               void *arguments, Error *error);
+bool gpu_sort(Lane *lane, Context *context, const Kernel *kernel, const Compiled *compiled,
+              void *const *addresses);
+
 // The backend's functions; backend.h has their contracts.
 bool gpu_open_memory(Gpu *gpu, Error *error);
 void gpu_close_memory(Gpu *gpu);

@@ -101,16 +101,20 @@ static void pack_arguments(uint64_t *words, const Launch *launch, const Prepared
     memcpy(words, kernel->scalars, (size_t)kernel->scalar_words * sizeof *words);
 }
 
+bool gpu_start(const GpuLane *lane, const Compiled *compiled, int64_t blocks, int64_t splits,
+               void *arguments, Error *error) {
+    Gpu *gpu = (Gpu *)lane->lane.device;
+    const CUresult status =
+        gpu->driver->cuLaunchKernel(compiled->function, (unsigned)blocks, (unsigned)splits, 1,
+                                    BLOCK_THREADS, 1, 1, 0, lane->stream, &arguments, NULL);
+    return gpu_check_driver(gpu, status, "launch a kernel", error);
+}
+
 static bool launch_grid(const GpuLane *lane, Error *error, const Prepared *prepared, int64_t blocks,
                         int64_t splits, const Launch *launch, void *const *addresses) {
-    Gpu *gpu = prepared->gpu;
     uint64_t words[KERNEL_MAX_WORDS];
-    void *parameters[] = {words};
     pack_arguments(words, launch, prepared, addresses);
-    const CUresult status = gpu->driver->cuLaunchKernel(
-        prepared->compiled->function, (unsigned)blocks, (unsigned)splits, 1, BLOCK_THREADS, 1, 1, 0,
-        lane->stream, parameters, NULL);
-    return gpu_check_driver(gpu, status, "launch a kernel", error);
+    return gpu_start(lane, prepared->compiled, blocks, splits, words, error);
 }
 
 static bool launch_pieces(const GpuLane *lane, Context *context, const Prepared *prepared,
@@ -149,6 +153,8 @@ static bool launch_scan(const GpuLane *lane, Context *context, const Prepared *p
 bool gpu_launch(Lane *lane, Context *context, const Kernel *kernel, const void *handle,
                 void *const *addresses) {
     const Prepared *prepared = handle;
+    if (prepared->variant.schedule == SCHEDULE_SORT)
+        return gpu_sort(lane, context, kernel, prepared->compiled, addresses);
     const GpuLane *own = (GpuLane *)lane;
     const Geometry geometry =
         tuning_geometry(kernel, &prepared->variant, lane->device->processors, GPU_TICKETS);

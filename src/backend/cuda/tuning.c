@@ -108,6 +108,8 @@ static size_t state_bytes(const Kernel *kernel) {
 
 Variant tuning_variant(const Kernel *kernel) {
     const Schedule schedule = kernel_schedule(kernel);
+    if (schedule == SCHEDULE_SORT)
+        return (Variant){.schedule = SCHEDULE_SORT};
     const bool packs_in_rows = schedule == SCHEDULE_ROW || schedule == SCHEDULE_SCAN;
     Variant variant = {
         .schedule = (uint8_t)schedule,

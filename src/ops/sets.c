@@ -1,0 +1,122 @@
+// The distinct elements of arrays.
+#include "array/promotion.h"
+#include "ops/arrays.h"
+#include "ops/formula.h"
+#include "ops/index.h"
+
+// What is wanted beside the values; also a row's `code`, with which NaNs are distinct.
+enum { INDEX = 1, INVERSE = 2, COUNTS = 4, ARRAY_API = 8 };
+
+// Whether each of the sorted elements differs from the one before it.
+static Node *find_changes(Graph *graph, Node *sorted, bool equal_nan) {
+    const int64_t count = sorted->shape->size;
+    if (count == 0)
+        return CAST(sorted, DTYPE_BOOL);
+    Node *later = arrays_slice(graph, sorted, 0, 1, count - 1, 1),
+         *earlier = arrays_slice(graph, sorted, 0, 0, count - 1, 1);
+    Node *same =
+        equal_nan ? OR(EQUAL(later, earlier), UNARY(is_nan, earlier)) : EQUAL(later, earlier);
+    Node *parts[] = {arrays_flatten(graph, graph_number(graph, DTYPE_BOOL, 1)), NOT(same)};
+    return arrays_concatenate(graph, parts, 2, 0);
+}
+
+static Node *find_inverse(Graph *graph, Node *changes, Node *order, const Shape *shape) {
+    Node *ranks =
+        SUBTRACT(arrays_accumulate(graph, REDUCER_sum, CAST(changes, DTYPE_INT64), 0), INTEGER(1));
+    const Region places = {*order->shape, {0}, order};
+    return graph_update(graph, graph_blank(graph, DTYPE_INT64, shape), &places, ranks,
+                        COMBINE_REPLACE);
+}
+
+static Node *find_counts(Graph *graph, Node *starts, int64_t size) {
+    Node *parts[] = {starts, arrays_flatten(graph, INTEGER(size))};
+    return SUBTRACT(
+        arrays_slice(graph, arrays_concatenate(graph, parts, 2, 0), 0, 1, starts->shape->size, 1),
+        starts);
+}
+
+static Value find_unique(Env *env, Node *a, unsigned wanted, bool equal_nan) {
+    Graph *graph = env->graph;
+    Node *flat = arrays_flatten(graph, a), *order = graph_sort(graph, flat, true);
+    Node *sorted = wanted & (INDEX | INVERSE) ? arrays_pick(graph, flat, order)
+                                              : graph_sort(graph, flat, false);
+    Node *changes = sorted ? find_changes(graph, sorted, equal_nan) : NULL,
+         *starts = index_nonzero(env, changes);
+    Value *items = starts ? context_allocate(env->context, 4, sizeof *items) : NULL;
+    if (!items)
+        return NO_VALUE;
+    size_t count = 0;
+    items[count++] = value_array(arrays_pick(graph, sorted, starts));
+    if (wanted & INDEX)
+        items[count++] = value_array(arrays_pick(graph, order, starts));
+    if (wanted & INVERSE)
+        items[count++] = value_array(find_inverse(graph, changes, order, a->shape));
+    if (wanted & COUNTS)
+        items[count++] = value_array(find_counts(graph, starts, a->shape->size));
+    for (size_t i = 0; i < count; i++)
+        items[i].guessed = env->guessed;
+    static const char *const fields[ARRAY_API] = {[COUNTS] = "values counts",
+                                                  [INVERSE] = "values inverse_indices",
+                                                  [INDEX | INVERSE | COUNTS] =
+                                                      "values indices inverse_indices counts"};
+    Value all = value_collection(VALUE_TUPLE, items, count);
+    all.fields = wanted & ARRAY_API ? fields[wanted % ARRAY_API] : NULL;
+    return count == 1 ? items[0] : all;
+}
+
+static Value build_unique(Call *call) {
+    enum { AXIS = 4, EQUAL_NAN };
+    Env *env = call->env;
+    unsigned wanted = call->op->code;
+    bool equal_nan = !(wanted & ARRAY_API);
+    for (unsigned i = 0; i < 3; i++) {
+        bool flag = false;
+        argument_flag(env, call->args[1 + i], &flag);
+        wanted |= (unsigned)flag << i;
+    }
+    if (value_is_given(call->args[AXIS]))
+        return FAIL_VALUE(env->error, ERROR_VALUE, "the argument 'axis' is not supported");
+    Node *a = value_to_node(env, call->args[0], DTYPE_NONE);
+    return a && argument_flag(env, call->args[EQUAL_NAN], &equal_nan)
+               ? find_unique(env, a, wanted, equal_nan)
+               : NO_VALUE;
+}
+
+static Value build_isin(Call *call) {
+    Env *env = call->env;
+    Graph *graph = call->graph;
+    bool ignored, invert = false;
+    Node *a = value_to_node(env, call->args[0], DTYPE_NONE);
+    Node *set = graph_sort(
+        graph, arrays_flatten(graph, value_to_node(env, call->args[1], DTYPE_NONE)), false);
+    if (!a || !set || !argument_flag(env, call->args[2], &ignored) ||
+        !argument_flag(env, call->args[3], &invert))
+        return NO_VALUE;
+    if (set->shape->size == 0)
+        return value_array(
+            graph_broadcast(graph, graph_number(graph, DTYPE_BOOL, invert), a->shape));
+    const DType dtype = promote(a->dtype, set->dtype);
+    Node *nearest =
+        BINARY(minimum, arrays_search(graph, set, a, false), INTEGER(set->shape->size - 1));
+    Node *found = EQUAL(CAST(arrays_pick(graph, set, nearest), dtype), CAST(a, dtype));
+    return value_array(invert ? NOT(found) : found);
+}
+
+const Op ops_sets[] = {
+    {"unique",
+     "ar, return_index=False, return_inverse=False, return_counts=False, axis=None, *, "
+     "equal_nan=True",
+     RULE_SAME, "The distinct elements, in order.", build_unique},
+    {"unique_values", "x", RULE_SAME, "As unique, with each NaN distinct.", build_unique,
+     ARRAY_API},
+    {"unique_counts", "x", RULE_OTHER, "The same, and how often each occurs.", build_unique,
+     ARRAY_API | COUNTS},
+    {"unique_inverse", "x", RULE_OTHER, "The same, and the indices that give the array back.",
+     build_unique, ARRAY_API | INVERSE},
+    {"unique_all", "x", RULE_OTHER,
+     "The values, their first indices, the inverse indices and the counts.", build_unique,
+     ARRAY_API | INDEX | INVERSE | COUNTS},
+    {"isin", "element, test_elements, assume_unique=False, invert=False", RULE_OTHER,
+     "Whether each element is among the others.", build_isin, 0, OP_CREATES},
+    {NULL},
+};
