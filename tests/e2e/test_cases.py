@@ -1,7 +1,6 @@
 """Faults that users reported in other array libraries, and a whole job on real data."""
 
 import json
-import re
 import subprocess
 
 import numpy as np
@@ -10,7 +9,7 @@ from harness import ROOT, ApiError
 from sklearn.datasets import load_digits
 
 CASES = json.loads((ROOT / "tests/cases/numerics.json").read_text())
-MISSING = re.compile(r"\b(sort|argsort)\b")
+JOBS = json.loads((ROOT / "tests/cases/jobs.json").read_text())
 
 
 def to_array(data, dtype):
@@ -19,9 +18,6 @@ def to_array(data, dtype):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["expr"][:60])
 def test_case(server, case, request):
-    if missing := MISSING.search(case["expr"]):
-        assert missing[1] not in {op["name"] for op in server.get("/v1/ops")["ops"]}
-        pytest.skip(f"arrayd has no {missing[1]}")
     if case["kind"] == "index-width":
         request.getfixturevalue("full_speed")
     if case.get("error"):
@@ -38,6 +34,12 @@ def test_case(server, case, request):
         np.testing.assert_allclose(actual, expected, case["rtol"])
     else:
         np.testing.assert_array_equal(actual, expected)
+
+
+@pytest.mark.parametrize("job", JOBS, ids=lambda job: job["name"])
+def test_job(server, job):
+    program = f"{job['setup']}\n{job['expr']}"
+    np.testing.assert_allclose(server.run(program).ravel(), job["expect"], job["rtol"])
 
 
 def test_digits_with_curl_alone(server, tmp_path):

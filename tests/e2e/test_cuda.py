@@ -51,6 +51,9 @@ SCHEDULES = {
     "scan, a thread for each column": ((2, 9, 150), "int32", "cumsum(x, axis=1)"),
     "scan, columns in segments": ((1001, 17), "int32", "cumsum(x, axis=0)"),
     "scan, three columns in segments": ((5001, 3), "int32", "cumsum(x, axis=0)"),
+    "sort, several rows to a tile": ((700, 5), "float32", "sort(x)"),
+    "sort, merges with a short last run": ((2, 6200), "int16", "argsort(x, stable=True)"),
+    "sort, of the widest keys": (2048, "complex128", "argsort(x, stable=True)"),
     "a loop": (600, "int64", "for i in range(70):\n    x[i] = sum(x) % 99\n    x = x[::-1] + 1\nx"),
 }
 

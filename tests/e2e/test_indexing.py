@@ -44,7 +44,7 @@ nonzero(3)
 unravel_index(i, (2, 2))
 compress([0, 1, 1], x, 1), x.compress([True, False, True]), extract(x > 0, x), x[ix_([0, 2], [True, False, True, False, True], [1])]
 compress([0, 0, 0, 0, 1], x, 0)
-"""
+"""  # noqa: E501
 
 WRITES = """
 x[1] = 7; x[:, 2] = arange(6); x[..., -1] = x[..., 0]; x[0, 0, 0] = 1.9; x[2:, ::-2] = [[[1]]]
@@ -81,7 +81,7 @@ x[0, 0, 0][...] = 1
 copyto(x, 0.5)
 broadcast_to(x, (2, 4, 5, 6))[0] = 1
 diagonal(x)[0] += 1
-"""
+"""  # noqa: E501
 
 INDICES = np.array([[3, 0, 3], [-1, -3, 1]])
 

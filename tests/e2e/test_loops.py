@@ -11,7 +11,7 @@ from oracle import check, random_array
 HEAT = """v = u.copy()
 for i in range({steps}):
     v[1:-1, 1:-1] += 0.2 * (v[2:, 1:-1] + v[:-2, 1:-1] + v[1:-1, 2:] + v[1:-1, :-2] - 4 * v[1:-1, 1:-1])
-v"""
+v"""  # noqa: E501
 
 NBODY = """p = u
 v = zeros_like(p)
@@ -75,6 +75,17 @@ def test_what_is_drawn_at_once_is_freed(server):
     assert abs(server.run(program) - 20) < 0.1
 
 
+def test_library_calls_hold_memory_flat(server):
+    u = random_array((256, 256), "float64") / 40
+    server.upload("u", u)
+    program = loop(
+        "v = tanh(v @ u) + fft.ifft(fft.fft(v)).real", "v[i] = linalg.solve(u, v[0]) / 1e4"
+    )
+    few, many = (server.stats(program.format(steps=steps), store="v") for steps in (3, 30))
+    assert many["peak_bytes"] == few["peak_bytes"] <= 12 * u.nbytes
+    check(server, program.format(steps=3), 0, 1e-9, u=u)
+
+
 def test_a_list_of_results_holds_only_them(server):
     program = """x = arange(2.**16); sums = []
 for i in range(300):
@@ -117,7 +128,7 @@ def test_a_fault_ends_a_loop_that_runs_ahead(server):
 
 
 def test_loops_give_up_their_lanes(server):
-    """More loops than there are lanes, each ended only by its deadline, leave room for a request."""
+    """More loops than lanes, each ended only by its deadline, leave room for a request."""
 
     def spin(_):
         with pytest.raises(ApiError, match="^504"):

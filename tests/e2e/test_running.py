@@ -14,7 +14,7 @@ y = where(x > 50, nan, x % 3); nancumsum(y), nancumprod(y, 1), cumsum(y, 1), nan
 cumulative_sum(x)
 cumsum(x, 3)
 cumsum(x, (0, 1))
-"""
+"""  # noqa: E501
 
 
 @pytest.mark.parametrize("program", PROGRAMS.strip().splitlines())

@@ -116,7 +116,7 @@ f(1, c=3)
 ---
 t = (1, 2); t[0] = 3
 t
-"""
+"""  # noqa: E501
 
 # Each makes y of x. Then both are written, and both returned.
 DERIVED = """
@@ -129,7 +129,7 @@ x.ravel(); x[1:].ravel(); x[:, ::2].ravel(); x[0, ::-1].ravel(); x.T.ravel('F');
 flip(x); rot90(x); swapaxes(x, 0, 1); moveaxis(x, 0, 1); x.mT; squeeze(x[:1]); expand_dims(x, 0); atleast_3d(x)
 atleast_2d(x[0], 1)[0]; x.real; x.conj(); conj(x); x.view(); split(x, 2)[1]; hsplit(x, [1, 4])[1]; unstack(x)[2]
 concatenate([x]); take(x, 0, 0); where(True, x, x); x.sum(()); cumsum(x[:1], 0); clip(x, None, 999); [x, 1][0]
-"""
+"""  # noqa: E501
 
 
 @pytest.mark.parametrize("program", CONTROL.split("---"), ids=lambda program: program[1:30])
@@ -205,12 +205,7 @@ def test_a_name_that_may_not_be_assigned_falls_back_on_the_store(server):
 
 
 def test_matmul_has_its_operators(server):
-    program, x = "y = x @ x; x @= y; x", random_array((3, 3), "int64")
-    if "matmul" in {op["name"] for op in server.get("/v1/ops")["ops"]}:
-        check(server, program, x=x)
-    else:
-        with pytest.raises(ApiError, match="'@' needs matmul"):
-            server.run(program, x=x)
+    check(server, "y = x @ x; z = x[0]; x @= y; x, z", x=random_array((3, 3), "int64"))
 
 
 @pytest.mark.parametrize(
