@@ -6,6 +6,7 @@
 //   ACCESSES, SCALAR_WORDS
 //   PACKED, BROADCAST        bit masks of the accesses that are contiguous and aligned along the
 //                            fast axis, and of those that do not move along it
+//   STILL                    the same, of accesses that are known not to move along the inner axes
 
 #define AXES (OUTER_AXES + INNER_AXES)
 
@@ -40,6 +41,8 @@ FN index_t stride(const Arguments &a, int access, int axis) {
     if (axis == FAST_AXIS && (PACKED >> access & 1))
         return 1;
     if (axis == FAST_AXIS && (BROADCAST >> access & 1))
+        return 0;
+    if (axis >= OUTER_AXES && (STILL >> access & 1))
         return 0;
     return (index_t)a.strides[access][axis];
 }

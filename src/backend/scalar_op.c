@@ -29,6 +29,11 @@ const char *reducer_name(Reducer reducer) {
     return names[reducer];
 }
 
+const char *combine_name(Combine combine) {
+    static const char *const names[] = {"replace", "add", "maximum"};
+    return names[combine];
+}
+
 DType reducer_result(Reducer reducer, DType operand) {
     if (reducer_takes_index(reducer))
         return DTYPE_INT64;

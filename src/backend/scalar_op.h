@@ -111,6 +111,8 @@ static inline bool reducer_takes_index(Reducer reducer) {
 // maxima of int64. Where several values replace one element, they must be equal.
 typedef enum { COMBINE_REPLACE, COMBINE_ADD, COMBINE_MAXIMUM } Combine;
 
+const char *combine_name(Combine combine);
+
 // Of float32 or float64.
 typedef enum { DISTRIBUTION_UNIFORM, DISTRIBUTION_NORMAL } Distribution;
 

@@ -86,7 +86,7 @@ static bool launch(Launcher *launcher, Task *task) {
 static bool collect_from_slot(Context *context, const Plan *plan) {
     for (const Task *task = plan->first; task; task = task->next) {
         Node *target = task->target;
-        if (!target->planning.is_returned)
+        if (!target->planning.is_returned || !target->planning.address)
             continue;
         if (!(target->buffer = buffer_create_on_host(context, node_bytes(target))))
             return false;

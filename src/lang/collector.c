@@ -101,7 +101,8 @@ static void trace_frame(Round *round, const Frame *frame, const Slots *slots, bo
 // A cell is traced once, so those that the loop reads come first.
 static void trace_all(Round *round, const Slots *live, const Slots *repeated) {
     Machine *machine = round->machine;
-    if ((round->is_repeated = repeated != NULL)) {
+    round->is_repeated = repeated != NULL;
+    if (repeated) {
         trace_frame(round, machine->frame, repeated, false);
         if (machine->frame->definition)
             trace_frame(round, &(Frame){0}, &(Slots){0}, false);

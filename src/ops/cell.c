@@ -95,7 +95,7 @@ Value cell_create(Env *env, Value value, int flags) {
         return NO_VALUE;
     value.cell->node = value.node;
     value.cell->is_row_major = (flags & (OP_ROW_MAJOR | OP_OTHER_ORDER)) == OP_ROW_MAJOR ||
-                               count_long_axes(value.node->shape) < 2;
+                               (count_long_axes(value.node->shape) < 2 && !(flags & OP_GAPS));
     return value;
 }
 

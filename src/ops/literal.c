@@ -1,6 +1,9 @@
 // Makes arrays of Python numbers and nested sequences: value_to_node of convert.h.
 #include "array/promotion.h"
-#include "ops/convert.h"
+#include "ops/arrays.h"
+
+// A list of so many arrays stays lazy. Each element then computes all of them.
+enum { MAX_CHOSEN_ITEMS = 8 };
 
 static bool write_number(Env *env, Value number, DType dtype, void *element) {
     if (value_is_whole(number))
@@ -106,6 +109,13 @@ static Node *stack(Env *env, Value list, DType dtype, const Shape *shape) {
     return result;
 }
 
+static Node *concatenate(Env *env, Value list, DType dtype) {
+    Node **rows = context_allocate(env->context, list.count, sizeof(Node *));
+    for (size_t i = 0; rows && i < list.count && !error_failed(env->error); i++)
+        rows[i] = arrays_insert_axes(env->graph, value_to_node(env, list.items[i], dtype), 1);
+    return arrays_concatenate(env->graph, rows, list.count, 0);
+}
+
 Node *value_to_node(Env *env, Value value, DType dtype) {
     if (value.kind == VALUE_ARRAY)
         return dtype == DTYPE_NONE ? value.node : graph_cast(env->graph, value.node, dtype);
@@ -121,7 +131,8 @@ Node *value_to_node(Env *env, Value value, DType dtype) {
     if (dtype != DTYPE_NONE || literal.dtype == DTYPE_NONE)
         literal.dtype = dtype == DTYPE_NONE ? DTYPE_FLOAT64 : dtype;
     if (literal.holds_arrays)
-        return stack(env, value, literal.dtype, &literal.shape);
+        return value.count > MAX_CHOSEN_ITEMS ? concatenate(env, value, literal.dtype)
+                                              : stack(env, value, literal.dtype, &literal.shape);
 
     Array array = {literal.dtype, literal.shape, NULL};
     if (!(array.buffer = buffer_create_on_host(env->context, array_bytes(&array))))

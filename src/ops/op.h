@@ -45,7 +45,8 @@ enum {
     OP_CREATES = 1 << 14,     // it is an array even without axes
     OP_ROW_MAJOR = 1 << 15,   // in memory, whatever the arguments' order
     OP_OTHER_ORDER = 1 << 16, // it may not be, even where they are
-    OP_PYTHON = 1 << 17,      // Python's own: it passes values on without looking into them
+    OP_GAPS = 1 << 17,        // it may not be contiguous, even with one axis
+    OP_PYTHON = 1 << 18,      // Python's own: it passes values on without looking into them
 };
 
 // The source of a request's random streams.

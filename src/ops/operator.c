@@ -132,9 +132,10 @@ static Value join(Env *env, Value first, Integer times, Value last) {
     times = first.count ? MAX(0, MIN(times, INT32_MAX)) : 0;
     const size_t count = first.count * (size_t)times + last.count;
     Value *items = context_allocate(env->context, count, sizeof *items);
-    for (size_t i = 0; items && i < count; i++)
-        items[i] = i < count - last.count ? first.items[i % first.count]
-                                          : last.items[i - (count - last.count)];
+    for (size_t i = 0; items && i < (size_t)times; i++)
+        memcpy(items + i * first.count, first.items, first.count * sizeof *items);
+    if (items && last.count > 0)
+        memcpy(items + count - last.count, last.items, last.count * sizeof *items);
     Value joined = value_collection(first.kind, items, count);
     joined.is_shape = first.is_shape || last.is_shape;
     return joined;

@@ -85,9 +85,9 @@ static Value share_views(const Call *call, int flags, Value result) {
         // einsum's subscripts come before its array.
         const size_t from = gathered ? i + (count > 1 && sources[0].kind == VALUE_STRING) : 0;
         const Value item = several ? result.items[i] : result;
-        shared[i] = marks[from] ? share(env, flags, sources[from], marks[from],
-                                        (several ? probed.items[i] : probed).node, item)
-                                : cell_create(env, item, flags);
+        shared[i] = has_cell(sources[from]) ? share(env, flags, sources[from], marks[from],
+                                                    (several ? probed.items[i] : probed).node, item)
+                                            : cell_create(env, item, flags);
     }
     return several ? value_collection(result.kind, shared, results) : shared[0];
 }

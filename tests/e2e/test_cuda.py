@@ -44,6 +44,11 @@ SCHEDULES = {
     "update, round a border": ((182, 182), "float64", "x[1:-1, 1:-1] += x[2:, 1:-1]; x"),
     "update, of a reduction": ((30, 40), "int64", "x[3] = sum(x[4:], axis=0); x"),
     "unrolled reduction": ((4100, 3), "float32", "max(sum(x * x, axis=1))"),
+    "unrolled into a reduction, with loads that stand still": (
+        (70, 3),
+        "float32",
+        "d = x - x[:, None]; sum(d / (1 + sum(d * d, axis=2, keepdims=True)) + 9, axis=1)",
+    ),
     "scan, packed and in segments": (40000, "int16", "cumsum(x.astype('f4'))"),
     "scan, unaligned, in more segments than a warp": (9001, "int64", "cumsum(x)"),
     "scan, short rows": ((300, 3), "float64", "cumprod(x, axis=1)"),

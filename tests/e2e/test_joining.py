@@ -7,6 +7,7 @@ PROGRAMS = """
 concatenate([x, x[:1]]), concatenate((x, x * 0.5), -1), concat([x, x.T], axis=None), concatenate(x), concatenate([[1], [], [2j]])
 concatenate([x[:0], x, x[:0]]), concatenate([x[:0], x[:0]], 1), concatenate([x, x], dtype='f4'), concatenate([x / 2], dtype='i1', casting='unsafe')
 concatenate([sum(x, 0), x.max(0), cumsum(x[0], 0)], 1).T * 2, sum(concatenate([x, -x + 1], 1), 1), concatenate([x[0, 0]] * 70)
+array([*x[0], *x[1], [1.5] * 6]), array([list(x[0, 0]) * 2, [0] * 12])
 concatenate([])
 concatenate([1, 2])
 concatenate([x, x[0]])

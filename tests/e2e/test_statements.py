@@ -172,6 +172,7 @@ def test_scalars_are_values_and_arrays_are_shared(server, program):
         "x = x.T * 1; y = x.T.reshape(-1)",
         "x = x[:, [0, 1]]; y = x.ravel()",
         "x = zeros((2, 3), order='F'); y = x.T.ravel()",
+        "x = nonzero(x)[0]; y = x.ravel()",
         "y = asfortranarray(x.T)",
         "y = x.view('u8')",
         "x = x * 1j; y = x.imag",

@@ -38,10 +38,10 @@ static void emit_parameters(Text *out, const Kernel *kernel, const Variant *vari
                 "typedef %s index_t;\n#define OUTER_AXES %d\n#define INNER_AXES %d\n"
                 "#define FAST_AXIS %d\n#define WIDTH %d\n#define UNROLL %d\n#define ACCESSES %d\n"
                 "#define SCALAR_WORDS %d\n#define PACKED 0x%XU\n#define BROADCAST 0x%XU\n"
-                "#define RESIDENT_BLOCKS %d\n",
+                "#define STILL 0x%XU\n#define RESIDENT_BLOCKS %d\n",
                 variant->wide_indices ? "i64" : "i32", variant->outer_axes, variant->inner_axes,
                 variant->fast_axis, variant->width, variant->unroll, kernel->access_count,
-                MAX(kernel->scalar_words, 1), variant->packed, variant->broadcast,
+                MAX(kernel->scalar_words, 1), variant->packed, variant->broadcast, variant->still,
                 variant->resident_blocks);
 }
 
@@ -180,7 +180,6 @@ static void emit_accumulation(Text *out, const Kernel *kernel, int index, bool b
 }
 
 static void emit_statement(Text *out, const Kernel *kernel, int index) {
-    static const char *const combines[] = {"replace", "add", "maximum"};
     const Instruction *instruction = &kernel->instructions[index];
     const char *type = dtype_kernel_type(instruction->dtype);
     const int16_t *operands = instruction->operands;
@@ -190,8 +189,8 @@ static void emit_statement(Text *out, const Kernel *kernel, int index) {
         text_format(out,
                     "        if (v%d != NOWHERE)\n"
                     "            combine_%s(address_of<%s>(a, offsets, %d, i) + v%d, v%d);\n",
-                    operands[1], combines[instruction->op], type, instruction->access, operands[1],
-                    operands[0]);
+                    operands[1], combine_name(instruction->op), type, instruction->access,
+                    operands[1], operands[0]);
     } else {
         text_format(out, "        const %s v%d = ", type, index);
         emit_value(out, kernel, index);

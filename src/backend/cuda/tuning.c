@@ -12,8 +12,9 @@ enum {
     UNROLL_BUDGET = 256, // cost of the unrolled body, which bounds registers and compile time
     MAX_LOOPING_BLOCKS = 1 << 16, // a reduction's blocks take further tiles in a loop
     PACKS_PER_THREAD = 16,        // a row gets more threads only when each has this much
-    MAX_SEGMENTS = 4096,          // of a scan's row: one group goes through their totals
-    SEGMENT_ROUNDS = 8,           // a scan's row is split only into segments of so many rounds
+    MANY_ACCESSES = 8,
+    MAX_SEGMENTS = 4096, // of a scan's row: one group goes through their totals
+    SEGMENT_ROUNDS = 8,  // a scan's row is split only into segments of so many rounds
 };
 
 // A reduction's blocks hold the whole GPU until they end. So it is cut into launches of some
@@ -106,12 +107,28 @@ static size_t state_bytes(const Kernel *kernel) {
     return bytes;
 }
 
+// A reduction with many loads is bound by them and not by memory, so it is worth another variant to
+// have those that stay the same along a row taken out of its loop.
+static uint32_t find_still(const Kernel *kernel) {
+    uint32_t still = 0;
+    for (int i = 0;
+         kernel->inner_axes && kernel->access_count > MANY_ACCESSES && i < kernel->access_count;
+         i++) {
+        bool moves = false;
+        for (int axis = 0; axis < kernel->inner_axes; axis++)
+            moves |= kernel->accesses[i].strides[kernel->outer_axes + axis] != 0;
+        still |= (uint32_t)!moves << i;
+    }
+    return still;
+}
+
 Variant tuning_variant(const Kernel *kernel) {
     const Schedule schedule = kernel_schedule(kernel);
     if (schedule == SCHEDULE_SORT)
         return (Variant){.schedule = SCHEDULE_SORT};
     const bool packs_in_rows = schedule == SCHEDULE_ROW || schedule == SCHEDULE_SCAN;
     Variant variant = {
+        .still = find_still(kernel),
         .schedule = (uint8_t)schedule,
         .outer_axes = (uint8_t)kernel->outer_axes,
         .inner_axes = (uint8_t)kernel->inner_axes,
@@ -129,7 +146,8 @@ Variant tuning_variant(const Kernel *kernel) {
     // Four blocks on a multiprocessor leave each thread 64 registers, and two 128.
     const size_t states = state_bytes(kernel) * (schedule == SCHEDULE_COLUMN ? variant.width : 1);
     const bool heavy = kernel_element_cost(kernel) * variant.width > UNROLL_BUDGET ||
-                       states > (size_t)4 * REDUCER_STATE_BYTES || kernel->access_count > 8;
+                       states > (size_t)4 * REDUCER_STATE_BYTES ||
+                       kernel->access_count > MANY_ACCESSES;
     variant.resident_blocks = heavy ? 2 : 4;
     return variant;
 }

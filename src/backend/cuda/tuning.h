@@ -7,7 +7,7 @@
 // What is compiled in; with the instructions, it is the kernel's key, so it has no padding.
 // kernels/access.cuh explains the terms.
 typedef struct {
-    uint32_t packed, broadcast;
+    uint32_t packed, broadcast, still;
     uint8_t schedule, outer_axes, inner_axes, fast_axis;
     uint8_t width, unroll, resident_blocks, wide_indices;
 } Variant;
