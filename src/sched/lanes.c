@@ -28,7 +28,7 @@ static void leave_queue(Lanes *lanes, bool brief, Waiter *waiter) {
 }
 
 static Lane *wait_in_queue(Lanes *lanes, Context *context, bool brief) {
-    if (lanes->waiting >= lanes->depth) {
+    if (lanes->waiting >= lanes->depth && context->progress.kernels == 0) {
         error_set(&context->error, ERROR_BUSY,
                   "%s is busy and its queue of %d requests is full; try again shortly",
                   lanes->lanes[0]->device->name, lanes->depth);

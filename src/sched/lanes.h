@@ -4,7 +4,8 @@
 // - Brief batches have lanes of their own, so long ones cannot starve them.
 // - Each of the two queues is served in the order of arrival: a freed lane goes straight to the
 // first.
-// - At most `depth` requests wait for a device; the next is refused at once.
+// - Once `depth` requests wait for a device, the next is refused at once, unless it has run kernels
+//   already: a loop queues again and again, and is not failed halfway for that.
 #ifndef ARRAYD_SCHED_LANES_H
 #define ARRAYD_SCHED_LANES_H
 

@@ -81,7 +81,43 @@ TEST(waiting_for_a_lane_ends_at_the_deadline) {
     assert_null(lanes_acquire(&lanes, context, false));
     expect_error(context, ERROR_DEADLINE);
     assert_int_equal(lanes.waiting, 0);
+
+    // A full queue refuses only a request that has not begun.
+    lanes.depth = 0;
+    assert_null(lanes_acquire(&lanes, context, false));
+    expect_error(context, ERROR_BUSY);
+    context->progress.kernels = 1;
+    assert_null(lanes_acquire(&lanes, context, false));
+    expect_error(context, ERROR_DEADLINE);
     lanes_close(&lanes);
+}
+
+static void count_release(void *count) {
+    ++*(int *)count;
+}
+
+TEST(a_sweep_takes_only_what_is_new_and_not_kept) {
+    Fixture *fixture = *state;
+    Context *context = &fixture->context;
+    static int old, kept, dropped;
+    assert_true(context_defer(context, count_release, &old));
+    context_allow_sweeps(context);
+    assert_true(context_defer(context, count_release, &kept) &&
+                context_defer(context, count_release, &dropped));
+    assert_non_null(device_create_buffer(fixture->device, NULL, context, 300));
+    char *wanted = context_allocate(context, 64, 1);
+    Pointers addresses = {0};
+    assert_true(context_push(context, &addresses, wanted + 63) &&
+                context_push(context, &addresses, &kept));
+    const size_t total = context->arena.total;
+    assert_non_null(context_allocate(context, 4096, 1));
+
+    context_sweep(context, &addresses);
+    assert_true(old == 0 && kept == 0 && dropped == 1);
+    assert_int_equal(context->arena.total, total);
+    assert_true(context->memory.held == 0 && fixture->device->memory_used == 0);
+    context_finish(context);
+    assert_true(old == 1 && kept == 1 && dropped == 1);
 }
 
 static bool build(void *builds, Context *context, Compiled *compiled) {
@@ -112,5 +148,6 @@ TEST(the_cache_forgets_failures_and_evicts_only_what_nobody_holds) {
 #define WITH_DEVICE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 RUN_TESTS(WITH_DEVICE(allocations_are_refused_beyond_the_account_or_when_interrupted),
           WITH_DEVICE(a_full_device_asks_the_request_to_reclaim),
+          WITH_DEVICE(a_sweep_takes_only_what_is_new_and_not_kept),
           WITH_DEVICE(waiting_for_a_lane_ends_at_the_deadline),
           WITH_DEVICE(the_cache_forgets_failures_and_evicts_only_what_nobody_holds))
