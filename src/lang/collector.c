@@ -10,8 +10,8 @@ enum {
     // A round goes through all that is reachable. So it waits until the program has made one node
     // for this many of those, or has taken more memory.
     COST_PER_NODE = 64,
-    GROWTH_BYTES =
-        1 << 20, // on the host or on the device; it ends a batch, so that a sweep follows
+    // Growth of so much, on the host or on the device, ends the batch so that a sweep can follow.
+    GROWTH_BYTES = 1 << 20,
 
     MAX_REACHED = 1 << 22,
     // A larger array that a loop only reads is computed again in each iteration.
@@ -24,6 +24,7 @@ typedef struct {
     Pointers unvisited;    // values
     Pointers held, wanted; // nodes
     Pointers kept;         // addresses
+    const Syntax *loop;    // whose iteration has ended, or NULL
     bool is_repeated;      // what is being traced is read by the next iteration
     int64_t first_node, cost;
 } Round;
@@ -99,11 +100,11 @@ static void trace_frame(Round *round, const Frame *frame, const Slots *slots, bo
 }
 
 // A cell is traced once, so those that the loop reads come first.
-static void trace_all(Round *round, const Slots *live, const Slots *repeated) {
+static void trace_all(Round *round, const Slots *live) {
     Machine *machine = round->machine;
-    round->is_repeated = repeated != NULL;
-    if (repeated) {
-        trace_frame(round, machine->frame, repeated, false);
+    round->is_repeated = round->loop != NULL;
+    if (round->loop) {
+        trace_frame(round, machine->frame, &round->loop->liveness->repeated, false);
         if (machine->frame->definition)
             trace_frame(round, &(Frame){0}, &(Slots){0}, false);
     }
@@ -135,8 +136,7 @@ static bool has_grown(const Machine *machine) {
            context->memory.held > machine->collected.device_bytes + GROWTH_BYTES;
 }
 
-static bool run_round(Machine *machine, const Slots *live, const Slots *repeated,
-                      int64_t first_node) {
+static bool run_round(Machine *machine, const Slots *live, const Syntax *loop, int64_t first_node) {
     Env *env = machine->env;
     Graph *graph = env->graph;
     const int64_t nodes = graph->nodes - machine->collected.nodes;
@@ -146,10 +146,10 @@ static bool run_round(Machine *machine, const Slots *live, const Slots *repeated
     else if (nodes == 0 || nodes * COST_PER_NODE < machine->collected.cost)
         return graph_keep_pace(graph);
 
-    Round round = {machine, env->context, .first_node = first_node};
+    Round round = {machine, env->context, .loop = loop, .first_node = first_node};
     const bool sweeps = graph_is_idle(graph);
     machine->collected.rounds++;
-    trace_all(&round, live, repeated);
+    trace_all(&round, live);
     if (error_failed(env->error) || (sweeps && !sweep(&round)))
         return false;
     if (env->dry_run)
@@ -170,5 +170,5 @@ bool collector_end_write(Machine *machine, const Slots *live) {
 }
 
 bool collector_end_iteration(Machine *machine, const Syntax *loop, int64_t first_node) {
-    return run_round(machine, &loop->liveness->between, &loop->liveness->repeated, first_node);
+    return run_round(machine, &loop->liveness->between, loop, first_node);
 }

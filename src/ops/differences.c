@@ -104,7 +104,9 @@ static Node *differentiate(const Samples *samples, int64_t edge_order) {
 static Node *read_steps(Env *env, Value spacing, const Node *f, int axis) {
     Graph *graph = env->graph;
     const int64_t extent = f->shape->extents[axis];
-    Node *x = value_to_node(env, spacing, DTYPE_FLOAT64);
+    Node *x = value_to_node(env, spacing, DTYPE_NONE);
+    x = x && check_casting(env, x->dtype, DTYPE_FLOAT64, span_of("safe")) ? CAST(x, DTYPE_FLOAT64)
+                                                                          : NULL;
     if (!x || x->shape->axes == 0)
         return CAST(x, f->dtype);
     if (x->shape->axes != 1 || x->shape->size != extent) {

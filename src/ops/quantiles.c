@@ -123,6 +123,9 @@ static Value build_quantile(Call *call) {
         !check_casting(env, q->dtype, DTYPE_FLOAT64, span_of("safe")) ||
         !shape_check_axes((size_t)q->shape->axes + (size_t)rows.shape.axes, env->error))
         return NO_VALUE;
+    // NumPy takes an element as it is where the quantile is the integer 0 or 1.
+    if (!dtype_is_inexact(q->dtype) && !(call->op->code & PERCENT) && span_is(method, "linear"))
+        method = span_of("lower");
     Shape shape = *q->shape;
     memcpy(shape.extents + shape.axes, rows.shape.extents,
            (size_t)rows.shape.axes * sizeof(int64_t));

@@ -15,7 +15,7 @@ EXACT_BINARY = """add subtract multiply floor_divide remainder fmod maximum mini
 lcm bitwise_and bitwise_or bitwise_xor left_shift right_shift heaviside copysign nextafter equal
 not_equal less less_equal greater greater_equal logical_and logical_or logical_xor"""
 ROUNDED_BINARY = "divide power float_power arctan2 hypot logaddexp logaddexp2"
-ELSEWHERE = "where clip ldexp"
+ELSEWHERE = "where clip ldexp ndarray.conjugate"
 
 # CUDA's and NumPy's elementary functions are each within four units of the truth.
 ULPS = 8

@@ -26,6 +26,7 @@ median(y.astype('f4'), 1), median(x[:0], 0), median(x[:0], 1), median([inf, inf,
 quantile(x, 0.3), quantile(x, [0, 0.25, 1], 1), percentile(x, [[10, 90]], (0, 1), keepdims=True), quantile(y, 0.7, 2), percentile(x, 50)
 nanquantile(y, [0.1, 0.55], 2), nanpercentile(y, 33), percentile(x.astype('f4'), 40), percentile(x.astype('f4'), [40]), quantile(x, [])
 quantile(x, [0.3, 0.5], 2, method='lower'), quantile(x, 0.3, method='higher'), quantile(y, 0.5, 2, method='nearest'), quantile(x, 0.3, 2, method='midpoint')
+quantile(x, 1), quantile(x, [0, 1], 1), nanquantile(y, 0), percentile(x, 100)
 quantile(x, 1.5)
 percentile(x, [50, -1])
 quantile(x, y[0, 0] * nan)
