@@ -59,6 +59,15 @@ def test_temporaries_are_freed_after_their_last_use(server):
         " + ".join(f"x[{i}:{i + 100}]" for i in range(200)),
         "".join(f"x[{i}] + (" for i in range(90)) + "x" + ")" * 90,
         " + ".join(f"sum(x * {i})" for i in range(30)),
+        "x = x[x % 300] + 1;" * 50 + "x",
+        "i = x % 9;" + " + ".join(f"x[i + {k}]" for k in range(60)),
+        "cumsum(" + " + ".join(f"x[{i}:{i + 100}]" for i in range(70)) + ")",
+        "x[:100] = " + " + ".join(f"x[{i}:{i + 100}]" for i in range(70)) + "; x",
+        "x[(" + " + ".join(f"x[{i}:{i + 9}]" for i in range(40)) + ") % 9] = x[:9] * 2; x",
+        "y = x[:, None, None] * x[:20, None]; "
+        + "max(sum("
+        + " + ".join(f"y * x[{i}:{i + 8}]" for i in range(9))
+        + ", axis=2), axis=0)",
     ],
     ids=lambda program: program[:24],
 )

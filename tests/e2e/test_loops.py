@@ -96,6 +96,17 @@ array(sums)"""
     check(server, program)
 
 
+def test_writes_stay_right_while_the_collector_waits(server):
+    """With much to trace it skips rounds, and several iterations' updates run together."""
+    program = """rows = []
+for i in range(1000): rows.append(x[i % 50])
+for i in range(200):
+    x[i % 50, 1:] += rows[i * 3][:-1]
+    x[0, 0], x[1, i % 7] = x[1, i % 7], x[0, 0]
+x, rows[-1]"""
+    check(server, program, x=random_array((50, 7), "int64"))
+
+
 def test_host_memory_is_flat(flags, full_speed):
     def peak_after(steps):
         program = f"""def step(x, k): return x[[1, 2, 0]] + (k, 1, 2)[1]
