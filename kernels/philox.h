@@ -2,7 +2,7 @@
 // Dror and Shaw, 2011), with its counters in the order of cuRAND's generator.
 //
 // Seeded streams are part of the API: nothing here may change what it returns. A block of four
-// words gives four float32 or two float64 values.
+// words gives four float32 or two 64-bit values.
 #ifndef ARRAYD_KERNELS_PHILOX_H
 #define ARRAYD_KERNELS_PHILOX_H
 
@@ -75,6 +75,11 @@ FN void uniform_block_f64(u64 key, u64 block, f64 *out) {
     const Philox x = philox_block(key, block);
     out[0] = philox_unit_f64(x.a, x.b);
     out[1] = philox_unit_f64(x.c, x.d);
+}
+FN void uniform_block_u64(u64 key, u64 block, u64 *out) {
+    const Philox x = philox_block(key, block);
+    out[0] = (u64)x.b << 32 | x.a;
+    out[1] = (u64)x.d << 32 | x.c;
 }
 
 #endif

@@ -1,8 +1,9 @@
 #include "backend/scalar_op.h"
 
 const ScalarOpInfo *scalar_op_info(ScalarOp op) {
+    enum { WIDEST = 4 };
 #define SCALAR_OP_ROW(name, form, integer, real, complex, cost)                                    \
-    {#name, FORM_##form, integer, real, complex, cost},
+    {#name, FORM_##form, (real) == 1, (integer) + (real) + (complex) == WIDEST, cost},
     static const ScalarOpInfo rows[] = {SCALAR_OPS(SCALAR_OP_ROW)};
     return &rows[op];
 }
@@ -49,6 +50,11 @@ bool fault_report(const Signals *signals, Error *error) {
         [FAULT_BAD_QUANTILE] = "quantiles must lie from 0 to 1, and percentiles from 0 to 100",
         [FAULT_ALL_NAN] = "a slice is all NaN, so it has no position to give",
         [FAULT_NO_WEIGHT] = "the weights sum to zero",
+        [FAULT_BAD_PARAMETER] = "an array holds a parameter that its distribution cannot have",
+        [FAULT_BAD_PROBABILITIES] =
+            "choice: p must add up to 1, with no negative value and enough above 0",
+        [FAULT_BAD_COVARIANCE] =
+            "multivariate_normal: cov is not symmetric and positive semidefinite",
     };
     const u32 fault = signals->fault;
     if (fault >= COUNT_OF(messages))

@@ -6,7 +6,8 @@
 #include "array/dtype.h"
 #include "kernels/launch.h"
 
-// name, form, whether integer.h, real.h and complex.h define it, rough cost in additions.
+// name, form, whether integer.h, real.h and complex.h define it, rough cost in additions. WIDEST
+// says that special.h or sampling.h defines it, for uint64, float64 or complex128 alone.
 // Forms: UNARY and BINARY keep the type; TEST and COMPARE give bool; PART takes a complex number to
 // a real one and JOIN two real ones to a complex one.
 #define SCALAR_OPS(X)                                                                              \
@@ -67,6 +68,16 @@
     X(copysign, BINARY, 0, 1, 0, 1)                                                                \
     X(nextafter, BINARY, 0, 1, 0, 4)                                                               \
     X(ldexp, BINARY, 0, 1, 0, 6)                                                                   \
+    X(erf, UNARY, 0, 1, 0, 14)                                                                     \
+    X(erfc, UNARY, 0, 1, 0, 24)                                                                    \
+    X(erfinv, UNARY, 0, WIDEST, 0, 200)                                                            \
+    X(erfcinv, UNARY, 0, WIDEST, 0, 200)                                                           \
+    X(gamma, UNARY, 0, WIDEST, 0, 100)                                                             \
+    X(gammaln, UNARY, 0, WIDEST, 0, 100)                                                           \
+    X(draw_integer, BINARY, WIDEST, 0, 0, 8)                                                       \
+    X(draw_log_gamma, BINARY, 0, WIDEST, 0, 300)                                                   \
+    X(draw_poisson, BINARY, 0, WIDEST, 0, 300)                                                     \
+    X(draw_binomial, BINARY, 0, 0, WIDEST, 400)                                                    \
     X(real, PART, 0, 0, 1, 0)                                                                      \
     X(imag, PART, 0, 0, 1, 0)                                                                      \
     X(join, JOIN, 0, 0, 1, 0)
@@ -79,7 +90,8 @@ typedef enum { FORM_UNARY, FORM_BINARY, FORM_TEST, FORM_COMPARE, FORM_PART, FORM
 typedef struct {
     const char *name;
     ScalarForm form;
-    bool integer, real, complex;
+    bool is_real;    // real.h defines it
+    bool is_special; // one of the WIDEST
     int cost;
 } ScalarOpInfo;
 
@@ -113,7 +125,7 @@ typedef enum { COMBINE_REPLACE, COMBINE_ADD, COMBINE_MAXIMUM } Combine;
 
 const char *combine_name(Combine combine);
 
-// Of float32 or float64.
+// Of float32 or float64; uniform also of uint64.
 typedef enum { DISTRIBUTION_UNIFORM, DISTRIBUTION_NORMAL } Distribution;
 
 // What a check inside a kernel found. 0 is nothing.
@@ -124,6 +136,9 @@ typedef enum {
     FAULT_BAD_QUANTILE,
     FAULT_ALL_NAN,
     FAULT_NO_WEIGHT,
+    FAULT_BAD_PARAMETER,
+    FAULT_BAD_PROBABILITIES,
+    FAULT_BAD_COVARIANCE,
 } Fault;
 
 // Sets the error that NumPy raises for it, and is false.

@@ -64,8 +64,8 @@ const void *graph_fetch(Graph *graph, Node *node) {
     return buffer->data ? buffer->data : "";
 }
 
-Node *graph_xorwow(Graph *graph, Xorwow *generator, Distribution distribution, DType dtype,
-                   int64_t count) {
+Node *graph_generate(Graph *graph, Generator *generator, Distribution distribution, DType dtype,
+                     int64_t count) {
     Context *context = graph->context;
     Array array = {.dtype = dtype};
     if (!generator || !shape_make(&array.shape, 1, &count, &context->error))
@@ -77,8 +77,8 @@ Node *graph_xorwow(Graph *graph, Xorwow *generator, Distribution distribution, D
     bool ok =
         backend->begin(lane, context) &&
         (array.buffer = device_create_buffer(lane->device, lane, context, array_bytes(&array))) &&
-        xorwow_generate(generator, lane, distribution, dtype, array.buffer->data, (size_t)count,
-                        &context->error);
+        generator_draw(generator, lane, distribution, dtype, array.buffer->data, (size_t)count,
+                       &context->error);
     ok = backend->wait(lane, context, true) && ok;
     graph->runner->release(graph->runner, lane);
     context->progress.kernels += ok;

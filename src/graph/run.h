@@ -43,7 +43,7 @@ Device *graph_device(Graph *graph, size_t new_bytes);
 
 // Draws a one-axis array from a generator on the graph's device. It is sequential, so unlike any
 // other node this one is computed at once.
-Node *graph_xorwow(Graph *graph, Xorwow *generator, Distribution distribution, DType dtype,
-                   int64_t count);
+Node *graph_generate(Graph *graph, Generator *generator, Distribution distribution, DType dtype,
+                     int64_t count);
 
 #endif

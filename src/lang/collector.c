@@ -119,7 +119,8 @@ static void trace_all(Round *round, const Slots *live) {
 static bool sweep(Round *round) {
     Env *env = round->machine->env;
     const void *const others[] = {round->machine->stack, round->held.items, round->wanted.items,
-                                  env->streams.xorwow};
+                                  env->streams.generators[GENERATOR_XORWOW],
+                                  env->streams.generators[GENERATOR_MRG32K3A]};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         keep(round, others[i]);
     if (!graph_keep(env->graph, &round->held, &round->kept) || context_failed(round->context))

@@ -14,6 +14,15 @@ static const char *fetch(Env *env, Node *node) {
     return graph_fetch(env->graph, node);
 }
 
+Node *value_to_real_node(Env *env, Value value, DType dtype) {
+    Node *node = value_to_node(env, value, value.kind == VALUE_INTEGER ? dtype : DTYPE_NONE);
+    if (node && dtype_is_complex(node->dtype)) {
+        error_set(env->error, ERROR_TYPE, "it is not defined for complex numbers");
+        return NULL;
+    }
+    return dtype == DTYPE_NONE ? node : graph_cast(env->graph, node, dtype);
+}
+
 Value value_to_number(Env *env, Value value) {
     env->guessed |= value.guessed;
     if (value_is_number(value))
@@ -117,6 +126,14 @@ bool argument_dtype(Env *env, Value value, DType *dtype) {
     return named != DTYPE_NONE || !value_is_given(value) ||
            FAIL(env->error, ERROR_TYPE, "a '%s' cannot be interpreted as a data type",
                 value_type_name(value));
+}
+
+bool argument_float_dtype(Env *env, Value value, DType *dtype) {
+    *dtype = DTYPE_FLOAT64;
+    return argument_dtype(env, value, dtype) &&
+           (dtype_kind(*dtype) == KIND_FLOAT ||
+            FAIL(env->error, ERROR_TYPE, "dtype must be float16, float32 or float64, not %s",
+                 dtype_name(*dtype)));
 }
 
 bool argument_choice(Env *env, Value value, const char *name, const char *choices, Span *choice) {

@@ -11,6 +11,9 @@ enum { LITERAL_MAX_ELEMENTS = 1 << 24 };
 // As numpy.asarray; DTYPE_NONE infers the dtype.
 Node *value_to_node(Env *env, Value value, DType dtype);
 
+// The same, but a complex value is an error.
+Node *value_to_real_node(Env *env, Value value, DType dtype);
+
 // A Python number from a number or an array of one element.
 Value value_to_number(Env *env, Value value);
 
@@ -27,6 +30,9 @@ bool argument_int64(Env *env, Value value, int64_t *integer);
 bool argument_real(Env *env, Value value, double *real);
 bool argument_flag(Env *env, Value value, bool *flag);
 bool argument_dtype(Env *env, Value value, DType *dtype);
+
+// float16, float32 or, if the argument is absent or None, float64.
+bool argument_float_dtype(Env *env, Value value, DType *dtype);
 
 // One of the space-separated `choices`.
 bool argument_choice(Env *env, Value value, const char *name, const char *choices, Span *choice);

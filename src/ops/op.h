@@ -30,7 +30,7 @@ enum {
     OP_WHOLE = 2,      // refuses floating and complex operands
     OP_ATTRIBUTE = 4,  // read as x.name, without a call
     OP_OVERLOADED = 8, // with several positional arguments, the bare name is "builtins.NAME"
-    OP_MAX_PARAMETERS = 8,
+    OP_MAX_PARAMETERS = 10,
 };
 
 // What a result has in common with the first argument in NumPy. With none of these it is a new
@@ -56,7 +56,7 @@ typedef struct {
     bool reseeded;     // by random.seed, so that `current` is not the request's
     uint64_t seed, current;
     uint64_t draws;
-    Xorwow *xorwow;
+    Generator *generators[GENERATOR_KINDS];
 } Streams;
 
 // What all the calls of one program share.
@@ -95,6 +95,7 @@ typedef struct Op {
 extern const Op ops_arithmetic[], ops_maths[], ops_comparison[], ops_selection[], ops_creation[],
     ops_ranges[], ops_shaping[], ops_axes[], ops_reduction[], ops_random[], ops_inspection[],
     ops_builtins[];
+extern const Op ops_distributions[], ops_choices[], ops_special[], ops_filters[];
 extern const Op ops_products[], ops_solvers[], ops_decompositions[], ops_norms[], ops_covariance[],
     ops_fourier[], ops_signals[];
 extern const Op ops_indexing[], ops_writing[], ops_joining[], ops_running[], ops_tiling[],

@@ -1,112 +1,28 @@
-// Random arrays. docs/random.md describes the streams, which are part of the API.
+// Uniform and normal arrays, and sequences that fill the unit cube evenly.
 #include "graph/run.h"
-#include "kernels/philox.h"
-#include "ops/convert.h"
+#include "ops/arrays.h"
 #include "ops/formula.h"
-
-#include <sys/random.h>
-
-// The families of streams that derive from a seed.
-enum { FAMILY_TUPLE = 1, FAMILY_UNSEEDED = 2 };
+#include "ops/stream.h"
 
 // Set in `code` where the extents are gathered.
 enum { GATHERED = 2 };
 
-static bool read_word(Env *env, Value value, uint64_t *word) {
-    Integer integer;
-    if (!value_to_integer(env, value, &integer))
-        return false;
-    *word = (uint64_t)integer;
-    return (integer >= 0 && integer <= UINT64_MAX) ||
-           FAIL(env->error, ERROR_VALUE, "a seed must be from 0 to 2**64 - 1, not %s",
-                integer_text(integer).text);
-}
-
-static bool read_seed(Env *env, Value seed, uint64_t *key) {
-    if (seed.kind == VALUE_ARRAY && seed.node->shape->axes == 1) {
-        Integers parts;
-        Value items[SHAPE_MAX_AXES];
-        if (!value_to_integers(env, seed, &parts))
-            return false;
-        for (int i = 0; i < parts.count; i++)
-            items[i] = value_integer(parts.values[i]);
-        return read_seed(env, value_collection(VALUE_TUPLE, items, (size_t)parts.count), key);
-    }
-    if (!value_is_sequence(seed))
-        return read_word(env, seed, key);
-    if (seed.count == 0)
-        return FAIL(env->error, ERROR_VALUE, "a seed must not be empty");
-    for (size_t i = 0; i < seed.count; i++) {
-        uint64_t word;
-        if (!read_word(env, seed.items[i], &word))
-            return false;
-        *key = i == 0 ? word : philox_derive(*key, word, FAMILY_TUPLE);
-    }
-    return true;
-}
-
-// The seed that draws without one of their own come from.
-static bool current_seed(Env *env, uint64_t *seed) {
-    Streams *streams = &env->streams;
-    if (!streams->reseeded && !streams->has_seed) {
-        if (getrandom(&streams->seed, sizeof streams->seed, 0) != sizeof streams->seed)
-            return FAIL(env->error, ERROR_INTERNAL, "the system gave no random seed");
-        streams->seed >>= 11; // exact in every JSON reader
-        streams->has_seed = true;
-    }
-    streams->reports_seed |= !streams->reseeded;
-    *seed = streams->reseeded ? streams->current : streams->seed;
-    return true;
-}
-
-// As CuPy draws them: an odd count of normals is cut from an even one, and a uniform 1 becomes 0.
-static Node *draw_xorwow(Env *env, Distribution distribution, DType dtype, const Shape *shape,
-                         uint64_t seed, bool shared) {
-    Graph *graph = env->graph;
-    if (env->dry_run || shape->size == 0)
-        return graph_random(graph, distribution, dtype, seed, shape);
-    const int64_t count = shape->size + (distribution == DISTRIBUTION_NORMAL && shape->size % 2);
-    Xorwow *own = NULL, **generator = shared ? &env->streams.xorwow : &own;
-    if (!*generator)
-        *generator = xorwow_create(graph->runner->cuda, env->context,
-                                   graph_device(graph, (size_t)count * dtype_size(dtype)), seed);
-    const Layout layout = layout_contiguous(shape);
-    Node *drawn = graph_view(graph, graph_xorwow(graph, *generator, distribution, dtype, count),
-                             shape, &layout);
-    if (!drawn || distribution == DISTRIBUTION_NORMAL)
-        return drawn;
-    return WHERE(EQUAL(drawn, NUMBER(drawn, 1)), NUMBER(drawn, 0), drawn);
-}
-
 static Value build_draw(Call *call) {
-    enum { SIZE, DTYPE, SEED, GENERATOR };
+    enum { SIZE, DTYPE, STREAM };
     Env *env = call->env;
     Graph *graph = call->graph;
     const Distribution distribution = call->op->code % GATHERED;
     const Value size =
         call->op->code & GATHERED ? value_ungather(call->args[SIZE]) : call->args[SIZE];
-    const bool seeded = value_is_given(call->args[SEED]);
     Shape shape = shape_scalar;
-    DType dtype = DTYPE_FLOAT64;
-    Span generator = span_of("philox");
-    uint64_t key = 0;
+    DType dtype;
+    Stream stream;
     if ((value_is_given(size) && !value_to_shape(env, size, &shape)) ||
-        !argument_dtype(env, call->args[DTYPE], &dtype) ||
-        !argument_choice(env, call->args[GENERATOR], "generator", "philox xorwow", &generator) ||
-        !(seeded ? read_seed(env, call->args[SEED], &key) : current_seed(env, &key)))
+        !argument_float_dtype(env, call->args[DTYPE], &dtype) ||
+        !stream_open(env, call->args + STREAM, &stream))
         return NO_VALUE;
-    if (dtype_kind(dtype) != KIND_FLOAT)
-        return FAIL_VALUE(env->error, ERROR_TYPE,
-                          "dtype must be float16, float32 or float64, not %s", dtype_name(dtype));
-
-    const DType drawn = dtype == DTYPE_FLOAT16 ? DTYPE_FLOAT32 : dtype;
-    Node *values;
-    if (span_is(generator, "xorwow"))
-        values = draw_xorwow(env, distribution, drawn, &shape, key, !seeded);
-    else
-        values = graph_random(
-            graph, distribution, drawn,
-            seeded ? key : philox_derive(key, env->streams.draws++, FAMILY_UNSEEDED), &shape);
+    Node *values =
+        stream_draw(&stream, distribution, dtype == DTYPE_FLOAT16 ? DTYPE_FLOAT32 : dtype, &shape);
     // Rounding to float16 could reach 1, so a uniform is cut to 11 bits.
     if (values && dtype == DTYPE_FLOAT16 && distribution == DISTRIBUTION_UNIFORM)
         values = MULTIPLY(UNARY(floor, MULTIPLY(values, NUMBER(values, 2048))),
@@ -115,17 +31,74 @@ static Value build_draw(Call *call) {
 }
 
 static Value build_seed(Call *call) {
-    Streams *streams = &call->env->streams;
-    if (!read_seed(call->env, call->args[0], &streams->current))
-        return NO_VALUE;
-    streams->reseeded = true;
-    streams->draws = 0;
-    streams->xorwow = NULL;
-    return (Value){VALUE_NONE};
+    return stream_reseed(call->env, call->args[0]) ? (Value){VALUE_NONE} : NO_VALUE;
 }
 
-#define BY_EXTENTS "*shape, dtype=float, seed=None, generator='philox'"
-#define BY_SIZE "size=None, dtype=float, *, seed=None, generator='philox'"
+static Node *word(Graph *graph, Integer value) {
+    return graph_integer(graph, DTYPE_UINT64, value);
+}
+
+// The first `bits` direction numbers of each dimension.
+static Node *load_directions(Env *env, int64_t dimensions, int64_t bits) {
+    Array array = {DTYPE_UINT64};
+    const uint64_t *all = sobol_directions(env->graph->runner->cuda, env->error);
+    if (!all || !shape_make(&array.shape, 2, (int64_t[]){bits, dimensions}, env->error) ||
+        !(array.buffer = buffer_create_on_host(env->context, array_bytes(&array))))
+        return NULL;
+    uint64_t *numbers = array.buffer->data;
+    for (int64_t i = 0; i < array.shape.size; i++)
+        numbers[i] = all[i % dimensions * SOBOL_BITS + i / dimensions];
+    return graph_data(env->graph, &array);
+}
+
+// A point is the exclusive or of the direction numbers that the Gray code of its index picks.
+static Node *sobol_words(Env *env, const Shape *shape, int64_t first) {
+    Graph *graph = env->graph;
+    const int bits = 64 - __builtin_clzl((uint64_t)(first + shape->extents[0]) | 1);
+    Node *directions = load_directions(env, shape->extents[1], bits);
+    Node *index = ADD(CAST(arrays_count_along(graph, 2, 0, shape->extents[0]), DTYPE_UINT64),
+                      word(graph, first));
+    Node *gray = BINARY(bitwise_xor, index, BINARY(right_shift, index, word(graph, 1)));
+    Node *words = graph_broadcast(graph, word(graph, 0), shape);
+    for (int bit = 0; bit < bits; bit++) {
+        Node *picked = CAST(AND(gray, word(graph, (Integer)1 << bit)), DTYPE_BOOL);
+        words =
+            BINARY(bitwise_xor, words,
+                   WHERE(picked, arrays_slice(graph, directions, 0, bit, 1, 1), word(graph, 0)));
+    }
+    return words;
+}
+
+static Value build_sobol(Call *call) {
+    enum { COUNT, DIMENSIONS, DTYPE, SEED, OFFSET };
+    Env *env = call->env;
+    Graph *graph = call->graph;
+    int64_t extents[] = {0, 1}, first = 0;
+    Shape shape, row;
+    DType dtype;
+    if (!argument_int64(env, call->args[COUNT], &extents[0]) ||
+        !argument_int64(env, call->args[DIMENSIONS], &extents[1]) ||
+        !stream_read_offset(env, call->args[OFFSET], &first) ||
+        !argument_float_dtype(env, call->args[DTYPE], &dtype))
+        return NO_VALUE;
+    if (extents[1] < 1 || extents[1] > SOBOL_DIMENSIONS)
+        return FAIL_VALUE(env->error, ERROR_VALUE, "d must be from 1 to %d", SOBOL_DIMENSIONS);
+    if (!shape_make(&shape, 2, extents, env->error) ||
+        !shape_make(&row, 1, extents + 1, env->error))
+        return NO_VALUE;
+    Node *words = sobol_words(env, &shape, first);
+    Stream stream;
+    if (value_is_given(call->args[SEED]) && stream_open(env, (Value[3]){call->args[SEED]}, &stream))
+        words = BINARY(bitwise_xor, words,
+                       stream_draw(&stream, DISTRIBUTION_UNIFORM, DTYPE_UINT64, &row));
+    // Only as many bits as the dtype holds, so that nothing rounds up to 1.
+    const int kept = dtype == DTYPE_FLOAT64 ? 53 : dtype == DTYPE_FLOAT32 ? 24 : 11;
+    Node *whole = CAST(BINARY(right_shift, words, word(graph, 64 - kept)), dtype);
+    return value_array(MULTIPLY(whole, graph_number(graph, dtype, ldexp(1, -kept))));
+}
+
+#define BY_EXTENTS "*shape, dtype=float, " STREAM_PARAMETERS
+#define BY_SIZE "size=None, dtype=float, *, " STREAM_PARAMETERS
 
 const Op ops_random[] = {
     {"randn random.randn", BY_EXTENTS, RULE_OTHER, "Standard normal values.", build_draw,
@@ -136,6 +109,9 @@ const Op ops_random[] = {
      "As randn, with the shape as one argument.", build_draw, DISTRIBUTION_NORMAL},
     {"random.random random.random_sample random random_sample", BY_SIZE, RULE_OTHER,
      "As rand, with the shape as one argument.", build_draw, DISTRIBUTION_UNIFORM},
+    {"random.sobol sobol", "n, d=1, *, dtype=float, seed=None, offset=0", RULE_OTHER,
+     "n points of Sobol's sequence in d dimensions; a seed shifts their digits at random.",
+     build_sobol},
     {"random.seed", "seed", RULE_OTHER, "Takes the place of the request's seed from here on.",
      build_seed},
     {NULL},

@@ -4,8 +4,11 @@ const OpFamily op_families[] = {
     {"Creation", ops_creation},
     {"Ranges", ops_ranges},
     {"Random numbers", ops_random},
+    {"Distributions", ops_distributions},
+    {"Integers, choices and permutations", ops_choices},
     {"Arithmetic and bits", ops_arithmetic},
     {"Mathematics", ops_maths},
+    {"Special functions", ops_special},
     {"Comparison and logic", ops_comparison},
     {"Selection and conversion", ops_selection},
     {"Reductions", ops_reduction},
@@ -29,6 +32,7 @@ const OpFamily op_families[] = {
     {"Covariance", ops_covariance},
     {"Fourier transforms", ops_fourier},
     {"Signals", ops_signals},
+    {"Image filters", ops_filters},
     {"Properties", ops_inspection},
     {"Python's own", ops_builtins},
     {NULL, NULL},
@@ -80,9 +84,10 @@ const Op *op_find(const OpTable *table, Span prefix, Span name) {
 }
 
 Value op_find_value(const OpTable *table, Span prefix, Span name) {
-    static const char *const modules[] = {"random.", "linalg.",           "fft.",
-                                          "signal.", "spatial.",          "spatial.distance.",
-                                          "lib.",    "lib.stride_tricks."};
+    static const char *const modules[] = {
+        "random.",  "linalg.",           "fft.", "signal.",
+        "spatial.", "spatial.distance.", "lib.", "lib.stride_tricks.",
+        "special.", "ndimage."};
     for (size_t i = 0; i < COUNT_OF(modules); i++) {
         const Span module = span_of(modules[i]);
         if (module.length == prefix.length + name.length + 1 &&

@@ -1,17 +1,9 @@
 """Judges results whose errors are relative to the whole array, as a library's are."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 from oracle import assert_same, check, numpy_run
-from scipy.signal import fftconvolve
-from scipy.spatial.distance import cdist
 
-SCIPY = {
-    "signal": SimpleNamespace(fftconvolve=fftconvolve),
-    "spatial": SimpleNamespace(distance=SimpleNamespace(cdist=cdist)),
-}
 INEXACT = ["float32", "float64", "complex64", "complex128"]
 # Views of a (..., 6, 6) array. Some suit BLAS as they are, and some need a copy.
 LAYOUTS = [
@@ -44,7 +36,7 @@ def check_close(server, programs, ulps, **inputs):
     """Runs the expressions in one request; a dry run gives the same dtypes and shapes."""
     items, labels, expected = [], [], []
     for text in programs:
-        wanted = numpy_run(text, **SCIPY, **inputs)
+        wanted = numpy_run(text, **inputs)
         parts = wanted if isinstance(wanted, tuple) else [wanted]
         items.append(f"*{text}," if isinstance(wanted, tuple) else f"{text},")
         labels += [text] * len(parts)

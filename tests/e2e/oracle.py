@@ -8,12 +8,14 @@ import warnings
 import numpy as np
 import pytest
 from harness import ApiError
+from scipy import ndimage, signal, spatial, special
 
 INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 FLOATS = ["float16", "float32", "float64"]
 DTYPES = ["bool", *INTEGERS, *FLOATS, "complex64", "complex128"]
 PYTHONS = {name: getattr(builtins, name) for name in ("bool", "int", "float", "complex")}
 NAMES = {name: getattr(np, name) for name in dir(np)} | PYTHONS | {"np": np, "cp": np}
+NAMES |= {"ndimage": ndimage, "signal": signal, "spatial": spatial, "special": special}
 
 
 def numpy_run(program, **inputs):

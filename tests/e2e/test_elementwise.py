@@ -27,6 +27,7 @@ def words(*texts):
 
 def test_the_matrix_has_every_elementwise_function(server):
     table = {op["name"] for op in server.get("/v1/ops")["ops"] if op["elementwise"]}
+    table -= {name for name in table if name.startswith("special.")}  # in test_scipy.py
     assert table == set(words(EXACT_UNARY, ROUNDED_UNARY, EXACT_BINARY, ROUNDED_BINARY, ELSEWHERE))
 
 

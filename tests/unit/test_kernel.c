@@ -48,7 +48,7 @@ TEST(instruction_sets_agree) {
         b[i] = 3 - i * 0.37;
     }
     for (ScalarOp op = 0; op < SCALAR_OP_COUNT; op++) {
-        if (!scalar_op_info(op)->real || scalar_op_result(op, DTYPE_FLOAT64) != DTYPE_FLOAT64)
+        if (!scalar_op_info(op)->is_real || scalar_op_result(op, DTYPE_FLOAT64) != DTYPE_FLOAT64)
             continue;
         loops_baseline.apply(op, DTYPE_FLOAT64)(plain, a, b, COUNT);
         loops_for_this_processor()->apply(op, DTYPE_FLOAT64)(wide, a, b, COUNT);

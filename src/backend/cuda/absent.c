@@ -39,14 +39,21 @@ Device *cuda_open_device(Cuda *cuda, int index, Error *error) {
     return NULL;
 }
 
-Xorwow *xorwow_create(Cuda *cuda, Context *context, Device *device, uint64_t seed) {
-    (void)cuda, (void)device, (void)seed;
+Generator *generator_create(Cuda *cuda, Context *context, Device *device, GeneratorKind kind,
+                            uint64_t seed) {
+    (void)cuda, (void)device, (void)kind, (void)seed;
     refuse(&context->error);
     return NULL;
 }
 
-bool xorwow_generate(Xorwow *xorwow, Lane *lane, Distribution distribution, DType dtype,
-                     void *memory, size_t count, Error *error) {
-    (void)xorwow, (void)lane, (void)distribution, (void)dtype, (void)memory, (void)count;
+const uint64_t *sobol_directions(Cuda *cuda, Error *error) {
+    (void)cuda;
+    refuse(error);
+    return NULL;
+}
+
+bool generator_draw(Generator *generator, Lane *lane, Distribution distribution, DType dtype,
+                    void *memory, size_t count, Error *error) {
+    (void)generator, (void)lane, (void)distribution, (void)dtype, (void)memory, (void)count;
     return refuse(error);
 }

@@ -30,15 +30,22 @@ bool cuda_count_devices(Cuda *cuda, int *count, Error *error);
 // Close it through its backend.
 Device *cuda_open_device(Cuda *cuda, int index, Error *error);
 
-// cuRAND's XORWOW generator, on any device: the CPU uses cuRAND's host version.
-typedef struct Xorwow Xorwow;
+// One of cuRAND's generators, on any device: the CPU uses cuRAND's host version.
+typedef enum { GENERATOR_XORWOW, GENERATOR_MRG32K3A, GENERATOR_KINDS } GeneratorKind;
+typedef struct Generator Generator;
 
 // Lasts until the context finishes.
-Xorwow *xorwow_create(Cuda *cuda, Context *context, Device *device, uint64_t seed);
+Generator *generator_create(Cuda *cuda, Context *context, Device *device, GeneratorKind kind,
+                            uint64_t seed);
 
 // Queues the generator's next `count` float32 or float64 values; an even count of normals. Uniform
 // values lie in (0, 1].
-bool xorwow_generate(Xorwow *xorwow, Lane *lane, Distribution distribution, DType dtype,
-                     void *memory, size_t count, Error *error);
+bool generator_draw(Generator *generator, Lane *lane, Distribution distribution, DType dtype,
+                    void *memory, size_t count, Error *error);
+
+enum { SOBOL_DIMENSIONS = 20000, SOBOL_BITS = 64 };
+
+// cuRAND's direction numbers, SOBOL_BITS for each dimension in turn; or NULL with the error set.
+const uint64_t *sobol_directions(Cuda *cuda, Error *error);
 
 #endif

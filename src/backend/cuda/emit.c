@@ -12,11 +12,18 @@ static void include(Text *out, const char *name) {
 
 // Only the types in use get their functions, which keeps compiles short.
 static void emit_scalar_functions(Text *out, const Kernel *kernel) {
-    bool used[DTYPE_COUNT] = {false};
+    bool used[DTYPE_COUNT] = {false}, special = false;
     for (int i = 0; i < kernel->instruction_count; i++) {
         const DType dtype = kernel->instructions[i].dtype;
         used[dtype == DTYPE_BOOL ? DTYPE_UINT8 : dtype] = true;
         used[dtype_part(dtype)] = true;
+        special |= kernel->instructions[i].code == CODE_APPLY &&
+                   scalar_op_info(kernel->instructions[i].op)->is_special;
+    }
+    if (special) {
+        include(out, "philox.h");
+        include(out, "sampling.h");
+        include(out, "special.h");
     }
     if (used[DTYPE_COMPLEX64] || used[DTYPE_COMPLEX128])
         include(out, "complex_math.h");

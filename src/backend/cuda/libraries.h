@@ -29,6 +29,7 @@
     X(curandCreateGeneratorHost)                                                                   \
     X(curandDestroyGenerator)                                                                      \
     X(curandSetPseudoRandomGeneratorSeed)                                                          \
+    X(curandGetDirectionVectors64)                                                                 \
     X(curandSetStream)                                                                             \
     X(curandGenerateUniform)                                                                       \
     X(curandGenerateUniformDouble) X(curandGenerateNormal) X(curandGenerateNormalDouble)

@@ -17,11 +17,13 @@
 #define LOOP_JOIN(function, T) LOOP(function, PART_##T, T, function(a[i], b[i]))
 
 // X(dtype, type, (name, form)) for the types that a row of SCALAR_OPS is defined for.
-#define WHEN_0(...)
-#define WHEN_1(...) __VA_ARGS__
+#define WHEN_0(X, ALL, dtype, T, row)
+#define WHEN_1(X, ALL, dtype, T, row) ALL(X, row)
+#define WHEN_WIDEST(X, ALL, dtype, T, row) X(dtype, T, row)
 #define TYPES_OF(X, name, form, integer, real, complex)                                            \
-    WHEN_##integer(INTEGER_TYPES(X, (name, form))) WHEN_##real(REAL_TYPES(X, (name, form)))        \
-        WHEN_##complex(COMPLEX_TYPES(X, (name, form)))
+    WHEN_##integer(X, INTEGER_TYPES, UINT64, u64, (name, form))                                    \
+        WHEN_##real(X, REAL_TYPES, FLOAT64, f64, (name, form))                                     \
+            WHEN_##complex(X, COMPLEX_TYPES, COMPLEX128, c128, (name, form))
 #define UNPACK(...) __VA_ARGS__
 #define CALL(macro, ...) macro(__VA_ARGS__)
 

@@ -11,6 +11,11 @@ static void uniform_f64(void *restrict out, u64 key, const u64 *restrict blocks,
         uniform_block_f64(key, blocks[i], (f64 *)out + 2 * i);
 }
 
+static void uniform_u64(void *restrict out, u64 key, const u64 *restrict blocks, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        uniform_block_u64(key, blocks[i], (u64 *)out + 2 * i);
+}
+
 enum { MAX_PAIRS = 2 * DRAW_MAX_BLOCKS };
 
 #define DEFINE_PAIRS(T, dtype)                                                                     \
@@ -53,5 +58,7 @@ static void normal_f64(void *out, u64 key, const u64 *blocks, size_t count) {
 DrawLoop FOR_SET(find_draw)(Distribution distribution, DType dtype) {
     if (distribution == DISTRIBUTION_NORMAL)
         return dtype == DTYPE_FLOAT32 ? normal_f32 : normal_f64;
-    return dtype == DTYPE_FLOAT32 ? uniform_f32 : uniform_f64;
+    return dtype == DTYPE_FLOAT32   ? uniform_f32
+           : dtype == DTYPE_FLOAT64 ? uniform_f64
+                                    : uniform_u64;
 }

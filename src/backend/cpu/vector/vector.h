@@ -35,6 +35,8 @@ static inline DType arithmetic_type(DType dtype) {
 #include "kernels/accumulate.h"
 #include "kernels/complex_math.h"
 #include "kernels/philox.h"
+#include "kernels/sampling.h"
+#include "kernels/special.h"
 
 // clang-format off
 #define T i8

@@ -1,0 +1,71 @@
+// What arrayd takes from cuRAND. XORWOW is its default generator, and CuPy's.
+#include "backend/cuda/gpu.h"
+
+struct Generator {
+    const Curand *curand;
+    Gpu *gpu; // NULL for the host's generator
+    curandGenerator_t handle;
+};
+
+static bool check(curandStatus_t status, Error *error) {
+    return status == CURAND_STATUS_SUCCESS ||
+           FAIL(error, status == CURAND_STATUS_ALLOCATION_FAILED ? ERROR_MEMORY : ERROR_INTERNAL,
+                "cuRAND failed with status %d", (int)status);
+}
+
+static void destroy(void *object) {
+    Generator *generator = object;
+    Error ignored = {0};
+    if (generator->gpu)
+        gpu_enter(generator->gpu, &ignored);
+    generator->curand->curandDestroyGenerator(generator->handle);
+}
+
+Generator *generator_create(Cuda *cuda, Context *context, Device *device, GeneratorKind kind,
+                            uint64_t seed) {
+    Error *error = &context->error;
+    Generator *generator = context_allocate(context, 1, sizeof *generator);
+    const Curand *curand = cuda_curand(cuda, error);
+    if (!generator || !curand)
+        return NULL;
+    generator->curand = curand;
+    generator->gpu = device->backend->launch == gpu_launch ? (Gpu *)device : NULL;
+    if (generator->gpu && !gpu_enter(generator->gpu, error))
+        return NULL;
+    const curandStatus_t status =
+        (generator->gpu ? curand->curandCreateGenerator : curand->curandCreateGeneratorHost)(
+            &generator->handle,
+            kind == GENERATOR_XORWOW ? CURAND_RNG_PSEUDO_XORWOW : CURAND_RNG_PSEUDO_MRG32K3A);
+    const bool ok =
+        check(status, error) && context_defer(context, destroy, generator) &&
+        check(curand->curandSetPseudoRandomGeneratorSeed(generator->handle, seed), error);
+    return ok ? generator : NULL;
+}
+
+bool generator_draw(Generator *generator, Lane *lane, Distribution distribution, DType dtype,
+                    void *memory, size_t count, Error *error) {
+    const Curand *curand = generator->curand;
+    curandGenerator_t handle = generator->handle;
+    if (generator->gpu &&
+        (!gpu_enter(generator->gpu, error) ||
+         !check(curand->curandSetStream(handle, ((GpuLane *)lane)->stream), error)))
+        return false;
+    const bool single = dtype == DTYPE_FLOAT32;
+    if (distribution == DISTRIBUTION_NORMAL)
+        return check(single ? curand->curandGenerateNormal(handle, memory, count, 0, 1)
+                            : curand->curandGenerateNormalDouble(handle, memory, count, 0, 1),
+                     error);
+    return check(single ? curand->curandGenerateUniform(handle, memory, count)
+                        : curand->curandGenerateUniformDouble(handle, memory, count),
+                 error);
+}
+
+const uint64_t *sobol_directions(Cuda *cuda, Error *error) {
+    const Curand *curand = cuda_curand(cuda, error);
+    curandDirectionVectors64_t *vectors;
+    return curand && check(curand->curandGetDirectionVectors64(&vectors,
+                                                               CURAND_DIRECTION_VECTORS_64_JOEKUO6),
+                           error)
+               ? (const uint64_t *)vectors
+               : NULL;
+}

@@ -1,0 +1,254 @@
+// The distributions that have parameters. Each is a formula of uniform or normal draws, or of those
+// in kernels/sampling.h.
+#include "ops/formula.h"
+#include "ops/stream.h"
+
+typedef enum { UNUSED_PARAMETER, ANY, NOT_NEGATIVE, POSITIVE, CHANCE, SUCCESS, COUNT } Range;
+
+static const struct {
+    double low, high;
+    const char *text;
+} ranges[] = {
+    [NOT_NEGATIVE] = {0, F64_INFINITY, "must not be negative"},
+    [POSITIVE] = {0x1p-1074, F64_INFINITY, "must be above 0"},
+    [CHANCE] = {0, 1, "must be from 0 to 1"},
+    [SUCCESS] = {0x1p-1074, 1, "must be above 0 and at most 1"},
+    [COUNT] = {0, 9.2e18, "must be from 0 to 9.2e18"},
+};
+
+// What a formula works with. Its parameters and its draws have `dtype`.
+typedef struct {
+    Graph *graph;
+    Stream stream;
+    DType dtype;
+    Shape shape;
+    Node *a, *b;
+} Sample;
+
+typedef struct {
+    Node *(*formula)(Graph *graph, Sample *sample);
+    enum { NARROW, WIDE, WHOLE } kind; // the last two are computed in float64 whatever the dtype
+    struct {
+        Range range;
+        double fallback;
+    } parameters[2];
+} Law;
+
+#define CONSTANT(number) graph_number(graph, sample->dtype, (number))
+#define DRAW(distribution)                                                                         \
+    stream_draw(&sample->stream, DISTRIBUTION_##distribution, sample->dtype, &sample->shape)
+#define EXPONENTIAL() UNARY(negative, UNARY(log1p, UNARY(negative, DRAW(UNIFORM))))
+#define LOG_GAMMA(shape) BINARY(draw_log_gamma, DRAW(UNIFORM), shape)
+#define SHIFT_AND_SCALE(values) ADD(sample->a, MULTIPLY(sample->b, values))
+
+// Each draw is a statement of its own, since their order decides their streams.
+
+// Strictly between 0 and 1, for formulas with a pole at either end.
+static Node *inner_uniform(Graph *graph, Sample *sample) {
+    return BINARY(maximum, DRAW(UNIFORM),
+                  CONSTANT(sample->dtype == DTYPE_FLOAT32 ? 0x1p-25 : 0x1p-54));
+}
+
+static Node *uniform(Graph *graph, Sample *sample) {
+    return ADD(sample->a, MULTIPLY(SUBTRACT(sample->b, sample->a), DRAW(UNIFORM)));
+}
+
+static Node *normal(Graph *graph, Sample *sample) {
+    return SHIFT_AND_SCALE(DRAW(NORMAL));
+}
+
+static Node *lognormal(Graph *graph, Sample *sample) {
+    return UNARY(exp, normal(graph, sample));
+}
+
+static Node *exponential(Graph *graph, Sample *sample) {
+    return sample->a ? MULTIPLY(sample->a, EXPONENTIAL()) : EXPONENTIAL();
+}
+
+static Node *laplace(Graph *graph, Sample *sample) {
+    Node *u = inner_uniform(graph, sample);
+    Node *tail = UNARY(log, MULTIPLY(CONSTANT(2), BINARY(minimum, u, SUBTRACT(CONSTANT(1), u))));
+    return SHIFT_AND_SCALE(BINARY(copysign, tail, SUBTRACT(u, CONSTANT(0.5))));
+}
+
+static Node *logistic(Graph *graph, Sample *sample) {
+    Node *u = inner_uniform(graph, sample);
+    return SHIFT_AND_SCALE(UNARY(log, DIVIDE(u, SUBTRACT(CONSTANT(1), u))));
+}
+
+static Node *gumbel(Graph *graph, Sample *sample) {
+    Node *waiting = UNARY(negative, UNARY(log, inner_uniform(graph, sample)));
+    return SHIFT_AND_SCALE(UNARY(negative, UNARY(log, waiting)));
+}
+
+static Node *rayleigh(Graph *graph, Sample *sample) {
+    return MULTIPLY(sample->a, UNARY(sqrt, MULTIPLY(CONSTANT(2), EXPONENTIAL())));
+}
+
+static Node *weibull(Graph *graph, Sample *sample) {
+    return WHERE(EQUAL(sample->a, CONSTANT(0)), CONSTANT(0),
+                 BINARY(power, EXPONENTIAL(), DIVIDE(CONSTANT(1), sample->a)));
+}
+
+static Node *pareto(Graph *graph, Sample *sample) {
+    return UNARY(expm1, DIVIDE(EXPONENTIAL(), sample->a));
+}
+
+static Node *cauchy(Graph *graph, Sample *sample) {
+    Node *u = inner_uniform(graph, sample);
+    return UNARY(tan, MULTIPLY(CONSTANT(F64_PI), SUBTRACT(u, CONSTANT(0.5))));
+}
+
+static Node *gamma_law(Graph *graph, Sample *sample) {
+    Node *standard = UNARY(exp, LOG_GAMMA(sample->a));
+    return sample->b ? MULTIPLY(sample->b, standard) : standard;
+}
+
+static Node *beta(Graph *graph, Sample *sample) {
+    Node *first = LOG_GAMMA(sample->a);
+    Node *second = LOG_GAMMA(sample->b);
+    return DIVIDE(CONSTANT(1), ADD(CONSTANT(1), UNARY(exp, SUBTRACT(second, first))));
+}
+
+static Node *chi_squared(Graph *graph, Sample *sample) {
+    return MULTIPLY(CONSTANT(2), UNARY(exp, LOG_GAMMA(DIVIDE(sample->a, CONSTANT(2)))));
+}
+
+static Node *student(Graph *graph, Sample *sample) {
+    Node *numerator = DRAW(NORMAL);
+    return MULTIPLY(numerator, UNARY(sqrt, DIVIDE(sample->a, chi_squared(graph, sample))));
+}
+
+static Node *poisson(Graph *graph, Sample *sample) {
+    return BINARY(draw_poisson, DRAW(UNIFORM), sample->a);
+}
+
+static Node *binomial(Graph *graph, Sample *sample) {
+    Node *law = BINARY(join, UNARY(trunc, sample->a), sample->b);
+    return UNARY(real, BINARY(draw_binomial, CAST(DRAW(UNIFORM), DTYPE_COMPLEX128), law));
+}
+
+static Node *geometric(Graph *graph, Sample *sample) {
+    Node *rate = UNARY(negative, UNARY(log1p, UNARY(negative, sample->a)));
+    Node *trials = ADD(UNARY(floor, DIVIDE(EXPONENTIAL(), rate)), CONSTANT(1));
+    return BINARY(minimum, trials, CONSTANT(ranges[COUNT].high));
+}
+
+// NaN passes through a continuous distribution, as in NumPy, but no count can stand for it.
+static Node *check_range(Env *env, Node *value, Range range, bool whole, Span name) {
+    Graph *graph = env->graph;
+    if (!value || range == ANY)
+        return value;
+    Node *bad = OR(LESS(value, NUMBER(value, ranges[range].low)),
+                   LESS(NUMBER(value, ranges[range].high), value));
+    bad = whole ? OR(bad, UNARY(is_nan, value)) : bad;
+    if (bad && bad->kind == NODE_CONSTANT && bad->value.as_u8)
+        error_set(env->error, ERROR_VALUE, "%.*s %s, not %g", SPAN_PRINT(name), ranges[range].text,
+                  value->value.as_f64);
+    return graph_check(graph, value, bad, FAULT_BAD_PARAMETER);
+}
+
+static bool choose_dtypes(Env *env, const Law *law, Value asked, DType *result, DType *working) {
+    *working = DTYPE_FLOAT64;
+    if (law->kind == WHOLE) {
+        *result = DTYPE_INT64;
+        return argument_dtype(env, asked, result) &&
+               (dtype_kind(*result) != KIND_COMPLEX ||
+                FAIL(env->error, ERROR_TYPE, "dtype must be real, not %s", dtype_name(*result)));
+    }
+    if (!argument_float_dtype(env, asked, result))
+        return false;
+    if (law->kind == NARROW && *result != DTYPE_FLOAT64)
+        *working = DTYPE_FLOAT32;
+    return true;
+}
+
+static Value build_law(Call *call, const Law *law) {
+    Env *env = call->env;
+    Graph *graph = call->graph;
+    int count = 0;
+    while (count < 2 && law->parameters[count].range != UNUSED_PARAMETER)
+        count++;
+    const Value size = call->args[count];
+    Sample sample = {graph};
+    DType dtype;
+    if (!choose_dtypes(env, law, call->args[count + 1], &dtype, &sample.dtype))
+        return NO_VALUE;
+    Node *given[2] = {NULL, NULL};
+    Span names = span_of(call->op->parameters);
+    for (int i = 0; i < count; i++) {
+        Span name = span_split(&names, ',');
+        const Value value = call->args[i].kind == VALUE_ABSENT
+                                ? value_float(law->parameters[i].fallback)
+                                : call->args[i];
+        Node *node =
+            check_range(env, value_to_real_node(env, value, DTYPE_FLOAT64),
+                        law->parameters[i].range, law->kind == WHOLE, span_split(&name, '='));
+        given[i] = CAST(node, sample.dtype);
+    }
+    sample.a = given[0];
+    sample.b = given[1];
+    if (error_failed(env->error) || !stream_choose_shape(env, size, given, 2, &sample.shape) ||
+        !stream_open(env, call->args + count + 2, &sample.stream))
+        return NO_VALUE;
+    return value_array(CAST(law->formula(graph, &sample), dtype));
+}
+
+#define LAW(name, ...)                                                                             \
+    static Value build_##name(Call *call) {                                                        \
+        return build_law(call, &(const Law){__VA_ARGS__});                                         \
+    }
+LAW(uniform, uniform, NARROW, {{ANY, 0}, {ANY, 1}})
+LAW(normal, normal, NARROW, {{ANY, 0}, {NOT_NEGATIVE, 1}})
+LAW(lognormal, lognormal, NARROW, {{ANY, 0}, {NOT_NEGATIVE, 1}})
+LAW(exponential, exponential, NARROW, {{NOT_NEGATIVE, 1}})
+LAW(standard_exponential, exponential, NARROW)
+LAW(laplace, laplace, NARROW, {{ANY, 0}, {NOT_NEGATIVE, 1}})
+LAW(logistic, logistic, NARROW, {{ANY, 0}, {NOT_NEGATIVE, 1}})
+LAW(gumbel, gumbel, NARROW, {{ANY, 0}, {NOT_NEGATIVE, 1}})
+LAW(rayleigh, rayleigh, NARROW, {{NOT_NEGATIVE, 1}})
+LAW(weibull, weibull, NARROW, {{NOT_NEGATIVE}})
+LAW(pareto, pareto, NARROW, {{POSITIVE}})
+LAW(cauchy, cauchy, WIDE)
+LAW(gamma, gamma_law, WIDE, {{NOT_NEGATIVE}, {NOT_NEGATIVE, 1}})
+LAW(standard_gamma, gamma_law, WIDE, {{NOT_NEGATIVE}})
+LAW(beta, beta, WIDE, {{POSITIVE}, {POSITIVE}})
+LAW(chi_squared, chi_squared, WIDE, {{POSITIVE}})
+LAW(student, student, WIDE, {{POSITIVE}})
+LAW(poisson, poisson, WHOLE, {{COUNT, 1}})
+LAW(binomial, binomial, WHOLE, {{COUNT}, {CHANCE}})
+LAW(geometric, geometric, WHOLE, {{SUCCESS}})
+
+#define REALS(parameters) parameters "size=None, dtype=float, *, " STREAM_PARAMETERS, RULE_OTHER
+#define COUNTS(parameters) parameters "size=None, dtype=int, *, " STREAM_PARAMETERS, RULE_OTHER
+#define LOCATED REALS("loc=0.0, scale=1.0, ")
+
+const Op ops_distributions[] = {
+    {"random.uniform uniform", REALS("low=0.0, high=1.0, "), "Uniform values.", build_uniform},
+    {"random.normal normal", LOCATED, "Normal values.", build_normal},
+    {"random.lognormal lognormal", REALS("mean=0.0, sigma=1.0, "), "exp of normal values.",
+     build_lognormal},
+    {"random.exponential exponential", REALS("scale=1.0, "), "Waiting times with the mean scale.",
+     build_exponential},
+    {"random.standard_exponential", REALS(""), "Waiting times with the mean 1.",
+     build_standard_exponential},
+    {"random.laplace", LOCATED, "Laplace's distribution.", build_laplace},
+    {"random.logistic", LOCATED, "The logistic distribution.", build_logistic},
+    {"random.gumbel", LOCATED, "Gumbel's distribution of maxima.", build_gumbel},
+    {"random.rayleigh", REALS("scale=1.0, "), "Rayleigh's distribution.", build_rayleigh},
+    {"random.weibull", REALS("a, "), "Weibull's distribution.", build_weibull},
+    {"random.pareto", REALS("a, "), "Pareto's second distribution, from 0 on.", build_pareto},
+    {"random.standard_cauchy", REALS(""), "Cauchy's distribution.", build_cauchy},
+    {"random.gamma", REALS("shape, scale=1.0, "), "The gamma distribution.", build_gamma},
+    {"random.standard_gamma", REALS("shape, "), "The same with the scale 1.", build_standard_gamma},
+    {"random.beta", REALS("a, b, "), "The beta distribution.", build_beta},
+    {"random.chisquare", REALS("df, "), "The chi-squared distribution.", build_chi_squared},
+    {"random.standard_t", REALS("df, "), "Student's distribution.", build_student},
+    {"random.poisson poisson", COUNTS("lam=1.0, "), "Counts of events with the mean lam.",
+     build_poisson},
+    {"random.binomial binomial", COUNTS("n, p, "), "Counts of successes in n trials.",
+     build_binomial},
+    {"random.geometric", COUNTS("p, "), "Counts of trials up to the first success.",
+     build_geometric},
+    {NULL},
+};

@@ -1,0 +1,38 @@
+// The source of one call's random numbers. docs/random.md describes the streams, which are part of
+// the API.
+#ifndef ARRAYD_OPS_STREAM_H
+#define ARRAYD_OPS_STREAM_H
+
+#include "ops/convert.h"
+
+// The last parameters of a row that draws, in the order that stream_open takes their values.
+#define STREAM_PARAMETERS "seed=None, offset=0, generator='philox'"
+
+typedef struct {
+    Env *env;
+    uint64_t key;
+    int64_t offset;
+    uint64_t draws; // so far
+    bool is_philox;
+    bool is_shared; // cuRAND's generator goes on from the request's earlier draws
+    GeneratorKind kind;
+    Generator *own;
+} Stream;
+
+// Any of the three values may be absent.
+bool stream_open(Env *env, const Value options[3], Stream *stream);
+
+// Leaves it as it is when the argument is absent or None.
+bool stream_read_offset(Env *env, Value value, int64_t *offset);
+
+// The shape of a draw: `size`, to which the parameters must broadcast, or else their own. A
+// parameter may be NULL.
+bool stream_choose_shape(Env *env, Value size, Node *const *parameters, size_t count, Shape *shape);
+
+// float32 or float64 values, or uniform uint64 words. Each draw is independent of those before it.
+Node *stream_draw(Stream *stream, Distribution distribution, DType dtype, const Shape *shape);
+
+// Takes the place of the request's seed from here on.
+bool stream_reseed(Env *env, Value seed);
+
+#endif
