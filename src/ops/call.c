@@ -1,5 +1,7 @@
 // Binds a call's arguments to a row's parameters, by Python's rules.
 #include "ops/cell.h"
+#include "ops/convert.h"
+#include "ops/index.h"
 #include "ops/table.h"
 
 #include <stdio.h>
@@ -50,7 +52,8 @@ static bool bind_keyword(Call *call, const Signature *signature, Span name, Valu
                 SPAN_PRINT(name), call->op->parameters, nearest.text);
 }
 
-static bool bind(Call *call, const Arguments *arguments) {
+// `out` is the argument of that name, or is left as it is.
+static bool bind(Call *call, const Arguments *arguments, Value *out) {
     Error *error = call->env->error;
     const Signature signature = read_signature(call->op);
     const size_t direct = MIN(arguments->positional, signature.positional);
@@ -71,8 +74,7 @@ static bool bind(Call *call, const Arguments *arguments) {
             return FAIL(error, ERROR_TYPE, "the argument '%.*s' of (%s) is missing",
                         SPAN_PRINT(signature.names[i]), call->op->parameters);
         if (value_is_given(call->args[i]) && span_is(signature.names[i], "out"))
-            return FAIL(error, ERROR_TYPE,
-                        "the argument 'out' is not supported; assign the result");
+            *out = call->args[i];
     }
     return true;
 }
@@ -88,6 +90,28 @@ static Value weaken(const Call *call, const Arguments *arguments, Value result) 
     return value_of_element(result.node->dtype, &result.node->value);
 }
 
+// Only an elementwise result is cast and broadcast, since `out` would change how NumPy computes
+// any other.
+static Value write_out(Env *env, const Op *op, Value result, Value out) {
+    Node *from = cell_check_writable(env, out) ? value_to_node(env, result, DTYPE_NONE) : NULL;
+    if (!from)
+        return NO_VALUE;
+    const Node *to = out.node;
+    Shape shape = *from->shape;
+    if (!op_is_elementwise(op) && from->dtype != to->dtype)
+        return FAIL_VALUE(env->error, ERROR_TYPE, "out must be %s, as the result is, not %s",
+                          dtype_name(from->dtype), dtype_name(to->dtype));
+    if (!check_casting(env, from->dtype, to->dtype, span_of("same_kind")) ||
+        (op_is_elementwise(op) && !shape_broadcast(&shape, to->shape, &shape, env->error)))
+        return NO_VALUE;
+    if (!shape_equal(&shape, to->shape))
+        return FAIL_VALUE(env->error, ERROR_VALUE, "out has the shape %s, but the result %s",
+                          shape_text(to->shape).text, shape_text(&shape).text);
+    return index_write(env, out, (Value){VALUE_ELLIPSIS}, value_array(from), COMBINE_REPLACE)
+               ? cell_read(env, out)
+               : NO_VALUE;
+}
+
 static Value build(Env *env, const Op *op, const Arguments *given) {
     const Value values =
         cell_read_within(env, (Value){VALUE_TUPLE, .items = given->values, .count = given->count},
@@ -95,12 +119,15 @@ static Value build(Env *env, const Op *op, const Arguments *given) {
     Arguments arguments = *given;
     arguments.values = values.items;
     Call bound = {env, env->graph, op, given->bare, {{0}}, op->flags};
-    if (values.kind == VALUE_ABSENT || !bind(&bound, &arguments))
+    Value out = NO_VALUE;
+    if (values.kind == VALUE_ABSENT || !bind(&bound, &arguments, &out))
         return NO_VALUE;
     Call call = bound;
     const Value result = weaken(&call, &arguments, op->build(&call));
     bound.flags = call.flags;
-    return error_failed(env->error) ? NO_VALUE : cell_share(&bound, result);
+    if (error_failed(env->error))
+        return NO_VALUE;
+    return out.kind == VALUE_ABSENT ? cell_share(&bound, result) : write_out(env, op, result, out);
 }
 
 Value op_call(Env *env, const Op *op, const Arguments *arguments) {

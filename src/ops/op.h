@@ -82,7 +82,7 @@ typedef struct {
 
 typedef struct Op {
     const char *names;      // separated by spaces; "ndarray.NAME" makes it a method
-    const char *parameters; // as in Python; an `out` accepts only None
+    const char *parameters; // as in Python; op_call writes the result to an `out`
     Rule rule;
     const char *help;
     Value (*build)(Call *call); // NO_VALUE, with the error set, on failure

@@ -8,7 +8,7 @@ PAGE = ROOT / "docs/functions.md"
 INTRODUCTION = """# Functions
 
 Generated from the function table, which `GET /v1/ops` also gives. A name that begins with a dot
-is a method or attribute of arrays. `out` accepts only `None`.
+is a method or attribute of arrays.
 """
 
 

@@ -81,7 +81,7 @@ def test_names_are_locals_then_inputs_then_stored_then_numpy(server):
         ("weigths", "NameError", 1, 1, "did you mean 'weights'"),
         ("np.random.rndn(2)", "AttributeError", 1, 11, "did you mean 'randn'"),
         ("a[3]", "IndexError", 1, 2, "index 3 is out of bounds for axis 0 with size 3"),
-        ("sum(a, out=a)", "TypeError", 1, 1, "'out'"),
+        ("sum(a, where=a)", "TypeError", 1, 1, "'where'"),
         ("sum(a", "SyntaxError", 1, 6, "')'"),
         ("1 +* 2", "SyntaxError", 1, 4, "'*'"),
         ("1 2", "SyntaxError", 1, 3, "'2'"),

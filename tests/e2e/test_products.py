@@ -308,7 +308,7 @@ def test_numpys_errors(server):
 @pytest.mark.parametrize(
     "program, named",
     [
-        ("matmul(eye(2), eye(2), out=eye(2))", "'out'"),
+        ("matmul(eye(2), eye(2), out=eye(3))", "out has the shape"),
         ("matmul(eye(2), eye(2), axes=[(0, 1)] * 3)", "'axes'"),
         ("einsum('ii', eye(2), casting='unsafe')", "'casting'"),
         ("einsum('ii', eye(2), optimize=['einsum_path', (0,)])", "optimize"),

@@ -245,3 +245,25 @@ def test_more_variables_than_liveness_tracks(server):
     names = [f"v{i}" for i in range(300)]
     steps = "".join(f"    {b} = {a} + 1\n" for a, b in zip(names, names[1:], strict=False))
     check(server, f"v0 = arange(3)\nfor i in range(3):\n{steps}    v0 = v299\nv0, v280")
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "v = x[::-1]; r = add(x, v, out=x); r[0] = 9; x, v",
+        "multiply(x[1:], x[:-1], x[1:]); clip(x, 0, 5, out=x); x",
+        "y = zeros((2, 3, 4), 'f4'); sqrt(x, out=y); greater(x, 3, out=y[0]); y",
+        "y = zeros(4); sum(x, axis=0, out=y); dot(x, y, out=x[:, 0].copy()), y",
+        "for i in range(5): subtract(x, 1, out=x)\nx",
+        "add(x, 0.5, out=zeros((3, 4), int))",
+        "add(x, 1, out=zeros(4))",
+        "add(x, 1, out=3)",
+        "add(x, 1, out=broadcast_to(x[0], (3, 4)))",
+    ],
+)
+def test_a_result_goes_into_out(server, program):
+    check(server, program, 1, x=np.arange(12.0).reshape(3, 4))
+
+
+def test_round_of_a_scalar_is_pythons(server):
+    assert server.run("x = arange(5.); x[round(x.mean() + 0.5)], zeros(round(x[3])).size") == (2, 3)
