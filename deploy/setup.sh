@@ -6,7 +6,7 @@ BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libmicrohttpd-dev lib
     libsleef-dev libxxhash-dev uthash-dev zlib1g-dev libgrpc-dev libprotobuf-c-dev
     protobuf-c-compiler protobuf-compiler libopenblas0)
 
-say() { printf '\n== %s\n' "$*" >&2; }
+say() { printf '\n== %s (at %d s)\n' "$*" "$SECONDS" >&2; }
 die() { printf '%s\n' "$*" >&2 && exit 1; }
 
 # Installs those of the Debian or Ubuntu packages that are missing.

@@ -9,6 +9,7 @@ import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from harness import BINARY, ApiError, Client, encode
 from oracle import DTYPES, check, random_array
@@ -106,6 +107,18 @@ def test_nvrtc_compiles_every_function(dtype):
         extremes = "max(x) + argmin(x) + sum(x) + prod(x), var(x) + min(x) + argmax(x)"
         server.upload("x", random_array(8, dtype))
         assert server.stats(f"{total}, {extremes}")["compiled"] >= 3
+
+
+@pytest.mark.parametrize("size", [5, 2**20, 2**21, 3 * 2**20 + 7])
+def test_transfers_wait_for_their_copies(standin, size):
+    data = np.random.default_rng(size).bytes(size)
+    for client, options in ((standin, {"shape": [size]}), (standin.rpc, {})):
+        client.send_file("x", data, format="raw", dtype="u1", device="cuda:0", **options)
+        client.post("x", device="cuda:1", store="x")
+        assert client.fetch_file("x") == data
+        with pytest.raises(ApiError, match="^400"):
+            client.send_file("x", iter([data]), format="raw", dtype="u1", shape=[size + 1])
+        client.delete("x")
 
 
 def test_a_full_gpu_fails_the_request_alone(standin):

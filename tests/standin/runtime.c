@@ -1,4 +1,5 @@
-// The runtime's calls. Everything happens at once, so there is never anything to wait for.
+// The runtime's calls. Everything happens at once, but for a copy on a stream without a priority,
+// as a transfer's is. That happens as late as it may, so that a missing wait shows.
 #include "standin.h"
 
 #include <cuda_runtime_api.h>
@@ -74,12 +75,30 @@ cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t 
     memset(devPtr, value, count);
     return USES(stream);
 }
+
+struct CUstream_st {
+    bool defers;
+    void *to;
+    const void *from;
+    size_t count;
+};
+
+static cudaError_t finish_copy(cudaStream_t stream) {
+    standin_require(stream, 1, __func__);
+    if (stream->count == 0)
+        return cudaSuccess;
+    standin_require(stream->to, stream->count, __func__);
+    standin_require(stream->from, stream->count, __func__);
+    memcpy(stream->to, stream->from, stream->count);
+    stream->count = 0;
+    return cudaSuccess;
+}
+
 cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind,
                             cudaStream_t stream) {
-    standin_require(dst, count, __func__);
-    standin_require(src, count, __func__);
-    memcpy(dst, src, count);
-    return USES(stream);
+    finish_copy(stream);
+    *stream = (struct CUstream_st){stream->defers, dst, src, count};
+    return stream->defers ? cudaSuccess : finish_copy(stream);
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPriority) {
@@ -87,19 +106,21 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPr
     return cudaSuccess;
 }
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags) {
-    return CREATES(pStream, 1);
+    *pStream = standin_create(sizeof **pStream);
+    (*pStream)->defers = true;
+    return cudaSuccess;
 }
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned flags, int priority) {
-    return CREATES(pStream, 1);
+    return CREATES(pStream, sizeof **pStream);
 }
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     return DESTROYS(stream);
 }
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-    return USES(stream);
+    return finish_copy(stream);
 }
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-    return USES(stream);
+    return finish_copy(stream);
 }
 cudaError_t cudaEventCreate(cudaEvent_t *event) {
     return CREATES(event, 1);
