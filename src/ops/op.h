@@ -100,6 +100,8 @@ extern const Op ops_products[], ops_solvers[], ops_decompositions[], ops_norms[]
     ops_fourier[], ops_signals[];
 extern const Op ops_indexing[], ops_writing[], ops_joining[], ops_running[], ops_tiling[],
     ops_sorting[], ops_sets[], ops_quantiles[], ops_binning[], ops_missing[], ops_differences[];
+extern const Op ops_kinds[], ops_grids[], ops_editing[], ops_cases[], ops_set_algebra[],
+    ops_ufunc_methods[], ops_polynomials[], ops_samples[], ops_representation[], ops_histograms[];
 
 static inline Span op_name(const Op *op) {
     Span names = span_of(op->names);
