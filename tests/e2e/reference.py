@@ -1,5 +1,6 @@
 """Writes docs/functions.md from the server's function table."""
 
+import importlib
 from itertools import groupby
 
 from harness import ROOT, Server
@@ -10,10 +11,48 @@ INTRODUCTION = """# Functions
 Generated from the function table, which `GET /v1/ops` also gives. A name that begins with a dot
 is a method or attribute of arrays.
 """
+COVERAGE = """## How much of NumPy
+
+{there} of NumPy's {total} public functions are here. The count takes each name in a module's
+`__all__` that can be called and is no class, so an alias such as `abs` counts and a method does
+not. A function takes the parameters listed below, and refuses any other by name. The deliberate
+differences from NumPy are listed for [programs](programs.md#differences-from-numpy),
+[linear algebra](linalg.md#differences-from-numpy) and
+[random numbers](random.md#differences-from-numpy). Of the Python Array API standard 2025.12, only
+the function `from_dlpack` is missing.
+
+| Module | Here | Missing |
+| --- | --- | --- |"""
+
+
+def table_names(server):
+    return {name for op in server.get("/v1/ops")["ops"] for name in [op["name"], *op["aliases"]]}
+
+
+def coverage(server):
+    """For each of NumPy's modules, its public functions that the table has, and the others."""
+    known, modules = table_names(server), {}
+    for prefix in ("", "linalg.", "fft.", "random."):
+        module = importlib.import_module(f"numpy.{prefix}".rstrip("."))
+        members = {name: getattr(module, name) for name in module.__all__}
+        public = {n for n, m in members.items() if callable(m) and not isinstance(m, type)}
+        there = {name for name in public if prefix + name in known}
+        modules[module.__name__] = there, public - there
+    return modules
+
+
+def render_coverage(server):
+    modules = coverage(server)
+    there, missing = (sum(map(len, part)) for part in zip(*modules.values(), strict=True))
+    lines = [COVERAGE.format(there=there, total=there + missing)]
+    for module, (here, absent) in modules.items():
+        names = ", ".join(f"`{name}`" for name in sorted(absent))
+        lines.append(f"| `{module}` | {len(here)} of {len(here) + len(absent)} | {names} |")
+    return [*lines, ""]
 
 
 def render(server):
-    lines = [INTRODUCTION]
+    lines = [INTRODUCTION, *render_coverage(server)]
     for family, ops in groupby(server.get("/v1/ops")["ops"], lambda op: op["family"]):
         lines += [f"## {family}\n", "| Function | Gives | Also as |", "| --- | --- | --- |"]
         for op in ops:
