@@ -24,7 +24,7 @@ static const Flag flags[] = {
     {"memory-limit", "SIZE", NULL, FLAG_SIZE, AT(service.scheduler.memory_limit),
      "for each device, such as 512MiB; 90% of it unless given"},
     {"cuda-path", "DIR", NULL, FLAG_TEXT, AT(service.scheduler.cuda_path),
-     "where to look first for NVRTC and cuRAND"},
+     "where to look first for NVIDIA's libraries"},
     {"cuda-arch", "ARCH", NULL, FLAG_TEXT, AT(service.scheduler.cuda_architecture),
      "a target such as compute_52 in place of the GPU's own"},
     {"cpu-threads", "N", "0", FLAG_COUNT, AT(service.scheduler.cpu_threads),

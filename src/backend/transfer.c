@@ -71,8 +71,8 @@ bool transfer_flush(Transfer *transfer, Error *error) {
 }
 
 static bool fetch_block(Transfer *transfer, size_t start, Error *error) {
-    return start >= transfer->buffer->bytes ||
-           (await_block(transfer, start, error) && copy_block(transfer, COPY_TO_HOST, start, error));
+    return start >= transfer->buffer->bytes || (await_block(transfer, start, error) &&
+                                                copy_block(transfer, COPY_TO_HOST, start, error));
 }
 
 bool transfer_read(Transfer *transfer, size_t most, Span *bytes, Error *error) {

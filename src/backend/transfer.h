@@ -8,8 +8,8 @@
 
 // Starts as {.buffer = b}, and then either reads or writes. End it with transfer_close.
 typedef struct {
-    Buffer *buffer;  // borrowed
-    size_t position; // bytes written or read so far
+    Buffer *buffer;   // borrowed
+    size_t position;  // bytes written or read so far
     Stage *stages[2]; // for the even and the odd blocks; the buffer is retained while there are any
 } Transfer;
 

@@ -75,6 +75,9 @@ static bool bind(Call *call, const Arguments *arguments, Value *out) {
                         SPAN_PRINT(signature.names[i]), call->op->parameters);
         if (value_is_given(call->args[i]) && span_is(signature.names[i], "out"))
             *out = call->args[i];
+        if (value_is_given(call->args[i]) && span_is(signature.names[i], "device"))
+            return FAIL(error, ERROR_VALUE,
+                        "the argument 'device' must be None; the request chooses the device");
     }
     return true;
 }

@@ -88,13 +88,13 @@ static Value build_identity(Call *call) {
     return make_eye(call, call->args[0], NO_VALUE, NO_VALUE, call->args[1]);
 }
 
-#define FILLED "shape, dtype=float, order='C'"
-#define LIKE "a, dtype=None, order='K', *, shape=None"
+#define FILLED "shape, dtype=float, order='C', *, device=None"
+#define LIKE "a, dtype=None, order='K', *, shape=None, device=None"
 
 const Op ops_creation[] = {
     {"array", "object, dtype=None, *, order='K', copy=True, ndmin=0", RULE_OTHER,
      "An array of a number, nested lists or another array.", build_array, 0, OP_CREATES},
-    {"asarray asanyarray", "a, dtype=None, order=None, *, copy=None", RULE_OTHER,
+    {"asarray asanyarray", "a, dtype=None, order=None, *, copy=None, device=None", RULE_OTHER,
      "The argument as an array.", build_array, 0, OP_CREATES | OP_VIEW},
     {"ascontiguousarray", "a, dtype=None", RULE_OTHER,
      "The argument as an array with at least one axis.", build_array, 1, OP_VIEW | OP_ROW_MAJOR},
@@ -107,17 +107,17 @@ const Op ops_creation[] = {
     {"ones", FILLED, RULE_OTHER, "An array of ones.", build_filled, 1, OP_CREATES},
     {"empty", FILLED, RULE_OTHER, "An array whose values do not matter; they are zeros.",
      build_filled, 0, OP_CREATES},
-    {"full", "shape, fill_value, dtype=None, order='C'", RULE_OTHER, "An array of one value.",
-     build_filled, GIVEN_FILL, OP_CREATES},
+    {"full", "shape, fill_value, dtype=None, order='C', *, device=None", RULE_OTHER,
+     "An array of one value.", build_filled, GIVEN_FILL, OP_CREATES},
     {"zeros_like", LIKE, RULE_SAME, "Zeros with the shape and dtype of a.", build_like, 0,
      OP_CREATES},
     {"ones_like", LIKE, RULE_SAME, "Ones with the shape and dtype of a.", build_like, 1,
      OP_CREATES},
     {"empty_like", LIKE, RULE_SAME, "As empty, with the shape and dtype of a.", build_like, 0,
      OP_CREATES},
-    {"full_like", "a, fill_value, dtype=None, order='K', *, shape=None", RULE_SAME,
+    {"full_like", "a, fill_value, dtype=None, order='K', *, shape=None, device=None", RULE_SAME,
      "One value with the shape and dtype of a.", build_like, GIVEN_FILL, OP_CREATES},
-    {"eye", "N, M=None, k=0, dtype=float, order='C'", RULE_OTHER,
+    {"eye", "N, M=None, k=0, dtype=float, order='C', *, device=None", RULE_OTHER,
      "A matrix with ones on its k-th diagonal.", build_eye},
     {"identity", "n, dtype=float", RULE_OTHER, "The identity matrix.", build_identity},
     {NULL},

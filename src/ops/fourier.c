@@ -145,7 +145,7 @@ static Value build_shift(Call *call) {
 
 #define ONE "a, n=None, axis=-1, norm=None, out=None"
 #define SEVERAL "a, s=None, axes=None, norm=None, out=None"
-#define FREQUENCIES "n, d=1.0, *, dtype=None"
+#define FREQUENCIES "n, d=1.0, *, dtype=None, device=None"
 #define TRANSFORM(name, parameters, help, code)                                                    \
     { "fft." name, parameters, RULE_OTHER, help, build_transform, code }
 

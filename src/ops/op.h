@@ -26,10 +26,11 @@
 typedef enum { RULES(RULE_ENUMERATOR) } Rule;
 
 enum {
-    OP_REAL = 1,       // refuses complex operands
-    OP_WHOLE = 2,      // refuses floating and complex operands
-    OP_ATTRIBUTE = 4,  // read as x.name, without a call
-    OP_OVERLOADED = 8, // with several positional arguments, the bare name is "builtins.NAME"
+    OP_REAL = 1,         // refuses complex operands
+    OP_WHOLE = 2,        // refuses floating and complex operands
+    OP_ATTRIBUTE = 4,    // read as x.name, without a call
+    OP_OVERLOADED = 8,   // with several positional arguments, the bare name is "builtins.NAME"
+    OP_SUBSCRIPTED = 16, // called as name[key]
     OP_MAX_PARAMETERS = 10,
 };
 

@@ -150,9 +150,10 @@ static Value build_logspace(Call *call) {
 }
 
 const Op ops_ranges[] = {
-    {"arange", "start=0, stop=None, step=1, dtype=None", RULE_OTHER,
+    {"arange", "start=0, stop=None, step=1, dtype=None, *, device=None", RULE_OTHER,
      "Values from start up to stop, by a step; a single bound is stop.", build_arange},
-    {"linspace", "start, stop, num=50, endpoint=True, retstep=False, dtype=None, axis=0",
+    {"linspace",
+     "start, stop, num=50, endpoint=True, retstep=False, dtype=None, axis=0, *, device=None",
      RULE_OTHER, "num evenly spaced values from start to stop.", build_linspace},
     {"logspace", "start, stop, num=50, endpoint=True, base=10.0, dtype=None, axis=0", RULE_OTHER,
      "base to the powers of a linspace.", build_logspace},

@@ -2,6 +2,7 @@
 #include "ops/cell.h"
 #include "ops/index.h"
 #include "ops/operator.h"
+#include "ops/table.h"
 
 static Value index_sequence(Env *env, Value sequence, Value index) {
     Range range;
@@ -39,6 +40,8 @@ Value operator_subscript(Env *env, Value value, Value index) {
         return index_read(env, value, index);
     if (value_is_sequence(value))
         return index_sequence(env, value, index);
+    if (value.kind == VALUE_FUNCTION && value.op->flags & OP_SUBSCRIPTED)
+        return op_call(env, value.op, &(Arguments){&index, NULL, 1, 1, false});
     if (value.kind != VALUE_DICT)
         return FAIL_VALUE(env->error, ERROR_TYPE, "a '%s' cannot be indexed",
                           value_type_name(value));

@@ -31,9 +31,9 @@ typedef struct Value {
     bool is_shape; // a tuple that is returned as one array
     // In a dry run: data decides this number, or this array's shape, and what is here stands in.
     bool guessed;
-    bool is_plain;     // a collection that is known to hold only numbers, strings and the like
-    bool is_read_only; // of an array
-    struct Cell *cell; // of an array, list or dict; NULL for one of NumPy's scalars
+    bool is_plain;      // a collection that is known to hold only numbers, strings and the like
+    bool is_read_only;  // of an array
+    struct Cell *cell;  // of an array, list or dict; NULL for one of NumPy's scalars
     const char *fields; // of a named tuple: its items' names, separated by spaces; else NULL
     union {
         Integer integer; // also a bool

@@ -1,6 +1,9 @@
 """The table has the functions of the Python Array API standard 2025.12, and most of NumPy's."""
 
+import pytest
 import reference
+from harness import ApiError
+from oracle import check
 
 CORE = """abs acos acosh add all any arange argmax argmin argsort asarray asin asinh astype atan
 atan2 atanh bitwise_and bitwise_invert bitwise_left_shift bitwise_or bitwise_right_shift bitwise_xor
@@ -26,6 +29,15 @@ def test_only_from_dlpack_is_missing(server):
     assert [len(names) for names in parts.values()] == [135, 25, 14]
     standard = {prefix + name for prefix, names in parts.items() for name in names}
     assert standard - reference.table_names(server) == {"from_dlpack"}
+
+
+def test_device_is_none(server):
+    calls = """asarray([1]; arange(3; empty(0; empty_like([]; eye(2; full(2, 1; full_like([1], 2;
+        linspace(0, 1, 3; ones(2; ones_like([1]; zeros(2; zeros_like([1]; astype(ones(1), int;
+        fft.fftfreq(4; fft.rfftfreq(4"""
+    check(server, ", ".join(f"{call.strip()}, device=None)" for call in calls.split(";")))
+    with pytest.raises(ApiError, match="the request chooses the device"):
+        server.run("zeros(2, device='cuda:0')")
 
 
 def test_at_least_380_of_numpys_functions_are_there(server):

@@ -21,6 +21,9 @@ isscalar(1), isscalar(x), isscalar(x[0, 0, 0]), isscalar(array(1)), isscalar([1]
 GRIDS = """
 indices((2, 3)), indices([4], 'f4'), indices(()), indices((2, 0)), *indices((2, 1, 3), sparse=True), tri(3), tri(2, 4, 1, bool), tri(3, k=-1), tri(0), tri(-1)
 indices(3)
+np.mgrid[0:3, 1:8:2], mgrid[:4], mgrid[0:1:5j], mgrid[0.1:1:0.3, 5:0:-2], mgrid[-1:1:3j, :2], mgrid[:0, :2], mgrid[1:3,], *ogrid[:2, 0:1:3j], ogrid[2:5], mgrid[2:3:1j]
+i, j = mgrid[:2, :3]; i += j; i, j
+mgrid[0:1:0, :2]
 *tril_indices(4), *triu_indices(3, 1, 5), *tril_indices(3, -5), *triu_indices(0), *tril_indices_from(x[0], 1), *triu_indices_from(x[0].T)
 tril_indices_from(x)
 x[0][diag_indices(4)] = 0; x, *diag_indices(2, 3), *diag_indices(0), *diag_indices_from(x[0, :, :5])

@@ -70,9 +70,10 @@ static bool measure(Load *load, Client *clients, size_t count, int64_t *samples)
         return false;
     qsort(samples, total, sizeof *samples, compare);
     const int64_t median = samples[total / 2], slow = samples[total * 99 / 100];
-    printf("{\"median_ms\": %.5f, \"p99_ms\": %.5f, \"per_second\": %.0f, \"gb_per_second\": %.3f}\n",
-           (double)median / MILLISECOND, (double)slow / MILLISECOND,
-           (double)total / (double)longest * SECOND, (double)bytes / (double)longest);
+    printf(
+        "{\"median_ms\": %.5f, \"p99_ms\": %.5f, \"per_second\": %.0f, \"gb_per_second\": %.3f}\n",
+        (double)median / MILLISECOND, (double)slow / MILLISECOND,
+        (double)total / (double)longest * SECOND, (double)bytes / (double)longest);
     return true;
 }
 
