@@ -122,7 +122,7 @@ static Node *read_probabilities(Env *env, Value given, int64_t count, int64_t ne
         error_set(env->error, ERROR_VALUE,
                   "p has the shape %s, but there are %s things to pick from",
                   shape_text(p->shape).text, integer_text(count).text);
-    if (error_failed(env->error))
+    if (!p || error_failed(env->error))
         return NULL;
     const double slack = p->dtype == DTYPE_FLOAT16   ? 0x1p-5
                          : p->dtype == DTYPE_FLOAT32 ? 3.5e-4

@@ -61,7 +61,14 @@ Lu factor_lu(Env *env, Node *a) {
         {SLOT_OVERWRITTEN, matrix_transposed(graph, a)},
         {SLOT_RESULT, matrix_zeros(graph, a, DTYPE_INT32, 1, along_extent(a, -1), 0)}};
     Node *status = run(env, LIBRARY_LU, 0, slots);
-    return (Lu){slots[0].node, slots[1].node, status};
+    if (!status || a->shape->size == 0)
+        return (Lu){slots[0].node, slots[1].node, status};
+    // cuSOLVER can lose a NaN and give finite factors, so one spoils all of its matrix's here.
+    Node *spoilt =
+        along_reduce_set(env, "any", UNARY(is_nan, a), (AxisSet)3 << (a->shape->axes - 2));
+    Node *everywhere = along_insert(graph, along_insert(graph, spoilt, -1), -1);
+    return (Lu){WHERE(everywhere, NUMBER(a, F64_NAN), slots[0].node), slots[1].node,
+                WHERE(spoilt, NUMBER(status, 0), status)};
 }
 
 Node *factor_lu_solve(Env *env, const Lu *lu, Node *b) {

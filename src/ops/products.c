@@ -259,11 +259,11 @@ static Value build_multi_dot(Call *call) {
     Env *env = call->env;
     Graph *graph = call->graph;
     const Value arrays = call->args[0];
-    if (!value_is_sequence(arrays) || arrays.count < 2 || arrays.count > MAX_CHAIN)
+    const int last = value_is_sequence(arrays) ? (int)MIN(arrays.count, MAX_CHAIN + 1) - 1 : 0;
+    if (last < 1 || last >= MAX_CHAIN)
         return FAIL_VALUE(env->error, ERROR_VALUE, "a list of 2 to %d arrays is needed", MAX_CHAIN);
-    if (arrays.count == 2)
+    if (last == 1)
         return op_call_named(env, "dot", arrays.items, 2);
-    const int last = (int)arrays.count - 1;
     Chain chain = {0};
     DType dtype = DTYPE_NONE;
     AxisSet added = 0;

@@ -8,10 +8,9 @@ static bool convert_operands(Env *env, Value *values, size_t count, Node **nodes
     DType dtype;
     if (!operands_promote(env, values, count, &dtype))
         return false;
-    for (size_t i = 0; i < count; i++)
-        nodes[i] =
-            value_to_real_node(env, values[i], dtype == DTYPE_FLOAT32 ? dtype : DTYPE_FLOAT64);
-    return !error_failed(env->error);
+    dtype = dtype == DTYPE_FLOAT32 ? dtype : DTYPE_FLOAT64;
+    return (nodes[0] = value_to_real_node(env, values[0], dtype)) &&
+           (count == 1 || (nodes[1] = value_to_real_node(env, values[1], dtype)));
 }
 
 // `code` is the count of operands.
@@ -121,11 +120,12 @@ static Value build_logsumexp(Call *call) {
 static Value build_softmax(Call *call) {
     Env *env = call->env;
     Graph *graph = call->graph;
-    Node *x;
+    Node *nodes[2];
     AxisSet axes;
-    if (!convert_operands(env, call->args, 1, &x) ||
-        !argument_axes(env, call->args[1], x->shape, &axes))
+    if (!convert_operands(env, call->args, 1, nodes) ||
+        !argument_axes(env, call->args[1], nodes[0]->shape, &axes))
         return NO_VALUE;
+    Node *x = nodes[0];
     if (x->shape->size == 0)
         return value_array(x);
     Node *below = SUBTRACT(x, reduce_in_place(graph, REDUCER_max, x, axes));

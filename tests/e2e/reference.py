@@ -3,9 +3,11 @@
 import importlib
 from itertools import groupby
 
+import numpy as np
 from harness import ROOT, Server
 
 PAGE = ROOT / "docs/functions.md"
+VERSION = ".".join(np.__version__.split(".")[:2])
 INTRODUCTION = """# Functions
 
 Generated from the function table, which `GET /v1/ops` also gives. A name that begins with a dot
@@ -13,10 +15,10 @@ is a method or attribute of arrays.
 """
 COVERAGE = """## How much of NumPy
 
-{there} of NumPy's {total} public functions are here. The count takes each name in a module's
-`__all__` that can be called and is no class, so an alias such as `abs` counts and a method does
-not. A function takes the parameters listed below, and refuses any other by name. The deliberate
-differences from NumPy are listed for [programs](programs.md#differences-from-numpy),
+{there} of the {total} public functions of NumPy {version} are here. The count takes each name in a
+module's `__all__` that can be called and is no class, so an alias such as `abs` counts and a
+method does not. A function takes the parameters listed below, and refuses any other by name. The
+deliberate differences from NumPy are listed for [programs](programs.md#differences-from-numpy),
 [linear algebra](linalg.md#differences-from-numpy) and
 [random numbers](random.md#differences-from-numpy). Of the Python Array API standard 2025.12, only
 the function `from_dlpack` is missing.
@@ -44,7 +46,7 @@ def coverage(server):
 def render_coverage(server):
     modules = coverage(server)
     there, missing = (sum(map(len, part)) for part in zip(*modules.values(), strict=True))
-    lines = [COVERAGE.format(there=there, total=there + missing)]
+    lines = [COVERAGE.format(there=there, total=there + missing, version=VERSION)]
     for module, (here, absent) in modules.items():
         names = ", ".join(f"`{name}`" for name in sorted(absent))
         lines.append(f"| `{module}` | {len(here)} of {len(here) + len(absent)} | {names} |")

@@ -32,6 +32,8 @@ def run(server, folder, command, text):
 
 
 def test_the_reference_page_is_current(server):
+    if f"numpy=={reference.VERSION}." not in (ROOT / "tests/requirements.txt").read_text():
+        pytest.skip("the page counts the functions of the NumPy in tests/requirements.txt")
     assert reference.PAGE.read_text() == reference.render(server), "run tests/e2e/reference.py"
 
 

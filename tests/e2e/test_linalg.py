@@ -116,7 +116,15 @@ def test_determinants_at_the_edges(server):
         )
     ]
     check_close(server, programs, 2048)
-    assert np.isnan(server.run("linalg.det([[nan, 1], [1, 1]])"))
+
+
+def test_a_nan_spoils_its_own_matrix_alone(server):
+    a = np.array([[[np.nan, 1], [1, 1]], [[0, 0], [0, np.nan]], [[2, 0], [0, 4]]])
+    program = "linalg.det(a), linalg.inv(a), linalg.solve(a, ones(2)), linalg.det(a[0])"
+    *stacks, single = server.run(program, a=a)
+    assert np.isnan(single) and all(
+        np.isnan(s[:2]).all() and np.isfinite(s[2]).all() for s in stacks
+    )
 
 
 @pytest.mark.parametrize("dtype", INEXACT)

@@ -75,14 +75,15 @@ def test_what_is_drawn_at_once_is_freed(server):
     assert abs(server.run(program) - 20) < 0.1
 
 
-def test_library_calls_hold_memory_flat(server):
+def test_library_calls_hold_memory_flat(server, device):
     u = random_array((256, 256), "float64") / 40
     server.upload("u", u)
     program = loop(
         "v = tanh(v @ u) + fft.ifft(fft.fft(v)).real", "v[i] = linalg.solve(u, v[0]) / 1e4"
     )
     few, many = (server.stats(program.format(steps=steps), store="v") for steps in (3, 30))
-    assert many["peak_bytes"] == few["peak_bytes"] <= 12 * u.nbytes
+    workspace = 32 << 20 if device.startswith("cuda") else 0  # cuBLAS's, as the manual states
+    assert many["peak_bytes"] == few["peak_bytes"] <= 12 * u.nbytes + workspace
     check(server, program.format(steps=3), 0, 1e-9, u=u)
 
 
