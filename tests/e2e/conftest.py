@@ -64,4 +64,4 @@ def gpu(device):
 @pytest.fixture
 def full_speed():
     if os.environ.get("TEST_SANITIZED"):
-        pytest.skip("billions of elements take too long under the sanitizers")
+        pytest.skip("it takes long, and the sanitizers would see nothing new in it")

@@ -95,7 +95,7 @@ def test_kernels_are_compiled_once_for_all_sizes_constants_and_callers(standin):
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
-def test_nvrtc_compiles_every_function(dtype):
+def test_nvrtc_compiles_every_function(full_speed, dtype):
     def fits(call):
         return server.send("POST", "/v1/eval?dry_run", f"x = ones(8, '{dtype}'); {call}")[0] == 200
 
