@@ -18,7 +18,8 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libxxhash zlib jansson)
 file(GLOB sources CONFIGURE_DEPENDS ${root}/src/base/*.c ${root}/src/format/*.c)
 list(FILTER sources EXCLUDE REGEX "/(log|document|decimal|writer|npz_writer).c$")
 foreach(name src/array/buffer src/array/dtype src/array/shape src/backend/device src/backend/shelf
-    src/backend/transfer src/lang/lexer src/lang/parser src/ops/operator
+    src/backend/transfer src/lang/lexer src/lang/descent src/lang/expressions src/lang/parser
+    src/ops/operator
     server/http/json_split server/http/operand
     server/http/request)
   list(APPEND sources ${root}/${name}.c)
