@@ -41,8 +41,9 @@ def safetensors(*tensors):
 PROGRAMS = [
     "x = arange(6).reshape(2, -1)[::-1, None, ...]; {'a': x.T @ x, \"b\": (1e-3, 0x1F, 2j)}",
     "a, b = 1_000 // 3 ** -2, not x < 1 <= y and ~z | 4  # note\nsum([a, b], axis=0) if a else b",
-    "def f(a: int, b=1) -> int:\n  while a:\n    if b: break\n    elif a: continue\n    else: pass\n"
-    "  return a\nfor i, (j, *k) in x: x[i] //= f(*k, b=j)\nelse: x @= x\nx is not None",
+    "def f(a: int, b=1) -> int:\n  while a:\n    if b: break\n    elif a: continue\n"
+    "    else: pass\n  return a\nfor i, (j, *k) in x: x[i] //= f(*k, b=j)\n"
+    "else: x @= x\nx is not None",
     "0:10, ::2",
     *(
         program
