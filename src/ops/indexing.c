@@ -136,7 +136,8 @@ static Value build_ix(Call *call) {
         Node *a = value_to_node(env, given.items[i], DTYPE_NONE);
         if (!a || a->shape->axes != 1)
             return FAIL_VALUE(env->error, ERROR_VALUE, "each argument must have one axis");
-        a = a->dtype == DTYPE_BOOL || a->shape->size == 0 ? index_nonzero(env, a) : a;
+        if (a->dtype == DTYPE_BOOL || a->shape->size == 0)
+            a = call->is_probe ? graph_index(call->graph, a->shape) : index_nonzero(env, a);
         items[i] = value_array(arrays_insert_axes(
             call->graph, a, (((AxisSet)1 << given.count) - 1) ^ (AxisSet)1 << i));
     }

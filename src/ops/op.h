@@ -78,7 +78,8 @@ typedef struct {
     const struct Op *op;
     bool bare;                     // called without `np.`
     Value args[OP_MAX_PARAMETERS]; // in the order of op->parameters; absent where not given
-    int flags; // the row's; the builder may change those that describe its result
+    int flags;     // the row's; the builder may change those that describe its result
+    bool is_probe; // for a view's strides: the first argument is a stand-in, and has no values
 } Call;
 
 typedef struct Op {

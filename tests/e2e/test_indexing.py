@@ -144,3 +144,8 @@ def test_a_bad_index_on_the_device_never_wraps(server, program, index):
         server.run(program)
     assert bad.value.type == "IndexError"
     assert server.run("x").tolist() == list(range(10))
+
+
+def test_ix_takes_masks_and_shares_its_index_arrays(server):
+    program = "i = array([2, 0]); grid = ix_(x[:, 0] > 0, i); i[0] = 1; x[grid], grid[0], grid[1]"
+    check(server, program, x=np.arange(12).reshape(3, 4))
