@@ -9,10 +9,7 @@ import numpy as np
 import pytest
 from harness import ApiError, Client, npy_bytes, wait_until
 from oracle import DTYPES, assert_same, edge_values, random_array
-
-
-def pieces(data, size):
-    return (data[start : start + size] for start in range(0, len(data), size))
+from rpc import pieces
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
