@@ -1,5 +1,6 @@
 // What arrayd takes from cuRAND. XORWOW is its default generator, and CuPy's.
 #include "backend/cuda/gpu.h"
+#include "backend/cuda/lane.h"
 
 struct Generator {
     const Curand *curand;

@@ -1,5 +1,6 @@
 #include "backend/cuda/gpu.h"
 
+#include "backend/cuda/lane.h"
 #include "backend/cuda/maths.h"
 #include "base/log.h"
 

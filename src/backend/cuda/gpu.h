@@ -10,11 +10,6 @@
 
 #include <cuda_runtime_api.h>
 
-enum {
-    GPU_TICKETS = 4096,          // the most tiles that a split reduction may have
-    GPU_SCRATCH_BYTES = 2 << 20, // partial states beyond this come from the pool
-};
-
 typedef struct GpuStage {
     Stage stage;
     cudaStream_t stream;
@@ -35,28 +30,11 @@ typedef struct {
     int idle_stage_count;
 } Gpu;
 
-typedef struct {
-    Lane lane;
-    cudaStream_t stream;
-    struct GpuMaths *maths; // NULL until the first library call
-    cudaEvent_t began, ended;
-    u32 *tickets; // and after them the scratch
-} GpuLane;
-
 bool gpu_enter(Gpu *gpu, Error *error);
 
 // True on success. Otherwise sets the error, and marks the device as broken if that is for good.
 bool gpu_check(Gpu *gpu, cudaError_t status, const char *action, Error *error);
 bool gpu_check_driver(Gpu *gpu, CUresult status, const char *action, Error *error);
-
-// Waits until the lane is idle, and stops its kernels if the context is interrupted.
-bool gpu_watch(const GpuLane *lane, Context *context);
-
-// Launches a grid of `blocks` by `splits`, with the kernel's one argument.
-bool gpu_start(const GpuLane *lane, const Compiled *compiled, int64_t blocks, int64_t splits,
-               void *arguments, Error *error);
-bool gpu_sort(Lane *lane, Context *context, const Kernel *kernel, const Compiled *compiled,
-              void *const *addresses);
 
 // The backend's functions; backend.h has their contracts.
 bool gpu_open_memory(Gpu *gpu, Error *error);
@@ -70,14 +48,6 @@ bool gpu_stage_copy(Device *device, Stage *stage, CopyDirection direction, void 
                     size_t bytes, Error *error);
 bool gpu_stage_wait(Device *device, Stage *stage, Error *error);
 
-Lane *gpu_lane_open(Device *device, bool urgent, Error *error);
-void gpu_lane_close(Lane *lane);
-bool gpu_begin(Lane *lane, Context *context);
-bool gpu_wait(Lane *lane, Context *context, bool brief);
-
-const void *gpu_prepare(Device *device, Context *context, const Kernel *kernel);
-bool gpu_launch(Lane *lane, Context *context, const Kernel *kernel, const void *prepared,
-                void *const *addresses);
-void gpu_unload(void *gpu, void *module);
+#include "backend/cuda/lane.h"
 
 #endif

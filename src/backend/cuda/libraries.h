@@ -11,7 +11,9 @@
 
 #define DRIVER_SYMBOLS(X)                                                                          \
     X(cuGetErrorString)                                                                            \
-    X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuLaunchKernel)
+    X(cuModuleLoadData)                                                                            \
+    X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncSetAttribute) X(cuFuncGetAttribute)           \
+        X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernel)
 
 #define NVRTC_SYMBOLS(X)                                                                           \
     X(nvrtcVersion)                                                                                \

@@ -1,5 +1,6 @@
 // Device memory from a stream-ordered pool, and pinned host memory for copies.
 #include "backend/cuda/gpu.h"
+#include "backend/cuda/lane.h"
 
 #include <stdlib.h>
 

@@ -1,0 +1,40 @@
+// A GPU's lanes, and the launches on them.
+#ifndef ARRAYD_BACKEND_CUDA_LANE_H
+#define ARRAYD_BACKEND_CUDA_LANE_H
+
+#include "backend/cuda/gpu.h"
+
+enum {
+    GPU_TICKETS = 4096,          // the most tiles that a split reduction may have
+    GPU_SCRATCH_BYTES = 2 << 20, // partial states beyond this come from the pool
+};
+
+typedef struct {
+    Lane lane;
+    cudaStream_t stream;
+    struct GpuMaths *maths; // NULL until the first library call
+    cudaEvent_t began, ended;
+    u32 *tickets; // and after them the scratch
+} GpuLane;
+
+// Waits until the lane is idle, and stops its kernels if the context is interrupted.
+bool gpu_watch(const GpuLane *lane, Context *context);
+
+// Launches a grid of `blocks` by `splits`, with the kernel's one argument.
+bool gpu_start(const GpuLane *lane, const Compiled *compiled, int64_t blocks, int64_t splits,
+               void *arguments, Error *error);
+bool gpu_sort(Lane *lane, Context *context, const Kernel *kernel, const Compiled *compiled,
+              void *const *addresses);
+
+// The backend's functions; backend.h has their contracts.
+Lane *gpu_lane_open(Device *device, bool urgent, Error *error);
+void gpu_lane_close(Lane *lane);
+bool gpu_begin(Lane *lane, Context *context);
+bool gpu_wait(Lane *lane, Context *context, bool brief);
+
+const void *gpu_prepare(Device *device, Context *context, const Kernel *kernel);
+bool gpu_launch(Lane *lane, Context *context, const Kernel *kernel, const void *prepared,
+                void *const *addresses);
+void gpu_unload(void *gpu, void *module);
+
+#endif

@@ -1,0 +1,22 @@
+# arrayd-standin is arrayd with this folder in place of CUDA's runtime. With --cuda-path naming the
+# library's folder, it takes that for NVRTC too.
+get_filename_component(cuda_libraries ${CUDA_RUNTIME} DIRECTORY)
+file(GLOB nvrtc ${cuda_libraries}/libnvrtc.so.1[23] ${cuda_libraries}/libnvrtc.so.11.2)
+list(GET nvrtc -1 nvrtc)
+get_filename_component(nvrtc_name ${nvrtc} NAME)
+add_library(standin SHARED ownership.c runtime.c driver.c)
+set_target_properties(standin PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+target_include_directories(standin SYSTEM PRIVATE ${CUDA_INCLUDE})
+target_compile_definitions(standin PRIVATE
+  STANDIN_THREADS="${CMAKE_CURRENT_SOURCE_DIR}/threads.hpp")
+target_link_libraries(standin PRIVATE -Wl,--no-as-needed ${nvrtc} ${CMAKE_DL_LIBS})
+set(folder ${CMAKE_CURRENT_BINARY_DIR}/nvrtc)
+file(MAKE_DIRECTORY ${folder})
+file(CREATE_LINK ../libcuda.so.1 ${folder}/${nvrtc_name} SYMBOLIC)
+file(GLOB builtins RELATIVE ${cuda_libraries} ${cuda_libraries}/libnvrtc-builtins.so.*)
+foreach(name IN LISTS builtins)
+  file(CREATE_LINK ${cuda_libraries}/${name} ${folder}/${name} SYMBOLIC)
+endforeach()
+add_executable(arrayd-standin)
+set_target_properties(arrayd-standin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ..)
+target_link_libraries(arrayd-standin PRIVATE server core standin)
