@@ -32,7 +32,8 @@ typedef struct {
 typedef struct {
     bool timed; // measure device_ms
     int64_t kernels, compiled;
-    double device_ms;
+    int64_t cache_hits; // kernels that were found compiled, in memory or on disk
+    double device_ms, compile_ms;
 } Progress;
 
 typedef struct {
