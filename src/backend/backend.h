@@ -60,6 +60,8 @@ struct Backend {
     void (*free)(Device *device, Lane *lane, void *memory, size_t bytes);
     // Optional: the bytes that a pool of the backend's own has taken from the system.
     size_t (*reserved)(Device *device);
+    // Optional: gives what that pool does not use back to the system.
+    void (*trim)(Device *device);
 
     // Compiles if need be, without a lane. The context holds the result.
     const void *(*prepare)(Device *device, Context *context, const Kernel *kernel);

@@ -1,5 +1,5 @@
 // A lane is a stream with its tickets and scratch, its signals and its pinned result slot.
-#include "backend/cuda/gpu.h"
+#include "backend/cuda/lane.h"
 
 #include "backend/cuda/maths.h"
 #include "base/clock.h"

@@ -1,6 +1,6 @@
 // Finds or compiles a kernel's code, and launches it.
 #include "backend/cuda/emit.h"
-#include "backend/cuda/gpu.h"
+#include "backend/cuda/lane.h"
 #include "backend/device.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 // The launches of kernels/sort.cuh.
-#include "backend/cuda/gpu.h"
+#include "backend/cuda/lane.h"
 #include "backend/sorting.h"
 
 typedef struct {
