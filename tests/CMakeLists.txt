@@ -22,24 +22,4 @@ get_filename_component(cuda_libraries ${CUDA_RUNTIME} DIRECTORY)
 target_include_directories(test_philox SYSTEM PRIVATE ${CUDA_INCLUDE})
 target_link_libraries(test_philox PRIVATE ${cuda_libraries}/libcurand.so.10)
 
-# arrayd-standin is arrayd with standin/ in place of CUDA's runtime. With --cuda-path naming the
-# library's folder, it takes that for NVRTC too.
-file(GLOB nvrtc ${cuda_libraries}/libnvrtc.so.1[23] ${cuda_libraries}/libnvrtc.so.11.2)
-list(GET nvrtc -1 nvrtc)
-get_filename_component(nvrtc_name ${nvrtc} NAME)
-add_library(standin SHARED standin/ownership.c standin/runtime.c standin/driver.c)
-set_target_properties(standin PROPERTIES OUTPUT_NAME cuda SOVERSION 1
-  LIBRARY_OUTPUT_DIRECTORY standin)
-target_include_directories(standin SYSTEM PRIVATE ${CUDA_INCLUDE})
-target_compile_definitions(standin PRIVATE
-  STANDIN_THREADS="${CMAKE_CURRENT_SOURCE_DIR}/standin/threads.hpp")
-target_link_libraries(standin PRIVATE -Wl,--no-as-needed ${nvrtc} ${CMAKE_DL_LIBS})
-set(folder ${CMAKE_CURRENT_BINARY_DIR}/standin/nvrtc)
-file(MAKE_DIRECTORY ${folder})
-file(CREATE_LINK ../libcuda.so.1 ${folder}/${nvrtc_name} SYMBOLIC)
-file(GLOB builtins RELATIVE ${cuda_libraries} ${cuda_libraries}/libnvrtc-builtins.so.*)
-foreach(name IN LISTS builtins)
-  file(CREATE_LINK ${cuda_libraries}/${name} ${folder}/${name} SYMBOLIC)
-endforeach()
-add_executable(arrayd-standin)
-target_link_libraries(arrayd-standin PRIVATE server core standin)
+add_subdirectory(standin)

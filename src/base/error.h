@@ -17,6 +17,8 @@
     X(ZERO_DIVISION, "invalid_argument", 400, "ZeroDivisionError")                                 \
     X(SYNTAX, "invalid_argument", 400, "SyntaxError")                                              \
     X(ATTRIBUTE, "invalid_argument", 400, "AttributeError")                                        \
+    X(ASSERTION, "invalid_argument", 400, "AssertionError")                                        \
+    X(RAISED, "invalid_argument", 400, "RuntimeError")                                             \
     X(METHOD, "invalid_argument", 405, "ValueError")                                               \
     X(FORBIDDEN, "permission_denied", 403, "PermissionError")                                      \
     X(NAME, "not_found", 404, "NameError")                                                         \
