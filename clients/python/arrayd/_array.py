@@ -1,0 +1,316 @@
+"""The array: a cell, and a layout within it unless it is all of the cell."""
+
+from __future__ import annotations
+
+import math
+import operator
+import warnings
+from collections.abc import Iterator
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from . import _program
+from ._device import Device, as_index
+from ._graph import SMALL_BYTES, Cell, Cost, Node
+from ._layout import Layout, contiguous
+from ._operators import Operators
+from ._transfer import NAMES, DType, Host, Shape, check_dtype
+
+
+class ndarray(Operators):
+    """An array on an arrayd server. Methods that are not defined here come from its table."""
+
+    __slots__ = ("__weakref__", "_cell", "_dtype", "_layout", "_shape", "_writable")
+    __module__ = "arrayd"
+    __array_priority__ = 10  # above NumPy's, and below Dask's
+
+    def __init__(self, shape: Any, dtype: Any = float, order: str = "C") -> None:
+        made = _calls.call("empty", (shape, dtype, order), {})
+        self._cell: Cell = made._cell
+        self._dtype: DType = made._dtype
+        self._shape: Shape = made._shape
+        self._layout: Layout | None = None
+        self._writable = True
+
+    def _region(self) -> Layout:
+        return self._layout or contiguous(self._shape)
+
+    def _text(self, base: str) -> str:
+        return self._layout.text(base) if self._layout else base
+
+    def _view(self, layout: Layout, writable: bool = True) -> ndarray:
+        view = object.__new__(ndarray)
+        view._cell, view._dtype, view._shape = self._cell, self._dtype, layout.shape
+        whole = layout.shape == self._cell.read().shape and layout.is_contiguous()
+        view._layout, view._writable = None if whole else layout, writable and self._writable
+        return view
+
+    def _check_writable(self) -> None:
+        if not self._writable:
+            raise ValueError("assignment destination is read-only, or is not an arrayd array")
+
+    def _known(self) -> Host | None:
+        """Its elements, if this side has them. They must not be changed."""
+        host, layout = self._cell.read().host, self._layout
+        if host is None or layout is None:
+            return host
+        if 0 in layout.shape:
+            return np.empty(layout.shape, host.dtype)
+        strides = [step * host.itemsize for step in layout.strides]
+        return np.ndarray(layout.shape, host.dtype, host, layout.offset * host.itemsize, strides)
+
+    def _operate(self, name: str, *operands: Any) -> Any:
+        return _calls.operate(name, *operands)
+
+    def _operate_in_place(self, name: str, other: Any) -> Any:
+        return _calls.operate_in_place(name, self, other)
+
+    shape = property(operator.attrgetter("_shape"))
+    dtype = property(operator.attrgetter("_dtype"))
+
+    @property
+    def ndim(self) -> int:
+        return len(self._shape)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self._shape)
+
+    @property
+    def itemsize(self) -> int:
+        return self._dtype.itemsize
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self._dtype.itemsize
+
+    @property
+    def strides(self) -> Shape:
+        return tuple(step * self.itemsize for step in self._region().strides)
+
+    @property
+    def device(self) -> Device:
+        return Device(self._cell.read().device)
+
+    @property
+    def flags(self) -> SimpleNamespace:
+        shape, strides, _ = region = self._region()
+        return SimpleNamespace(
+            c_contiguous=region.is_contiguous(),
+            f_contiguous=Layout(shape[::-1], strides[::-1], 0).is_contiguous(),
+            writeable=self._writable,
+        )
+
+    @property
+    def real(self) -> ndarray:
+        return self if self._dtype.kind != "c" else _calls.call("real", (self,), {})
+
+    @real.setter
+    def real(self, value: Any) -> None:
+        self.real[...] = value
+
+    @property
+    def imag(self) -> ndarray:
+        result: ndarray = _calls.call("imag", (self,), {})
+        return result
+
+    @imag.setter
+    def imag(self, value: Any) -> None:
+        self.imag[...] = value
+
+    def __getattr__(self, name: str) -> Any:
+        return _functions.find_member(self, name)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *_functions.names_under("ndarray.")})
+
+    def __getitem__(self, key: Any, /) -> ndarray:
+        return _indexing.read(self, key)
+
+    def __setitem__(self, key: Any, value: Any, /) -> None:
+        _indexing.write(self, key, value)
+
+    def __len__(self) -> int:
+        if not self._shape:
+            raise TypeError("len() of unsized object")
+        return self._shape[0]
+
+    def __iter__(self) -> Iterator[ndarray]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __contains__(self, value: Any) -> bool:
+        return bool((self == value).any())
+
+    def copy(self, order: str = "C") -> ndarray:
+        if self._layout is None:
+            return wrap(self._cell.read())
+        if self.nbytes <= SMALL_BYTES and (known := self._known()) is not None:
+            node = Node(self._cell.read().session, self.device.id, self._dtype, self._shape)
+            node.host = known.copy()
+            return wrap(node)
+        return _calls.derive("{0}", [self], self._dtype, self._shape)
+
+    def __copy__(self) -> ndarray:
+        return self.copy()
+
+    def __deepcopy__(self, _: Any) -> ndarray:
+        return self.copy()
+
+    def astype(
+        self,
+        dtype: Any,
+        order: str = "K",
+        casting: Any = "unsafe",
+        subok: bool = True,
+        copy: bool = True,
+        *,
+        device: Any = None,
+    ) -> ndarray:
+        dtype = check_dtype(dtype)
+        if not np.can_cast(self._dtype, dtype, casting):
+            raise TypeError(
+                f"Cannot cast array data from {self._dtype!r} to {dtype!r} according to the rule "
+                f"{casting!r}"
+            )
+        if self._dtype.kind == "c" and dtype.kind in "iuf":
+            message = "Casting complex values to real discards the imaginary part"
+            warnings.warn(message, np.exceptions.ComplexWarning, stacklevel=2)
+        result = self if device is None else self.to_device(device)
+        if dtype != self._dtype:
+            return _calls.derive(f"{{0}}.astype('{NAMES[dtype]}')", [result], dtype, self._shape)
+        return result.copy() if copy else result
+
+    def to_device(self, device: Any, /, *, stream: None = None) -> ndarray:
+        if (index := as_index(device)) == self._cell.read().device:
+            return self
+        task = _calls.make_task("{0}", [self], Device(index))
+        moved = Node(task.session, index, self._dtype, self._shape)
+        return wrap(_outline.define(task, moved, Cost.DEAR))
+
+    def get(self, stream: None = None, order: Any = "C", out: Host | None = None) -> Host:
+        """Computes it if need be, and downloads it into `out` or a new NumPy array."""
+        if out is not None and (out.dtype != self._dtype or out.shape != self._shape):
+            raise ValueError(f"out must be a {self._dtype} array of shape {self._shape}")
+        base = self._cell.read()
+        if self._layout and base.nbytes <= SMALL_BYTES and base.host is None:
+            _program.fetch(base)
+        direct = out is None or (out.flags.c_contiguous and out.flags.writeable)
+        host = _program.fetch(self.copy()._cell.read(), out if direct else None)
+        if out is None:
+            return np.asarray(host, order=order)
+        if not direct:
+            out[...] = host
+        return out
+
+    def set(self, arr: Any) -> None:
+        """Uploads new values for all of it."""
+        self[...] = arr
+
+    def tolist(self) -> Any:
+        return self.get().tolist()
+
+    def tobytes(self, order: Any = "C") -> bytes:
+        return self.get().tobytes(order)
+
+    def item(self, *position: Any) -> Any:
+        if len(position) == 1 and not isinstance(position[0], tuple):
+            return self.reshape(-1)[position].item()
+        if position:
+            return self[position if len(position) > 1 else position[0]].item()
+        if self.size != 1:
+            raise ValueError("can only convert an array of size 1 to a Python scalar")
+        return self.get().item()
+
+    def _scalar(self) -> Any:
+        if self.size != 1:
+            raise TypeError("only length-1 arrays can be converted to Python scalars")
+        return self.item()
+
+    def __bool__(self) -> bool:
+        if self.size != 1:
+            raise ValueError(
+                "The truth value of an array that has not exactly one element is ambiguous. "
+                "Use a.any() or a.all()"
+            )
+        return bool(self.item())
+
+    def __int__(self) -> int:
+        return int(self._scalar())
+
+    def __float__(self) -> float:
+        return float(self._scalar())
+
+    def __complex__(self) -> complex:
+        return complex(self._scalar())
+
+    def __round__(self, ndigits: int | None = None) -> Any:
+        return round(self._scalar(), ndigits)
+
+    def __index__(self) -> int:
+        if self._shape or self._dtype.kind not in "iu":
+            raise TypeError("only integer scalar arrays can be converted to a scalar index")
+        return int(self)
+
+    def __repr__(self) -> str:
+        return _printing.show(self, True)
+
+    def __str__(self) -> str:
+        return _printing.show(self, False)
+
+    def __format__(self, specification: str) -> str:
+        return format(str(self) if self._shape else self.get(), specification)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _creation.asarray, (self.get(),)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Host:
+        raise TypeError(
+            "Implicit conversion to a NumPy array is not allowed. Use `.get()` or "
+            "`arrayd.asnumpy` to download the array."
+        )
+
+    def __array_namespace__(self, *, api_version: str | None = None) -> ModuleType:
+        return _protocols.namespace(api_version)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
+        return _protocols.ufunc(ufunc, method, inputs, kwargs)
+
+    def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        return _protocols.function(function, types, args, kwargs)
+
+    def __dlpack__(
+        self,
+        *,
+        stream: Any = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        return _protocols.export(self, max_version, dl_device, copy)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return _protocols.DL_CPU
+
+    def __dask_tokenize__(self) -> object:
+        return _protocols.token(self)
+
+
+def wrap(node: Node, writable: bool = True) -> ndarray:
+    array = object.__new__(ndarray)
+    array._cell, array._dtype, array._shape = Cell(node), node.dtype, node.shape
+    array._layout, array._writable = None, writable
+    return array
+
+
+# These build on the class above.
+from . import (  # noqa: E402
+    _calls,
+    _creation,
+    _functions,
+    _indexing,
+    _outline,
+    _printing,
+    _protocols,
+)

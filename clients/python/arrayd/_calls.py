@@ -1,0 +1,175 @@
+"""Calls a function of the table: by a local rule where one holds, and else by its outline."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from . import _indexing, _outline, _rules, _session, _streams
+from ._array import ndarray, wrap
+from ._device import as_index, current_index
+from ._graph import Cost, Node
+from ._lens import look_through
+from ._outline import Task
+from ._session import Session
+from ._table import Row
+from ._text import Writer
+from ._transfer import NAMES
+
+_NO_VALUE = getattr(np, "_NoValue", None)
+# What NumPy's callers pass by habit, where it asks for nothing.
+_IDLE = {"subok": (True, False), "where": (True,), "out": (None,), "like": (None,)}
+_NUMBERS = (float, int, bool, complex)
+
+
+def find_session(arrays: Sequence[Any]) -> Session:
+    """A small value that this side has goes along to any server."""
+    found = loose = None
+    for array in arrays:
+        if isinstance(array, ndarray):
+            node = array._cell.read()
+            if node.host is not None:
+                loose = loose or node.session
+            elif found and found is not node.session:
+                raise ValueError(
+                    "these arrays belong to different sessions; move one with asarray(a.get())"
+                )
+            else:
+                found = node.session
+    return found or loose or _session.current()
+
+
+def make_task(text: str, arrays: Sequence[ndarray], device: Any = None) -> Task:
+    if device is not None:
+        index = as_index(device)
+    else:
+        index = arrays[0]._cell.read().device if arrays else current_index()
+    return Task(find_session(arrays), index, text, arrays)
+
+
+def derive(
+    text: str, arrays: Sequence[ndarray], dtype: Any, shape: Any, cost: Cost = Cost.FUSES
+) -> ndarray:
+    """An array whose dtype and shape are known."""
+    task = make_task(text, arrays)
+    return wrap(_outline.define(task, Node(task.session, task.device, dtype, shape), cost))
+
+
+def find_row(session: Session, name: str) -> Row:
+    try:
+        return session.table[name]
+    except KeyError:
+        raise AttributeError(f"the server at {session.url} has no function {name}") from None
+
+
+def _by_rule(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> ndarray | None:
+    found, cost = None, Cost.FUSES
+    if row.elementwise:
+        if kwargs or len(args) != row.required or "view" in row.traits:
+            return None
+        for arg in args:
+            if type(arg) not in _NUMBERS and not isinstance(arg, ndarray | np.number | np.bool):
+                return None
+        found = _rules.elementwise(row, args)
+    elif "reduction" in row.traits and args and isinstance(args[0], ndarray):
+        named = dict(zip(row.positional[1:], args[1:], strict=False), **kwargs)
+        if len(named) < len(args) - 1 + len(kwargs):
+            return None
+        if "dtype" in row.positional and named.get("dtype", 0) is None:
+            del named["dtype"]
+        if named.keys() <= {"axis", "keepdims"} and "axis=None" in row.parameters:
+            found = _rules.reduction(row, args[0].dtype, args[0].shape, **named)
+            cost = Cost.REDUCES
+    if found is None:
+        return None
+    writer = Writer()
+    return derive(f"np.{row.name}({writer.arguments(args, kwargs)})", writer.arrays, *found, cost)
+
+
+def _into(row: Row, out: ndarray, result: ndarray) -> ndarray:
+    if not np.can_cast(result.dtype, out.dtype, "same_kind"):
+        raise TypeError(
+            f"Cannot cast ufunc '{row.name}' output from {result.dtype!r} to {out.dtype!r} with "
+            "casting rule 'same_kind'"
+        )
+    if _rules.broadcast(result.shape, out.shape) != out.shape:
+        raise ValueError(
+            f"non-broadcastable output operand with shape {out.shape} doesn't match the broadcast "
+            f"shape {_rules.broadcast(result.shape, out.shape)}"
+        )
+    _indexing.assign(out, result)
+    return out
+
+
+def _tidy(kwargs: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(kwargs.get("out"), tuple) and len(kwargs["out"]) == 1:
+        kwargs["out"] = kwargs["out"][0]
+    return {
+        name: value
+        for name, value in kwargs.items()
+        if value is not _NO_VALUE and not any(value is idle for idle in _IDLE.get(name, ()))
+    }
+
+
+def call(name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    row = find_row(find_session(args), name)
+    device = None
+    if kwargs:
+        kwargs = _tidy(kwargs)
+        device = kwargs.pop("device", None)
+        if row.elementwise and isinstance(kwargs.get("out"), ndarray):
+            return _into(row, kwargs.pop("out"), call(name, args, kwargs))
+    if device is None and (result := _by_rule(row, args, kwargs)) is not None:
+        return result
+    if args and isinstance(first := args[0], ndarray):
+        if row.name.endswith("_like"):  # which must not make the server compute its model
+            device = first.device if device is None else device
+            text = f"np.empty({first.shape}, '{NAMES[first.dtype]}')"
+            rest = Writer()
+            text = f"np.{row.name}({text}, {rest.arguments(args[1:], kwargs)})"
+            task = make_task(text, rest.arrays, device)
+            return _outline.lazily(task._replace(session=find_session(args)), Cost.FUSES)
+        if "view" in row.traits and (seen := look_through(row, args, kwargs)) is not None:
+            return seen
+    return by_outline(row, args, kwargs, device)
+
+
+def by_outline(row: Row, args: Sequence[Any], kwargs: dict[str, Any], device: Any = None) -> Any:
+    tried = seed = None
+    if row.draws and kwargs.get("seed") is None:
+        kwargs.pop("seed", None)
+        seed = _streams.shared().next()
+    elif row.draws and isinstance(kwargs["seed"], _streams.Seed):
+        seed = kwargs.pop("seed")
+    writer = Writer()
+    words = writer.arguments(args, kwargs)
+    text = f"np.{row.name}({words})"
+    if seed:
+        opening = f"np.{row.name}({words}{', ' * bool(words)}seed="
+        text, tried = f"{opening}{tuple(seed)})", f"{opening}0)"
+    task = make_task(text, writer.arrays, device)
+    if row.prompt:
+        return _outline.at_once(task)
+    fuses = row.elementwise or "view" in row.traits or not writer.arrays
+    cost = Cost.FUSES if fuses else Cost.REDUCES if "reduction" in row.traits else Cost.DEAR
+    return _outline.lazily(task, cost, tried)
+
+
+def operate(name: str, *operands: Any) -> Any:
+    """A function as an operator, which leaves other libraries' arrays to them."""
+    for operand in operands:
+        known = isinstance(operand, ndarray | int | float | complex | np.number | np.bool)
+        if not known and not isinstance(operand, np.ndarray | list | tuple):
+            return NotImplemented
+    return call(name, operands, {})
+
+
+def operate_in_place(name: str, target: ndarray, other: Any) -> Any:
+    result = operate(name, target, other)
+    if result is NotImplemented:
+        return result
+    if name == "matmul" and result.shape != target.shape:
+        raise ValueError(f"the result of @= has shape {result.shape}, not {target.shape}")
+    return _into(find_row(find_session([target]), name), target, result)

@@ -1,0 +1,110 @@
+"""The functions that bring values to the server and back."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+import numpy as np
+
+from . import _calls, _program, _session, _text, _transfer
+from ._array import ndarray, wrap
+from ._device import as_index, chosen_index, current_index
+from ._graph import SMALL_BYTES, Node
+from ._layout import MAX_AXES
+from ._transfer import Host, check_dtype
+
+
+def _from_host(value: Any, dtype: Any, device: int) -> ndarray:
+    if hasattr(value, "_mask") and np.ma.is_masked(value):
+        raise TypeError("arrayd has no masked arrays; fill this one first")
+    is_numeric = isinstance(value, np.ndarray) and value.dtype.kind in "biufc"
+    host = np.asarray(value, None if is_numeric else dtype)
+    node = Node(None, device, check_dtype(host.dtype if dtype is None else dtype), host.shape)
+    if host.ndim > MAX_AXES:
+        raise ValueError(f"an array has at most {MAX_AXES} axes, not {host.ndim}")
+    if node.nbytes <= SMALL_BYTES:
+        node.host = host.astype(node.dtype, order="C")
+    else:
+        node.session = _session.current()
+        node.handle = _transfer.upload(node.session, host, node.dtype, device)
+    return wrap(node)
+
+
+def asarray(
+    a: Any, dtype: Any = None, order: Any = None, *, device: Any = None, copy: bool | None = None
+) -> ndarray:
+    """An array on the server. One that is there already is copied only if it has to be."""
+    if order not in (None, "C", "F", "A", "K"):
+        raise ValueError(f"order must be one of 'C', 'F', 'A', or 'K' (got {order!r})")
+    if isinstance(a, ndarray):
+        index = chosen_index() if device is None else as_index(device)
+        result = a if dtype is None else a.astype(dtype, copy=False)
+        result = result if index is None else result.to_device(index)
+        if order == "C" and not result._region().is_contiguous():
+            result = result.copy()
+        if result is a:
+            return a.copy() if copy else a
+    if copy is False:
+        raise ValueError("Unable to avoid copy while creating an array as requested.")
+    if isinstance(a, ndarray):
+        return result
+    if _text.holds_arrays(a):
+        joined: ndarray = _calls.call("array", (a, dtype), {"device": device})
+        return joined
+    return _from_host(a, dtype, current_index() if device is None else as_index(device))
+
+
+def array(
+    obj: Any,
+    dtype: Any = None,
+    copy: bool | None = True,
+    order: Any = "K",
+    subok: bool = False,
+    ndmin: int = 0,
+    *,
+    device: Any = None,
+) -> ndarray:
+    """A new array on the server. As in CuPy, copy=False copies where it has to."""
+    result = asarray(obj, dtype, order, device=device, copy=copy or None)
+    return result[(None,) * (ndmin - result.ndim)] if ndmin > result.ndim else result
+
+
+def ascontiguousarray(a: Any, dtype: Any = None) -> ndarray:
+    return array(a, dtype, None, "C", ndmin=1)
+
+
+def astype(x: Any, dtype: Any, /, *, copy: bool = True, device: Any = None) -> ndarray:
+    return (x if isinstance(x, ndarray) else asarray(x)).astype(dtype, copy=copy, device=device)
+
+
+def asnumpy(a: Any, stream: None = None, order: Any = "C", out: Host | None = None) -> Host:
+    """Downloads an array. Anything else goes to numpy.asarray."""
+    return a.get(stream, order, out) if isinstance(a, ndarray) else np.asarray(a, order=order)
+
+
+def from_dlpack(x: Any, /, *, device: Any = None, copy: bool | None = None) -> ndarray:
+    if isinstance(x, ndarray):
+        return asarray(x, device=x.device if device is None else device, copy=copy)
+    if copy is False:
+        raise BufferError("the server cannot share this process's memory")
+    return asarray(np.from_dlpack(x), device=device)
+
+
+def evaluate(*arrays: ndarray) -> None:
+    """Computes the arrays now, in one request, and keeps them on the server."""
+    _program.compute([each._cell.read() for each in arrays])
+
+
+def save(file: str | os.PathLike[str], arr: Any) -> None:
+    """Writes an .npy file on this machine."""
+    np.save(file, asnumpy(arr), allow_pickle=False)
+
+
+def load(file: str | os.PathLike[str]) -> ndarray | dict[str, ndarray]:
+    """Uploads this machine's .npy file, or each member of its .npz file."""
+    found = np.load(file, mmap_mode="r" if isinstance(file, str | os.PathLike) else None)
+    if isinstance(found, np.ndarray):
+        return asarray(found)
+    with found:
+        return {name: asarray(member) for name, member in found.items()}

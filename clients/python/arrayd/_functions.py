@@ -1,0 +1,151 @@
+"""Makes the rows of the table into a module's functions and an array's methods."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+from collections.abc import Callable
+from types import MethodType
+from typing import Any
+
+from . import _calls, _outline, _session
+from ._array import ndarray
+from ._errors import UnreachableError
+from ._graph import Cost
+from ._table import Row
+from ._text import Writer
+
+_DEFAULTS = {"float": float, "int": int, "bool": bool, "inf": float("inf")}
+
+
+def _read_signature(parameters: str) -> inspect.Signature:
+    """The table's text is parsed and never run."""
+    import ast
+
+    tree: Any = ast.parse(f"lambda {parameters}: 0", mode="eval").body
+    given, kinds = tree.args, inspect.Parameter
+
+    def make(name: Any, kind: Any, default: Any = None) -> inspect.Parameter:
+        if default is None:
+            return kinds(name.arg, kind)
+        try:
+            value = ast.literal_eval(default)
+        except ValueError:
+            value = _DEFAULTS.get(ast.unparse(default), ast.unparse(default))
+        return kinds(name.arg, kind, default=value)
+
+    leading = [(name, kinds.POSITIONAL_ONLY) for name in given.posonlyargs]
+    leading += [(name, kinds.POSITIONAL_OR_KEYWORD) for name in given.args]  # type: ignore[misc]
+    defaults = [None] * (len(leading) - len(given.defaults)) + given.defaults
+    found = [make(*each, default) for each, default in zip(leading, defaults, strict=True)]
+    found += [make(given.vararg, kinds.VAR_POSITIONAL)] if given.vararg else []
+    for name, default in zip(given.kwonlyargs, given.kw_defaults, strict=True):
+        found.append(make(name, kinds.KEYWORD_ONLY, default))
+    return inspect.Signature(found)
+
+
+class Function:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self.__name__ = self.__qualname__ = name.rpartition(".")[2]
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return _calls.call(self._name, args, kwargs)
+
+    def _row(self) -> Row:
+        return _calls.find_row(_session.current(), self._name)
+
+    @property
+    def __doc__(self) -> str:  # type: ignore[override]
+        return self._row().help
+
+    @property
+    def __signature__(self) -> inspect.Signature:
+        return _read_signature(self._row().parameters)
+
+    def __getattr__(self, name: str) -> Function:
+        """Such as add.reduce."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return Function(_calls.find_row(_session.current(), f"{self._row().name}.{name}").name)
+
+    def __repr__(self) -> str:
+        return f"<arrayd function {self._name}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Function, (self._name,)
+
+
+class Subscripted(Function):
+    """Such as mgrid."""
+
+    def __getitem__(self, key: Any) -> Any:
+        writer = Writer()
+        text = writer.key(key) if isinstance(key, tuple) else writer.key((key,)).rstrip(", ")
+        task = _calls.make_task(f"np.{self._name}[{text}]", writer.arrays)
+        return _outline.lazily(task, Cost.FUSES)
+
+
+def _is_offered(name: str, row: Row) -> bool:
+    """Python's own are left out, and so are the short names that programs have for np.random's."""
+    return "python" not in row.traits and not (row.draws and "." not in name)
+
+
+def names_under(prefix: str) -> list[str]:
+    try:
+        table = _session.current().table
+    except UnreachableError:
+        return []
+    rests = [
+        n.removeprefix(prefix) for n in table if n.startswith(prefix) and _is_offered(n, table[n])
+    ]
+    return [rest for rest in rests if "." not in rest]
+
+
+def _refuse(owner: str, name: str, choices: list[str]) -> AttributeError:
+    import difflib
+
+    nearest = "".join(f"; did you mean {n!r}?" for n in difflib.get_close_matches(name, choices, 1))
+    return AttributeError(f"{owner} has no attribute {name!r}{nearest}")
+
+
+def find_member(array: ndarray, name: str) -> Any:
+    if name.startswith("_"):
+        raise AttributeError(f"'ndarray' object has no attribute {name!r}")
+    row = _calls.find_session([array]).table.get(f"ndarray.{name}")
+    if row is None:
+        raise _refuse("'ndarray' object", name, [])
+    function = Function(f"ndarray.{name}")
+    member: Any = property(function) if "attribute" in row.traits else _Method(function)
+    setattr(ndarray, name, member)
+    return getattr(array, name)
+
+
+class _Method:
+    def __init__(self, function: Function) -> None:
+        self._function = function
+
+    def __get__(self, array: ndarray | None, _: type | None = None) -> Any:
+        return self._function if array is None else MethodType(self._function, array)
+
+
+def expose(module: str, prefix: str) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
+    """The __getattr__ and __dir__ of a module that has the table's functions under a prefix."""
+    members = vars(sys.modules[module])
+
+    def public() -> list[str]:
+        own = (name for name in members if not name.startswith("_"))
+        return sorted({*own, *names_under(prefix)} - {"annotations", "Any"})
+
+    def find(name: str) -> Any:
+        if name == "__all__":
+            return public()
+        if name.startswith("_"):
+            raise AttributeError(f"module {module!r} has no attribute {name!r}")
+        row = _session.current().table.get(prefix + name)
+        if row is None or not _is_offered(prefix + name, row):
+            raise _refuse(f"module {module!r}", name, public())
+        members[name] = (Subscripted if "subscripted" in row.traits else Function)(prefix + name)
+        return members[name]
+
+    return find, public

@@ -1,0 +1,135 @@
+"""One HTTP/1.1 connection that streams between the socket and an array's memory.
+
+http.client is not used: it takes longer over a request than the server does over a small program.
+"""
+
+from __future__ import annotations
+
+import io
+import socket
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from ._progress import Progress
+
+if TYPE_CHECKING:
+    import ssl
+
+PIECE_BYTES = 1 << 20
+_CONNECT_SECONDS = 5
+_MAX_LINE = 1 << 16
+# A reply may rightly take minutes, so a host that is gone is found by probes, not by a timeout.
+_PROBES = {"TCP_KEEPIDLE": 15, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 4}
+
+
+class Upload(NamedTuple):
+    length: int
+    pieces: Callable[[], Iterable[memoryview]]  # called anew for each attempt
+
+
+class Connection:
+    """Every failure is an OSError, after which the connection must be closed."""
+
+    def __init__(self, host: str, port: int, tls: ssl.SSLContext | None) -> None:
+        plain = socket.create_connection((host, port), _CONNECT_SECONDS)
+        plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        plain.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        for name, value in _PROBES.items():
+            with suppress(AttributeError, OSError):  # not every system has them
+                plain.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+        self._socket = tls.wrap_socket(plain, server_hostname=host) if tls else plain
+        self._reader = io.BufferedReader(self._socket.makefile("rb", 0), 1 << 15)
+        self._timeout: float | None = _CONNECT_SECONDS
+        self.reusable = True
+
+    def close(self) -> None:
+        self._reader.close()
+        self._socket.close()
+
+    def exchange(
+        self, head: bytes, body: bytes | Upload, into: memoryview | None, timeout: float | None
+    ) -> tuple[int, bytes]:
+        """The reply's status and body. With `into`, the body of a success goes there instead."""
+        if timeout != self._timeout:
+            self._socket.settimeout(timeout)
+            self._timeout = timeout
+        if isinstance(body, bytes):
+            self._socket.sendall(b"%bContent-Length: %d\r\n\r\n%b" % (head, len(body), body))
+        else:
+            self._upload(head, body)
+        try:
+            status, length, chunked = self._read_head()
+            if into is None or status != 200:
+                return status, b"".join(map(self._read, self._lengths(length, chunked)))
+            self._download(self._lengths(length, chunked), into)
+        except ValueError as error:
+            raise ConnectionError("the reply is not HTTP") from error
+        return status, b""
+
+    def _upload(self, head: bytes, body: Upload) -> None:
+        with closing(Progress("uploading", body.length)) as progress:
+            try:
+                self._socket.sendall(b"%bContent-Length: %d\r\n\r\n" % (head, body.length))
+                for piece in body.pieces():
+                    self._socket.sendall(piece)
+                    progress.advance(len(piece))
+            except ConnectionError:  # a server that refuses early has still said why
+                self.reusable = False
+
+    def _read_line(self) -> bytes:
+        line = self._reader.readline(_MAX_LINE)
+        if not line.endswith(b"\n"):
+            raise ConnectionError("the connection was closed")
+        return line
+
+    def _read_head(self) -> tuple[int, int | None, bool]:
+        first = self._read_line()
+        if not first.startswith(b"HTTP/1."):
+            raise ValueError(first)
+        self.reusable &= first.startswith(b"HTTP/1.1")
+        length, chunked = None, False
+        while len(line := self._read_line()) > 2:
+            name, _, value = line.lower().partition(b":")
+            if name == b"content-length":
+                length = int(value)
+            elif name == b"transfer-encoding":
+                chunked = b"chunked" in value
+            elif name == b"connection" and b"close" in value:
+                self.reusable = False
+        return int(first[9:12]), length, chunked
+
+    def _lengths(self, length: int | None, chunked: bool) -> Iterable[int]:
+        """The lengths of the body's stretches. Each must be read before the next is asked for."""
+        if chunked:
+            while count := int(self._read_line().partition(b";")[0], 16):
+                yield count
+                self._read_line()
+            while len(self._read_line()) > 2:
+                pass
+        elif length is not None:
+            yield length
+        else:
+            self.reusable = False
+            while waiting := self._reader.peek():
+                yield len(waiting)
+
+    def _read(self, count: int) -> bytes:
+        data = self._reader.read(count)
+        if len(data) < count:
+            raise ConnectionError("the reply was cut short")
+        return data
+
+    def _download(self, lengths: Iterable[int], into: memoryview) -> None:
+        done = 0
+        with closing(Progress("downloading", len(into))) as progress:
+            for length in lengths:
+                end = done + length
+                while done < end:
+                    count = self._reader.readinto(into[done : min(done + PIECE_BYTES, end)])
+                    if not count:
+                        raise ConnectionError("the reply does not have the array's length")
+                    done += count
+                    progress.advance(count)
+        if done < len(into):
+            raise ConnectionError("the reply was cut short")

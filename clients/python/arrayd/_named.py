@@ -1,0 +1,62 @@
+"""Arrays under names, which outlive this process and which other clients can use."""
+
+from __future__ import annotations
+
+from typing import Any
+from urllib.parse import quote
+
+from . import _calls, _creation, _program, _session, _transfer
+from ._array import ndarray, wrap
+from ._graph import Node
+
+
+def store(
+    name: str,
+    array: Any,
+    *,
+    ttl_s: float | None = None,
+    persist: bool = False,
+    if_version: int | None = None,
+) -> int:
+    """Binds a name to the array's present value, and gives the name's new version.
+
+    With `if_version`, the name must have that version now, or be absent for 0.
+    """
+    if not isinstance(name, str):
+        raise TypeError(f"a name is a string, not a {type(name).__name__}")
+    whole = (array if isinstance(array, ndarray) else _creation.asarray(array)).copy()
+    node = whole._cell.read()
+    _program.compute([node])
+    program = _program.Program(_calls.find_session([whole]), node.device, [node])
+    fields: dict[str, Any] = {"store": name, "ttl_s": ttl_s, "persist": persist or None}
+    if if_version is not None:
+        fields["if_version"] = {name: if_version}
+    return int(program.run(program.names[node], repeatable=False, **fields)["version"])
+
+
+def attach(name: str) -> ndarray:
+    """The value that a name has now, without a copy. Later stores and writes do not cross over."""
+    session = _session.current()
+    body = {"expr": "a", "inputs": {"a": {"ref": name}}, "store": True, "ttl_s": session.ttl_s}
+    found = session.request("POST", "/v1/eval", body)
+    device = session.info["devices"].index(found["device"])
+    node = Node(session, device, _transfer.check_dtype(found["dtype"]), tuple(found["shape"]))
+    node.handle = _transfer.adopt(session, found)
+    return wrap(node)
+
+
+def forget(name: str) -> None:
+    """Deletes a name. Arrays that are attached to its value keep that."""
+    _session.current().request("DELETE", f"/v1/arrays/{quote(name, safe='')}", repeatable=False)
+
+
+def stored() -> dict[str, dict[str, Any]]:
+    """The server's named arrays, with their descriptors."""
+    session, query = _session.current(), ""
+    named = {}
+    while True:
+        page = session.request("GET", f"/v1/arrays{query}")
+        named.update({each["name"]: each for each in page["arrays"] if "name" in each})
+        if not page["next_page_token"]:
+            return named
+        query = f"?page_token={quote(page['next_page_token'], safe='')}"

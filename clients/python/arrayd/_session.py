@@ -1,0 +1,229 @@
+"""A server: its connections, what it says of itself, and when a request is sent again."""
+
+from __future__ import annotations
+
+import atexit
+import json
+import os
+import re
+import time
+import weakref
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from . import _errors
+from ._handles import Keeper
+from ._http import Connection, Upload
+from ._table import Row, read_table
+
+if TYPE_CHECKING:
+    import ssl
+
+DEFAULT_URL = "http://127.0.0.1:7470"
+_PAUSES = (0, 0.05, 0.25)  # before each further attempt, when a connection fails
+_BUSY_SECONDS = 30
+
+
+class Session:
+    """Making one sends nothing. Its arrays stay with it when another becomes current."""
+
+    def __init__(
+        self,
+        url: str | None = None,
+        token: str | None = None,
+        *,
+        ttl_s: float = 300,
+        timeout_s: float | None = None,
+        ca_file: str | None = None,
+    ) -> None:
+        url = (url or os.environ.get("ARRAYD_URL", "")).strip() or DEFAULT_URL
+        token = (token if token is not None else os.environ.get("ARRAYD_TOKEN", "")).strip()
+        parts = urlsplit(url if "://" in url else f"http://{url}")
+        if parts.scheme not in ("http", "https") or not parts.hostname or "@" in parts.netloc:
+            raise ValueError("a server's address is http://HOST:PORT or https://HOST:PORT")
+        if not re.fullmatch("[!-~]*", parts.netloc + parts.path + token):
+            raise ValueError("an address and a token are printable ASCII without spaces")
+        if not ttl_s > 0 or (timeout_s is not None and not timeout_s > 0):
+            raise ValueError("ttl_s and timeout_s must be above 0")
+        self._secure = parts.scheme == "https"
+        usual = 443 if self._secure else 80 if "://" in url else 7470
+        self._address = parts.hostname, usual if parts.port is None else parts.port
+        host = parts.netloc + (":7470" if parts.port is None and usual == 7470 else "")
+        self._root = parts.path.rstrip("/")
+        self._headers = f"Host: {host}\r\n" + (f"Authorization: Bearer {token}\r\n" * bool(token))
+        self._ca_file = ca_file or os.environ.get("ARRAYD_CA_FILE") or None
+        self._tls: ssl.SSLContext | None = None
+        self._idle: list[Connection] = []
+        self._info: dict[str, Any] | None = None
+        self._table: dict[str, Row] | None = None
+        self.url = f"{parts.scheme}://{host}{self._root}"
+        self.ttl_s = ttl_s
+        self.timeout_s = timeout_s
+        self.keeper = Keeper(self)
+        self.outlines: dict[object, Any] = {}  # what dry runs have said
+        self.on_loss: Callable[[Exception], None] | None = None  # of the server or of arrays
+        #: programs, dry_runs, releases, bytes_uploaded and bytes_downloaded so far
+        self.counts: Counter[str] = Counter()
+        _sessions.add(self)
+
+    def __repr__(self) -> str:
+        return f"<arrayd session with {self.url}>"
+
+    @property
+    def info(self) -> dict[str, Any]:
+        if self._info is None:
+            self._info = self.request("GET", "/v1/info")
+        return self._info
+
+    @property
+    def table(self) -> dict[str, Row]:
+        if self._table is None:
+            table = read_table(self.request("GET", "/v1/ops")["ops"])
+            if "outline" not in table:
+                raise _errors.ServerError(f"the server at {self.url} is older than this client")
+            self._table = table
+        return self._table
+
+    def device_name(self, index: int) -> str:
+        names: list[str] = self.info["devices"]
+        if not 0 <= index < len(names):
+            raise ValueError(f"there is no device {index}: {self.url} has {', '.join(names)}")
+        return names[index]
+
+    def close(self) -> None:
+        """Frees all of its arrays that have no name, and ends its connections."""
+        self.keeper.close()
+        self._disconnect()
+
+    def request(
+        self,
+        method: str,
+        path: str,
+        body: dict[str, Any] | Upload | None = None,
+        *,
+        into: memoryview | None = None,
+        repeatable: bool = True,
+        timeout: float | None = None,
+    ) -> Any:
+        """The decoded reply, or None with `into`.
+
+        A request is repeatable if doing it twice does no harm; an array without a name that is
+        stored twice only waits for its lease to end. Any other request is sent again only when
+        the server says that it was too busy to begin.
+        """
+        kind = "octet-stream" if isinstance(body, Upload) else "json"
+        head = f"{method} {self._root}{path} HTTP/1.1\r\n{self._headers}"
+        head += f"Content-Type: application/{kind}\r\n"
+        data = body if isinstance(body, Upload) else json.dumps(body).encode() if body else b""
+        waited = 0.0
+        while True:
+            status, reply = self._send(head.encode(), data, into, repeatable, timeout)
+            if status != 429 or waited > (timeout or _BUSY_SECONDS):
+                break
+            pause = min(waited + 0.01, 1) * (0.5 + os.urandom(1)[0] / 256)
+            time.sleep(pause)
+            waited += pause
+        if status == 200:
+            with suppress(ValueError):
+                return None if into is not None else json.loads(reply.decode())
+        error = _errors.from_reply(self.url, status, reply)
+        # A server that is stopping cancels what it runs.
+        raise self.lose(error) if status == 499 else error
+
+    def lose(self, error: Exception) -> Exception:
+        if self.on_loss:
+            self.on_loss(error)
+        return error
+
+    def _send(
+        self,
+        head: bytes,
+        body: bytes | Upload,
+        into: memoryview | None,
+        repeatable: bool,
+        timeout: float | None,
+    ) -> tuple[int, bytes]:
+        pauses = iter(_PAUSES if self._info or self._table or self._idle else ())
+        while True:
+            connection = None
+            try:
+                # The server may have closed an idle connection, which shows only after the sending.
+                with suppress(IndexError):
+                    connection = self._idle.pop() if repeatable else None
+                connection = connection or self._connect()
+                reply = connection.exchange(head, body, into, timeout)
+            except BaseException as error:
+                if connection:
+                    connection.close()
+                if not isinstance(error, OSError):
+                    raise
+                if connection and not repeatable:
+                    raise ConnectionError(
+                        f"the connection to {self.url} failed ({error}), and the request may or "
+                        "may not have been carried out"
+                    ) from None
+                self._disconnect()
+                pause = None if isinstance(error, TimeoutError) else next(pauses, None)
+                if pause is None:
+                    raise self.lose(_errors.unreachable(self.url, error)) from None
+                time.sleep(pause)
+                continue
+            if connection.reusable and repeatable:
+                self._idle.append(connection)
+            else:
+                connection.close()
+            return reply
+
+    def _connect(self) -> Connection:
+        if self._secure and not self._tls:
+            import ssl
+
+            self._tls = ssl.create_default_context(cafile=self._ca_file)
+        return Connection(*self._address, self._tls)
+
+    def _disconnect(self) -> None:
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().close()
+
+
+_sessions: weakref.WeakSet[Session] = weakref.WeakSet()
+_chosen: dict[str, Session] = {}
+
+
+def current() -> Session:
+    """The session that new arrays belong to."""
+    return _chosen.get("current") or _chosen.setdefault("current", Session())
+
+
+def connect(url: str | None = None, token: str | None = None, **options: Any) -> Session:
+    """Checks that a server answers, and makes it the one for new arrays in every thread.
+
+    `url` and `token` default to ARRAYD_URL and ARRAYD_TOKEN. The options are `ttl_s`, the lease
+    after which the server frees the arrays of a client that has died; `timeout_s`, the deadline
+    of each program; and `ca_file`, the certificate to trust, which defaults to ARRAYD_CA_FILE.
+    """
+    session = Session(url, token, **options)
+    session.device_name(0)
+    _chosen["current"] = session
+    return session
+
+
+@atexit.register
+def _close_all() -> None:
+    for session in list(_sessions):
+        session.close()
+
+
+def _leave_parent() -> None:
+    for session in _sessions:
+        session._disconnect()
+        session.on_loss = None
+        session.keeper.reset()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_parent)

@@ -1,0 +1,33 @@
+"""The rows of the server's function table."""
+
+from __future__ import annotations
+
+from typing import Any
+
+# Whether these succeed depends on the data, and they fuse with nothing: they run when called.
+_PROMPT_FAMILIES = ("Linear systems", "Decompositions")
+
+
+class Row:
+    def __init__(self, row: dict[str, Any]) -> None:
+        self.name: str = row["name"]
+        self.help: str = row["help"]
+        self.parameters: str = row["parameters"]
+        self.dtype_rule: str = row["dtype_rule"]
+        self.elementwise: bool = row["elementwise"]
+        self.traits = frozenset(row.get("traits", ()))
+        self.prompt = row["family"] in _PROMPT_FAMILIES
+        leading = self.parameters.partition("*")[0].split(", ")
+        self.positional = [item.partition("=")[0] for item in leading if item not in ("", "/")]
+        self.required = sum(item not in ("", "/") and "=" not in item for item in leading)
+        # Without a seed, Sobol's points are not random.
+        self.draws = "seed=" in self.parameters and self.name != "random.sobol"
+
+
+def read_table(rows: list[dict[str, Any]]) -> dict[str, Row]:
+    """By every name that a row has."""
+    table = {}
+    for described in rows:
+        row = Row(described)
+        table.update(dict.fromkeys([row.name, *described["aliases"]], row))
+    return table

@@ -1,0 +1,17 @@
+"""SciPy's modules, as cupyx.scipy has them."""
+
+import importlib
+import sys
+from types import ModuleType
+from typing import Any
+
+from .._array import ndarray
+from . import fft, linalg, ndimage, signal, spatial, special
+
+__all__ = ["fft", "get_array_module", "linalg", "ndimage", "signal", "spatial", "special"]
+
+
+def get_array_module(*args: Any) -> ModuleType:
+    """This module if any argument is an arrayd array, and else SciPy."""
+    ours = any(isinstance(arg, ndarray) for arg in args)
+    return sys.modules[__name__] if ours else importlib.import_module("scipy")

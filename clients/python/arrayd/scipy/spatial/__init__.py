@@ -1,0 +1,3 @@
+"""scipy.spatial."""
+
+from . import distance as distance
