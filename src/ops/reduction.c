@@ -1,5 +1,7 @@
 // Sums, extremes and statistics over axes. They accumulate in 64 bits whatever their dtype, and
 // round once.
+#include "ops/reduction.h"
+
 #include "array/promotion.h"
 #include "ops/convert.h"
 #include "ops/formula.h"
@@ -208,24 +210,20 @@ static Value build_count_nonzero(Call *call) {
     return finish(&reduction, wide_sum(&reduction, CAST(reduction.a, DTYPE_BOOL)), DTYPE_INT64);
 }
 
-#define TOTAL "a, axis=None, dtype=None, out=None, keepdims=False, initial=None"
-#define VARIANCE "a, axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, correction=None"
-#define EXTREME "a, axis=None, out=None, keepdims=False, initial=None"
 #define PLAIN "a, axis=None, out=None, keepdims=False"
 
 const Op ops_reduction[] = {
-    {"sum ndarray.sum", TOTAL, RULE_SUM, "The sum over axes.", build_total, REDUCER_sum},
-    {"prod ndarray.prod", TOTAL, RULE_SUM, "The product over axes.", build_total, REDUCER_prod},
-    {"mean ndarray.mean", "a, axis=None, dtype=None, out=None, keepdims=False", RULE_MEAN,
-     "The mean over axes.", build_mean},
-    {"var ndarray.var", VARIANCE, RULE_MEAN, "The variance over axes, in one pass.",
+    {"sum ndarray.sum", OF_TOTAL, RULE_SUM, "The sum over axes.", build_total, REDUCER_sum},
+    {"prod ndarray.prod", OF_TOTAL, RULE_SUM, "The product over axes.", build_total, REDUCER_prod},
+    {"mean ndarray.mean", OF_MEAN, RULE_MEAN, "The mean over axes.", build_mean},
+    {"var ndarray.var", OF_VARIANCE, RULE_MEAN, "The variance over axes, in one pass.",
      build_variance},
-    {"std ndarray.std", VARIANCE, RULE_MEAN, "The standard deviation over axes, in one pass.",
+    {"std ndarray.std", OF_VARIANCE, RULE_MEAN, "The standard deviation over axes, in one pass.",
      build_variance, 1},
-    {"min amin ndarray.min", EXTREME, RULE_SAME, "The smallest over axes; NaN wins.", build_extreme,
-     REDUCER_min, OP_OVERLOADED},
-    {"max amax ndarray.max", EXTREME, RULE_SAME, "The largest over axes; NaN wins.", build_extreme,
-     REDUCER_max, OP_OVERLOADED},
+    {"min amin ndarray.min", OF_EXTREME, RULE_SAME, "The smallest over axes; NaN wins.",
+     build_extreme, REDUCER_min, OP_OVERLOADED},
+    {"max amax ndarray.max", OF_EXTREME, RULE_SAME, "The largest over axes; NaN wins.",
+     build_extreme, REDUCER_max, OP_OVERLOADED},
     {"ptp", PLAIN, RULE_SAME, "The largest less the smallest.", build_ptp},
     {"argmin ndarray.argmin", PLAIN, RULE_OTHER,
      "The index of the first smallest; over several axes, counted through them in order.",
@@ -233,8 +231,8 @@ const Op ops_reduction[] = {
     {"argmax ndarray.argmax", PLAIN, RULE_OTHER,
      "The index of the first largest; over several axes, counted through them in order.",
      build_position, REDUCER_argmax},
-    {"any ndarray.any", PLAIN, RULE_OTHER, "Whether any is true.", build_truth, REDUCER_max},
-    {"all ndarray.all", PLAIN, RULE_OTHER, "Whether all are true.", build_truth, REDUCER_min},
+    {"any ndarray.any", OF_TRUTH, RULE_OTHER, "Whether any is true.", build_truth, REDUCER_max},
+    {"all ndarray.all", OF_TRUTH, RULE_OTHER, "Whether all are true.", build_truth, REDUCER_min},
     {"count_nonzero", "a, axis=None, *, keepdims=False", RULE_OTHER, "How many are not zero.",
      build_count_nonzero},
     {NULL},

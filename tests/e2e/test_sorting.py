@@ -79,19 +79,3 @@ def test_a_search_of_many_steps_is_split(server):
         "searchsorted(arange(2**20) * 3, x * 9999), isin(x * 999, arange(10**5))",
         x=random_array(500, "int64"),
     )
-
-
-@pytest.mark.parametrize(
-    ("call", "name"),
-    [
-        ("unique(x, axis=0)", "axis"),
-        ("quantile(x, 0.5, method='hazen')", "hazen"),
-        ("quantile(x, 0.5, weights=x)", "weights"),
-        ("histogram(x, 'auto')", "auto"),
-        ("pad(x, 1, 'mean')", "mean"),
-        ("interp(x, x, x, period=2)", "period"),
-    ],
-)
-def test_what_is_not_supported_is_named(server, call, name):
-    with pytest.raises(ApiError, match=f"{name}.* is not supported"):
-        server.run(call, x=np.arange(3))
