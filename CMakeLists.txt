@@ -27,7 +27,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET sleef libxxhash zlib jansson)
-pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET libmicrohttpd)
+pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET libmicrohttpd gnutls)
 
 # Makes NAME.c, which defines the Span NAME as the bytes of a file.
 function(embed_file input name)
@@ -58,17 +58,24 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
   add_vector_loops(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 endif()
 
+# These ask what the machine has, and need no toolkit.
+file(GLOB cuda_sources CONFIGURE_DEPENDS src/backend/cuda/*.c)
+set(survey_sources ${cuda_sources})
+set(survey_names "/(search|survey|diagnosis|catalogue)\\.c$")
+list(FILTER survey_sources INCLUDE REGEX ${survey_names})
+target_sources(core PRIVATE ${survey_sources})
+set_source_files_properties(src/backend/cuda/search.c PROPERTIES
+  COMPILE_DEFINITIONS ARRAYD_CUDA_ROOT="${CUDA_ROOT}")
+
 if(ARRAYD_HAS_CUDA)
   file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
   add_custom_command(OUTPUT kernel_sources.c
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/kernels -DOUTPUT=kernel_sources.c
       -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
     DEPENDS ${kernel_files} cmake/embed.cmake)
-  file(GLOB cuda_sources CONFIGURE_DEPENDS src/backend/cuda/*.c)
-  list(FILTER cuda_sources EXCLUDE REGEX "absent.c$")
+  list(FILTER cuda_sources EXCLUDE REGEX "absent.c$|${survey_names}")
   add_library(cuda_backend OBJECT ${cuda_sources} kernel_sources.c)
   target_include_directories(cuda_backend SYSTEM PRIVATE ${CUDA_INCLUDE})
-  target_compile_definitions(cuda_backend PRIVATE ARRAYD_CUDA_ROOT="${CUDA_ROOT}")
   include(cmake/libraries.cmake)
   target_sources(core PRIVATE $<TARGET_OBJECTS:cuda_backend>)
 else()

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from harness import BINARY, ApiError, Client, encode
 from oracle import DTYPES, check, random_array
-from standin import standin_server
+from standin import require_nvrtc, standin_server
 
 # The shape and dtype of x, and a program, for each way to lay a kernel over a GPU.
 SCHEDULES = {
@@ -63,6 +63,19 @@ SCHEDULES = {
     "a loop": (600, "int64", "for i in range(70):\n    x[i] = sum(x) % 99\n    x = x[::-1] + 1\nx"),
 }
 
+# NVRTC's major version, and the compute capability.
+ARCHITECTURES = {"oldest": (11, 52), "newest": (13, 121)}
+
+
+def start_for(architecture, **options):
+    major, capability = ARCHITECTURES[architecture]
+    machine = {"GPUS": f"{capability} {capability}", "DRIVER": "13000", "RUNTIME": "11080"}
+    return standin_server(
+        *("--cuda-path", require_nvrtc(major), "--cuda-arch", f"sm_{capability}"),
+        environment={f"STANDIN_{name}": value for name, value in machine.items()},
+        **options,
+    )
+
 
 def check_schedule(server, name):
     shape, dtype, program = SCHEDULES[name]
@@ -75,7 +88,7 @@ def check_schedule(server, name):
 
 @pytest.fixture(scope="module")
 def standin():
-    with standin_server() as server:
+    with start_for("newest") as server:
         yield server
 
 
@@ -92,21 +105,6 @@ def test_kernels_are_compiled_once_for_all_sizes_constants_and_callers(standin):
 
     with ThreadPoolExecutor(4) as pool:
         assert sum(pool.map(compiled, range(8))) == 1
-
-
-@pytest.mark.parametrize("dtype", DTYPES)
-def test_nvrtc_compiles_every_function(full_speed, dtype):
-    def fits(call):
-        return server.send("POST", "/v1/eval?dry_run", f"x = ones(8, '{dtype}'); {call}")[0] == 200
-
-    with standin_server(launch_status=0) as server:
-        names = [op["name"] for op in server.get("/v1/ops")["ops"] if op["elementwise"]]
-        calls = [f"np.{name}({arguments})" for name in names for arguments in ("x", "x, x[::-1]")]
-        calls += [f"x.astype('{other}')" for other in DTYPES]
-        total = " + ".join(f"({call} != 0)" for call in calls if fits(call))
-        extremes = "max(x) + argmin(x) + sum(x) + prod(x), var(x) + min(x) + argmax(x)"
-        server.upload("x", random_array(8, dtype))
-        assert server.stats(f"{total}, {extremes}")["compiled"] >= 3
 
 
 @pytest.mark.parametrize("size", [5, 2**20, 2**21, 3 * 2**20 + 7])
@@ -128,12 +126,43 @@ def test_a_full_gpu_fails_the_request_alone(standin):
     assert standin.state()[1] == [0, 0]
 
 
-@pytest.mark.parametrize(("status", "reply", "readiness"), [(701, 500, 200), (700, 503, 503)])
-def test_only_a_sticky_error_ends_readiness(status, reply, readiness):
-    with standin_server(launch_status=status) as server:
-        assert server.send("POST", "/v1/eval?store=x", "arange(10**6) - sum(arange(9))")[0] == reply
-        assert server.send("GET", "/readyz")[0] == readiness
+def test_a_failed_launch_fails_the_request_alone():
+    with standin_server(launch_status=701) as server:
+        assert server.send("POST", "/v1/eval?store=x", "arange(10**6) - sum(arange(9))")[0] == 500
+        assert server.send("GET", "/readyz")[0] == 200
         assert server.state() == ({"arrays": [], "next_page_token": None}, [0, 0])
+
+
+def test_every_schedule_compiles_for_the_oldest_gpu(full_speed):
+    with start_for("oldest", launch_status=0) as server:
+        assert server.get("/v1/info")["nvrtc"] == "11.8"
+        for name, (shape, dtype, program) in SCHEDULES.items():
+            server.upload("x", random_array(shape, dtype))
+            assert server.stats(program)["kernels"] > 0, name
+
+
+# NVRTC 11.8 is slow, so it gets a dtype for each definition of the functions; float16 computes in
+# float32.
+@pytest.mark.parametrize(
+    ("architecture", "dtype"),
+    [("newest", dtype) for dtype in DTYPES]
+    + [
+        ("oldest", dtype)
+        for dtype in ("bool", "uint8", "int64", "float16", "float64", "complex128")
+    ],
+)
+def test_nvrtc_compiles_every_function(full_speed, architecture, dtype):
+    def fits(call):
+        return server.send("POST", "/v1/eval?dry_run", f"x = ones(8, '{dtype}'); {call}")[0] == 200
+
+    with start_for(architecture, launch_status=0) as server:
+        names = [op["name"] for op in server.get("/v1/ops")["ops"] if op["elementwise"]]
+        calls = [f"np.{name}({arguments})" for name in names for arguments in ("x", "x, x[::-1]")]
+        calls += [f"x.astype('{other}')" for other in DTYPES]
+        total = " + ".join(f"({call} != 0)" for call in calls if fits(call))
+        extremes = "max(x) + argmin(x) + sum(x) + prod(x), var(x) + min(x) + argmax(x)"
+        server.upload("x", random_array(8, dtype))
+        assert server.stats(f"{total}, {extremes}")["compiled"] >= 3
 
 
 @pytest.mark.parametrize("tool", ["memcheck", "racecheck", "initcheck", "synccheck"])

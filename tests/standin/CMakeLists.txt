@@ -1,22 +1,21 @@
-# arrayd-standin is arrayd with this folder in place of CUDA's runtime. With --cuda-path naming the
-# library's folder, it takes that for NVRTC too.
-get_filename_component(cuda_libraries ${CUDA_RUNTIME} DIRECTORY)
-file(GLOB nvrtc ${cuda_libraries}/libnvrtc.so.1[23] ${cuda_libraries}/libnvrtc.so.11.2)
-list(GET nvrtc -1 nvrtc)
-get_filename_component(nvrtc_name ${nvrtc} NAME)
-add_library(standin SHARED ownership.c runtime.c driver.c)
+# arrayd-standin is arrayd with this folder in place of CUDA's runtime and driver.
+add_library(standin SHARED machine.c ownership.c runtime.c driver.c)
 set_target_properties(standin PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
-target_include_directories(standin SYSTEM PRIVATE ${CUDA_INCLUDE})
+target_include_directories(standin SYSTEM PUBLIC ${CUDA_INCLUDE})
 target_compile_definitions(standin PRIVATE
   STANDIN_THREADS="${CMAKE_CURRENT_SOURCE_DIR}/threads.hpp")
-target_link_libraries(standin PRIVATE -Wl,--no-as-needed ${nvrtc} ${CMAKE_DL_LIBS})
-set(folder ${CMAKE_CURRENT_BINARY_DIR}/nvrtc)
-file(MAKE_DIRECTORY ${folder})
-file(CREATE_LINK ../libcuda.so.1 ${folder}/${nvrtc_name} SYMBOLIC)
-file(GLOB builtins RELATIVE ${cuda_libraries} ${cuda_libraries}/libnvrtc-builtins.so.*)
-foreach(name IN LISTS builtins)
-  file(CREATE_LINK ${cuda_libraries}/${name} ${folder}/${name} SYMBOLIC)
-endforeach()
-add_executable(arrayd-standin)
-set_target_properties(arrayd-standin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ..)
+target_link_libraries(standin PRIVATE ${CMAKE_DL_LIBS})
+
+add_executable(arrayd-standin compiler.c)
 target_link_libraries(arrayd-standin PRIVATE server core standin)
+target_link_options(arrayd-standin PRIVATE LINKER:--wrap=compiler_compile)
+
+# arrayd-cpu is arrayd as it is built without CUDA: with absent.c linked first, nothing asks `core`
+# for the real backend.
+add_executable(arrayd-cpu ${PROJECT_SOURCE_DIR}/src/backend/cuda/absent.c)
+target_link_libraries(arrayd-cpu PRIVATE server core)
+set_target_properties(arrayd-standin arrayd-cpu PROPERTIES RUNTIME_OUTPUT_DIRECTORY ..)
+
+add_executable(test_allocator test_allocator.c)
+target_link_libraries(test_allocator PRIVATE core standin PkgConfig::CMOCKA)
+add_test(NAME test_allocator COMMAND test_allocator)

@@ -1,11 +1,10 @@
-// Modules and launches. The real NVRTC compiles each kernel, but its "cubin" is swapped for its
-// source, which the host's C++ compiler builds against threads.hpp so that it can really run.
-// STANDIN_LAUNCH_STATUS makes every launch give that status and run nothing.
+// Modules and launches. An image is what compiler.c makes. It is refused where a real driver would
+// refuse it; otherwise the host's C++ compiler builds its source against threads.hpp, so that it
+// can really run.
 #include "standin.h"
 
 #include <cuda.h>
 #include <dlfcn.h>
-#include <nvrtc.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,29 +13,13 @@
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-static _Thread_local const char *latest_source;
-
-nvrtcResult nvrtcCreateProgram(nvrtcProgram *prog, const char *src, const char *name,
-                               int numHeaders, const char *const *headers,
-                               const char *const *includeNames) {
-    __typeof__(nvrtcCreateProgram) *real = dlsym(RTLD_NEXT, __func__);
-    latest_source = src;
-    return real(prog, src, name, numHeaders, headers, includeNames);
-}
-nvrtcResult nvrtcGetCUBINSize(nvrtcProgram prog, size_t *cubinSizeRet) {
-    *cubinSizeRet = strlen(latest_source) + 1;
-    return NVRTC_SUCCESS;
-}
-nvrtcResult nvrtcGetCUBIN(nvrtcProgram prog, char *cubin) {
-    memcpy(cubin, latest_source, strlen(latest_source) + 1);
-    return NVRTC_SUCCESS;
-}
-
 typedef void (*Grid)(const void *arguments, unsigned blocks, unsigned splits,
                      void (*check)(const void *, const char *));
 
 typedef struct {
     Grid grid; // built at the first launch
+    int nvrtc;
+    bool is_trial;
     char source[];
 } Module;
 
@@ -44,9 +27,28 @@ CUresult cuGetErrorString(CUresult error, const char **pStr) {
     *pStr = "an error of the stand-in";
     return CUDA_SUCCESS;
 }
+
+static CUresult check_image(int nvrtc, const char *target) {
+    const int wanted = (int)strtol(strchr(target, '_') + 1, NULL, 10);
+    const int capability = standin_capability(standin_device()), driver = standin_driver();
+    const bool is_ptx = target[0] == 'c';
+    if (wanted > capability || (!is_ptx && wanted / 10 != capability / 10))
+        return CUDA_ERROR_NO_BINARY_FOR_GPU;
+    if (is_ptx && nvrtc > driver)
+        return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
+    return nvrtc / 1000 > driver / 1000 ? CUDA_ERROR_INVALID_IMAGE : CUDA_SUCCESS;
+}
+
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
-    Module *loaded = standin_create(sizeof *loaded + strlen(image) + 1);
-    memcpy(loaded->source, image, strlen(image));
+    char *target;
+    const int nvrtc = (int)strtol(image, &target, 10), fault = standin_fault("load");
+    const CUresult status = fault ? (CUresult)fault : check_image(nvrtc, target + 1);
+    if (status != CUDA_SUCCESS)
+        return status;
+    const char *source = strchr(target, '\n') + 1;
+    Module *loaded = standin_create(sizeof *loaded + strlen(source) + 1);
+    loaded->nvrtc = nvrtc;
+    memcpy(loaded->source, source, strlen(source));
     *module = (CUmodule)loaded;
     return CUDA_SUCCESS;
 }
@@ -56,6 +58,7 @@ CUresult cuModuleUnload(CUmodule hmod) {
 }
 CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name) {
     standin_require(hmod, 1, __func__);
+    ((Module *)hmod)->is_trial = strcmp(name, "trial") == 0;
     *hfunc = (CUfunction)hmod;
     return CUDA_SUCCESS;
 }
@@ -92,6 +95,14 @@ static Grid build(const char *source) {
     return library ? (Grid)dlsym(library, "grid") : NULL;
 }
 
+// What the trial of module.c does, without a run of the C++ compiler at every start.
+static CUresult run_trial(const Module *module, double *roots, unsigned threads) {
+    standin_require(roots, threads * sizeof *roots, __func__);
+    for (unsigned i = 0; i < threads; i++)
+        roots[i] = module->nvrtc == standin_setting("STANDIN_WRONG_NVRTC", 0) ? -1.0 : i + 1;
+    return CUDA_SUCCESS;
+}
+
 CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsigned gridDimZ,
                         unsigned blockDimX, unsigned blockDimY, unsigned blockDimZ,
                         unsigned sharedMemBytes, CUstream hStream, void **kernelParams,
@@ -100,9 +111,12 @@ CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsi
     Module *module = (Module *)f;
     standin_require(module, 1, __func__);
     standin_require(hStream, 1, __func__);
-    const char *forced = getenv("STANDIN_LAUNCH_STATUS");
-    if (forced)
-        return (CUresult)strtol(forced, NULL, 10);
+    if (module->is_trial)
+        return run_trial(module, *(double **)kernelParams[0], blockDimX);
+    const int forced = standin_setting("STANDIN_LAUNCH_STATUS", -1);
+    const int fault = standin_fault("launch");
+    if (forced >= 0 || fault)
+        return (CUresult)(fault ? fault : forced);
     pthread_mutex_lock(&mutex);
     const Grid grid = module->grid = module->grid ? module->grid : build(module->source);
     if (grid)

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-enum { DEVICES = 2 };
-
 typedef struct Owned {
     struct Owned *prev, *next;
     uintptr_t start;
@@ -28,14 +26,22 @@ static void fail(const char *call, const char *problem) {
     abort();
 }
 
-cudaError_t cudaGetDeviceCount(int *count) {
-    *count = DEVICES;
-    return cudaSuccess;
-}
-
 cudaError_t cudaSetDevice(int device) {
     current = device;
-    return device < DEVICES ? cudaSuccess : cudaErrorInvalidDevice;
+    return standin_capability(device) ? cudaSuccess : cudaErrorInvalidDevice;
+}
+
+int standin_device(void) {
+    return current;
+}
+
+size_t standin_held(void) {
+    size_t bytes = 0;
+    pthread_mutex_lock(&mutex);
+    for (const Owned *entry = owned; entry; entry = entry->next)
+        bytes += entry->device == current ? entry->bytes : 0;
+    pthread_mutex_unlock(&mutex);
+    return bytes;
 }
 
 void *standin_create(size_t bytes) {
@@ -71,12 +77,14 @@ void standin_forbid_foreign(const void *address, const char *call) {
         standin_require(address, 1, call);
 }
 
-void standin_destroy(void *object, const char *call) {
+size_t standin_destroy(void *object, const char *call) {
     standin_require(object, 1, call);
     Owned *entry = find(object);
     pthread_mutex_lock(&mutex);
     DL_DELETE(owned, entry);
     pthread_mutex_unlock(&mutex);
+    const size_t bytes = entry->bytes;
     free(entry);
     free(object);
+    return bytes;
 }

@@ -1,8 +1,11 @@
 // The runtime's calls. Everything happens at once, but for a copy on a stream without a priority,
-// as a transfer's is. That happens as late as it may, so that a missing wait shows.
+// as a transfer's is. That happens as late as it may, so that a missing wait shows. Likewise
+// a stream passes an event only when it is waited for.
 #include "standin.h"
 
 #include <cuda_runtime_api.h>
+#include <stdatomic.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,24 +14,31 @@
 #define USES(object) (standin_require((object), 1, __func__), cudaSuccess)
 #define CREATES(result, bytes) (*(result) = standin_create(bytes), cudaSuccess)
 #define DESTROYS(object) (standin_destroy((object), __func__), cudaSuccess)
+#define FAULT(kind)                                                                                \
+    const int fault = standin_fault(kind);                                                         \
+    if (fault)                                                                                     \
+    return (cudaError_t)fault
 
 // What the hardware "has" beyond this is refused, as if another program held it.
-#define LARGEST_ALLOCATION ((size_t)1 << 30)
+#define LARGEST_ALLOCATION (STANDIN_MEMORY / 4)
 
-cudaError_t cudaDriverGetVersion(int *driverVersion) {
-    *driverVersion = CUDART_VERSION;
+static atomic_size_t pooled_bytes;
+
+cudaError_t cudaRuntimeGetVersion(int *runtimeVersion) {
+    *runtimeVersion = standin_setting("STANDIN_RUNTIME", CUDART_VERSION);
     return cudaSuccess;
 }
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
     *prop = (struct cudaDeviceProp){.name = "Stand-in",
-                                    .totalGlobalMem = 4 * LARGEST_ALLOCATION,
-                                    .major = 9,
+                                    .totalGlobalMem = STANDIN_MEMORY,
+                                    .major = standin_capability(device) / 10,
+                                    .minor = standin_capability(device) % 10,
                                     .multiProcessorCount = 2};
     return cudaSuccess;
 }
-// Only the first GPU has memory pools, so that both ways to allocate are used.
+// Only the first GPU has memory pools, and not an old one, so that both ways to allocate are used.
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device) {
-    *value = device == 0;
+    *value = device == 0 && standin_capability(0) >= 60;
     return cudaSuccess;
 }
 cudaError_t cudaGetLastError(void) {
@@ -45,26 +55,33 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr 
     return USES(memPool);
 }
 cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr attr, void *value) {
+    *(uint64_t *)value = pooled_bytes;
     return USES(memPool);
 }
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t memPool, size_t minBytesToKeep) {
     return USES(memPool);
 }
 cudaError_t cudaMalloc(void **devPtr, size_t size) {
-    return size > LARGEST_ALLOCATION ? cudaErrorMemoryAllocation : CREATES(devPtr, size);
+    FAULT("allocate");
+    const bool fits = size <= LARGEST_ALLOCATION && standin_held() + size <= STANDIN_MEMORY;
+    return fits ? CREATES(devPtr, size) : cudaErrorMemoryAllocation;
 }
 cudaError_t cudaFree(void *devPtr) {
     return devPtr ? DESTROYS(devPtr) : cudaSuccess;
 }
 cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream) {
     standin_require(hStream, 1, __func__);
-    return cudaMalloc(devPtr, size);
+    const cudaError_t status = cudaMalloc(devPtr, size);
+    pooled_bytes += status == cudaSuccess ? size : 0;
+    return status;
 }
 cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream) {
     standin_require(hStream, 1, __func__);
-    return DESTROYS(devPtr);
+    pooled_bytes -= standin_destroy(devPtr, __func__);
+    return cudaSuccess;
 }
 cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned flags) {
+    FAULT("allocate");
     return CREATES(pHost, size);
 }
 cudaError_t cudaFreeHost(void *ptr) {
@@ -81,6 +98,12 @@ struct CUstream_st {
     void *to;
     const void *from;
     size_t count;
+    atomic_long waits;
+};
+
+struct CUevent_st {
+    cudaStream_t stream;
+    long waits; // of the stream, when it was recorded
 };
 
 static cudaError_t finish_copy(cudaStream_t stream) {
@@ -96,8 +119,9 @@ static cudaError_t finish_copy(cudaStream_t stream) {
 
 cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind,
                             cudaStream_t stream) {
+    FAULT("copy");
     finish_copy(stream);
-    *stream = (struct CUstream_st){stream->defers, dst, src, count};
+    stream->to = dst, stream->from = src, stream->count = count;
     return stream->defers ? cudaSuccess : finish_copy(stream);
 }
 
@@ -117,20 +141,34 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     return DESTROYS(stream);
 }
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-    return finish_copy(stream);
+    finish_copy(stream);
+    stream->waits++;
+    return cudaSuccess;
 }
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-    return finish_copy(stream);
+    return cudaStreamSynchronize(stream);
 }
 cudaError_t cudaEventCreate(cudaEvent_t *event) {
-    return CREATES(event, 1);
+    return CREATES(event, sizeof **event);
+}
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
+    return cudaEventCreate(event);
+}
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+    standin_require(event, 1, __func__);
+    return event->stream->waits > event->waits ? cudaSuccess : cudaErrorNotReady;
+}
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+    return USES(event);
 }
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
     return DESTROYS(event);
 }
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     standin_require(event, 1, __func__);
-    return USES(stream);
+    standin_require(stream, 1, __func__);
+    *event = (struct CUevent_st){stream, stream->waits};
+    return cudaSuccess;
 }
 cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end) {
     *ms = 0;

@@ -3,16 +3,20 @@
 
 #include <stdlib.h>
 
+struct Cuda {
+    bool is_surveyed;
+    Survey survey;
+};
+
 static bool refuse(Error *error) {
-    return FAIL(
-        error, ERROR_UNAVAILABLE,
-        "this arrayd was built without CUDA; run deploy/quickstart on the GPU's machine, or "
-        "give CMake -DARRAYD_CUDA_ROOT=DIR");
+    return FAIL(error, ERROR_UNAVAILABLE,
+                "this arrayd was built without CUDA; use a CUDA image, or give CMake "
+                "-DARRAYD_CUDA_ROOT=DIR");
 }
 
-Cuda *cuda_open(const char *path, const char *architecture, Error *error) {
-    (void)path, (void)architecture;
-    Cuda *cuda = malloc(1);
+Cuda *cuda_create(const CudaOptions *options, Error *error) {
+    (void)options;
+    Cuda *cuda = calloc(1, sizeof *cuda);
     if (!cuda)
         (void)FAIL_HOST_MEMORY(error);
     return cuda;
@@ -27,16 +31,37 @@ CudaVersions cuda_versions(Cuda *cuda) {
     return (CudaVersions){0};
 }
 
+// Only the thread that opens the devices comes here.
+const Survey *cuda_survey(Cuda *cuda) {
+    if (!cuda->is_surveyed) {
+        survey_driver(&cuda->survey);
+        survey_gpus(&cuda->survey);
+    }
+    cuda->is_surveyed = true;
+    return &cuda->survey;
+}
+
 bool cuda_count_devices(Cuda *cuda, int *count, Error *error) {
-    (void)cuda;
+    Diagnosis diagnosis;
     *count = 0;
-    return refuse(error);
+    diagnose_machine(cuda_survey(cuda), 0, &diagnosis);
+    return diagnosis_fail(&diagnosis, error);
 }
 
 Device *cuda_open_device(Cuda *cuda, int index, Error *error) {
     (void)cuda, (void)index;
     refuse(error);
     return NULL;
+}
+
+bool cuda_examine(Cuda *cuda, int index, Examination *examination) {
+    *examination = (Examination){0};
+    return index >= 0 && diagnose_gpu(cuda_survey(cuda), 0, index, &examination->diagnosis);
+}
+
+Copies cuda_examine_part(Cuda *cuda, Part part) {
+    (void)cuda, (void)part;
+    return (Copies){0};
 }
 
 Generator *generator_create(Cuda *cuda, Context *context, Device *device, GeneratorKind kind,

@@ -72,6 +72,12 @@ static CacheEntry *build_entry(Cache *cache, Context *context, Span key, CacheBu
     return NULL;
 }
 
+static void hold_entry(Cache *cache, Context *context, CacheEntry *entry) {
+    if (entry->holders++ == 0)
+        remove_from_idle(cache, entry);
+    context->progress.cache_hits++;
+}
+
 bool cache_is_ready(Cache *cache, Span key) {
     pthread_mutex_lock(&cache->mutex);
     const CacheEntry *entry = table_get(&cache->entries, key);
@@ -91,8 +97,8 @@ const Compiled *cache_get(Cache *cache, Context *context, Span key, CacheBuilder
         entry = NULL;
     else if (!entry)
         entry = build_entry(cache, context, key, build, argument);
-    else if (entry->holders++ == 0)
-        remove_from_idle(cache, entry);
+    else
+        hold_entry(cache, context, entry);
     pthread_mutex_unlock(&cache->mutex);
     return entry && context_defer(context, let_go, entry) ? &entry->compiled : NULL;
 }

@@ -2,33 +2,21 @@
 
 #include <stdio.h>
 
-enum { MAX_ARCHITECTURES = 128 };
+// A user's multiply and add stay two roundings, as in NumPy.
+#define OPTIONS "--std=c++17", "--fmad=false", "-w"
 
-bool compiler_init(Compiler *compiler, Cuda *cuda, int compute_capability, Error *error) {
-    const Nvrtc *nvrtc = compiler->nvrtc = cuda_nvrtc(cuda, error);
-    if (!nvrtc)
-        return false;
-    const char *forced = cuda_forced_architecture(cuda);
-    if (forced) {
-        snprintf(compiler->target, sizeof compiler->target, "%s", forced);
-        return true;
-    }
-    int count = 0, known[MAX_ARCHITECTURES], best = 0;
-    if (nvrtc->nvrtcGetNumSupportedArchs(&count) != NVRTC_SUCCESS || count > MAX_ARCHITECTURES ||
-        nvrtc->nvrtcGetSupportedArchs(known) != NVRTC_SUCCESS)
-        return FAIL(error, ERROR_UNAVAILABLE, "NVRTC does not say which GPUs it supports");
-    for (int i = 0; i < count; i++)
-        if (known[i] <= compute_capability)
-            best = MAX(best, known[i]);
-    if (best == 0)
-        return FAIL(
-            error, ERROR_UNAVAILABLE,
-            "this NVRTC is too new for a GPU of compute capability %d.%d; name a CUDA 12 or "
-            "11.8 toolkit with --cuda-path",
-            compute_capability / 10, compute_capability % 10);
-    snprintf(compiler->target, sizeof compiler->target, "%s_%d",
-             best == compute_capability ? "sm" : "compute", best);
-    return true;
+bool compiler_makes_ptx(const Compiler *compiler) {
+    return !span_starts_with(span_of(compiler->target), "sm_");
+}
+
+DiskKey compiler_key(const Compiler *compiler, const char *source) {
+    static const char *const options[] = {OPTIONS};
+    char name[256];
+    int length = snprintf(name, sizeof name, "%d %zu %s", compiler->version,
+                          compiler->library_bytes, compiler->target);
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        length += snprintf(name + length, sizeof name - (size_t)length, " %s", options[i]);
+    return disk_key(span_of(name), span_of(source));
 }
 
 typedef nvrtcResult (*SizeGetter)(nvrtcProgram, size_t *);
@@ -44,11 +32,10 @@ static bool fetch(nvrtcProgram program, SizeGetter get_size, Getter get, Text *t
 }
 
 bool compiler_compile(const Compiler *compiler, const char *source, Text *image, Error *error) {
-    const Nvrtc *nvrtc = compiler->nvrtc;
+    const Nvrtc *nvrtc = &compiler->nvrtc;
     char architecture[64];
     snprintf(architecture, sizeof architecture, "--gpu-architecture=%s", compiler->target);
-    // A user's multiply and add stay two roundings, as in NumPy.
-    const char *const options[] = {architecture, "--std=c++17", "--fmad=false", "-w"};
+    const char *const options[] = {architecture, OPTIONS};
 
     nvrtcProgram program;
     nvrtcResult status = nvrtc->nvrtcCreateProgram(&program, source, "kernel.cu", 0, NULL, NULL);
@@ -62,7 +49,7 @@ bool compiler_compile(const Compiler *compiler, const char *source, Text *image,
         error_set(error, ERROR_INTERNAL, "NVRTC cannot compile a kernel for %s: %s: %s",
                   compiler->target, nvrtc->nvrtcGetErrorString(status), text_span(&log).data);
         text_free(&log);
-    } else if (span_starts_with(span_of(compiler->target), "sm_")) {
+    } else if (!compiler_makes_ptx(compiler)) {
         ok = fetch(program, nvrtc->nvrtcGetCUBINSize, nvrtc->nvrtcGetCUBIN, image);
     } else {
         ok = fetch(program, nvrtc->nvrtcGetPTXSize, nvrtc->nvrtcGetPTX, image);

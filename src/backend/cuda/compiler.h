@@ -6,12 +6,16 @@
 #include "base/text.h"
 
 typedef struct {
-    const Nvrtc *nvrtc;
-    char target[32]; // "sm_90" gives a cubin, "compute_90" PTX
+    Nvrtc nvrtc;
+    int version;
+    size_t library_bytes; // which tells apart the patch releases of a version
+    char target[32];      // "sm_90" gives a cubin, "compute_90" PTX
 } Compiler;
 
-// Chooses the target for a GPU: its own architecture, or PTX if it is newer than the NVRTC.
-bool compiler_init(Compiler *compiler, Cuda *cuda, int compute_capability, Error *error);
+bool compiler_makes_ptx(const Compiler *compiler);
+
+// What compiler_compile would give for this source is kept under this key.
+DiskKey compiler_key(const Compiler *compiler, const char *source);
 
 // Appends the cubin or PTX to `image`.
 bool compiler_compile(const Compiler *compiler, const char *source, Text *image, Error *error);

@@ -1,7 +1,9 @@
 #include "backend/cuda/gpu.h"
 
+#include "backend/cuda/choice.h"
 #include "backend/cuda/lane.h"
 #include "backend/cuda/maths.h"
+#include "backend/cuda/module.h"
 #include "base/log.h"
 
 #include <stdio.h>
@@ -72,22 +74,7 @@ static bool describe(Gpu *gpu, Error *error) {
     return true;
 }
 
-// A toolkit that cannot serve this GPU is reported at the start, not by the first request. This
-// also takes the compiler's own start-up out of that request.
-static bool try_compiler(Gpu *gpu, Error *error) {
-    Text image = {0};
-    CUmodule module = NULL;
-    const bool ok =
-        compiler_compile(&gpu->compiler, "extern \"C\" __global__ void run() {}", &image, error) &&
-        gpu_check_driver(gpu, gpu->driver->cuModuleLoadData(&module, image.data),
-                         "load a kernel from this NVRTC", error);
-    if (ok)
-        gpu->driver->cuModuleUnload(module);
-    text_free(&image);
-    return ok;
-}
-
-Device *cuda_open_device(Cuda *cuda, int index, Error *error) {
+static Gpu *create(Cuda *cuda, int index, Error *error) {
     static const Backend backend = {
         .kind = "cuda",
         .close = close_device,
@@ -96,6 +83,7 @@ Device *cuda_open_device(Cuda *cuda, int index, Error *error) {
         .allocate = gpu_allocate,
         .free = gpu_free,
         .reserved = gpu_reserved,
+        .trim = gpu_trim,
         .prepare = gpu_prepare,
         .begin = gpu_begin,
         .launch = gpu_launch,
@@ -118,10 +106,67 @@ Device *cuda_open_device(Cuda *cuda, int index, Error *error) {
     pthread_mutex_init(&gpu->mutex, NULL);
     cache_init(&gpu->cache, CACHE_KERNELS, gpu_unload, gpu);
     gpu->driver = cuda_driver(cuda, error);
-    if (gpu->driver && gpu_enter(gpu, error) && describe(gpu, error) &&
-        compiler_init(&gpu->compiler, cuda, gpu->device.compute_capability, error) &&
-        gpu_open_memory(gpu, error) && try_compiler(gpu, error))
-        return &gpu->device;
+    if (gpu->driver && gpu_enter(gpu, error) && describe(gpu, error) && gpu_open_memory(gpu, error))
+        return gpu;
     close_device(&gpu->device);
     return NULL;
+}
+
+// A toolkit that cannot serve this GPU is reported at the start, not by the first request.
+static Gpu *open_examined(Cuda *cuda, int index, Examination *examination) {
+    const Survey *survey = cuda_survey(cuda);
+    Diagnosis *diagnosis = &examination->diagnosis;
+    Error error = {0};
+    if (!diagnose_gpu(survey, cuda_runtime(), index, diagnosis))
+        return NULL;
+    Gpu *gpu = create(cuda, index, &error);
+    if (!gpu) {
+        diagnose_refusal(&error, diagnosis);
+        return NULL;
+    }
+    examination->has_pool = gpu->pool != NULL;
+    if (choose_compiler(cuda, gpu, &gpu->compiler, &examination->compilers)) {
+        memcpy(examination->target, gpu->compiler.target, sizeof examination->target);
+        return gpu;
+    }
+    close_device(&gpu->device);
+    diagnose_compiler(survey, index, &examination->compilers, cuda_options(cuda)->architecture,
+                      diagnosis);
+    return NULL;
+}
+
+bool cuda_examine(Cuda *cuda, int index, Examination *examination) {
+    *examination = (Examination){0};
+    if (index < 0) {
+        Compiler compiler;
+        const bool ok = choose_compiler(cuda, NULL, &compiler, &examination->compilers);
+        if (ok)
+            memcpy(examination->target, compiler.target, sizeof examination->target);
+        return ok;
+    }
+    Gpu *gpu = open_examined(cuda, index, examination);
+    if (gpu)
+        close_device(&gpu->device);
+    return !examination->diagnosis.problem[0];
+}
+
+static void warn_of_path(const Gpu *gpu, const Copies *compilers) {
+    const Copy *first = compilers->items, *chosen = first;
+    while (!chosen->chosen)
+        chosen++;
+    if (cuda_options(gpu->cuda)->path && !chosen->folder->is_named)
+        log_write(LOG_WARNING, "%s uses %s, since --cuda-path has no NVRTC%s%s", gpu->device.name,
+                  chosen->path.text, first->folder->is_named ? " that suits it: " : "",
+                  first->folder->is_named ? first->reason : "");
+}
+
+Device *cuda_open_device(Cuda *cuda, int index, Error *error) {
+    Examination examination = {0};
+    Gpu *gpu = open_examined(cuda, index, &examination);
+    if (gpu)
+        warn_of_path(gpu, &examination.compilers);
+    else
+        diagnosis_fail(&examination.diagnosis, error);
+    free(examination.compilers.items);
+    return (Device *)gpu;
 }

@@ -5,6 +5,7 @@
 #ifndef ARRAYD_BACKEND_CUDA_GPU_H
 #define ARRAYD_BACKEND_CUDA_GPU_H
 
+#include "backend/cuda/allocator.h"
 #include "backend/cuda/cache.h"
 #include "backend/cuda/compiler.h"
 
@@ -19,11 +20,12 @@ typedef struct GpuStage {
 typedef struct {
     Device device;
     int index;
-    const Cuda *cuda;
+    Cuda *cuda;
     const Driver *driver;
     Compiler compiler;
     Cache cache;
-    cudaMemPool_t pool;        // NULL where the device has no memory pools
+    cudaMemPool_t pool; // NULL where the allocator serves in its place
+    Allocator allocator;
     cudaStream_t housekeeping; // orders what is allocated and freed without a lane
     pthread_mutex_t mutex;     // guards the idle stages
     GpuStage *idle_stages;
@@ -42,6 +44,7 @@ void gpu_close_memory(Gpu *gpu);
 void *gpu_allocate(Device *device, Lane *lane, size_t bytes, Error *error);
 void gpu_free(Device *device, Lane *lane, void *memory, size_t bytes);
 size_t gpu_reserved(Device *device);
+void gpu_trim(Device *device);
 Stage *gpu_stage_take(Device *device, Error *error);
 void gpu_stage_return(Device *device, Stage *stage);
 bool gpu_stage_copy(Device *device, Stage *stage, CopyDirection direction, void *memory,

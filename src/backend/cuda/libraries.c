@@ -2,205 +2,236 @@
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
-#include <glob.h>
-#include <limits.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#define TOOLKIT_REMEDY "install the CUDA toolkit, or name its folder with --cuda-path"
+
 struct Cuda {
-    const char *path, *architecture;
-    pthread_mutex_t mutex;
-    bool has_driver, has_nvrtc, has_curand;
+    CudaOptions options;
+    Disk disk;
+
+    pthread_mutex_t mutex; // guards this group, each of which is filled once
+    bool knows_driver, knows_gpus, knows_folders, has_driver;
+    Survey survey;
+    Folders folders;
     Driver driver;
-    Nvrtc nvrtc;
+
+    // Written while the devices open, before any request.
+    Path nvrtc_path;
+    int nvrtc_version, capability;
+
+    pthread_mutex_t opening; // guards the rest, and is held while a library loads
+    void *parts[PART_COUNT];
+    bool has_curand;
     Curand curand;
 };
 
-// The NVRTC of the build's own major version suits every driver that the build does.
-#if CUDART_VERSION >= 13000
-#define NVRTC_SONAMES "libnvrtc.so.13 libnvrtc.so.12 libnvrtc.so.11.2"
-#elif CUDART_VERSION >= 12000
-#define NVRTC_SONAMES "libnvrtc.so.12 libnvrtc.so.11.2 libnvrtc.so.13"
-#else
-#define NVRTC_SONAMES "libnvrtc.so.11.2 libnvrtc.so.12 libnvrtc.so.13"
-#endif
-
-static void open_companions(const char *folder, Span prefix) {
-    char pattern[2 * PATH_MAX];
-    snprintf(pattern, sizeof pattern, "%s%.*s.so.*", folder, SPAN_PRINT(prefix));
-    glob_t found;
-    if (glob(pattern, 0, NULL, &found) != 0)
-        return;
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        dlopen(found.gl_pathv[i], RTLD_NOW | RTLD_LOCAL);
-    globfree(&found);
+static bool check_options(const CudaOptions *options, Error *error) {
+    if (options->path && access(options->path, X_OK) != 0)
+        return FAIL(error, ERROR_VALUE, "--cuda-path: there is no folder %s", options->path);
+    if (options->architecture &&
+        (strlen(options->architecture) > 16 ||
+         fnmatch("@(sm|compute)_+([0-9])?([af])", options->architecture, FNM_EXTMATCH) != 0))
+        return FAIL(error, ERROR_VALUE, "--cuda-arch: '%s' is not such as sm_80 or compute_52",
+                    options->architecture);
+    return !options->allocator || span_among(span_of(options->allocator), "auto caching") ||
+           FAIL(error, ERROR_VALUE, "--cuda-allocator: '%s' is neither auto nor caching",
+                options->allocator);
 }
 
-// `folder` ends in a slash, or is empty for the loader's own search.
-static void *open_in(const char *folder, const Library *library) {
-    for (Span rest = span_of(library->sonames); rest.length > 0;) {
-        char path[2 * PATH_MAX];
-        const Span soname = span_split(&rest, ' ');
-        snprintf(path, sizeof path, "%s%.*s", folder, SPAN_PRINT(soname));
-        if (folder[0] && library->needs && access(path, R_OK) == 0)
-            for (Span needs = span_of(library->needs); needs.length > 0;)
-                open_companions(folder, span_split(&needs, ' '));
-        void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-        if (handle && folder[0] && library->companion)
-            open_companions(folder, span_of(library->companion));
-        if (handle)
-            return handle;
-    }
-    return NULL;
-}
-
-static void *open_under(const char *root, const Library *library) {
-    static const char *const folders[] = {"", "lib64/", "lib/", "lib/arrayd/"};
-    void *handle = NULL;
-    for (size_t i = 0; root && root[0] && !handle && i < COUNT_OF(folders); i++) {
-        char folder[PATH_MAX + 16];
-        snprintf(folder, sizeof folder, "%s/%s", root, folders[i]);
-        handle = open_in(folder, library);
-    }
-    return handle;
-}
-
-static void *open_library(const Cuda *cuda, const Library *library) {
-    char install[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", install, sizeof install - 1) > 0)
-        for (int up = 0; up < 2 && strrchr(install, '/'); up++)
-            *strrchr(install, '/') = '\0';
-    const char *const roots[] = {cuda->path,          install,          getenv("CUDA_PATH"),
-                                 getenv("CUDA_HOME"), ARRAYD_CUDA_ROOT, "/usr/local/cuda"};
-    void *handle = NULL;
-    for (size_t i = 0; !handle && i < COUNT_OF(roots); i++)
-        handle = open_under(roots[i], library);
-    return handle ? handle : open_in("", library);
-}
-
-static bool bind_symbols(void *handle, const Library *library, void *table, Error *error) {
-    if (!handle)
-        return FAIL(error, ERROR_UNAVAILABLE, "%s was not found (looked for %s); %s",
-                    library->title, library->sonames, library->remedy);
-    for (size_t i = 0; i < library->symbol_count; i++) {
-        const void *address = dlsym(handle, library->symbols[i].name);
-        if (!address)
-            return FAIL(error, ERROR_UNAVAILABLE, "the %s that was found is too old: it lacks %s",
-                        library->title, library->symbols[i].name);
-        memcpy((char *)table + library->symbols[i].offset, &address, sizeof address);
-    }
-    return true;
-}
-
-bool cuda_bind(const Cuda *cuda, const Library *library, void *table, Error *error) {
-    return bind_symbols(open_library(cuda, library), library, table, error);
-}
-
-static void *load(Cuda *cuda, const Library *library, bool *loaded, void *table, Error *error) {
-    pthread_mutex_lock(&cuda->mutex);
-    if (!*loaded) {
-        // The driver must be the one that the runtime opens, not a toolkit's stub.
-        void *handle = table == &cuda->driver ? open_in("", library) : open_library(cuda, library);
-        *loaded = bind_symbols(handle, library, table, error);
-    }
-    const bool ok = *loaded;
-    pthread_mutex_unlock(&cuda->mutex);
-    return ok ? table : NULL;
-}
-
-const Driver *cuda_driver(Cuda *cuda, Error *error) {
-#define DRIVER_SYMBOL(name) {#name, offsetof(Driver, name)},
-    static const Symbol symbols[] = {DRIVER_SYMBOLS(DRIVER_SYMBOL)};
-    static const Library library = {"NVIDIA's driver", "libcuda.so.1", NULL,
-                                    "install it",      symbols,        COUNT_OF(symbols)};
-    return load(cuda, &library, &cuda->has_driver, &cuda->driver, error);
-}
-
-const Nvrtc *cuda_nvrtc(Cuda *cuda, Error *error) {
-#define NVRTC_SYMBOL(name) {#name, offsetof(Nvrtc, name)},
-    static const Symbol symbols[] = {NVRTC_SYMBOLS(NVRTC_SYMBOL)};
-    static const Library library = {"NVRTC",        NVRTC_SONAMES, "libnvrtc-builtins",
-                                    TOOLKIT_REMEDY, symbols,       COUNT_OF(symbols)};
-    return load(cuda, &library, &cuda->has_nvrtc, &cuda->nvrtc, error);
-}
-
-const Curand *cuda_curand(Cuda *cuda, Error *error) {
-#define CURAND_SYMBOL(name) {#name, offsetof(Curand, name)},
-    static const Symbol symbols[] = {CURAND_SYMBOLS(CURAND_SYMBOL)};
-    static const Library library = {"cuRAND",       "libcurand.so.10", NULL,
-                                    TOOLKIT_REMEDY, symbols,           COUNT_OF(symbols)};
-    return load(cuda, &library, &cuda->has_curand, &cuda->curand, error);
-}
-
-const char *cuda_forced_architecture(const Cuda *cuda) {
-    return cuda->architecture;
-}
-
-Cuda *cuda_open(const char *path, const char *architecture, Error *error) {
-    if (path && access(path, X_OK) != 0) {
-        error_set(error, ERROR_VALUE, "--cuda-path: there is no folder %s", path);
+Cuda *cuda_create(const CudaOptions *options, Error *error) {
+    if (!check_options(options, error))
         return NULL;
-    }
     Cuda *cuda = calloc(1, sizeof *cuda);
     if (!cuda) {
         (void)FAIL_HOST_MEMORY(error);
         return NULL;
     }
-    cuda->path = path;
-    cuda->architecture = architecture;
+    cuda->options = *options;
+    disk_init(&cuda->disk, options->cache_dir, options->cache_limit);
     pthread_mutex_init(&cuda->mutex, NULL);
+    pthread_mutex_init(&cuda->opening, NULL);
     return cuda;
 }
 
 void cuda_close(Cuda *cuda) {
+    pthread_mutex_destroy(&cuda->opening);
     pthread_mutex_destroy(&cuda->mutex);
+    folders_free(&cuda->folders);
+    disk_finish(&cuda->disk);
     free(cuda);
 }
 
-// The first word of the kernel module's banner that looks like a version.
-static void read_driver_release(char *release, size_t size) {
-    char line[256] = "";
-    FILE *file = fopen("/proc/driver/nvidia/version", "re");
-    if (!file)
-        return;
-    for (Span rest = span_of(fgets(line, sizeof line, file) ? line : ""); rest.length > 0;) {
-        const Span word = span_split(&rest, ' ');
-        if (!release[0] && word.length > 3 && strspn(word.data, "0123456789.") >= word.length)
-            snprintf(release, size, "%.*s", SPAN_PRINT(word));
-    }
-    fclose(file);
+const CudaOptions *cuda_options(const Cuda *cuda) {
+    return &cuda->options;
 }
 
-CudaVersions cuda_versions(Cuda *cuda) {
-    CudaVersions versions = {.runtime = CUDART_VERSION};
-    if (cudaDriverGetVersion(&versions.driver) != cudaSuccess)
-        versions.driver = 0;
-    read_driver_release(versions.driver_release, sizeof versions.driver_release);
-    Error ignored = {0};
-    const Nvrtc *nvrtc = cuda_nvrtc(cuda, &ignored);
-    int major, minor;
-    if (nvrtc && nvrtc->nvrtcVersion(&major, &minor) == NVRTC_SUCCESS)
-        versions.nvrtc = major * 1000 + minor * 10;
-    return versions;
+Disk *cuda_disk(Cuda *cuda) {
+    return &cuda->disk;
+}
+
+int cuda_runtime(void) {
+    int version;
+    return cudaRuntimeGetVersion(&version) == cudaSuccess ? version : CUDART_VERSION;
+}
+
+static const Survey *survey_once(Cuda *cuda, bool with_gpus) {
+    pthread_mutex_lock(&cuda->mutex);
+    if (!cuda->knows_driver)
+        survey_driver(&cuda->survey);
+    if (with_gpus && !cuda->knows_gpus)
+        survey_gpus(&cuda->survey);
+    cuda->knows_driver = true;
+    cuda->knows_gpus |= with_gpus;
+    pthread_mutex_unlock(&cuda->mutex);
+    return &cuda->survey;
+}
+
+const Survey *cuda_survey(Cuda *cuda) {
+    return survey_once(cuda, true);
+}
+
+const Folders *cuda_folders(Cuda *cuda, Error *error) {
+    pthread_mutex_lock(&cuda->mutex);
+    const bool ok = cuda->knows_folders =
+        cuda->knows_folders || search_folders(&cuda->folders, cuda->options.path, error);
+    pthread_mutex_unlock(&cuda->mutex);
+    return ok ? &cuda->folders : NULL;
 }
 
 bool cuda_count_devices(Cuda *cuda, int *count, Error *error) {
-    *count = 0;
-    const cudaError_t status = cudaGetDeviceCount(count);
-    if (status == cudaSuccess && *count > 0)
-        return true;
-    const int driver = cuda_versions(cuda).driver;
-    if (driver == 0)
-        return FAIL(
-            error, ERROR_UNAVAILABLE,
-            "NVIDIA's driver (libcuda.so.1) was not found; install it, or start a container "
-            "with --gpus all");
-    if (status == cudaErrorInsufficientDriver)
-        return FAIL(error, ERROR_UNAVAILABLE,
-                    "the driver supports CUDA %d.%d but this arrayd was built with CUDA %d; update "
-                    "the driver, or build with an older toolkit",
-                    driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
-    return FAIL(error, ERROR_UNAVAILABLE, "CUDA finds no usable GPU: %s",
-                cudaGetErrorString(status == cudaSuccess ? cudaErrorNoDevice : status));
+    const Survey *survey = cuda_survey(cuda);
+    Diagnosis diagnosis;
+    *count = survey->count;
+    return diagnose_machine(survey, cuda_runtime(), &diagnosis) ||
+           diagnosis_fail(&diagnosis, error);
+}
+
+void cuda_note_compiler(Cuda *cuda, const Copy *nvrtc, int capability) {
+    if (cuda->capability && cuda->capability <= capability)
+        return;
+    cuda->nvrtc_path = nvrtc->path;
+    cuda->nvrtc_version = nvrtc->version;
+    cuda->capability = capability;
+}
+
+CudaVersions cuda_versions(Cuda *cuda) {
+    const Survey *survey = survey_once(cuda, false);
+    CudaVersions versions = {cuda_runtime(), survey->version, cuda->nvrtc_version};
+    memcpy(versions.driver_release, survey->release, sizeof versions.driver_release);
+    // Where no GPU has chosen one, it is the newest that there is.
+    Error ignored = {0};
+    Copies copies = {0};
+    const Folders *folders = versions.nvrtc ? NULL : cuda_folders(cuda, &ignored);
+    if (folders && copies_find(&copies, folders, PART_NVRTC, &ignored) && copies.count > 0) {
+        copies_sort(&copies);
+        versions.nvrtc = copies.items[0].version;
+    }
+    free(copies.items);
+    return versions;
+}
+
+const char *symbols_bind(void *handle, const Symbol *symbols, size_t count, void *table) {
+    for (size_t i = 0; i < count; i++) {
+        const void *address = dlsym(handle, symbols[i].name);
+        if (!address)
+            return symbols[i].name;
+        memcpy((char *)table + symbols[i].offset, &address, sizeof address);
+    }
+    return NULL;
+}
+
+const Driver *cuda_driver(Cuda *cuda, Error *error) {
+#define DRIVER_SYMBOL(name) {#name, offsetof(Driver, name)},
+    static const Symbol symbols[] = {DRIVER_SYMBOLS(DRIVER_SYMBOL)};
+    void *library = cuda_survey(cuda)->library;
+    pthread_mutex_lock(&cuda->mutex);
+    const char *missing =
+        cuda->has_driver ? NULL : symbols_bind(library, symbols, COUNT_OF(symbols), &cuda->driver);
+    cuda->has_driver = !missing;
+    pthread_mutex_unlock(&cuda->mutex);
+    if (missing)
+        error_set(error, ERROR_UNAVAILABLE, "NVIDIA's driver is too old: it lacks %s", missing);
+    return missing ? NULL : &cuda->driver;
+}
+
+static int count_shared_folders(const char *a, const char *b) {
+    int count = 0;
+    for (; *a && *a == *b; a++, b++)
+        count += *a == '/';
+    return count;
+}
+
+// The best is of the chosen NVRTC's major version, and nearest to it among the folders.
+static void *open_best(Cuda *cuda, Part part, Copies *copies, Error *error) {
+    const Folders *folders = cuda_folders(cuda, error);
+    if (!folders || !copies_find(copies, folders, part, error))
+        return NULL;
+    const int major = (cuda->nvrtc_version ? cuda->nvrtc_version : cuda_runtime()) / 1000;
+    const int driver = cuda->capability ? cuda->survey.version : 0;
+    for (size_t i = 0; i < copies->count; i++) {
+        Copy *copy = &copies->items[i];
+        copy->rank = (copy->oldest <= major && major <= copy->newest ? PATH_MAX : 0) +
+                     count_shared_folders(copy->path.text, cuda->nvrtc_path.text);
+    }
+    copies_sort(copies);
+    void *handle = NULL;
+    for (size_t i = 0; i < copies->count; i++) {
+        Copy *copy = &copies->items[i];
+        if (!copy_suits(copy, driver, cuda->capability))
+            continue;
+        if (handle)
+            copy_reject(copy, "the chosen one goes better with NVRTC, or was found first");
+        else
+            copy->chosen = (handle = copy_open(copy, part)) != NULL;
+    }
+    return handle;
+}
+
+Copies cuda_examine_part(Cuda *cuda, Part part) {
+    Error ignored = {0};
+    Copies copies = {0};
+    open_best(cuda, part, &copies, &ignored);
+    return copies;
+}
+
+// With `opening` held.
+static bool bind_part(Cuda *cuda, Part part, const Symbol *symbols, size_t count, void *table,
+                      Error *error) {
+    const char *title = part_info(part)->title;
+    Copies copies = {0};
+    if (!cuda->parts[part])
+        cuda->parts[part] = open_best(cuda, part, &copies, error);
+    if (!cuda->parts[part] && copies.count > 0)
+        error_set(error, ERROR_UNAVAILABLE, "%s cannot be used, since %s; " TOOLKIT_REMEDY,
+                  copies.items[0].path.text, copies.items[0].reason);
+    free(copies.items);
+    if (!cuda->parts[part])
+        return FAIL(error, ERROR_UNAVAILABLE, "%s (%s) was not found; " TOOLKIT_REMEDY, title,
+                    part_info(part)->stem);
+    const char *missing = symbols_bind(cuda->parts[part], symbols, count, table);
+    return !missing || FAIL(error, ERROR_UNAVAILABLE,
+                            "the %s that was found is too old: it lacks %s", title, missing);
+}
+
+bool cuda_bind(Cuda *cuda, const Library *library, void *table, Error *error) {
+    pthread_mutex_lock(&cuda->opening);
+    const bool ok =
+        bind_part(cuda, library->part, library->symbols, library->symbol_count, table, error);
+    pthread_mutex_unlock(&cuda->opening);
+    return ok;
+}
+
+const Curand *cuda_curand(Cuda *cuda, Error *error) {
+#define CURAND_SYMBOL(name) {#name, offsetof(Curand, name)},
+    static const Symbol symbols[] = {CURAND_SYMBOLS(CURAND_SYMBOL)};
+    pthread_mutex_lock(&cuda->opening);
+    const bool ok = cuda->has_curand =
+        cuda->has_curand ||
+        bind_part(cuda, PART_CURAND, symbols, COUNT_OF(symbols), &cuda->curand, error);
+    pthread_mutex_unlock(&cuda->opening);
+    return ok ? &cuda->curand : NULL;
 }

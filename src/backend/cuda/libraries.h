@@ -4,6 +4,7 @@
 #define ARRAYD_BACKEND_CUDA_LIBRARIES_H
 
 #include "backend/cuda/cuda_backend.h"
+#include "backend/cuda/disk.h"
 
 #include <cuda.h>
 #include <curand.h>
@@ -12,8 +13,10 @@
 #define DRIVER_SYMBOLS(X)                                                                          \
     X(cuGetErrorString)                                                                            \
     X(cuModuleLoadData)                                                                            \
-    X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncSetAttribute) X(cuFuncGetAttribute)           \
-        X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernel)
+    X(cuModuleUnload)                                                                              \
+    X(cuModuleGetFunction)                                                                         \
+    X(cuFuncSetAttribute)                                                                          \
+    X(cuFuncGetAttribute) X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernel)
 
 #define NVRTC_SYMBOLS(X)                                                                           \
     X(nvrtcVersion)                                                                                \
@@ -49,8 +52,8 @@ typedef struct {
 
 // Each is borrowed from `cuda`; NULL, with the error set, where the library cannot be opened.
 const Driver *cuda_driver(Cuda *cuda, Error *error);
-const Nvrtc *cuda_nvrtc(Cuda *cuda, Error *error);
 const Curand *cuda_curand(Cuda *cuda, Error *error);
+const Folders *cuda_folders(Cuda *cuda, Error *error);
 
 typedef struct {
     const char *name;
@@ -58,23 +61,25 @@ typedef struct {
 } Symbol;
 
 typedef struct {
-    const char *title;
-    const char *sonames; // in order of preference
-    // A library that it opens by name itself, which fails unless that one is open already.
-    const char *companion;
-    const char *remedy;
+    Part part;
     const Symbol *symbols;
     size_t symbol_count;
-    // Libraries to open first from its own folder, where the loader may not look; or NULL.
-    const char *needs;
 } Library;
 
-#define TOOLKIT_REMEDY "install the CUDA toolkit, or name its folder with --cuda-path"
-
 // Opens any other library of the toolkit, and fills the caller's table.
-bool cuda_bind(const Cuda *cuda, const Library *library, void *table, Error *error);
+bool cuda_bind(Cuda *cuda, const Library *library, void *table, Error *error);
 
-// What --cuda-arch asked for, or NULL.
-const char *cuda_forced_architecture(const Cuda *cuda);
+// Fills a table from an open library. Returns the first name that it lacks, or NULL.
+const char *symbols_bind(void *handle, const Symbol *symbols, size_t count, void *table);
+
+// The other libraries are then taken from the same toolkit as this NVRTC, where it has them. Of
+// several GPUs, the oldest decides.
+void cuda_note_compiler(Cuda *cuda, const Copy *nvrtc, int capability);
+
+const CudaOptions *cuda_options(const Cuda *cuda);
+Disk *cuda_disk(Cuda *cuda);
+
+// The version that arrayd was built with.
+int cuda_runtime(void);
 
 #endif

@@ -1,4 +1,4 @@
-// Device memory from a stream-ordered pool, and pinned host memory for copies.
+// Device memory from the driver's pool or allocator.h, and pinned host memory for copies.
 #include "backend/cuda/gpu.h"
 #include "backend/cuda/lane.h"
 
@@ -15,7 +15,8 @@ bool gpu_open_memory(Gpu *gpu, Error *error) {
                    cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, gpu->index),
                    "ask for memory pools", error))
         return false;
-    if (!has_pools)
+    const char *allocator = cuda_options(gpu->cuda)->allocator;
+    if (!has_pools || (allocator && strcmp(allocator, "caching") == 0))
         return true;
     // Freed memory stays in the pool. A lane never waits for another one to reuse its memory.
     uint64_t keep_all = UINT64_MAX;
@@ -41,18 +42,19 @@ void gpu_close_memory(Gpu *gpu) {
         next = stage->next;
         destroy_stage(stage);
     }
+    allocator_trim(&gpu->allocator, 0);
     if (gpu->housekeeping) {
         cudaStreamSynchronize(gpu->housekeeping);
         cudaStreamDestroy(gpu->housekeeping);
     }
 }
 
-static cudaStream_t stream_of(const Gpu *gpu, const Lane *lane) {
-    return lane ? ((const GpuLane *)lane)->stream : gpu->housekeeping;
+static cudaStream_t stream_of(const Lane *lane, cudaStream_t otherwise) {
+    return lane ? ((const GpuLane *)lane)->stream : otherwise;
 }
 
 static cudaError_t allocate_pooled(Gpu *gpu, const Lane *lane, size_t bytes, void **memory) {
-    cudaStream_t stream = stream_of(gpu, lane);
+    cudaStream_t stream = stream_of(lane, gpu->housekeeping);
     cudaError_t status = cudaMallocAsync(memory, bytes, stream);
     if (status == cudaErrorMemoryAllocation) {
         // Frees that are still queued, or the pool's own fragments, may be what is missing.
@@ -70,8 +72,9 @@ void *gpu_allocate(Device *device, Lane *lane, size_t bytes, Error *error) {
     if (!gpu_enter(gpu, error))
         return NULL;
     void *memory = NULL;
-    const cudaError_t status =
-        gpu->pool ? allocate_pooled(gpu, lane, bytes, &memory) : cudaMalloc(&memory, bytes);
+    const cudaError_t status = gpu->pool ? allocate_pooled(gpu, lane, bytes, &memory)
+                                         : allocator_take(&gpu->allocator, stream_of(lane, NULL),
+                                                          bytes, device->memory_limit, &memory);
     if (status == cudaErrorMemoryAllocation) {
         cudaGetLastError();
         return NULL;
@@ -84,17 +87,31 @@ void gpu_free(Device *device, Lane *lane, void *memory, size_t bytes) {
     Gpu *gpu = (Gpu *)device;
     Error ignored = {0};
     if (gpu_enter(gpu, &ignored))
-        gpu_check(gpu, gpu->pool ? cudaFreeAsync(memory, stream_of(gpu, lane)) : cudaFree(memory),
+        gpu_check(gpu,
+                  gpu->pool ? cudaFreeAsync(memory, stream_of(lane, gpu->housekeeping))
+                            : allocator_return(&gpu->allocator, stream_of(lane, NULL), memory),
                   "free memory", &ignored);
 }
 
 size_t gpu_reserved(Device *device) {
     Gpu *gpu = (Gpu *)device;
     Error ignored = {0};
-    uint64_t bytes = 0;
+    uint64_t bytes = allocator_reserved(&gpu->allocator);
     if (gpu->pool && gpu_enter(gpu, &ignored))
         cudaMemPoolGetAttribute(gpu->pool, cudaMemPoolAttrReservedMemCurrent, &bytes);
     return bytes;
+}
+
+void gpu_trim(Device *device) {
+    Gpu *gpu = (Gpu *)device;
+    Error ignored = {0};
+    if (!gpu_enter(gpu, &ignored) ||
+        !gpu_check(gpu, cudaStreamSynchronize(gpu->housekeeping), "free memory", &ignored))
+        return;
+    if (gpu->pool)
+        gpu_check(gpu, cudaMemPoolTrimTo(gpu->pool, 0), "free memory", &ignored);
+    else
+        allocator_trim(&gpu->allocator, 0);
 }
 
 Stage *gpu_stage_take(Device *device, Error *error) {

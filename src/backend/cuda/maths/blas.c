@@ -4,14 +4,6 @@
 #include <cublas_v2.h>
 #include <stdlib.h>
 
-#if CUDART_VERSION >= 13000
-#define CUBLAS_SONAMES "libcublas.so.13 libcublas.so.12 libcublas.so.11"
-#elif CUDART_VERSION >= 12000
-#define CUBLAS_SONAMES "libcublas.so.12 libcublas.so.11 libcublas.so.13"
-#else
-#define CUBLAS_SONAMES "libcublas.so.11 libcublas.so.12 libcublas.so.13"
-#endif
-
 #define CUBLAS_SYMBOLS(X)                                                                          \
     X(cublasCreate_v2)                                                                             \
     X(cublasDestroy_v2)                                                                            \
@@ -44,8 +36,7 @@ void gpu_close_blas(Blas *blas) {
 static Blas *open_blas(GpuCall *on) {
 #define CUBLAS_SYMBOL(name) {#name, offsetof(Blas, name)},
     static const Symbol symbols[] = {CUBLAS_SYMBOLS(CUBLAS_SYMBOL)};
-    static const Library library = {"cuBLAS", CUBLAS_SONAMES,    NULL,         TOOLKIT_REMEDY,
-                                    symbols,  COUNT_OF(symbols), "libcublasLt"};
+    static const Library library = {PART_CUBLAS, symbols, COUNT_OF(symbols)};
     Blas *blas = gpu_call_open(on, &library, sizeof *blas);
     cublasHandle_t handle;
     if (blas && gpu_call_started(on, "cuBLAS", (int)blas->cublasCreate_v2(&handle))) {

@@ -4,14 +4,6 @@
 #include <cufft.h>
 #include <stdlib.h>
 
-#if CUDART_VERSION >= 13000
-#define CUFFT_SONAMES "libcufft.so.12 libcufft.so.11 libcufft.so.10"
-#elif CUDART_VERSION >= 12000
-#define CUFFT_SONAMES "libcufft.so.11 libcufft.so.10 libcufft.so.12"
-#else
-#define CUFFT_SONAMES "libcufft.so.10 libcufft.so.11 libcufft.so.12"
-#endif
-
 #define CUFFT_SYMBOLS(X)                                                                           \
     X(cufftCreate)                                                                                 \
     X(cufftDestroy)                                                                                \
@@ -156,8 +148,7 @@ static cufftResult execute(const Planner *planner, const Plan *plan, const Libra
 bool gpu_fourier(GpuCall *on) {
 #define CUFFT_SYMBOL(name) {#name, offsetof(Planner, name)},
     static const Symbol symbols[] = {CUFFT_SYMBOLS(CUFFT_SYMBOL)};
-    static const Library library = {"cuFFT", CUFFT_SONAMES,     NULL,          TOOLKIT_REMEDY,
-                                    symbols, COUNT_OF(symbols), "libnvJitLink"};
+    static const Library library = {PART_CUFFT, symbols, COUNT_OF(symbols)};
     GpuMaths *maths = on->lane->maths;
     if (!maths->planner && !(maths->planner = gpu_call_open(on, &library, sizeof(Planner))))
         return false;

@@ -5,13 +5,6 @@
 #include <cusolverDn.h>
 #include <stdlib.h>
 
-#if CUDART_VERSION >= 13000
-#define CUSOLVER_SONAMES "libcusolver.so.12 libcusolver.so.11"
-#else
-#define CUSOLVER_SONAMES "libcusolver.so.11 libcusolver.so.12"
-#endif
-#define CUSOLVER_NEEDS "libnvJitLink libcublasLt libcublas libcusparse"
-
 #define WITH_SIZE(X, name) X(name) X(name##_bufferSize)
 #define CUSOLVER_SYMBOLS(X)                                                                        \
     X(cusolverDnCreate)                                                                            \
@@ -30,20 +23,19 @@
     WITH_SIZE(X, cusolverDnXpotrf)                                                                 \
     WITH_SIZE(X, cusolverDnXgeqrf) WITH_SIZE(X, cusolverDnXgesvd) WITH_SIZE(X, cusolverDnXsyevd)
 
-// The general eigenvalue problem came with CUDA 12.6.2, so only its own calls ask for it.
-#define HAS_GEEV (CUSOLVER_VERSION >= 11701)
-#if HAS_GEEV
-#define GEEV_SYMBOLS(X) WITH_SIZE(X, cusolverDnXgeev)
-#else
-#define GEEV_SYMBOLS(X)
+// The general eigenvalue problem came with CUDA 12.6.2, so only its own calls ask for it. A build
+// with older headers may still find a library that has it.
+#if CUSOLVER_VERSION < 11701
+#define GEEV_PARAMETERS                                                                            \
+    cusolverDnHandle_t, cusolverDnParams_t, cusolverEigMode_t, cusolverEigMode_t, int64_t,         \
+        cudaDataType, void *, int64_t, cudaDataType, void *, cudaDataType, void *, int64_t,        \
+        cudaDataType, void *, int64_t, cudaDataType
+cusolverStatus_t cusolverDnXgeev_bufferSize(GEEV_PARAMETERS, size_t *, size_t *);
+cusolverStatus_t cusolverDnXgeev(GEEV_PARAMETERS, void *, size_t, void *, size_t, int *);
 #endif
+#define GEEV_SYMBOLS(X) WITH_SIZE(X, cusolverDnXgeev)
 
 #define CUSOLVER_SYMBOL(name) {#name, offsetof(Solver, name)},
-#define CUSOLVER_LIBRARY(symbols)                                                                  \
-    {                                                                                              \
-        "cuSOLVER", CUSOLVER_SONAMES, NULL, TOOLKIT_REMEDY, symbols, COUNT_OF(symbols),            \
-            CUSOLVER_NEEDS                                                                         \
-    }
 
 typedef struct Solver {
     CUSOLVER_SYMBOLS(SYMBOL_MEMBER)
@@ -73,7 +65,7 @@ void gpu_close_solver(Solver *solver) {
 
 static Solver *open_solver(GpuCall *on) {
     static const Symbol symbols[] = {CUSOLVER_SYMBOLS(CUSOLVER_SYMBOL)};
-    static const Library library = CUSOLVER_LIBRARY(symbols);
+    static const Library library = {PART_CUSOLVER, symbols, COUNT_OF(symbols)};
     Solver *solver = gpu_call_open(on, &library, sizeof *solver);
     cusolverDnHandle_t handle;
     if (solver && gpu_call_started(on, "cuSOLVER", (int)solver->cusolverDnCreate(&handle))) {
@@ -87,17 +79,14 @@ static Solver *open_solver(GpuCall *on) {
 }
 
 static bool find_geev(GpuCall *on, Solver *solver) {
-#if HAS_GEEV
     static const Symbol symbols[] = {GEEV_SYMBOLS(CUSOLVER_SYMBOL)};
-    static const Library library = CUSOLVER_LIBRARY(symbols);
+    static const Library library = {PART_CUSOLVER, symbols, COUNT_OF(symbols)};
+    Error missing = {0};
     return solver->cusolverDnXgeev_bufferSize ||
-           cuda_bind(on->gpu->cuda, &library, solver, on->error);
-#else
-    (void)solver;
-    return FAIL(on->error, ERROR_UNAVAILABLE,
-                "on a GPU this needs the cuSOLVER of CUDA 12.6.2 or later, and this arrayd was "
-                "built with an older one; use eigh for a symmetric matrix");
-#endif
+           cuda_bind(on->gpu->cuda, &library, solver, &missing) ||
+           FAIL(on->error, ERROR_UNAVAILABLE,
+                "on a GPU this needs the cuSOLVER of CUDA 12.6.2 or later; use eigh for a "
+                "symmetric matrix");
 }
 
 // These routines take the same arguments as their queries, up to the workspace.
@@ -147,12 +136,10 @@ static cusolverStatus_t run_routine(const Solver *solver, const LibraryCall *cal
     case LIBRARY_EIGH:
         return RUN_OR_ASK(cusolverDnXsyevd, mode, CUBLAS_FILL_MODE_LOWER, n, type, arrays[0], n,
                           real, arrays[1], type);
-#if HAS_GEEV
     case LIBRARY_EIG:
         return RUN_OR_ASK(cusolverDnXgeev, CUSOLVER_EIG_MODE_NOVECTOR, mode, n, type, arrays[0], n,
                           real == CUDA_R_32F ? CUDA_C_32F : CUDA_C_64F, arrays[1], type, NULL, n,
                           type, arrays[2], n, type);
-#endif
     default:
         return CUSOLVER_STATUS_NOT_SUPPORTED;
     }

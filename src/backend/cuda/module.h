@@ -1,0 +1,14 @@
+// From a kernel's source to code on a GPU.
+#ifndef ARRAYD_BACKEND_CUDA_MODULE_H
+#define ARRAYD_BACKEND_CUDA_MODULE_H
+
+#include "backend/cuda/gpu.h"
+
+// Loads the source's function `run`, from the disk cache or else from NVRTC, and counts which.
+bool gpu_build(Gpu *gpu, Context *context, const char *source, Compiled *compiled);
+
+// Compiles a small kernel, never from the cache; unless `gpu` is NULL, runs it and checks its
+// result. That also takes the start-up of the compiler and the pool out of the first request.
+bool gpu_try_compiler(Gpu *gpu, const Compiler *compiler, Error *error);
+
+#endif
