@@ -75,6 +75,28 @@ json_t *about_devices(Scheduler *scheduler) {
     return json_pack("{so}", "devices", devices);
 }
 
+// What a client needs, beside the dtype rule, to know a result's shape and dtype without asking.
+static json_t *about_traits(const Op *op) {
+    const bool reduces = op->rule != RULE_OTHER && strstr(op->parameters, "keepdims");
+    const struct {
+        const char *name;
+        bool holds;
+    } traits[] = {
+        {"reduction", reduces},
+        {"real", op->flags & OP_REAL},
+        {"whole", op->flags & OP_WHOLE},
+        {"view", op->flags & OP_VIEW},
+        {"attribute", op->flags & OP_ATTRIBUTE},
+        {"subscripted", op->flags & OP_SUBSCRIPTED},
+        {"python", op->flags & OP_PYTHON},
+    };
+    json_t *names = json_array();
+    for (size_t i = 0; i < COUNT_OF(traits); i++)
+        if (traits[i].holds)
+            names = append(names, json_string(traits[i].name));
+    return names;
+}
+
 static json_t *about_op(const OpFamily *family, const Op *op) {
     json_t *aliases = json_array();
     Span names = span_of(op->names);
@@ -83,10 +105,10 @@ static json_t *about_op(const OpFamily *family, const Op *op) {
         const Span alias = span_split(&names, ' ');
         aliases = append(aliases, json_stringn(alias.data, alias.length));
     }
-    return json_pack("{ss% so ss ss ss sb ss}", "name", name.data, name.length, "aliases", aliases,
-                     "family", family->name, "parameters", op->parameters, "dtype_rule",
-                     op_rule_name(op->rule), "elementwise", op_is_elementwise(op), "help",
-                     op->help);
+    return json_pack("{ss% so ss ss ss sb ss so}", "name", name.data, name.length, "aliases",
+                     aliases, "family", family->name, "parameters", op->parameters, "dtype_rule",
+                     op_rule_name(op->rule), "elementwise", op_is_elementwise(op), "help", op->help,
+                     "traits", about_traits(op));
 }
 
 json_t *about_ops(void) {
