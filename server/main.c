@@ -1,4 +1,5 @@
 #include "base/log.h"
+#include "server/doctor.h"
 #include "server/grpc/server.h"
 #include "server/http/reply.h"
 #include "server/http/request.h"
@@ -104,6 +105,8 @@ int main(int count, char **arguments) {
             puts("arrayd " ARRAYD_VERSION);
         return EXIT_SUCCESS;
     }
+    if (options.command == COMMAND_DOCTOR)
+        return doctor_run(&options.service.scheduler.cuda, options.as_json);
     // Blocked before any thread starts, so that only sigwait receives them.
     sigset_t stops;
     sigemptyset(&stops);

@@ -23,10 +23,16 @@ static const Flag flags[] = {
      "such as cuda, cuda:0,cuda:2 or cpu; auto is every GPU, or the CPU if there is none"},
     {"memory-limit", "SIZE", NULL, FLAG_SIZE, AT(service.scheduler.memory_limit),
      "for each device, such as 512MiB; 90% of it unless given"},
-    {"cuda-path", "DIR", NULL, FLAG_TEXT, AT(service.scheduler.cuda_path),
+    {"cuda-path", "DIR", NULL, FLAG_TEXT, AT(service.scheduler.cuda.path),
      "where to look first for NVIDIA's libraries"},
-    {"cuda-arch", "ARCH", NULL, FLAG_TEXT, AT(service.scheduler.cuda_architecture),
+    {"cuda-arch", "ARCH", NULL, FLAG_TEXT, AT(service.scheduler.cuda.architecture),
      "a target such as compute_52 in place of the GPU's own"},
+    {"cuda-allocator", "KIND", "auto", FLAG_TEXT, AT(service.scheduler.cuda.allocator),
+     "auto is the driver's memory pool where the GPU has one; caching is arrayd's own everywhere"},
+    {"cache-dir", "DIR", NULL, FLAG_TEXT, AT(service.scheduler.cuda.cache_dir),
+     "where to keep compiled kernels, or off; arrayd in the XDG cache unless given"},
+    {"cache-limit", "SIZE", "256MiB", FLAG_SIZE, AT(service.scheduler.cuda.cache_limit),
+     "the most that those may take"},
     {"cpu-threads", "N", "0", FLAG_COUNT, AT(service.scheduler.cpu_threads),
      "threads of each CPU device; 0 shares all cores between them"},
     {"timeout-ms", "N", "600000", FLAG_MILLISECONDS, AT(service.timeout_ms),
@@ -122,11 +128,15 @@ bool options_parse(int count, char **arguments, Options *options, Error *error) 
             options->command = span_is(word, "--version") ? COMMAND_VERSION : COMMAND_HELP;
             return true;
         }
-        if (span_starts_with(word, "--")) {
+        if (span_is(word, "--json")) {
+            options->as_json = true;
+        } else if (span_starts_with(word, "--")) {
             if (!(taken = take_flag(options, arguments + i, error)))
                 return false;
-        } else if (!has_command && span_among(word, "serve eval")) {
-            options->command = span_is(word, "eval") ? COMMAND_EVAL : COMMAND_SERVE;
+        } else if (!has_command && span_among(word, "serve eval doctor")) {
+            options->command = span_is(word, "eval")     ? COMMAND_EVAL
+                               : span_is(word, "doctor") ? COMMAND_DOCTOR
+                                                         : COMMAND_SERVE;
             has_command = true;
         } else if (options->command == COMMAND_EVAL && !options->program) {
             options->program = arguments[i];
@@ -135,6 +145,8 @@ bool options_parse(int count, char **arguments, Options *options, Error *error) 
                         arguments[i]);
         }
     }
+    if (options->as_json && options->command != COMMAND_DOCTOR)
+        return FAIL(error, ERROR_VALUE, "--json goes with arrayd doctor");
     return options->command != COMMAND_EVAL || options->program ||
            FAIL(error, ERROR_VALUE, "eval needs a program, such as 'sum([1, 2, 3])'");
 }
@@ -145,6 +157,7 @@ void options_print_help(FILE *file) {
         "  arrayd [serve] [flags]        serves REST and gRPC\n"
         "  arrayd eval PROGRAM [flags]   runs one program and prints the reply; - reads it from\n"
         "                                standard input\n"
+        "  arrayd doctor [--json]        says whether the GPUs are usable, and if not, what to do\n"
         "  arrayd --version\n\n"
         "Each flag can also be set in the environment: --memory-limit as ARRAYD_MEMORY_LIMIT.\n\n",
         file);

@@ -7,12 +7,13 @@
 
 #include <stdio.h>
 
-typedef enum { COMMAND_SERVE, COMMAND_EVAL, COMMAND_HELP, COMMAND_VERSION } Command;
+typedef enum { COMMAND_SERVE, COMMAND_EVAL, COMMAND_DOCTOR, COMMAND_HELP, COMMAND_VERSION } Command;
 
 // Its strings are borrowed from the arguments and the environment.
 typedef struct {
     Command command;
     const char *program; // of eval
+    bool as_json;        // of doctor
     ServiceOptions service;
     TransportOptions transport;
 } Options;

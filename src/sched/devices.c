@@ -3,9 +3,7 @@
 #include "backend/device.h"
 #include "sched/scheduler.h"
 
-#include <glob.h>
 #include <stdio.h>
-#include <unistd.h>
 
 typedef struct {
     bool is_gpu;
@@ -17,29 +15,12 @@ typedef struct {
     Choice items[SCHEDULER_MAX_DEVICES];
 } Choices;
 
-static bool file_starts_with(const char *folder, const char *name, const char *prefix) {
-    char path[256], line[16] = "";
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    FILE *file = fopen(path, "re");
-    const bool matches =
-        file && fgets(line, sizeof line, file) && span_starts_with(span_of(line), prefix);
-    if (file)
-        fclose(file);
-    return matches;
-}
-
-// Looks at the hardware, since a GPU without a working driver must not pass for no GPU.
-static bool nvidia_gpu_is_present(void) {
-    bool present =
-        access("/dev/nvidia0", F_OK) == 0 || access("/usr/lib/wsl/lib/libcuda.so.1", F_OK) == 0;
-    glob_t found;
-    if (!present && glob("/sys/bus/pci/devices/*", 0, NULL, &found) == 0) {
-        for (size_t i = 0; i < found.gl_pathc; i++)
-            present |= file_starts_with(found.gl_pathv[i], "vendor", "0x10de") &&
-                       file_starts_with(found.gl_pathv[i], "class", "0x03");
-        globfree(&found);
-    }
-    return present;
+// A GPU that is present but unusable must not pass for no GPU, so the server stops.
+static bool refuse_gpu(const Error *reason, const char *subject, Error *error) {
+    return FAIL(
+        error, ERROR_UNAVAILABLE,
+        "%s cannot be used: %s. arrayd doctor tells more; to do without it, give --device cpu",
+        subject, reason->message);
 }
 
 static bool add_choice(Choices *choices, Choice choice, Error *error) {
@@ -85,12 +66,8 @@ static bool choose(Scheduler *scheduler, Span list, Choices *choices, Error *err
         Error reason = {0};
         int gpus;
         scheduler->found_no_gpu = !cuda_count_devices(scheduler->cuda, &gpus, &reason);
-        if (scheduler->found_no_gpu && nvidia_gpu_is_present())
-            return FAIL(
-                error, ERROR_UNAVAILABLE,
-                "this machine has an NVIDIA GPU that cannot be used: %s. To do without it, give "
-                "--device cpu",
-                reason.message);
+        if (scheduler->found_no_gpu && cuda_survey(scheduler->cuda)->has_hardware)
+            return refuse_gpu(&reason, "this machine has an NVIDIA GPU that", error);
         list = span_of(scheduler->found_no_gpu ? "cpu" : "cuda");
     }
     do {
@@ -100,14 +77,24 @@ static bool choose(Scheduler *scheduler, Span list, Choices *choices, Error *err
     return true;
 }
 
+static Device *open_gpu(Cuda *cuda, int index, Error *error) {
+    Error reason = {0};
+    Device *device = cuda_open_device(cuda, index, &reason);
+    char name[16];
+    snprintf(name, sizeof name, "cuda:%d", index);
+    if (!device)
+        refuse_gpu(&reason, name, error);
+    return device;
+}
+
 bool scheduler_open(Scheduler *scheduler, const SchedulerOptions *options, Error *error) {
-    *scheduler = (Scheduler){cuda_open(options->cuda_path, options->cuda_architecture, error)};
+    *scheduler = (Scheduler){cuda_create(&options->cuda, error)};
     Choices choices = {0};
     if (!scheduler->cuda || !choose(scheduler, span_of(options->devices), &choices, error))
         return false;
     for (const Choice *choice = choices.items; choice < choices.items + choices.count; choice++) {
         Device *device = choice->is_gpu
-                             ? cuda_open_device(scheduler->cuda, choice->index, error)
+                             ? open_gpu(scheduler->cuda, choice->index, error)
                              : cpu_open(choice->index, choices.cpus, options->cpu_threads, error);
         if (!device)
             return false;

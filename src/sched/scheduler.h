@@ -11,9 +11,9 @@
 enum { SCHEDULER_MAX_DEVICES = 32 };
 
 typedef struct {
-    const char *devices;                       // as --device takes them
-    const char *cuda_path, *cuda_architecture; // may be NULL
-    size_t memory_limit;                       // of each device; 0 is 90% of it
+    const char *devices; // as --device takes them
+    CudaOptions cuda;
+    size_t memory_limit; // of each device; 0 is 90% of it
     int queue_depth;
     int cpu_threads; // 0 is all
 } SchedulerOptions;

@@ -24,6 +24,9 @@ from rpc import RpcClient
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = os.environ.get("TEST_ARRAYD", str(ROOT / "build/test/arrayd"))
 
+# No test writes to the user's cache, or finds there a kernel that another one compiled.
+os.environ.setdefault("ARRAYD_CACHE_DIR", "off")
+
 assert int(np.__version__.split(".")[0]) >= 2, "the oracle must have NumPy 2's promotion rules"
 
 
