@@ -27,15 +27,14 @@ void parser_unexpected(Parser *parser, const char *wanted) {
     if (token.kind == TOKEN_END || token.kind == TOKEN_NEWLINE)
         REFUSE(parser, token.position, "expected %s before the end of the %s", wanted,
                token.kind == TOKEN_END ? "program" : "line");
-    else if (span_is(token.text, "import") || span_is(token.text, "from"))
-        REFUSE(parser, token.position,
-               "a program has no imports; NumPy is in scope, also as np and cp");
-    else if (span_among(token.text, "lambda class try with del assert raise global nonlocal yield"))
+    else if (span_among(token.text, "class try global nonlocal yield async await"))
         REFUSE(parser, token.position, "'%.*s' is not supported", SPAN_PRINT(token.text));
     else if (span_is(token.text, "for") && parser->lexer.depth > 0)
         REFUSE(parser, token.position,
-               "comprehensions are not supported; append to a list in a loop");
-    else if (span_among(token.text, "for while def"))
+               "a generator must be a call's only argument; elsewhere write [... for ...]");
+    else if (span_is(token.text, "**"))
+        REFUSE(parser, token.position, "unpacking a dict with '**' is not supported");
+    else if (span_among(token.text, "for while def with"))
         REFUSE(parser, token.position, "'%.*s' must begin a line", SPAN_PRINT(token.text));
     else
         REFUSE(parser, token.position, "expected %s, not '%.*s'", wanted, SPAN_PRINT(token.text));
@@ -76,4 +75,15 @@ void parser_enter(Parser *parser) {
         REFUSE(parser, parser->token.position,
                "the program is nested more than %d deep; name the inner parts",
                PROGRAM_MAX_NESTING);
+}
+
+Syntax *parse_name(Parser *parser, SyntaxKind kind) {
+    const Token token = parser->token;
+    Syntax *node = parser_create(parser, kind, token.position, NULL);
+    node->name = token.text;
+    if (token.kind == TOKEN_NAME && !name_is_keyword(token.text))
+        parser_advance(parser);
+    else
+        parser_unexpected(parser, "a name");
+    return node;
 }

@@ -1,4 +1,4 @@
-// Expressions.
+// Evaluates expressions.
 #include "lang/machine.h"
 #include "ops/cell.h"
 #include "ops/convert.h"
@@ -10,9 +10,6 @@ static Value refuse_name(Machine *machine, const Syntax *node, bool called) {
     if (node->variable->is_assigned && (node->variable->is_local || machine->is_astray))
         return FAIL_VALUE(env->error, machine->is_astray ? ERROR_VALUE : ERROR_NAME,
                           "the function reads '%.*s' before it assigns it", SPAN_PRINT(name));
-    if (span_among(name, "enumerate zip reversed"))
-        return FAIL_VALUE(env->error, ERROR_NAME, "%.*s can be used only after a for's 'in'",
-                          SPAN_PRINT(name));
     Suggestion nearest = {.wanted = name};
     for (const TableEntry *entry = variables->values.head; entry; entry = table_next(entry))
         if (((const Variable *)table_value(entry))->value.kind != VALUE_ABSENT)
@@ -40,8 +37,6 @@ static Value look_up(Machine *machine, const Syntax *node, bool called) {
         return known;
     if (is_set)
         return held;
-    if (span_among(node->name, "np cp numpy cupy"))
-        return (Value){VALUE_MODULE, .string = span_of("")};
     return refuse_name(machine, node, called);
 }
 
@@ -115,9 +110,14 @@ static Value call(Machine *machine, Value callee, const Syntax *link, bool bare)
             return FAIL_VALUE(env->error, ERROR_SYNTAX, "a positional argument follows a keyword");
         keywords += argument->kind == SYNTAX_KEYWORD;
     }
-    if ((callee.kind == VALUE_FUNCTION && callee.self && !machine_push(machine, *callee.self)) ||
-        !evaluate_items(machine, link->first))
+    // A method takes its object first, but a random function takes its generator as `seed=`.
+    const Value self = callee.kind == VALUE_FUNCTION && callee.self ? *callee.self : NO_VALUE;
+    const bool seeds =
+        self.kind == VALUE_GENERATOR && !span_starts_with(op_name(callee.op), "Generator.");
+    if ((self.kind != VALUE_ABSENT && !seeds && !machine_push(machine, self)) ||
+        !evaluate_items(machine, link->first) || (seeds && !machine_push(machine, self)))
         return NO_VALUE;
+    keywords += seeds;
     if (callee.kind == VALUE_DEFINITION)
         return function_call(machine, callee, link, base);
     const Value *values = machine->stack + base;
@@ -132,6 +132,12 @@ static Value call(Machine *machine, Value callee, const Syntax *link, bool bare)
     for (const Syntax *argument = link->first; names && argument; argument = argument->next)
         if (argument->kind == SYNTAX_KEYWORD)
             names[named++] = argument->name;
+    if (names && seeds)
+        names[named++] = span_of("seed");
+    // NumPy's sum takes no generator, so one that is given it is Python's.
+    if (bare && link->first && link->first->kind == SYNTAX_COMPREHENSION &&
+        link->first->collection == VALUE_TUPLE && span_is(op_name(callee.op), "sum"))
+        callee.op = op_find(env->table, span_of("builtins."), span_of("sum"));
     const Arguments arguments = {values, names, count - keywords, count, bare};
     return named == keywords ? op_call(env, callee.op, &arguments) : NO_VALUE;
 }
@@ -212,6 +218,10 @@ static Value evaluate_by_kind(Machine *machine, const Syntax *node) {
     }
     case SYNTAX_CHAIN:
         return evaluate_chain(machine, node, NULL);
+    case SYNTAX_COMPREHENSION:
+        return evaluate_comprehension(machine, node);
+    case SYNTAX_LAMBDA:
+        return function_define(machine, node);
     default:
         return evaluate_choice(machine, node);
     }

@@ -1,4 +1,4 @@
-// Expressions.
+// Parses expressions.
 #include "lang/descent.h"
 
 // Python's levels of binding, the loosest first.
@@ -20,8 +20,11 @@ static Syntax *parse_level(Parser *parser, Level level);
 
 // Every cycle of the descent passes through here.
 static Syntax *parse_nested(Parser *parser, Level level) {
+    const Position position = parser->token.position;
     parser_enter(parser);
-    Syntax *node = parse_level(parser, level);
+    Syntax *node = level == LEVEL_OR && parser_accept(parser, "lambda")
+                       ? parse_lambda(parser, position)
+                       : parse_level(parser, level);
     if (level == LEVEL_OR && parser_is_at(parser, "if")) {
         Syntax *conditional =
             parser_create(parser, SYNTAX_CONDITIONAL, parser->token.position, node);
@@ -37,6 +40,13 @@ static Syntax *parse_nested(Parser *parser, Level level) {
 
 Syntax *parse_expression(Parser *parser) {
     return parse_nested(parser, LEVEL_OR);
+}
+
+Syntax *parse_disjunction(Parser *parser) {
+    parser_enter(parser);
+    Syntax *node = parse_level(parser, LEVEL_OR);
+    parser->nesting--;
+    return node;
 }
 
 Syntax *parse_item(Parser *parser) {
@@ -110,25 +120,34 @@ Syntax *parse_slice(Parser *parser) {
     return parser_create_collection(parser, VALUE_SLICE, position, start);
 }
 
+// A list or dict after its opening bracket, or the comprehension of one.
+static Syntax *parse_display(Parser *parser, ValueKind kind, Position position) {
+    bool had_comma = false;
+    Syntax *first = parse_list(parser, kind == VALUE_DICT ? parse_entry : parse_item, &had_comma);
+    if (!first || had_comma || !parser_is_at(parser, "for"))
+        return parser_create_collection(parser, kind, position, first);
+    return parse_comprehension(parser, kind,
+                               kind == VALUE_DICT
+                                   ? parser_create_collection(parser, VALUE_TUPLE, position, first)
+                                   : first);
+}
+
 static Syntax *parse_atom(Parser *parser) {
     const Token token = parser->token;
-    bool had_comma;
     Syntax *node;
     if (parser_accept(parser, "(")) {
         node = parse_tuple(parser, parse_item, true);
         parser_expect(parser, ")", "',' or ')'");
     } else if (parser_accept(parser, "[")) {
-        node = parser_create_collection(parser, VALUE_LIST, token.position,
-                                        parse_list(parser, parse_item, &had_comma));
+        node = parse_display(parser, VALUE_LIST, token.position);
         parser_expect(parser, "]", "',' or ']'");
     } else if (parser_accept(parser, "{")) {
-        node = parser_create_collection(parser, VALUE_DICT, token.position,
-                                        parse_list(parser, parse_entry, &had_comma));
+        node = parse_display(parser, VALUE_DICT, token.position);
         parser_expect(parser, "}", "',' or '}'");
     } else if (token.kind == TOKEN_NAME && !name_is_keyword(token.text)) {
-        node = parser_create(parser, SYNTAX_NAME, token.position, NULL);
-        node->name = token.text;
-        parser_advance(parser);
+        node = parse_name(parser, SYNTAX_NAME);
+    } else if (token.kind != TOKEN_END && token.value.kind == VALUE_STRING) {
+        node = parse_string(parser);
     } else {
         const Value value = token.kind == TOKEN_LITERAL     ? token.value
                             : parser_is_at(parser, "None")  ? (Value){VALUE_NONE}
@@ -145,15 +164,29 @@ static Syntax *parse_atom(Parser *parser) {
     return node;
 }
 
-// NULL if none follows. A call stands where the name before it does.
-static Syntax *parse_trailer(Parser *parser, Position before) {
+// After its opening bracket. It stands where the name before it does.
+static Syntax *parse_call(Parser *parser, const Syntax *before) {
+    const bool prints = before->kind == SYNTAX_NAME && span_is(before->name, "print"),
+               in_message = parser->in_message;
+    bool had_comma = false;
+    parser->in_message |= prints;
+    Syntax *first = parse_list(parser, parse_argument, &had_comma);
+    if (first && !had_comma && parser_is_at(parser, "for"))
+        first = parse_comprehension(parser, VALUE_TUPLE, first);
+    parser->in_message = in_message;
+    parser_expect(parser, ")", "',' or ')'");
+    Syntax *call = parser_create(parser, SYNTAX_CALL, before->position, first);
+    if (prints)
+        parser_unformat(parser, call);
+    return call;
+}
+
+// NULL if none follows.
+static Syntax *parse_trailer(Parser *parser, const Syntax *before) {
     const Position position = parser->token.position;
-    bool had_comma;
     Syntax *link = NULL;
     if (parser_accept(parser, "(")) {
-        link = parser_create(parser, SYNTAX_CALL, before,
-                             parse_list(parser, parse_argument, &had_comma));
-        parser_expect(parser, ")", "',' or ')'");
+        link = parse_call(parser, before);
     } else if (parser_accept(parser, "[")) {
         link = parser_create(parser, SYNTAX_SUBSCRIPT, position,
                              parse_tuple(parser, parse_slice, false));
@@ -174,7 +207,7 @@ static Syntax *parse_trailer(Parser *parser, Position before) {
 
 static Syntax *parse_primary(Parser *parser) {
     Syntax *head = parse_atom(parser), *last = head;
-    for (Syntax *link; (link = parse_trailer(parser, last->position));)
+    for (Syntax *link; (link = parse_trailer(parser, last));)
         last = last->next = link;
     return last == head ? head : parser_create(parser, SYNTAX_CHAIN, head->position, head);
 }

@@ -1,4 +1,4 @@
-// Calls of a program's own functions.
+// A program's own functions.
 #include "lang/machine.h"
 
 static bool bind_keyword(Env *env, const Syntax *parameters, Value *locals, Span name,
@@ -43,6 +43,18 @@ static bool bind(Env *env, Value function, const Syntax *call, Value given, Valu
         fallback += parameter->first != NULL;
     }
     return true;
+}
+
+Value function_define(Machine *machine, const Syntax *node) {
+    const size_t base = machine->height;
+    for (const Syntax *parameter = node->first->next->next; parameter; parameter = parameter->next)
+        if (parameter->first && !machine_push(machine, evaluate(machine, parameter->first)))
+            return NO_VALUE;
+    Value *defaults = context_allocate(machine->env->context, 1, sizeof *defaults);
+    if (!defaults)
+        return NO_VALUE;
+    *defaults = machine_collect(machine, VALUE_TUPLE, base);
+    return (Value){VALUE_DEFINITION, .definition = node, .self = defaults};
 }
 
 Value function_call(Machine *machine, Value function, const Syntax *call, size_t base) {

@@ -185,9 +185,13 @@ static size_t symbol_length(const Lexer *lexer) {
 
 static bool read_token(Lexer *lexer, Token *token) {
     Error *error = &lexer->context->error;
-    const int c = peek(lexer, 0);
     size_t length;
     token->kind = TOKEN_LITERAL;
+    if (tolower(peek(lexer, 0)) == 'f' && (peek(lexer, 1) == '\'' || peek(lexer, 1) == '"')) {
+        token->kind = TOKEN_FORMAT;
+        take(lexer, 1);
+    }
+    const int c = peek(lexer, 0);
     if (c == '\'' || c == '"')
         return (peek(lexer, 1) == c && peek(lexer, 2) == c ? read_long_string : read_string)(lexer,
                                                                                              token);

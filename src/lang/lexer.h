@@ -9,6 +9,7 @@ typedef enum {
     TOKEN_NEWLINE,
     TOKEN_NAME,
     TOKEN_LITERAL, // a number or a string
+    TOKEN_FORMAT,  // an f-string; its value is the string with the braces still in it
     TOKEN_SYMBOL,
 } TokenKind;
 

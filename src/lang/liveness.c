@@ -24,7 +24,13 @@ static void mark(const Analysis *analysis, const Variable *variable, bool is_liv
     *word = is_live ? *word | bit : *word & ~bit;
 }
 
+static Slots pass_definition(const Analysis *analysis, const Syntax *node, Slots live);
+
 static void add_reads(const Analysis *analysis, const Syntax *node, Slots *live) {
+    if (node->kind == SYNTAX_LAMBDA) {
+        *live = pass_definition(analysis, node, *live);
+        return;
+    }
     if (node->kind == SYNTAX_NAME)
         mark(analysis, node->variable, true, live);
     for (const Syntax *child = node->first; child; child = child->next)
@@ -107,7 +113,8 @@ static Slots pass_if(Analysis *analysis, const Syntax *node, Slots after) {
 static Slots pass_definition(const Analysis *analysis, const Syntax *node, Slots live) {
     Syntax *body = node->first->next;
     pass_block(&(Analysis){analysis->context, true}, body, (Slots){0});
-    mark(analysis, node->first->variable, false, &live);
+    if (node->kind == SYNTAX_DEFINITION)
+        mark(analysis, node->first->variable, false, &live);
     for (const Syntax *parameter = body->next; parameter; parameter = parameter->next)
         add_reads(analysis, parameter, &live);
     return live;

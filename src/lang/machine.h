@@ -59,6 +59,13 @@ bool evaluate_items(Machine *machine, const Syntax *first);
 // `guessed` gathers whether data made the choice.
 bool evaluate_truth(Machine *machine, const Syntax *node, Value value, bool *guessed);
 
+Value evaluate_comprehension(Machine *machine, const Syntax *node);
+
+bool execute_assignment(Machine *machine, const Syntax *target, Value value);
+
+// The value of a definition or lambda, whose defaults it evaluates.
+Value function_define(Machine *machine, const Syntax *node);
+
 // Runs the program's own function on the stack from `base` on; `call` names the keyword arguments.
 Value function_call(Machine *machine, Value function, const Syntax *call, size_t base);
 

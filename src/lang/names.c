@@ -25,6 +25,12 @@ void variables_close(Variables *variables) {
     table_clear(&variables->values, NULL);
 }
 
+// The targets of a comprehension, which hide other variables of their names.
+typedef struct Shadow {
+    Table targets;
+    const struct Shadow *outer;
+} Shadow;
+
 typedef struct {
     Variables *variables;
     Context *context;
@@ -32,9 +38,13 @@ typedef struct {
     int blocks;    // how many enclose the node; only the program's own is sure to run
     Span *names;
     size_t count;
+    const Shadow *scope; // of the innermost comprehension, or NULL
 } Search;
 
 static bool bind_name(Search *search, Syntax *node) {
+    for (const Shadow *scope = search->scope; scope; scope = scope->outer)
+        if ((node->variable = table_get(&scope->targets, node->name)))
+            return true;
     node->variable = search->locals ? table_get(search->locals, node->name) : NULL;
     if (!node->variable && (node->variable = find_or_add(
                                 search->context, &search->variables->values, node->name, false)))
@@ -80,7 +90,8 @@ static bool declare_locals(Search *search, const Syntax *node, bool is_target) {
     for (const Syntax *child = node->first; child && node->kind != SYNTAX_CHAIN;
          child = child->next) {
         const bool leads =
-            child == node->first && (node->kind == SYNTAX_FOR || node->kind == SYNTAX_AUGMENTED);
+            node->kind == SYNTAX_DELETE ||
+            (child == node->first && (node->kind == SYNTAX_FOR || node->kind == SYNTAX_AUGMENTED));
         if (!declare_locals(search, child,
                             is_target || leads || (node->kind == SYNTAX_ASSIGNMENT && child->next)))
             return false;
@@ -91,6 +102,11 @@ static bool declare_locals(Search *search, const Syntax *node, bool is_target) {
 static bool search_definition(Search *search, Syntax *node) {
     Syntax *body = node->first->next;
     Table locals = {0};
+    if (search->scope) {
+        error_set(&search->context->error, ERROR_SYNTAX, "a comprehension cannot hold a lambda");
+        error_locate(&search->context->error, node->position.line, node->position.column);
+        return false;
+    }
     bool ok = true;
     for (const Syntax *parameter = body->next; ok && parameter; parameter = parameter->next) {
         if (table_find(&locals, parameter->name)) {
@@ -103,7 +119,7 @@ static bool search_definition(Search *search, Syntax *node) {
              find_or_add(search->context, &locals, parameter->name, true) &&
              (!parameter->first || search_in(search, parameter->first));
     }
-    ok = ok && search_target(search, node->first, true);
+    ok = ok && (node->kind == SYNTAX_LAMBDA || search_target(search, node->first, true));
     search->locals = &locals;
     ok = ok && declare_locals(search, body, false) && search_in(search, body);
     search->locals = NULL;
@@ -117,6 +133,39 @@ static bool search_list(Search *search, Syntax *first) {
         if (!search_in(search, first))
             return false;
     return true;
+}
+
+// Each is a variable of the function or program, under a key that no name can have.
+static bool declare_targets(Search *search, Shadow *scope, const Syntax *target) {
+    if (target->kind == SYNTAX_NAME && !table_find(&scope->targets, target->name)) {
+        Table *table = search->locals ? search->locals : &search->variables->values;
+        const size_t key[] = {0, table_count(table)};
+        Variable *variable = find_or_add(
+            search->context, table, (Span){(const char *)key, sizeof key}, search->locals != NULL);
+        if (!variable || !table_add(&scope->targets, target->name, variable))
+            return FAIL_HOST_MEMORY(&search->context->error);
+        variable->is_settled = true;
+    }
+    for (const Syntax *item = target->first; item && target->kind != SYNTAX_CHAIN;
+         item = item->next)
+        if (!declare_targets(search, scope, item))
+            return false;
+    return true;
+}
+
+static bool search_comprehension(Search *search, Syntax *node) {
+    Shadow scope = {.outer = search->scope};
+    bool ok = true;
+    search->scope = &scope;
+    for (Syntax *part = node->first->next; ok && part; part = part->next)
+        ok = part->kind != SYNTAX_CLAUSE ? search_in(search, part)
+                                         : search_in(search, part->first->next) &&
+                                               declare_targets(search, &scope, part->first) &&
+                                               search_target(search, part->first, false);
+    ok = ok && search_in(search, node->first);
+    search->scope = scope.outer;
+    table_clear(&scope.targets, NULL);
+    return ok;
 }
 
 static bool search_assignment(Search *search, const Syntax *node) {
@@ -146,6 +195,9 @@ static bool search_in(Search *search, Syntax *node) {
                (first->kind != SYNTAX_NAME || search_target(search, first, true));
     case SYNTAX_FOR:
         return search_target(search, first, false) && search_list(search, first->next);
+    case SYNTAX_COMPREHENSION:
+        return search_comprehension(search, node);
+    case SYNTAX_LAMBDA:
     case SYNTAX_DEFINITION:
         return search_definition(search, node);
     case SYNTAX_BLOCK: {

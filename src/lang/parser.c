@@ -1,7 +1,7 @@
 // Statements and blocks.
 #include "lang/descent.h"
 
-static void check_target(Parser *parser, const Syntax *target, bool may_unpack) {
+void parser_check_target(Parser *parser, const Syntax *target, bool may_unpack) {
     if (context_failed(parser->context) || target->kind == SYNTAX_NAME ||
         (target->kind == SYNTAX_CHAIN && syntax_last(target->first)->kind == SYNTAX_SUBSCRIPT))
         return;
@@ -13,7 +13,7 @@ static void check_target(Parser *parser, const Syntax *target, bool may_unpack) 
     for (const Syntax *item = target->first; item; item = item->next) {
         if (item->kind == SYNTAX_STARRED && ++stars > 1)
             REFUSE(parser, item->position, "only one target may be starred");
-        check_target(parser, item->kind == SYNTAX_STARRED ? item->first : item, true);
+        parser_check_target(parser, item->kind == SYNTAX_STARRED ? item->first : item, true);
     }
 }
 
@@ -35,21 +35,46 @@ static Syntax *parse_assignment(Parser *parser) {
     const Position position = parser->token.position;
     Operator op;
     if (accept_augmentation(parser, &op)) {
-        check_target(parser, first, false);
+        parser_check_target(parser, first, false);
         first->next = parse_tuple(parser, parse_item, false);
         Syntax *node = parser_create(parser, SYNTAX_AUGMENTED, position, first);
         node->op = op;
         return node;
     }
+    if (first->kind == SYNTAX_NAME && parser_accept(parser, ":")) {
+        parse_expression(parser); // an annotation
+        if (!parser_is_at(parser, "="))
+            return parser_create(parser, SYNTAX_PASS, position, NULL);
+    }
     while (parser_accept(parser, "=")) {
-        check_target(parser, last, true);
+        parser_check_target(parser, last, true);
         last = last->next = parse_tuple(parser, parse_item, false);
     }
     return last == first ? first : parser_create(parser, SYNTAX_ASSIGNMENT, first->position, first);
 }
 
+static Syntax *parse_delete(Parser *parser, Position position) {
+    Syntax *first = parse_name(parser, SYNTAX_NAME);
+    for (Syntax *last = first; parser_accept(parser, ",");)
+        last = last->next = parse_name(parser, SYNTAX_NAME);
+    if (parser_is_at(parser, "[") || parser_is_at(parser, "."))
+        REFUSE(parser, position, "'del' takes only names; for an item, use pop or delete");
+    return parser_create(parser, SYNTAX_DELETE, position, first);
+}
+
 static Syntax *parse_simple(Parser *parser) {
+    static const struct {
+        const char *keyword;
+        Syntax *(*parse)(Parser *parser, Position position);
+    } forms[] = {{"import", parse_import},
+                 {"from", parse_from},
+                 {"assert", parse_assert},
+                 {"raise", parse_raise},
+                 {"del", parse_delete}};
     const Token token = parser->token;
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        if (parser_accept(parser, forms[i].keyword))
+            return forms[i].parse(parser, token.position);
     if (parser_accept(parser, "pass"))
         return parser_create(parser, SYNTAX_PASS, token.position, NULL);
     if (parser_accept(parser, "break") || parser_accept(parser, "continue")) {
@@ -96,8 +121,7 @@ static bool stands_at(const Parser *parser, int column) {
 
 static Syntax *parse_lines(Parser *parser);
 
-// What follows the colon of a clause that began at `column`.
-static Syntax *parse_block(Parser *parser, int column) {
+Syntax *parse_block(Parser *parser, int column) {
     parser_expect(parser, ":", "':'");
     if (!ends_line(parser)) {
         Syntax *block = parser_create(parser, SYNTAX_BLOCK, parser->token.position, NULL);
@@ -134,7 +158,7 @@ static Syntax *parse_loop(Parser *parser, SyntaxKind kind, Position position) {
                                        : parse_expression(parser),
            *head = first;
     if (kind == SYNTAX_FOR) {
-        check_target(parser, first, true);
+        parser_check_target(parser, first, true);
         parser_expect(parser, "in", "'in'");
         head = first->next = parse_tuple(parser, parse_item, false);
     }
@@ -146,56 +170,19 @@ static Syntax *parse_loop(Parser *parser, SyntaxKind kind, Position position) {
     return parser_create(parser, kind, position, first);
 }
 
-static Syntax *parse_name(Parser *parser, SyntaxKind kind) {
-    const Token token = parser->token;
-    Syntax *node = parser_create(parser, kind, token.position, NULL);
-    node->name = token.text;
-    if (token.kind == TOKEN_NAME && !name_is_keyword(token.text))
-        parser_advance(parser);
-    else
-        parser_unexpected(parser, "a name");
-    return node;
-}
-
-// Annotations are read and dropped.
-static Syntax *parse_parameters(Parser *parser) {
-    Syntax *first = NULL, *last = NULL;
-    parser_expect(parser, "(", "'('");
-    while (!parser_ends_list(parser)) {
-        if (parser_is_at(parser, "*") || parser_is_at(parser, "**") || parser_is_at(parser, "/"))
-            REFUSE(parser, parser->token.position, "'%.*s' is not supported among parameters",
-                   SPAN_PRINT(parser->token.text));
-        Syntax *parameter = parse_name(parser, SYNTAX_PARAMETER);
-        if (parser_accept(parser, ":"))
-            parse_expression(parser);
-        if (parser_accept(parser, "="))
-            parameter->first = parse_expression(parser);
-        else if (last && last->first)
-            REFUSE(parser, parameter->position,
-                   "a parameter without a default follows one with a default");
-        *(last ? &last->next : &first) = parameter;
-        last = parameter;
-        if (!parser_accept(parser, ","))
-            break;
-    }
-    parser_expect(parser, ")", "',' or ')'");
-    if (parser_accept(parser, "->"))
-        parse_expression(parser);
-    return first;
-}
-
-static Syntax *parse_definition(Parser *parser, Position position) {
-    if (parser->in_function)
-        REFUSE(parser, position, "a function cannot be defined inside another");
-    Syntax *name = parse_name(parser, SYNTAX_NAME), *parameters = parse_parameters(parser);
-    const bool in_loop = parser->in_loop;
-    parser->in_loop = false;
-    parser->in_function = true;
-    name->next = parse_block(parser, position.column);
-    name->next->next = parameters;
-    parser->in_loop = in_loop;
-    parser->in_function = false;
-    return parser_create(parser, SYNTAX_DEFINITION, position, name);
+// errstate is the only context. It has nothing to undo, and is true, so this is an `if`.
+static Syntax *parse_with(Parser *parser, Position position) {
+    Syntax *context = parse_expression(parser);
+    const Syntax *named =
+        !context_failed(parser->context) && context->kind == SYNTAX_CHAIN ? context->first : NULL;
+    while (named && named->next->next)
+        named = named->next;
+    if (!named || (named->kind != SYNTAX_NAME && named->kind != SYNTAX_ATTRIBUTE) ||
+        !span_is(named->name, "errstate"))
+        REFUSE(parser, position,
+               "'with' is supported only for errstate; the request chooses device and stream");
+    context->next = parse_block(parser, position.column);
+    return parser_create(parser, SYNTAX_IF, position, context);
 }
 
 // NULL if the line opens with none.
@@ -204,6 +191,7 @@ static Syntax *parse_compound(Parser *parser) {
     return parser_accept(parser, "if")      ? parse_if(parser, position)
            : parser_accept(parser, "while") ? parse_loop(parser, SYNTAX_WHILE, position)
            : parser_accept(parser, "for")   ? parse_loop(parser, SYNTAX_FOR, position)
+           : parser_accept(parser, "with")  ? parse_with(parser, position)
            : parser_accept(parser, "def")   ? parse_definition(parser, position)
                                             : NULL;
 }
@@ -253,6 +241,7 @@ Syntax *parse_indexing(Context *context, Span name, Span index) {
     if (!start(&parser, context, index))
         return NULL;
     const Position position = {1, 1};
+    parser.in_index = true;
     Syntax *array = parser_create(&parser, SYNTAX_NAME, position, NULL);
     array->name = name;
     array->next = parser_create(&parser, SYNTAX_SUBSCRIPT, position,

@@ -22,8 +22,6 @@ static bool store(Machine *machine, const Syntax *target, Value value, Value ind
     return machine_conclude(machine, syntax_last(target->first), item).kind != VALUE_ABSENT;
 }
 
-static bool assign(Machine *machine, const Syntax *target, Value value);
-
 // As in Python, all items are taken before the first is assigned.
 static bool unpack(Machine *machine, const Syntax *targets, Value value) {
     Env *env = machine->env;
@@ -52,8 +50,8 @@ static bool unpack(Machine *machine, const Syntax *targets, Value value) {
             return false;
     }
     for (const Syntax *target = targets; target; target = target->next, next++) {
-        if (!assign(machine, target->kind == SYNTAX_STARRED ? target->first : target,
-                    machine->stack[next]))
+        if (!execute_assignment(machine, target->kind == SYNTAX_STARRED ? target->first : target,
+                                machine->stack[next]))
             return false;
         machine->stack[next] = NO_VALUE;
         if (!finish_writes(machine, false))
@@ -62,7 +60,7 @@ static bool unpack(Machine *machine, const Syntax *targets, Value value) {
     return true;
 }
 
-static bool assign(Machine *machine, const Syntax *target, Value value) {
+bool execute_assignment(Machine *machine, const Syntax *target, Value value) {
     if (target->kind == SYNTAX_NAME) {
         *machine_variable(machine, target->variable) = value;
         return true;
@@ -84,7 +82,7 @@ static void run_assignment(Machine *machine, const Syntax *node) {
     bool ok = value.kind != VALUE_ABSENT;
     for (const Syntax *target = node->first; ok && target != source; target = target->next)
         ok = (target->next == source || machine_push(machine, value)) &&
-             assign(machine, target, value);
+             execute_assignment(machine, target, value);
 }
 
 static void run_augmented(Machine *machine, const Syntax *node) {
@@ -104,21 +102,17 @@ static void run_augmented(Machine *machine, const Syntax *node) {
     if (result.kind == VALUE_ABSENT)
         return;
     if (target->kind == SYNTAX_NAME)
-        assign(machine, target, result);
+        execute_assignment(machine, target, result);
     else if (!result.cell || result.cell != container.cell) // a view has been written through
         store(machine, target, container, index, result);
 }
 
-static void run_definition(Machine *machine, const Syntax *node) {
-    const size_t base = machine->height;
-    for (const Syntax *parameter = node->first->next->next; parameter; parameter = parameter->next)
-        if (parameter->first && !machine_push(machine, evaluate(machine, parameter->first)))
-            return;
-    Value *defaults = context_allocate(machine->env->context, 1, sizeof *defaults);
-    if (!defaults)
-        return;
-    *defaults = machine_collect(machine, VALUE_TUPLE, base);
-    assign(machine, node->first, (Value){VALUE_DEFINITION, .definition = node, .self = defaults});
+// A dry run takes an assertion that data would decide to hold.
+static void run_raise(Machine *machine, const Syntax *node) {
+    bool guessed = false;
+    if (!node->first ||
+        !(evaluate_truth(machine, node, evaluate(machine, node->first), &guessed) || guessed))
+        error_set(machine->env->error, node->exception, "%.*s", SPAN_PRINT(node->name));
 }
 
 static bool holds(Machine *machine, const Syntax *statement, const Syntax *condition) {
@@ -138,7 +132,7 @@ static bool begin_iteration(Machine *machine, const Syntax *loop, Value iteratio
         return holds(machine, loop, loop->first);
     machine->frame->statement = loop;
     const Value item = iteration_next(machine, iteration, step);
-    return item.kind != VALUE_ABSENT && assign(machine, loop->first, item);
+    return item.kind != VALUE_ABSENT && execute_assignment(machine, loop->first, item);
 }
 
 static Flow run_loop(Machine *machine, const Syntax *loop, Value *result) {
@@ -170,7 +164,15 @@ static Flow execute_by_kind(Machine *machine, const Syntax *node, Value *result)
         run_augmented(machine, node);
         return FLOW_NEXT;
     case SYNTAX_DEFINITION:
-        run_definition(machine, node);
+        execute_assignment(machine, node->first, function_define(machine, node));
+        return FLOW_NEXT;
+    case SYNTAX_RAISE:
+        run_raise(machine, node);
+        return FLOW_NEXT;
+    case SYNTAX_DELETE:
+        for (const Syntax *name = node->first; name && evaluate(machine, name).kind != VALUE_ABSENT;
+             name = name->next)
+            execute_assignment(machine, name, NO_VALUE);
         return FLOW_NEXT;
     case SYNTAX_IF:
         return run_if(machine, node, result);

@@ -16,6 +16,8 @@ typedef enum {
     SYNTAX_CONDITIONAL, // children: the value if true, the condition, the value if false
     SYNTAX_CHAIN,       // the first child, with each of the other children, links, applied in turn
     SYNTAX_COMPARISON,  // the same, but each link compares with the operand before it
+    SYNTAX_COMPREHENSION, // a `collection` of the first child, under clauses and conditions
+    SYNTAX_LAMBDA,        // as SYNTAX_DEFINITION, with a name that is not bound
 
     SYNTAX_OPERATION, // links: `op` with the child
     SYNTAX_ATTRIBUTE, // `name`
@@ -24,6 +26,7 @@ typedef enum {
 
     SYNTAX_KEYWORD, // an argument: `name` = the child
     SYNTAX_STARRED, // an argument or item: the items of the child
+    SYNTAX_CLAUSE,  // of a comprehension: a target and an iterable
 
     // Statements. An expression is one too.
     SYNTAX_ASSIGNMENT, // the last child, to each of the others
@@ -33,6 +36,8 @@ typedef enum {
     SYNTAX_FOR,        // the same with an iterable, after a target
     SYNTAX_DEFINITION, // a name, a block, and for each parameter a SYNTAX_PARAMETER
     SYNTAX_RETURN,     // the child
+    SYNTAX_RAISE,  // `exception` with the message `name`, unless there is a child and it is true
+    SYNTAX_DELETE, // the children, which are names
     SYNTAX_BREAK,
     SYNTAX_CONTINUE,
     SYNTAX_PASS,
@@ -47,6 +52,7 @@ typedef struct Syntax {
     union {
         Operator op;
         ValueKind collection;
+        ErrorKind exception;
         int local_count; // of a definition: its parameters come first
     };
     struct Syntax *first, *next; // its first child, and its next sibling

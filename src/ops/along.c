@@ -1,7 +1,5 @@
 #include "ops/along.h"
 
-#include "ops/table.h"
-
 Node *along_slice(Graph *graph, Node *a, int axis, int64_t start, int64_t count) {
     return a ? arrays_slice(graph, a, along_index(a, axis), start, count, 1) : NULL;
 }
@@ -84,28 +82,8 @@ Node *along_move_last(Graph *graph, Node *a, const int64_t *last, int count) {
     return graph_transpose(graph, a, order);
 }
 
-static Node *node_of(Value value) {
-    return value.kind == VALUE_ARRAY ? value.node : NULL;
-}
-
-Node *along_reduce_set(Env *env, const char *name, Node *a, AxisSet axes) {
-    if (!a)
-        return NULL;
-    Value items[SHAPE_MAX_AXES];
-    size_t count = 0;
-    for (int axis = 0; axis < a->shape->axes; axis++)
-        if (axes >> axis & 1)
-            items[count++] = value_integer(axis);
-    const Value arguments[] = {value_array(a), value_collection(VALUE_TUPLE, items, count)};
-    return node_of(op_call_named(env, name, arguments, 2));
-}
-
 Node *along_reduce(Env *env, const char *name, Node *a, int axis) {
-    return a ? along_reduce_set(env, name, a, (AxisSet)1 << along_index(a, axis)) : NULL;
-}
-
-Node *node_call(Env *env, const char *name, Node *a) {
-    return a ? node_of(op_call_named(env, name, (Value[]){value_array(a)}, 1)) : NULL;
+    return a ? arrays_reduce(env, name, a, (AxisSet)1 << along_index(a, axis), false) : NULL;
 }
 
 Node *node_reshape(Graph *graph, Node *a, int axes, const int64_t *extents) {

@@ -42,12 +42,8 @@ Node *along_move(Graph *graph, Node *a, int from, int to);
 // The `count` axes of `last` at the end, in that order.
 Node *along_move_last(Graph *graph, Node *a, const int64_t *last, int count);
 
-// The table's reduction of that name, such as "sum".
+// As arrays_reduce, along one axis, which goes.
 Node *along_reduce(Env *env, const char *name, Node *a, int axis);
-Node *along_reduce_set(Env *env, const char *name, Node *a, AxisSet axes);
-
-// The table's function of that name, of one array.
-Node *node_call(Env *env, const char *name, Node *a);
 
 // `extents` hold a's size.
 Node *node_reshape(Graph *graph, Node *a, int axes, const int64_t *extents);

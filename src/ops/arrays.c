@@ -90,10 +90,38 @@ Node *arrays_pick(Graph *graph, Node *a, Node *positions) {
     return positions ? graph_gather(graph, a, &(Region){*positions->shape, {0}, positions}) : NULL;
 }
 
-Node *arrays_reduce(Env *env, const char *name, Node *a, Value axis, bool keep_axes) {
-    const Value values[] = {value_array(a), value_is_given(axis) ? axis : (Value){VALUE_NONE},
-                            value_bool(keep_axes)};
-    const Span keyword = span_of("keepdims");
-    const Op *op = op_find(env->table, span_of(""), span_of(name));
-    return a ? op_call(env, op, &(Arguments){values, &keyword, 2, 3, false}).node : NULL;
+Node *arrays_reduce(Env *env, const char *name, Node *a, AxisSet axes, bool keep_axes) {
+    if (!a)
+        return NULL;
+    Value items[SHAPE_MAX_AXES];
+    size_t count = 0;
+    for (int axis = 0; axis < a->shape->axes; axis++)
+        if (axes >> axis & 1)
+            items[count++] = value_integer(axis);
+    const Value arguments[] = {value_array(a), value_collection(VALUE_TUPLE, items, count)};
+    const Shape shape = shape_reduce(a->shape, axes, keep_axes);
+    return graph_reshape(env->graph, op_call_named(env, name, arguments, 2).node, &shape);
+}
+
+Node *arrays_spread_weights(Env *env, Node *weights, const Node *a, Value axis_argument) {
+    if (!weights || shape_equal(weights->shape, a->shape))
+        return weights;
+    Integers axes = {0};
+    AxisSet set;
+    if (value_is_given(axis_argument) &&
+        !value_to_axis_list(env, axis_argument, a->shape->axes, &axes, &set))
+        return NULL;
+    const Layout own = layout_contiguous(weights->shape);
+    Layout layout = {0};
+    bool fits = axes.count > 0 && axes.count == weights->shape->axes;
+    for (int i = 0; fits && i < axes.count; i++) {
+        fits = weights->shape->extents[i] == a->shape->extents[axes.values[i]];
+        layout.strides[axes.values[i]] = own.strides[i];
+    }
+    if (fits)
+        return graph_view(env->graph, weights, a->shape, &layout);
+    error_set(env->error, axes.count ? ERROR_VALUE : ERROR_TYPE,
+              "weights of shape %s match neither the shape %s nor its axes in `axis`",
+              shape_text(weights->shape).text, shape_text(a->shape).text);
+    return NULL;
 }

@@ -39,7 +39,11 @@ Node *arrays_search(Graph *graph, Node *sorted, Node *values, bool from_right);
 // The elements of a one-axis array at positions that are known to lie within it.
 Node *arrays_pick(Graph *graph, Node *a, Node *positions);
 
-// np.NAME(a, axis=axis, keepdims=keep_axes).
-Node *arrays_reduce(Env *env, const char *name, Node *a, Value axis, bool keep_axes);
+// `weights=` in a's shape. They have that already, or the extents of the axes in `axis`.
+Node *arrays_spread_weights(Env *env, Node *weights, const Node *a, Value axis);
+
+// The table's reduction of that name, such as "sum", over those of `axes` that `a` has.
+#define EVERY_AXIS (~(AxisSet)0)
+Node *arrays_reduce(Env *env, const char *name, Node *a, AxisSet axes, bool keep_axes);
 
 #endif

@@ -1,5 +1,6 @@
 // Python's built-in functions.
 #include "ops/cell.h"
+#include "ops/compose.h"
 #include "ops/operator.h"
 #include "ops/table.h"
 #include "ops/ufunc.h"
@@ -73,30 +74,6 @@ static Value build_bool(Call *call) {
     return value_to_truth(call->env, call->args[0], &truth) ? value_bool(truth) : NO_VALUE;
 }
 
-// `code` is the kind.
-static Value build_sequence(Call *call) {
-    Env *env = call->env;
-    const Value value = call->args[0];
-    size_t count = 0;
-    if (value.kind != VALUE_ABSENT && !operator_count_items(env, value, &count))
-        return NO_VALUE;
-    Value *items = context_allocate(env->context, count, sizeof *items);
-    for (size_t i = 0; items && i < count && !error_failed(env->error); i++)
-        items[i] = operator_item(env, value, i);
-    Value sequence = value_collection(call->op->code, items, count);
-    sequence.is_shape = value.is_shape;
-    return sequence;
-}
-
-static Value build_append(Call *call) {
-    const Value list = call->args[0];
-    if (list.kind != VALUE_LIST || !list.cell)
-        return FAIL_VALUE(call->env->error, ERROR_TYPE, "a list is needed, not a %s",
-                          value_type_name(list));
-    return cell_set_item(call->env, list.cell, list.count, call->args[1]) ? (Value){VALUE_NONE}
-                                                                          : NO_VALUE;
-}
-
 static Value build_range(Call *call) {
     Env *env = call->env;
     Progression range;
@@ -137,6 +114,71 @@ static Value build_extreme(Call *call) {
     return held;
 }
 
+static Value build_sum(Call *call) {
+    Env *env = call->env;
+    size_t count;
+    Value total = value_integer(0);
+    if (!operator_count_items(env, call->args[0], &count))
+        return NO_VALUE;
+    for (size_t i = 0; i < count; i++) {
+        const Value item = operator_item(env, call->args[0], i);
+        if (item.kind == VALUE_ABSENT ||
+            (total = operator_binary(env, OPERATOR_ADD, total, item)).kind == VALUE_ABSENT)
+            return NO_VALUE;
+    }
+    return total;
+}
+
+static bool is_instance(Env *env, Value value, Value type) {
+    static const char *const classes = "bool int float complex tuple list dict slice ndarray";
+    const bool is_scalar = value.kind == VALUE_ARRAY && !value.cell;
+    if (type.kind == VALUE_DTYPE)
+        return is_scalar && value.node->dtype == type.dtype;
+    const Span name = type.kind == VALUE_FUNCTION ? op_name(type.op) : span_of("");
+    if (span_among(name, "generic number integer signedinteger unsignedinteger inexact floating "
+                         "complexfloating"))
+        return is_scalar && NP("issubdtype", value_dtype(value.node->dtype), type).integer;
+    if (!span_among(name, classes))
+        return FAIL(env->error, ERROR_TYPE, "the classes are the dtypes, their kinds, and: %s",
+                    classes);
+    // NumPy's float64 and complex128 are Python's too.
+    if (is_scalar)
+        return dtype_is_inexact(value.node->dtype) && value.node->dtype == dtype_find(name);
+    return span_is(name, value_type_name(value)) ||
+           (span_is(name, "int") && value.kind == VALUE_BOOL);
+}
+
+static Value build_isinstance(Call *call) {
+    const Value types = call->args[1];
+    bool found = false;
+    for (size_t i = 0; !found && i < (types.kind == VALUE_TUPLE ? types.count : 1); i++)
+        found = is_instance(call->env, call->args[0],
+                            types.kind == VALUE_TUPLE ? types.items[i] : types);
+    return value_bool(found);
+}
+
+// A reply has no text. What can be a result is passed on, for a program that ends with a print.
+static Value build_print(Call *call) {
+    enum { VALUES, SEPARATOR, END, FLUSH };
+    Env *env = call->env;
+    const Value given = call->args[VALUES];
+    bool flushes;
+    for (int i = SEPARATOR; i <= END; i++)
+        if (value_is_given(call->args[i]) && call->args[i].kind != VALUE_STRING)
+            return FAIL_VALUE(env->error, ERROR_TYPE, "sep and end must be strings");
+    Value *shown = context_allocate(env->context, given.count, sizeof *shown);
+    if (!shown || !argument_flag(env, call->args[FLUSH], &flushes))
+        return NO_VALUE;
+    size_t count = 0;
+    for (const Value *item = given.items; item < given.items + given.count; item++)
+        if (item->kind == VALUE_ARRAY || item->kind == VALUE_DICT || value_is_number(*item) ||
+            value_is_sequence(*item))
+            shown[count++] = *item;
+    return count == 0   ? (Value){VALUE_NONE}
+           : count == 1 ? *shown
+                        : value_collection(VALUE_TUPLE, shown, count);
+}
+
 const Op ops_builtins[] = {
     {"len", "obj, /", RULE_OTHER, "The extent of the first axis, or the number of items.",
      build_len, 0, OP_PYTHON},
@@ -145,12 +187,8 @@ const Op ops_builtins[] = {
     {"complex", "real=0, imag=0", RULE_OTHER, "A Python complex number; as a dtype, complex128.",
      build_complex},
     {"bool", "x, /", RULE_OTHER, "Whether a value is true; also the dtype.", build_bool},
-    {"tuple", "iterable=(), /", RULE_OTHER, "The items as a tuple.", build_sequence, VALUE_TUPLE,
-     OP_PYTHON},
-    {"list", "iterable=(), /", RULE_OTHER, "The items as a list.", build_sequence, VALUE_LIST,
-     OP_PYTHON},
-    {"list.append", "self, object, /", RULE_OTHER, "Adds an item to a list.", build_append, 0,
-     OP_PYTHON},
+    {"isinstance", "obj, class_or_tuple, /", RULE_OTHER, "Whether a value is of a class.",
+     build_isinstance, 0, OP_PYTHON},
     {"range", "start, stop=None, step=1, /", RULE_OTHER, "Python integers; a single bound is stop.",
      build_range},
     {"builtins.min", "*values", RULE_OTHER,
@@ -158,6 +196,11 @@ const Op ops_builtins[] = {
      OP_PYTHON},
     {"builtins.max", "*values", RULE_OTHER,
      "What max(a, b, ...) is without np.: the largest argument.", build_extreme, OPERATOR_GREATER,
+     OP_PYTHON},
+    {"builtins.sum", "iterable, /", RULE_OTHER,
+     "What sum(... for ...) is without np.: the items, added with +.", build_sum, 0, OP_PYTHON},
+    {"print", "*values, sep=' ', end='\\n', flush=False", RULE_OTHER,
+     "Shows nothing, and gives the numbers and arrays among the values.", build_print, 0,
      OP_PYTHON},
     {NULL},
 };

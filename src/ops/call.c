@@ -2,6 +2,7 @@
 #include "ops/cell.h"
 #include "ops/convert.h"
 #include "ops/index.h"
+#include "ops/masking.h"
 #include "ops/table.h"
 
 #include <stdio.h>
@@ -12,6 +13,7 @@ typedef struct {
     size_t positional; // parameters that may be given by position
     size_t required;
     bool gathers; // parameter `positional` takes the remaining positional arguments, as a tuple
+    bool gathers_keywords; // the last parameter takes the keyword arguments, as a dict
 } Signature;
 
 static Signature read_signature(const Op *op) {
@@ -20,7 +22,9 @@ static Signature read_signature(const Op *op) {
     for (Span rest = span_of(op->parameters); rest.length > 0;) {
         Span fallback = span_split(&rest, ',');
         Span name = span_split(&fallback, '=');
-        if (name.data[0] == '*') {
+        if (span_starts_with(name, "**")) {
+            by_keyword = signature.gathers_keywords = true;
+        } else if (name.data[0] == '*') {
             name = span_after(name, 1);
             by_keyword = true;
             signature.gathers = name.length > 0;
@@ -52,8 +56,22 @@ static bool bind_keyword(Call *call, const Signature *signature, Span name, Valu
                 SPAN_PRINT(name), call->op->parameters, nearest.text);
 }
 
-// `out` is the argument of that name, or is left as it is.
-static bool bind(Call *call, const Arguments *arguments, Value *out) {
+static Value gather_keywords(Env *env, const Arguments *arguments) {
+    const size_t count = arguments->count - arguments->positional;
+    Value *items = context_allocate(env->context, 2 * count, sizeof *items);
+    for (size_t i = 0; items && i < count; i++) {
+        items[2 * i] = value_string(arguments->names[i]);
+        items[2 * i + 1] = arguments->values[arguments->positional + i];
+    }
+    return value_collection(VALUE_DICT, items, 2 * count);
+}
+
+// The arguments that mean the same in every row; absent where they are not given.
+typedef struct {
+    Value out, where, initial;
+} Common;
+
+static bool bind(Call *call, const Arguments *arguments, Common *common) {
     Error *error = call->env->error;
     const Signature signature = read_signature(call->op);
     const size_t direct = MIN(arguments->positional, signature.positional);
@@ -65,7 +83,9 @@ static bool bind(Call *call, const Arguments *arguments, Value *out) {
     else if (direct < arguments->positional)
         return FAIL(error, ERROR_TYPE, "%zu positional arguments are too many for (%s)",
                     arguments->positional, call->op->parameters);
-    for (size_t i = arguments->positional; i < arguments->count; i++)
+    if (signature.gathers_keywords)
+        call->args[signature.count - 1] = gather_keywords(call->env, arguments);
+    for (size_t i = arguments->positional; i < arguments->count && !signature.gathers_keywords; i++)
         if (!bind_keyword(call, &signature, arguments->names[i - arguments->positional],
                           arguments->values[i]))
             return false;
@@ -73,13 +93,22 @@ static bool bind(Call *call, const Arguments *arguments, Value *out) {
         if (i < signature.required && call->args[i].kind == VALUE_ABSENT)
             return FAIL(error, ERROR_TYPE, "the argument '%.*s' of (%s) is missing",
                         SPAN_PRINT(signature.names[i]), call->op->parameters);
-        if (value_is_given(call->args[i]) && span_is(signature.names[i], "out"))
-            *out = call->args[i];
-        if (value_is_given(call->args[i]) && span_is(signature.names[i], "device"))
+        if (!value_is_given(call->args[i]))
+            continue;
+        if (span_is(signature.names[i], "out"))
+            common->out = call->args[i];
+        if (span_is(signature.names[i], "initial"))
+            common->initial = call->args[i];
+        if (span_is(signature.names[i], "where") && masking_applies(call->op)) {
+            const Value mask = call->args[i];
+            common->where = mask.kind == VALUE_BOOL && mask.integer ? NO_VALUE : mask;
+            call->args[i] = NO_VALUE;
+        }
+        if (span_is(signature.names[i], "device"))
             return FAIL(error, ERROR_VALUE,
                         "the argument 'device' must be None; the request chooses the device");
     }
-    return true;
+    return !error_failed(error);
 }
 
 // A bare function of Python numbers gives a Python number, which leaves an array's dtype alone.
@@ -122,11 +151,14 @@ static Value build(Env *env, const Op *op, const Arguments *given) {
     Arguments arguments = *given;
     arguments.values = values.items;
     Call bound = {env, env->graph, op, given->bare, {{0}}, op->flags};
-    Value out = NO_VALUE;
-    if (values.kind == VALUE_ABSENT || !bind(&bound, &arguments, &out))
+    Common common = {0};
+    if (values.kind == VALUE_ABSENT || !bind(&bound, &arguments, &common))
         return NO_VALUE;
     Call call = bound;
-    const Value result = weaken(&call, &arguments, op->build(&call));
+    const Value out = common.out,
+                result = common.where.kind == VALUE_ABSENT
+                             ? weaken(&call, &arguments, op->build(&call))
+                             : masking_build(&call, common.where, out, common.initial);
     bound.flags = call.flags;
     if (error_failed(env->error))
         return NO_VALUE;

@@ -1,5 +1,7 @@
 #include "ops/cell.h"
 
+#include "ops/arrays.h"
+
 // Tuples can share their items, so a small program can make one that takes for ever to go through.
 enum { MAX_VISITED_ITEMS = 1 << 22 };
 
@@ -22,8 +24,15 @@ Value cell_read(Env *env, Value value) {
     return value.node ? value : NO_VALUE;
 }
 
+Value cell_read_flat(Env *env, Value flat) {
+    const Value array = cell_read(env, *flat.self);
+    Value elements = value_array(arrays_flatten(env->graph, value_to_node(env, array, DTYPE_NONE)));
+    elements.guessed = array.guessed;
+    return elements;
+}
+
 static Value read_within(Env *env, Value value, int depth, int *budget) {
-    value = cell_read(env, value);
+    value = value_is_flat(value) ? cell_read_flat(env, value) : cell_read(env, value);
     if (!value_is_collection(value) || value.is_plain || depth == 0)
         return value;
     if ((*budget -= (int)MIN(value.count, MAX_VISITED_ITEMS) + 1) < 0)
@@ -36,7 +45,7 @@ static Value read_within(Env *env, Value value, int depth, int *budget) {
         if (error_failed(env->error))
             return NO_VALUE;
         const bool same = item.kind == VALUE_ARRAY
-                              ? item.node == old->node
+                              ? old->kind == VALUE_ARRAY && item.node == old->node
                               : !value_is_collection(item) ||
                                     (item.items == old->items && item.count == old->count &&
                                      item.is_plain == old->is_plain);

@@ -34,6 +34,9 @@ enum { CELL_ANY_DEPTH = 100 };
 Value cell_read(Env *env, Value value);
 Value cell_read_within(Env *env, Value value, int depth);
 
+// The elements of x.flat as they are now, along one axis and in no cell.
+Value cell_read_flat(Env *env, Value flat);
+
 // Gives new cells to a value and to the arrays, lists and dicts in it. `flags` are those of op.h.
 Value cell_create(Env *env, Value value, int flags);
 

@@ -2,10 +2,8 @@
 #include "array/promotion.h"
 #include "ops/arrays.h"
 #include "ops/cell.h"
-#include "ops/factor.h"
 #include "ops/formula.h"
 #include "ops/index.h"
-#include "ops/matrix.h"
 #include "ops/stream.h"
 
 // From 0 to `top`, both included, as uint64.
@@ -95,7 +93,8 @@ static bool read_population(Env *env, Value given, Value axis, Population *popul
     if (!a)
         return false;
     if (a->shape->axes == 0)
-        return argument_int64(env, given, &population->count) &&
+        return argument_axis(env, axis, 0, 1, &population->axis) &&
+               argument_int64(env, given, &population->count) &&
                (population->count >= 0 ||
                 FAIL(env->error, ERROR_VALUE, "the count to pick from must not be negative"));
     population->a = a;
@@ -218,56 +217,6 @@ static Value build_shuffle(Call *call) {
                : NO_VALUE;
 }
 
-// The symmetric root, which unlike the eigenvectors themselves is the same with every library.
-static Node *covariance_root(Env *env, Node *cov, double tolerance) {
-    Graph *graph = env->graph;
-    const Eigen eigen = factor_eigh(env, cov, true);
-    if (error_failed(env->error))
-        return NULL;
-    Node *values = eigen.values, *vectors = eigen.vectors;
-    Node *scaled = MULTIPLY(vectors, UNARY(sqrt, BINARY(maximum, values, NUMBER(values, 0))));
-    Node *root = matrix_multiply(env, scaled, matrix_transposed(graph, vectors));
-    Node *misses = UNARY(absolute, SUBTRACT(matrix_multiply(env, root, root), cov));
-    Node *size = graph_reduce(graph, REDUCER_max, UNARY(absolute, cov), 3);
-    return graph_check(graph, root, LESS(MULTIPLY(size, NUMBER(cov, tolerance)), misses),
-                       FAULT_BAD_COVARIANCE);
-}
-
-static Value build_multivariate_normal(Call *call) {
-    enum { MEAN, COV, SIZE, DTYPE, TOLERANCE, STREAM };
-    Env *env = call->env;
-    Graph *graph = call->graph;
-    Node *mean = value_to_real_node(env, call->args[MEAN], DTYPE_FLOAT64);
-    Node *cov = value_to_real_node(env, call->args[COV], DTYPE_FLOAT64);
-    double tolerance = 1e-6;
-    Shape shape;
-    Stream stream;
-    DType dtype;
-    if (!mean || !cov || !argument_float_dtype(env, call->args[DTYPE], &dtype) ||
-        !argument_real(env, call->args[TOLERANCE], &tolerance) ||
-        !stream_choose_shape(env, call->args[SIZE], NULL, 0, &shape) ||
-        !stream_open(env, call->args + STREAM, &stream))
-        return NO_VALUE;
-    const int64_t count = mean->shape->size;
-    if (mean->shape->axes != 1 || count == 0 || cov->shape->axes != 2 ||
-        cov->shape->extents[0] != count || cov->shape->extents[1] != count)
-        return FAIL_VALUE(env->error, ERROR_VALUE,
-                          "mean must have the shape (n,) and cov (n, n), not %s and %s",
-                          shape_text(mean->shape).text, shape_text(cov->shape).text);
-    Shape rows;
-    if (!shape_check_axes((size_t)shape.axes + 1, env->error) ||
-        !shape_make(&rows, 2, (int64_t[]){shape.size, count}, env->error) ||
-        !stream_read_offset(env, value_integer((Integer)stream.offset * count), &stream.offset))
-        return NO_VALUE;
-    shape.extents[shape.axes++] = count;
-    shape.size = rows.size;
-    const DType working = promote(dtype, DTYPE_FLOAT32);
-    Node *root = CAST(covariance_root(env, cov, tolerance), working);
-    Node *mixed =
-        matrix_multiply(env, stream_draw(&stream, DISTRIBUTION_NORMAL, working, &rows), root);
-    return value_array(graph_reshape(graph, CAST(ADD(CAST(mean, working), mixed), dtype), &shape));
-}
-
 const Op ops_choices[] = {
     {"random.integers integers",
      "low, high=None, size=None, dtype=int, endpoint=False, *, seed=None, offset=0", RULE_OTHER,
@@ -281,8 +230,5 @@ const Op ops_choices[] = {
      "An array, or the integers below x, in a random order.", build_permutation},
     {"random.shuffle", "x, axis=0, *, seed=None", RULE_OTHER, "Permutes an array in place.",
      build_shuffle},
-    {"random.multivariate_normal multivariate_normal",
-     "mean, cov, size=None, *, dtype=float, tol=1e-06, " STREAM_PARAMETERS, RULE_OTHER,
-     "Normal vectors with a covariance.", build_multivariate_normal},
     {NULL},
 };

@@ -87,7 +87,7 @@ static Node *is_complex(Graph *graph, Node *a, Node *b UNUSED) {
 }
 
 #define COMPARISON(name, help, code)                                                               \
-    { name, "x1, x2, /, out=None", RULE_PREDICATE, help, build_comparison, code }
+    { name, "x1, x2, /, out=None, *, where=True", RULE_PREDICATE, help, build_comparison, code }
 
 const Op ops_comparison[] = {
     COMPARISON("equal", "x1 == x2.", SCALAR_equal),

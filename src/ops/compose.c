@@ -18,6 +18,19 @@ Node *compose_flat(Env *env, Value value) {
     return arrays_flatten(env->graph, compose_array(env, value));
 }
 
+Node *compose_line(Env *env, Value value, const char *name, DType dtype) {
+    Node *a = value_to_node(env, value, dtype);
+    if (!a || a->shape->axes == 1)
+        return a;
+    error_set(env->error, ERROR_VALUE, "%s must have one axis, not shape %s", name,
+              shape_text(a->shape).text);
+    return NULL;
+}
+
+Node *compose_inexact(Graph *graph, Node *a) {
+    return a && !dtype_is_inexact(a->dtype) ? CAST(a, DTYPE_FLOAT64) : a;
+}
+
 Node *compose_indices(Env *env, Value value) {
     Node *a = compose_array(env, value);
     const bool is_empty_list = a && a->shape->size == 0 && value.kind != VALUE_ARRAY;
@@ -53,6 +66,11 @@ Value compose_items(Env *env, Value value) {
 Node *compose_join(Env *env, Node *first, Node *second) {
     return NP("concatenate", value_pair(env->context, value_array(first), value_array(second)))
         .node;
+}
+
+Value compose_number(Env *env, const char *name, Node *a) {
+    const Value result = NP(name, value_array(a));
+    return result.kind == VALUE_ABSENT ? result : value_to_number(env, result);
 }
 
 bool compose_any(Env *env, Node *a) {

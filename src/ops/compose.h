@@ -14,6 +14,12 @@ Value compose_call(Env *env, const char *name, Value *values, size_t count);
 Node *compose_array(Env *env, Value value);
 Node *compose_flat(Env *env, Value value);
 
+// An argument that must have one axis; DTYPE_NONE infers the dtype.
+Node *compose_line(Env *env, Value value, const char *name, DType dtype);
+
+// Integers and bools as float64.
+Node *compose_inexact(Graph *graph, Node *a);
+
 // Indices as int64, from integers or bools.
 Node *compose_indices(Env *env, Value value);
 
@@ -25,6 +31,9 @@ Value compose_items(Env *env, Value value);
 
 // Joins arrays of one axis in their common dtype.
 Node *compose_join(Env *env, Node *first, Node *second);
+
+// The table's reduction of all elements, as a Python number; it waits for the answer.
+Value compose_number(Env *env, const char *name, Node *a);
 
 // Whether any element is true; it waits for the answer. False after an error and in a dry run.
 bool compose_any(Env *env, Node *a);

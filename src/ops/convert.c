@@ -3,8 +3,7 @@
 #include "array/promotion.h"
 #include "graph/run.h"
 
-// The elements of a small array. A dry run has no data, and gets ones.
-static const char *fetch(Env *env, Node *node) {
+const char *array_fetch(Env *env, Node *node) {
     const Node *source = node_unreshaped(node);
     const bool known = source->kind == NODE_CONSTANT || (source->buffer && !source->buffer->device);
     if (env->dry_run && !known) {
@@ -34,7 +33,7 @@ Value value_to_number(Env *env, Value value) {
         return FAIL_VALUE(env->error, ERROR_TYPE,
                           "a single number is needed, not an array of shape %s",
                           shape_text(value.node->shape).text);
-    const char *element = fetch(env, value.node);
+    const char *element = array_fetch(env, value.node);
     return element ? value_of_element(value.node->dtype, element) : NO_VALUE;
 }
 
@@ -96,6 +95,12 @@ static bool to_int64(Env *env, Value value, int64_t *result) {
 
 bool argument_int64(Env *env, Value value, int64_t *integer) {
     return !value_is_given(value) || to_int64(env, value, integer);
+}
+
+bool argument_count(Env *env, Value value, const char *name, int64_t *count) {
+    return argument_int64(env, value, count) &&
+           (*count >= 0 || FAIL(env->error, ERROR_VALUE, "%s must not be negative, as %s is", name,
+                                integer_text(*count).text));
 }
 
 bool argument_real(Env *env, Value value, double *real) {
@@ -193,7 +198,7 @@ static bool array_to_integers(Env *env, Node *node, Integers *integers) {
     if (count > 0 && !dtype_is_integer(node->dtype))
         return FAIL(env->error, ERROR_TYPE, "integers are needed, not an array of %s",
                     dtype_name(node->dtype));
-    const char *elements = shape_check_axes(count, env->error) ? fetch(env, node) : NULL;
+    const char *elements = shape_check_axes(count, env->error) ? array_fetch(env, node) : NULL;
     for (size_t i = 0; elements && i < count; i++)
         if (!to_int64(env, value_of_element(node->dtype, elements + i * dtype_size(node->dtype)),
                       &integers->values[integers->count++]))
@@ -218,7 +223,7 @@ bool value_to_integers(Env *env, Value value, Integers *integers) {
 bool array_to_int64s(Env *env, Node *node, const Shape *shape, int64_t *values) {
     // The host broadcasts, so that a literal needs no kernel.
     const Node *spread = graph_broadcast(env->graph, graph_index(env->graph, node->shape), shape);
-    const char *elements = spread && shape->size > 0 ? fetch(env, node) : NULL;
+    const char *elements = spread && shape->size > 0 ? array_fetch(env, node) : NULL;
     const Layout layout =
         spread && spread->kind == NODE_VIEW ? *spread->layout : layout_contiguous(shape);
     for (int64_t i = 0; elements && i < shape->size; i++) {
@@ -253,39 +258,4 @@ bool value_to_progression(Env *env, const Value *arguments, Progression *range) 
 
 Value value_ungather(Value gathered) {
     return gathered.count == 1 ? gathered.items[0] : gathered;
-}
-
-bool axis_normalize(Env *env, int64_t given, int axes, int *axis) {
-    if (given < -axes || given >= axes)
-        return FAIL(env->error, ERROR_AXIS, "axis %s is out of bounds for an array of dimension %d",
-                    integer_text(given).text, axes);
-    *axis = (int)(given < 0 ? given + axes : given);
-    return true;
-}
-
-bool argument_axis(Env *env, Value value, int64_t fallback, int axes, int *axis) {
-    return argument_int64(env, value, &fallback) && axis_normalize(env, fallback, axes, axis);
-}
-
-bool value_to_axis_list(Env *env, Value value, int axes, Integers *list, AxisSet *set) {
-    if (value.kind == VALUE_BOOL)
-        return FAIL(env->error, ERROR_TYPE, "an axis must be an integer, not a bool");
-    if (!value_to_integers(env, value, list))
-        return false;
-    *set = 0;
-    for (int i = 0, axis; i < list->count; i++) {
-        if (!axis_normalize(env, list->values[i], axes, &axis))
-            return false;
-        if (*set >> axis & 1)
-            return FAIL(env->error, ERROR_VALUE, "axis %d is given twice", axis);
-        *set |= (AxisSet)1 << axis;
-        list->values[i] = axis;
-    }
-    return true;
-}
-
-bool argument_axes(Env *env, Value value, const Shape *shape, AxisSet *set) {
-    Integers list;
-    *set = shape_all_axes(shape);
-    return !value_is_given(value) || value_to_axis_list(env, value, shape->axes, &list, set);
 }

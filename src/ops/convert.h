@@ -14,6 +14,9 @@ Node *value_to_node(Env *env, Value value, DType dtype);
 // The same, but a complex value is an error.
 Node *value_to_real_node(Env *env, Value value, DType dtype);
 
+// The elements in the host's memory. A dry run has no data, and gets ones.
+const char *array_fetch(Env *env, Node *node);
+
 // A Python number from a number or an array of one element.
 Value value_to_number(Env *env, Value value);
 
@@ -27,6 +30,7 @@ bool value_to_integer(Env *env, Value value, Integer *integer);
 
 // These leave the result as it is when the argument is absent or None.
 bool argument_int64(Env *env, Value value, int64_t *integer);
+bool argument_count(Env *env, Value value, const char *name, int64_t *count); // not negative
 bool argument_real(Env *env, Value value, double *real);
 bool argument_flag(Env *env, Value value, bool *flag);
 bool argument_dtype(Env *env, Value value, DType *dtype);

@@ -1,5 +1,6 @@
 // Covariances and correlations, as one matrix product of the centred observations.
 #include "array/promotion.h"
+#include "ops/compose.h"
 #include "ops/matrix.h"
 
 enum { OTHER = 1, ROWVAR };
@@ -60,7 +61,7 @@ static Node *read_weights(Env *env, Value value, const char *name, int64_t count
     if (weights->shape->axes != 1 || weights->shape->size != count)
         error_set(env->error, ERROR_VALUE, "%s has shape %s, but there are %s observations", name,
                   shape_text(weights->shape).text, integer_text(count).text);
-#define ANY(condition) value_array(node_call(env, "any", (condition)))
+#define ANY(condition) NP("any", value_array(condition))
     if (!env->dry_run && value_to_truth(env, ANY(LESS(weights, NUMBER(weights, 0))), &negative) &&
         whole)
         value_to_truth(env, ANY(NOT(EQUAL(weights, UNARY(rint, weights)))), &fractional);
@@ -84,10 +85,11 @@ static Node *covariance(Call *call, const Estimate *estimate) {
         Node *trust = read_weights(env, estimate->weights, "aweights", count, false);
         weights =
             MULTIPLY(read_weights(env, estimate->frequencies, "fweights", count, true), trust);
-        Node *total = node_call(env, "sum", weights);
+        Node *total = NP("sum", value_array(weights)).node;
         mean = along_reduce(env, "sum", node_scale(graph, x, DIVIDE(weights, total)), 1);
         divisor = SUBTRACT(
-            total, MULTIPLY(ddof, DIVIDE(node_call(env, "sum", MULTIPLY(weights, trust)), total)));
+            total,
+            MULTIPLY(ddof, DIVIDE(NP("sum", value_array(MULTIPLY(weights, trust))).node, total)));
     } else {
         mean = along_reduce(env, "mean", x, 1);
         divisor = SUBTRACT(graph_number(graph, DTYPE_FLOAT64, (double)count), ddof);

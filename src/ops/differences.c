@@ -161,30 +161,6 @@ static Value build_gradient(Call *call) {
     return all.kind == VALUE_ABSENT ? all : value_ungather(all);
 }
 
-// Weights have the array's shape, or that of its reduced axes in the order in which they are named.
-static Node *spread_weights(Env *env, Node *weights, const Node *a, Value axis_argument) {
-    if (!weights || shape_equal(weights->shape, a->shape))
-        return weights;
-    Integers axes = {0};
-    AxisSet set;
-    if (value_is_given(axis_argument) &&
-        !value_to_axis_list(env, axis_argument, a->shape->axes, &axes, &set))
-        return NULL;
-    const Layout own = layout_contiguous(weights->shape);
-    Layout layout = {0};
-    bool fits = axes.count > 0 && axes.count == weights->shape->axes;
-    for (int i = 0; fits && i < axes.count; i++) {
-        fits = weights->shape->extents[i] == a->shape->extents[axes.values[i]];
-        layout.strides[axes.values[i]] = own.strides[i];
-    }
-    if (fits)
-        return graph_view(env->graph, weights, a->shape, &layout);
-    error_set(env->error, axes.count ? ERROR_VALUE : ERROR_TYPE,
-              "weights of shape %s match neither the shape %s nor its axes in `axis`",
-              shape_text(weights->shape).text, shape_text(a->shape).text);
-    return NULL;
-}
-
 static Value build_average(Call *call) {
     enum { A, AXIS, WEIGHTS, RETURNED, KEEPDIMS };
     Env *env = call->env;
@@ -199,21 +175,21 @@ static Value build_average(Call *call) {
         return NO_VALUE;
     DType dtype = dtype_is_inexact(a->dtype) ? a->dtype : DTYPE_FLOAT64;
     if (value_is_given(call->args[WEIGHTS])) {
-        Node *weights =
-            spread_weights(env, value_to_node(env, call->args[WEIGHTS], DTYPE_NONE), a, axis);
+        Node *weights = arrays_spread_weights(
+            env, value_to_node(env, call->args[WEIGHTS], DTYPE_NONE), a, axis);
         if (!weights)
             return NO_VALUE;
         dtype = promote(dtype, weights->dtype);
         const DType wide = promote(dtype, DTYPE_FLOAT64);
         weights = CAST(weights, wide);
-        total = arrays_reduce(env, "sum", weights, axis, keep_axes);
+        total = arrays_reduce(env, "sum", weights, axes, keep_axes);
         total =
             graph_check(graph, total, EQUAL(total, graph_number(graph, wide, 0)), FAULT_NO_WEIGHT);
         average = DIVIDE(
-            arrays_reduce(env, "sum", MULTIPLY(CAST(a, wide), weights), axis, keep_axes), total);
+            arrays_reduce(env, "sum", MULTIPLY(CAST(a, wide), weights), axes, keep_axes), total);
     } else {
         const Shape shape = shape_reduce(a->shape, axes, keep_axes);
-        average = arrays_reduce(env, "mean", a, axis, keep_axes);
+        average = arrays_reduce(env, "mean", a, axes, keep_axes);
         total = graph_broadcast(graph, INTEGER(shape_count(a->shape, axes)), &shape);
     }
     const Value result = value_array(CAST(average, dtype));
@@ -248,7 +224,8 @@ static Value build_isclose(Call *call) {
     Node *close = OR(AND(near, NOT(UNARY(is_inf, b))), EQUAL(a, b));
     if (equal_nan)
         close = OR(close, AND(UNARY(is_nan, a), UNARY(is_nan, b)));
-    return value_array(call->op->code ? arrays_reduce(env, "all", close, NO_VALUE, false) : close);
+    return value_array(call->op->code ? arrays_reduce(env, "all", close, EVERY_AXIS, false)
+                                      : close);
 }
 
 static Value build_array_equal(Call *call) {
@@ -263,8 +240,8 @@ static Value build_array_equal(Call *call) {
         return value_bool(false);
     Node *same = op_call_named(env, "equal", (Value[]){value_array(a), value_array(b)}, 2).node;
     return value_array(arrays_reduce(
-        env, "all", equal_nan ? OR(same, AND(UNARY(is_nan, a), UNARY(is_nan, b))) : same, NO_VALUE,
-        false));
+        env, "all", equal_nan ? OR(same, AND(UNARY(is_nan, a), UNARY(is_nan, b))) : same,
+        EVERY_AXIS, false));
 }
 
 #define CLOSE "a, b, rtol=1e-05, atol=1e-08, equal_nan=False"

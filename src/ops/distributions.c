@@ -22,7 +22,7 @@ typedef struct {
     Stream stream;
     DType dtype;
     Shape shape;
-    Node *a, *b;
+    Node *a, *b, *c;
 } Sample;
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     struct {
         Range range;
         double fallback;
-    } parameters[2];
+    } parameters[3];
 } Law;
 
 #define CONSTANT(number) graph_number(graph, sample->dtype, (number))
@@ -114,6 +114,23 @@ static Node *chi_squared(Graph *graph, Sample *sample) {
     return MULTIPLY(CONSTANT(2), UNARY(exp, LOG_GAMMA(DIVIDE(sample->a, CONSTANT(2)))));
 }
 
+static Node *fisher(Graph *graph, Sample *sample) {
+    Node *above = LOG_GAMMA(DIVIDE(sample->a, CONSTANT(2)));
+    Node *below = LOG_GAMMA(DIVIDE(sample->b, CONSTANT(2)));
+    return MULTIPLY(UNARY(exp, SUBTRACT(above, below)), DIVIDE(sample->b, sample->a));
+}
+
+// The parameters are the left end, the mode and the right end.
+static Node *triangular(Graph *graph, Sample *sample) {
+    Node *rise = SUBTRACT(sample->b, sample->a), *fall = SUBTRACT(sample->c, sample->b),
+         *base = SUBTRACT(sample->c, sample->a), *zero = CONSTANT(0);
+    base = graph_check(graph, base, OR(OR(LESS(rise, zero), LESS(fall, zero)), EQUAL(base, zero)),
+                       FAULT_BAD_PARAMETER);
+    Node *swept = MULTIPLY(DRAW(UNIFORM), base);
+    return WHERE(LESS(swept, rise), ADD(sample->a, UNARY(sqrt, MULTIPLY(swept, rise))),
+                 SUBTRACT(sample->c, UNARY(sqrt, MULTIPLY(SUBTRACT(base, swept), fall))));
+}
+
 static Node *student(Graph *graph, Sample *sample) {
     Node *numerator = DRAW(NORMAL);
     return MULTIPLY(numerator, UNARY(sqrt, DIVIDE(sample->a, chi_squared(graph, sample))));
@@ -123,9 +140,18 @@ static Node *poisson(Graph *graph, Sample *sample) {
     return BINARY(draw_poisson, DRAW(UNIFORM), sample->a);
 }
 
+static Node *negative_binomial(Graph *graph, Sample *sample) {
+    Node *odds = DIVIDE(SUBTRACT(CONSTANT(1), sample->b), sample->b);
+    Node *mean = MULTIPLY(odds, UNARY(exp, LOG_GAMMA(sample->a)));
+    Node *is_fit = LESS(mean, CONSTANT(ranges[COUNT].high));
+    return BINARY(
+        draw_poisson, DRAW(UNIFORM),
+        graph_check(graph, WHERE(is_fit, mean, CONSTANT(0)), NOT(is_fit), FAULT_BAD_PARAMETER));
+}
+
 static Node *binomial(Graph *graph, Sample *sample) {
-    Node *law = BINARY(join, UNARY(trunc, sample->a), sample->b);
-    return UNARY(real, BINARY(draw_binomial, CAST(DRAW(UNIFORM), DTYPE_COMPLEX128), law));
+    return stream_draw_binomial(&sample->stream, UNARY(trunc, sample->a), sample->b,
+                                &sample->shape);
 }
 
 static Node *geometric(Graph *graph, Sample *sample) {
@@ -167,14 +193,14 @@ static Value build_law(Call *call, const Law *law) {
     Env *env = call->env;
     Graph *graph = call->graph;
     int count = 0;
-    while (count < 2 && law->parameters[count].range != UNUSED_PARAMETER)
+    while (count < 3 && law->parameters[count].range != UNUSED_PARAMETER)
         count++;
     const Value size = call->args[count];
     Sample sample = {graph};
     DType dtype;
     if (!choose_dtypes(env, law, call->args[count + 1], &dtype, &sample.dtype))
         return NO_VALUE;
-    Node *given[2] = {NULL, NULL};
+    Node *given[3] = {NULL, NULL, NULL};
     Span names = span_of(call->op->parameters);
     for (int i = 0; i < count; i++) {
         Span name = span_split(&names, ',');
@@ -188,7 +214,8 @@ static Value build_law(Call *call, const Law *law) {
     }
     sample.a = given[0];
     sample.b = given[1];
-    if (error_failed(env->error) || !stream_choose_shape(env, size, given, 2, &sample.shape) ||
+    sample.c = given[2];
+    if (error_failed(env->error) || !stream_choose_shape(env, size, given, 3, &sample.shape) ||
         !stream_open(env, call->args + count + 2, &sample.stream))
         return NO_VALUE;
     return value_array(CAST(law->formula(graph, &sample), dtype));
@@ -215,6 +242,9 @@ LAW(standard_gamma, gamma_law, WIDE, {{NOT_NEGATIVE}})
 LAW(beta, beta, WIDE, {{POSITIVE}, {POSITIVE}})
 LAW(chi_squared, chi_squared, WIDE, {{POSITIVE}})
 LAW(student, student, WIDE, {{POSITIVE}})
+LAW(fisher, fisher, WIDE, {{POSITIVE}, {POSITIVE}})
+LAW(triangular, triangular, WIDE, {{ANY}, {ANY}, {ANY}})
+LAW(negative_binomial, negative_binomial, WHOLE, {{POSITIVE}, {SUCCESS}})
 LAW(poisson, poisson, WHOLE, {{COUNT, 1}})
 LAW(binomial, binomial, WHOLE, {{COUNT}, {CHANCE}})
 LAW(geometric, geometric, WHOLE, {{SUCCESS}})
@@ -244,10 +274,15 @@ const Op ops_distributions[] = {
     {"random.beta", REALS("a, b, "), "The beta distribution.", build_beta},
     {"random.chisquare", REALS("df, "), "The chi-squared distribution.", build_chi_squared},
     {"random.standard_t", REALS("df, "), "Student's distribution.", build_student},
+    {"random.f", REALS("dfnum, dfden, "), "Fisher's distribution.", build_fisher},
+    {"random.triangular", REALS("left, mode, right, "), "The triangular distribution.",
+     build_triangular},
     {"random.poisson poisson", COUNTS("lam=1.0, "), "Counts of events with the mean lam.",
      build_poisson},
     {"random.binomial binomial", COUNTS("n, p, "), "Counts of successes in n trials.",
      build_binomial},
+    {"random.negative_binomial", COUNTS("n, p, "), "Counts of failures before n successes.",
+     build_negative_binomial},
     {"random.geometric", COUNTS("p, "), "Counts of trials up to the first success.",
      build_geometric},
     {NULL},

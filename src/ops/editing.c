@@ -115,13 +115,22 @@ static Node *insert_at_several(Env *env, Node *a, int axis, Node *indices, Node 
     return index_take(env, arrays_concatenate(graph, parts, 2, axis), sources, axis);
 }
 
+// The argument `obj` of insert and delete, with a slice as the indices that it stands for.
+static Value read_places(Env *env, Value obj, const Node *a, int axis) {
+    if (!a || obj.kind != VALUE_SLICE)
+        return obj;
+    return operator_subscript(
+        env, value_array(arrays_count_along(env->graph, 1, 0, along_extent(a, axis))), obj);
+}
+
 static Value build_insert(Call *call) {
     enum { ARR, OBJ, VALUES, AXIS };
     Env *env = call->env;
     Graph *graph = call->graph;
     int axis;
     Node *a = arrays_along(env, compose_array(env, call->args[ARR]), call->args[AXIS], &axis);
-    Node *given = compose_array(env, call->args[OBJ]);
+    const Value obj = read_places(env, call->args[OBJ], a, axis);
+    Node *given = compose_array(env, obj);
     if (!a || !given)
         return NO_VALUE;
     if (given->shape->axes > 1 || (given->dtype == DTYPE_BOOL && given->shape->axes == 0))
@@ -129,8 +138,8 @@ static Value build_insert(Call *call) {
                           "obj must be an integer or have one axis, not be %s of shape %s",
                           dtype_name(given->dtype), shape_text(given->shape).text);
     const int64_t extent = along_extent(a, axis);
-    Node *indices = given->dtype == DTYPE_BOOL ? index_nonzero(env, given)
-                                               : compose_indices(env, call->args[OBJ]);
+    Node *indices =
+        given->dtype == DTYPE_BOOL ? index_nonzero(env, given) : compose_indices(env, obj);
     if (compose_any(env, OR(LESS(indices, INTEGER(-extent)), LESS(INTEGER(extent), indices))))
         return FAIL_VALUE(env->error, ERROR_INDEX,
                           "an index is out of bounds for axis %d of shape %s", axis,
@@ -149,7 +158,7 @@ static Value build_delete(Call *call) {
     Graph *graph = call->graph;
     int axis;
     Node *a = arrays_along(env, compose_array(env, call->args[0]), call->args[2], &axis);
-    Node *given = compose_array(env, call->args[1]);
+    Node *given = compose_array(env, read_places(env, call->args[1], a, axis));
     if (!a || !given)
         return NO_VALUE;
     const int64_t extent = along_extent(a, axis);
@@ -175,7 +184,7 @@ static Value build_delete(Call *call) {
 // The slice of an axis from the first element that is not zero, or to the last, or both.
 static Value find_trimmed(Env *env, Node *a, int axis, Span trim) {
     Graph *graph = env->graph;
-    Node *used = along_reduce_set(env, "any", a, ~((AxisSet)1 << axis));
+    Node *used = arrays_reduce(env, "any", a, ~((AxisSet)1 << axis), false);
     Node *place = along_place(graph, used, 0);
     int64_t start = 0, stop = 0;
     if (a->shape->size > 0) {

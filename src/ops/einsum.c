@@ -84,7 +84,7 @@ static Term sum_unneeded(Env *env, Term term, LabelSet needed) {
         else
             summed |= (AxisSet)1 << axis;
     if (summed && term.node)
-        rest.node = graph_cast(env->graph, along_reduce_set(env, "sum", term.node, summed),
+        rest.node = graph_cast(env->graph, arrays_reduce(env, "sum", term.node, summed, false),
                                term.node->dtype);
     return rest;
 }

@@ -46,8 +46,8 @@ static Node *finite_columns(Env *env, Node *a) {
     Graph *graph = env->graph;
     if (!a)
         return NULL;
-    Node *spoilt = along_reduce_set(env, "any", OR(UNARY(is_nan, a), UNARY(is_inf, a)),
-                                    (AxisSet)3 << (a->shape->axes - 2));
+    Node *spoilt = arrays_reduce(env, "any", OR(UNARY(is_nan, a), UNARY(is_inf, a)),
+                                 (AxisSet)3 << (a->shape->axes - 2), false);
     return require(env, CAST(spoilt, DTYPE_INT32), "contains NaN or infinity")
                ? matrix_transposed(graph, a)
                : NULL;
@@ -65,7 +65,7 @@ Lu factor_lu(Env *env, Node *a) {
         return (Lu){slots[0].node, slots[1].node, status};
     // cuSOLVER can lose a NaN and give finite factors, so one spoils all of its matrix's here.
     Node *spoilt =
-        along_reduce_set(env, "any", UNARY(is_nan, a), (AxisSet)3 << (a->shape->axes - 2));
+        arrays_reduce(env, "any", UNARY(is_nan, a), (AxisSet)3 << (a->shape->axes - 2), false);
     Node *everywhere = along_insert(graph, along_insert(graph, spoilt, -1), -1);
     return (Lu){WHERE(everywhere, NUMBER(a, F64_NAN), slots[0].node), slots[1].node,
                 WHERE(spoilt, NUMBER(status, 0), status)};

@@ -1,6 +1,8 @@
 // The first of scipy.ndimage. As there, sums are in float64, and each pass along an axis is rounded
 // to the result's dtype.
 #include "ops/arrays.h"
+#include "ops/cell.h"
+#include "ops/compose.h"
 #include "ops/formula.h"
 #include "ops/index.h"
 
@@ -16,6 +18,7 @@ typedef struct {
     Integers axes;
     Value mode;
     double beyond; // the value outside, for the mode "constant"
+    Value output;  // the array to write, or absent
 } Filter;
 
 // `options` are output, mode and cval.
@@ -25,9 +28,14 @@ static bool open_filter(Call *call, const Value options[3], Value axes, Filter *
     if (!filter->image)
         return false;
     filter->dtype = filter->image->dtype;
-    if (options[0].kind == VALUE_ARRAY)
-        return FAIL(env->error, ERROR_TYPE, "the argument 'output' takes only a dtype");
-    if (!argument_dtype(env, options[0], &filter->dtype) ||
+    if (options[0].kind == VALUE_ARRAY) {
+        const Node *output = (filter->output = options[0]).node;
+        filter->dtype = output->dtype;
+        if (!shape_equal(output->shape, filter->image->shape))
+            return FAIL(env->error, ERROR_VALUE, "output has the shape %s, and the input %s",
+                        shape_text(output->shape).text, shape_text(filter->image->shape).text);
+    }
+    if ((options[0].kind != VALUE_ARRAY && !argument_dtype(env, options[0], &filter->dtype)) ||
         !argument_real(env, options[2], &filter->beyond))
         return false;
     const int count = filter->image->shape->axes;
@@ -130,8 +138,14 @@ static void filter_along(Filter *filter, int position, Node *weights, int64_t or
     filter->image = CAST(DIVIDE(sums, NUMBER(weights, divisor)), filter->dtype);
 }
 
-static Value close_filter(const Filter *filter) {
-    return value_array(graph_cast(filter->env->graph, filter->image, filter->dtype));
+static Value close_filter(Call *call, const Filter *filter) {
+    Env *env = call->env;
+    const Value result = value_array(graph_cast(filter->env->graph, filter->image, filter->dtype));
+    if (result.kind == VALUE_ABSENT || filter->output.kind == VALUE_ABSENT)
+        return result;
+    return index_write(env, filter->output, (Value){VALUE_ELLIPSIS}, result, COMBINE_REPLACE)
+               ? compose_pass_on(call, cell_read(env, filter->output))
+               : NO_VALUE;
 }
 
 // `code` is whether it convolves, which turns the weights round.
@@ -157,7 +171,7 @@ static Value build_correlate(Call *call) {
             weights = arrays_slice(call->graph, weights, i, width - 1, width, -1);
     }
     filter.image = sum_windows(&filter, longer, weights, 0, true);
-    return close_filter(&filter);
+    return close_filter(call, &filter);
 }
 
 // A derivative of the bell curve, by the recurrence of Hermite's polynomials.
@@ -199,7 +213,7 @@ static Value build_gaussian(Call *call) {
                               MAX_ORDER, MAX_RADIUS);
         filter_along(&filter, i, gaussian_weights(call->graph, sigma, order, radius), 0, 1);
     }
-    return close_filter(&filter);
+    return close_filter(call, &filter);
 }
 
 static Value build_uniform(Call *call) {
@@ -218,7 +232,7 @@ static Value build_uniform(Call *call) {
             filter_along(&filter, i, graph_broadcast(graph, REAL(1), &shape), origin,
                          (double)width);
     }
-    return close_filter(&filter);
+    return close_filter(call, &filter);
 }
 
 // A difference along one axis, smoothed along the others. `code` is the smoothing's middle weight.
@@ -236,7 +250,7 @@ static Value build_edges(Call *call) {
     for (int other = 0; other < filter.axes.count; other++)
         if (other != axis)
             filter_along(&filter, other, smoothing, 0, 1);
-    return close_filter(&filter);
+    return close_filter(call, &filter);
 }
 
 #define EDGES "output=None, mode='reflect', cval=0.0"

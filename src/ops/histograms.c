@@ -1,15 +1,6 @@
 // Histograms of points with several coordinates.
-#include "ops/compose.h"
-
-// The graph is lazy, so the counts are never computed.
-static Value find_edges(Env *env, Value a, Value bins, Value range, Value weights) {
-    const Value both = NP("histogram", a, bins, range, NO_VALUE, weights);
-    return both.kind == VALUE_ABSENT ? both : both.items[1];
-}
-
-static Value build_bin_edges(Call *call) {
-    return find_edges(call->env, call->args[0], call->args[1], call->args[2], call->args[3]);
-}
+#include "ops/cell.h"
+#include "ops/edges.h"
 
 static bool has_items(Value value) {
     return value_is_sequence(value) || (value.kind == VALUE_ARRAY && value.node->shape->axes > 0);
@@ -34,7 +25,7 @@ static Node *read_points(Env *env, Value sample) {
                   shape_text(a->shape).text);
     return a && a->shape->axes == 2 && sample.kind == VALUE_ARRAY
                ? graph_transpose(env->graph, a, NULL)
-               : node_call(env, "atleast_2d", a);
+               : NP("atleast_2d", value_array(a)).node;
 }
 
 // `settings` are bins, range, density and weights. Gives the counts and the list of edges.
@@ -55,8 +46,10 @@ static Value count_points(Env *env, Node *points, const Value *settings) {
         const Value bins = setting_for(env, settings[BINS], "bins", axis, axes),
                     range = setting_for(env, settings[RANGE], "range", axis, axes);
         const bool is_double = value_is_given(range) || along_extent(points, 1) == 0;
-        edges[axis] = find_edges(env, value_array(is_double ? CAST(values, DTYPE_FLOAT64) : values),
-                                 bins, range, NO_VALUE);
+        if (bins.kind == VALUE_STRING)
+            error_set(env->error, ERROR_TYPE, "bins must be counts or edges, not a string");
+        edges[axis] = edges_find(env, is_double ? CAST(values, DTYPE_FLOAT64) : values, bins, range,
+                                 NO_VALUE);
         if (edges[axis].kind == VALUE_ABSENT)
             return NO_VALUE;
         Node *line = edges[axis].node;
@@ -64,10 +57,11 @@ static Value count_points(Env *env, Node *points, const Value *settings) {
         Node *passed = arrays_search(graph, along_slice(graph, line, 0, 0, count), values, true);
         const Value last = value_array(along_pick(graph, line, 0, count));
         inside = AND(inside, AND(LESS(INTEGER(0), passed),
-                                 NP("less_equal", value_array(values), last).node));
+                                 OR(NP("less_equal", value_array(values), last).node,
+                                    AND(UNARY(is_nan, last.node), EQUAL(values, values)))));
         places = ADD(MULTIPLY(places, INTEGER(count)), SUBTRACT(passed, INTEGER(1)));
         volumes = MULTIPLY(along_insert(graph, volumes, -1),
-                           CAST(node_call(env, "diff", line), DTYPE_FLOAT64));
+                           CAST(NP("diff", value_array(line)).node, DTYPE_FLOAT64));
     }
     Shape shape;
     if (!edges || !shape_make(&shape, axes, extents, env->error))
@@ -81,13 +75,14 @@ static Value count_points(Env *env, Node *points, const Value *settings) {
     sums = graph_reshape(graph, CAST(along_slice(graph, sums, 0, 0, shape.size), DTYPE_FLOAT64),
                          &shape);
     if (density)
-        sums = DIVIDE(DIVIDE(sums, volumes), node_call(env, "sum", sums));
-    return value_pair(env->context, value_array(sums),
-                      value_collection(VALUE_LIST, edges, (size_t)axes));
+        sums = DIVIDE(DIVIDE(sums, volumes), NP("sum", value_array(sums)).node);
+    return value_pair(env->context, cell_create(env, value_array(sums), OP_OTHER_ORDER),
+                      cell_adopt(env, value_collection(VALUE_LIST, edges, (size_t)axes)));
 }
 
 static Value build_histogramdd(Call *call) {
-    return count_points(call->env, read_points(call->env, call->args[0]), call->args + 1);
+    return compose_pass_on(
+        call, count_points(call->env, read_points(call->env, call->args[0]), call->args + 1));
 }
 
 static Value build_histogram2d(Call *call) {
@@ -107,14 +102,12 @@ static Value build_histogram2d(Call *call) {
     Value *items = context_allocate(env->context, 3, sizeof *items);
     for (int i = 0; items && i < 3; i++)
         items[i] = i == 0 ? both.items[0] : both.items[1].items[i - 1];
-    return value_collection(VALUE_TUPLE, items, 3);
+    return compose_pass_on(call, value_collection(VALUE_TUPLE, items, 3));
 }
 
 #define SETTINGS "bins=10, range=None, density=None, weights=None"
 
 const Op ops_histograms[] = {
-    {"histogram_bin_edges", "a, bins=10, range=None, weights=None", RULE_OTHER,
-     "The edges that histogram would use.", build_bin_edges},
     {"histogram2d", "x, y, " SETTINGS, RULE_OTHER,
      "The counts of points in a grid of bins, and the edges along x and y.", build_histogram2d},
     {"histogramdd", "sample, " SETTINGS, RULE_OTHER,

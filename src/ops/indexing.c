@@ -1,6 +1,5 @@
 // Functions that choose elements by their indices, and that find indices.
-#include "ops/arrays.h"
-#include "ops/formula.h"
+#include "ops/compose.h"
 #include "ops/index.h"
 
 Node *index_by_mode(Env *env, Value given, Value mode_argument, int64_t extent) {
@@ -133,15 +132,18 @@ static Value build_ix(Call *call) {
                        ? context_allocate(env->context, given.count, sizeof *items)
                        : NULL;
     for (size_t i = 0; items && i < given.count; i++) {
-        Node *a = value_to_node(env, given.items[i], DTYPE_NONE);
+        Value line = given.items[i];
+        Node *a = value_to_node(env, line, DTYPE_NONE);
         if (!a || a->shape->axes != 1)
             return FAIL_VALUE(env->error, ERROR_VALUE, "each argument must have one axis");
         if (a->dtype == DTYPE_BOOL || a->shape->size == 0)
-            a = call->is_probe ? graph_index(call->graph, a->shape) : index_nonzero(env, a);
-        items[i] = value_array(arrays_insert_axes(
-            call->graph, a, (((AxisSet)1 << given.count) - 1) ^ (AxisSet)1 << i));
+            line = value_array(index_nonzero(env, a));
+        Value extents[SHAPE_MAX_AXES];
+        for (size_t axis = 0; axis < given.count; axis++)
+            extents[axis] = value_integer(axis == i ? -1 : 1);
+        items[i] = NP("reshape", line, value_collection(VALUE_TUPLE, extents, given.count));
     }
-    return value_collection(VALUE_TUPLE, items, given.count);
+    return compose_pass_on(call, value_collection(VALUE_TUPLE, items, given.count));
 }
 
 #define COMPRESS "The slices along an axis where the condition holds."
@@ -165,7 +167,6 @@ const Op ops_indexing[] = {
     {"unravel_index", "indices, shape", RULE_OTHER,
      "For each axis, the indices of row-major positions.", build_unravel_index, 0,
      OP_OTHER_ORDER | OP_GAPS},
-    {"ix_", "*args", RULE_OTHER, "Index arrays that choose all combinations of these.", build_ix, 0,
-     OP_VIEW},
+    {"ix_", "*args", RULE_OTHER, "Index arrays that choose all combinations of these.", build_ix},
     {NULL},
 };

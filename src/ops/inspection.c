@@ -1,6 +1,7 @@
 // What can be asked of an array or a dtype without computing anything.
 #include "array/promotion.h"
-#include "ops/convert.h"
+#include "ops/compose.h"
+#include "ops/index.h"
 
 enum { SHAPE, NDIM, SIZE, DTYPE, ITEMSIZE, NBYTES };
 
@@ -28,7 +29,13 @@ static Value build_property(Call *call) {
 }
 
 static Value build_item(Call *call) {
-    const Value a = call->args[0];
+    Env *env = call->env;
+    const Value index = value_ungather(call->args[1]);
+    Value a = call->args[0];
+    if (call->args[1].count > 0) {
+        Node *all = (index.kind == VALUE_TUPLE ? compose_array : compose_flat)(env, a);
+        a = all ? index_read(env, value_array(all), index) : NO_VALUE;
+    }
     if (a.kind == VALUE_ARRAY && a.node->shape->size != 1)
         return FAIL_VALUE(call->env->error, ERROR_VALUE,
                           "an array of shape %s is not a single number",
@@ -66,7 +73,8 @@ const Op ops_inspection[] = {
     PROPERTY("ndarray.dtype", "self", "The type of the elements.", DTYPE),
     PROPERTY("ndarray.itemsize", "self", "The bytes in an element.", ITEMSIZE),
     PROPERTY("ndarray.nbytes", "self", "The bytes in all elements.", NBYTES),
-    {"ndarray.item", "self", RULE_OTHER, "The only element, as a Python number.", build_item},
+    {"ndarray.item", "self, *args", RULE_OTHER,
+     "The only element, or the one at an index, as a Python number.", build_item},
     {"dtype", "dtype", RULE_OTHER, "The dtype that a name stands for.", build_dtype},
     {"result_type promote_types", "*arrays_and_dtypes", RULE_OTHER,
      "The dtype that the arguments promote to.", build_result_type},

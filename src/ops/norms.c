@@ -18,23 +18,24 @@ static bool read_order(Env *env, Value value, Order *order) {
 // The largest or smallest of magnitudes; the largest of none is 0.
 static Node *extreme(Env *env, Node *a, AxisSet axes, bool largest) {
     const bool is_empty = a && shape_count(a->shape, axes) == 0;
-    return along_reduce_set(env, !largest ? "min" : is_empty ? "sum" : "max", a, axes);
+    return arrays_reduce(env, !largest ? "min" : is_empty ? "sum" : "max", a, axes, false);
 }
 
 static Node *vector_norm(Env *env, Node *a, AxisSet axes, double p) {
     Graph *graph = env->graph;
     if (p == 0)
-        return CAST(along_reduce_set(env, "count_nonzero", a, axes), DTYPE_FLOAT64);
+        return CAST(arrays_reduce(env, "count_nonzero", a, axes, false), DTYPE_FLOAT64);
     a = node_widen(graph, a);
     if (p == 2)
-        return UNARY(sqrt, along_reduce_set(env, "sum", node_squared_magnitude(graph, a), axes));
+        return UNARY(sqrt,
+                     arrays_reduce(env, "sum", node_squared_magnitude(graph, a), axes, false));
     a = node_magnitude(graph, a);
     if (isinf(p))
         return extreme(env, a, axes, p > 0);
     if (p == 1)
-        return along_reduce_set(env, "sum", a, axes);
+        return arrays_reduce(env, "sum", a, axes, false);
     Node *powers = BINARY(power, a, graph_number(graph, DTYPE_FLOAT64, p));
-    return BINARY(power, along_reduce_set(env, "sum", powers, axes),
+    return BINARY(power, arrays_reduce(env, "sum", powers, axes, false),
                   graph_number(graph, DTYPE_FLOAT64, 1 / p));
 }
 

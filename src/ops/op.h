@@ -56,7 +56,7 @@ typedef struct {
     bool reports_seed; // a draw used the request's seed
     bool reseeded;     // by random.seed, so that `current` is not the request's
     uint64_t seed, current;
-    uint64_t draws;
+    uint64_t draws, fresh_seeds;
     Generator *generators[GENERATOR_KINDS];
 } Streams;
 
@@ -78,8 +78,7 @@ typedef struct {
     const struct Op *op;
     bool bare;                     // called without `np.`
     Value args[OP_MAX_PARAMETERS]; // in the order of op->parameters; absent where not given
-    int flags;     // the row's; the builder may change those that describe its result
-    bool is_probe; // for a view's strides: the first argument is a stand-in, and has no values
+    int flags; // the row's; the builder may change those that describe its result
 } Call;
 
 typedef struct Op {
@@ -104,10 +103,18 @@ extern const Op ops_indexing[], ops_writing[], ops_joining[], ops_running[], ops
     ops_sorting[], ops_sets[], ops_quantiles[], ops_binning[], ops_missing[], ops_differences[];
 extern const Op ops_kinds[], ops_grids[], ops_editing[], ops_cases[], ops_set_algebra[],
     ops_ufunc_methods[], ops_polynomials[], ops_samples[], ops_representation[], ops_histograms[];
+extern const Op ops_containers[], ops_math[], ops_slices[], ops_host[], ops_padding[],
+    ops_interpolation[], ops_fitting[], ops_outer_products[], ops_outline[], ops_sequences[],
+    ops_random_vectors[];
 
 static inline Span op_name(const Op *op) {
     Span names = span_of(op->names);
     return span_split(&names, ' ');
+}
+
+// x.flat is its row, bound to x, so that it sees later writes and passes its own on.
+static inline bool value_is_flat(Value value) {
+    return value.kind == VALUE_FUNCTION && value.self && value.op->flags & OP_SUBSCRIPTED;
 }
 
 static inline bool op_is_elementwise(const Op *op) {

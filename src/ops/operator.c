@@ -2,10 +2,8 @@
 
 #include "array/promotion.h"
 #include "ops/cell.h"
-#include "ops/convert.h"
+#include "ops/compose.h"
 #include "ops/table.h"
-
-#include <stdio.h>
 
 // Tuples can share their items, so a small program can make two that take for ever to compare.
 enum { MAX_COMPARED_ITEMS = 1 << 24 };
@@ -18,9 +16,6 @@ const char *operator_symbol(Operator op) {
 }
 
 static Value call_function(Env *env, Operator op, const Value *operands, size_t count) {
-    if (!op_find(env->table, span_of(""), span_of(rows[op].function)))
-        return FAIL_VALUE(env->error, ERROR_NAME, "'%s' needs %s, which this version lacks",
-                          rows[op].symbol, rows[op].function);
     return op_call_named(env, rows[op].function, operands, count);
 }
 
@@ -80,6 +75,8 @@ static bool equal(Env *env, Value a, Value b, int depth, int *budget) {
         return false;
     if (a.kind == VALUE_STRING || a.kind == VALUE_MODULE)
         return span_equal(a.string, b.string);
+    if (a.kind == VALUE_GENERATOR)
+        return a.self == b.self;
     if (a.kind == VALUE_FUNCTION || a.kind == VALUE_DEFINITION)
         return a.op == b.op && a.self == b.self;
     if (a.kind == VALUE_DICT)
@@ -91,8 +88,11 @@ static bool equal(Env *env, Value a, Value b, int depth, int *budget) {
 }
 
 static bool contains(Env *env, Value container, Value item) {
+    bool truth = false;
+    if (container.kind == VALUE_ARRAY)
+        return value_to_truth(env, NP("any", NP("equal", container, item)), &truth) && truth;
     if (!value_is_sequence(container) && container.kind != VALUE_DICT)
-        return FAIL(env->error, ERROR_TYPE, "'in' needs a tuple, list or dict, not a %s",
+        return FAIL(env->error, ERROR_TYPE, "'in' needs an array, tuple, list or dict, not a %s",
                     value_type_name(container));
     int budget = MAX_COMPARED_ITEMS;
     const size_t step = container.kind == VALUE_DICT ? 2 : 1;
@@ -204,55 +204,4 @@ Value operator_in_place(Env *env, Operator op, Value a, Value b) {
                           shape_text(result.node->shape).text, shape_text(&region.shape).text);
     env->guessed = false; // whatever data decides, the array keeps its shape
     return cell_write(env, a, &region, result.node, COMBINE_REPLACE) ? a : NO_VALUE;
-}
-
-static Value module_attribute(Env *env, Value module, Span name) {
-    const Value found = op_find_value(env->table, module.string, name);
-    if (found.kind != VALUE_ABSENT)
-        return found;
-    Suggestion nearest = {.wanted = name};
-    op_suggest(env->table, module.string, &nearest);
-    return FAIL_VALUE(env->error, ERROR_MEMBER, "np.%.*s%.*s is not defined%s",
-                      SPAN_PRINT(module.string), SPAN_PRINT(name), nearest.text);
-}
-
-// Such as add.at.
-static const Op *find_member(const Env *env, const Op *function, Span name) {
-    char prefix[64];
-    const Span own = op_name(function);
-    snprintf(prefix, sizeof prefix, "%.*s.", (int)own.length, own.data);
-    return op_find(env->table, span_of(prefix), name);
-}
-
-Value operator_attribute(Env *env, Value value, Span name) {
-    if (value.kind == VALUE_MODULE)
-        return module_attribute(env, value, name);
-    Span fields = span_of(value.kind == VALUE_TUPLE && value.fields ? value.fields : "");
-    for (int item = 0; fields.length > 0; item++)
-        if (span_equal(span_split(&fields, ' '), name))
-            return operator_subscript(env, value, value_integer(item));
-    if (value.kind == VALUE_DTYPE && span_is(name, "itemsize"))
-        return value_integer(dtype_size(value.dtype));
-    const Op *member = value.kind == VALUE_FUNCTION ? find_member(env, value.op, name) : NULL;
-    if (member)
-        return (Value){VALUE_FUNCTION, .op = member};
-    // A bare function of numbers gives a Python number where NumPy gives a scalar with methods.
-    const bool has_members = value.kind == VALUE_ARRAY || value_is_number(value);
-    const Op *op = has_members                ? op_find(env->table, span_of("ndarray."), name)
-                   : value.kind == VALUE_LIST ? op_find(env->table, span_of("list."), name)
-                                              : NULL;
-    if (!op) {
-        Suggestion nearest = {.wanted = name};
-        if (has_members)
-            op_suggest(env->table, span_of("ndarray."), &nearest);
-        return FAIL_VALUE(env->error, ERROR_ATTRIBUTE, "'%s' has no attribute '%.*s'%s",
-                          value_type_name(value), SPAN_PRINT(name), nearest.text);
-    }
-    if (op->flags & OP_ATTRIBUTE)
-        return op_call(env, op, &(Arguments){&value, NULL, 1, 1, value_is_number(value)});
-    Value *self = context_allocate(env->context, 1, sizeof *self);
-    if (!self)
-        return NO_VALUE;
-    *self = value;
-    return (Value){VALUE_FUNCTION, .op = op, .self = self};
 }

@@ -49,9 +49,15 @@ Value operator_in_place(Env *env, Operator op, Value a, Value b);
 Value operator_subscript(Env *env, Value value, Value index);
 bool operator_store(Env *env, Value value, Value index, Value item);
 
+// The place of a key among the items of a dict that is up to date, or else their count.
+bool operator_find_key(Env *env, Value dict, Value key, size_t *place);
+
 // What iteration yields: items, keys, or an array's along its first axis.
 bool operator_count_items(Env *env, Value value, size_t *count);
 Value operator_item(Env *env, Value value, size_t position);
+
+// A new tuple or list of those; an absent value has none.
+Value operator_collect(Env *env, ValueKind kind, Value value);
 
 // value.name
 Value operator_attribute(Env *env, Value value, Span name);

@@ -13,42 +13,9 @@ static Node *read_line(Env *env, Value given, bool may_be_number) {
     return NULL;
 }
 
-static bool read_count(Env *env, Value given, const char *name, int64_t *count) {
-    return argument_int64(env, given, count) &&
-           (*count >= 0 || FAIL(env->error, ERROR_VALUE, "%s must not be negative, as %s is", name,
-                                integer_text(*count).text));
-}
-
-static Node *to_inexact(Graph *graph, Node *a) {
-    return a && !dtype_is_inexact(a->dtype) ? CAST(a, DTYPE_FLOAT64) : a;
-}
-
 // `count` down to 1.
 static Value count_down(Graph *graph, int64_t count) {
     return value_array(SUBTRACT(INTEGER(count), arrays_count_along(graph, 1, 0, count)));
-}
-
-// A row for each element, with its first `count` powers from the 0th.
-static Node *find_powers(Graph *graph, Node *x, int64_t count) {
-    Shape shape;
-    if (!x || !shape_make(&shape, 2, (int64_t[]){x->shape->size, count}, &graph->context->error))
-        return NULL;
-    x = graph_broadcast(graph, along_insert(graph, CAST(x, promote(x->dtype, DTYPE_INT64)), 1),
-                        &shape);
-    return x ? arrays_accumulate(graph, REDUCER_prod,
-                                 WHERE(along_before(graph, x, 1, 1), NUMBER(x, 1), x), 1)
-             : NULL;
-}
-
-static Value build_vander(Call *call) {
-    Node *x = read_line(call->env, call->args[0], false);
-    int64_t count = x ? x->shape->size : 0;
-    bool increasing = false;
-    if (!x || !read_count(call->env, call->args[1], "N", &count) ||
-        !argument_flag(call->env, call->args[2], &increasing))
-        return NO_VALUE;
-    Node *powers = find_powers(call->graph, x, count);
-    return value_array(increasing ? powers : along_reverse(call->graph, powers, 1));
 }
 
 static Value build_polyval(Call *call) {
@@ -96,8 +63,8 @@ static Value build_polymul(Call *call) {
 static Value build_polydiv(Call *call) {
     Env *env = call->env;
     Graph *graph = call->graph;
-    Node *rest = to_inexact(graph, read_line(env, call->args[0], true)),
-         *divisor = to_inexact(graph, read_line(env, call->args[1], true));
+    Node *rest = compose_inexact(graph, read_line(env, call->args[0], true)),
+         *divisor = compose_inexact(graph, read_line(env, call->args[1], true));
     if (!rest || !divisor)
         return NO_VALUE;
     const int64_t count = rest->shape->size, width = divisor->shape->size;
@@ -133,7 +100,7 @@ static Value build_polyder(Call *call) {
     Env *env = call->env;
     int64_t order = 1;
     Node *p = read_line(env, call->args[0], false);
-    if (!p || !read_count(env, call->args[1], "m", &order))
+    if (!p || !argument_count(env, call->args[1], "m", &order))
         return NO_VALUE;
     if (order == 0)
         return compose_pass_on(call, NP("asarray", call->args[0]));
@@ -153,7 +120,7 @@ static Value build_polyint(Call *call) {
     Node *p = read_line(env, call->args[0], false);
     Node *constants =
         read_line(env, value_is_given(call->args[2]) ? call->args[2] : value_float(0), true);
-    if (!p || !constants || !read_count(env, call->args[1], "m", &order))
+    if (!p || !constants || !argument_count(env, call->args[1], "m", &order))
         return NO_VALUE;
     const int64_t given = constants->shape->size;
     if (given != 1 && given < order)
@@ -173,7 +140,7 @@ static Value build_poly(Call *call) {
     Node *roots = compose_array(env, call->args[0]);
     if (roots && roots->shape->axes == 2 && roots->shape->size > 0 &&
         along_extent(roots, 0) == along_extent(roots, 1))
-        roots = node_call(env, "linalg.eigvals", roots);
+        roots = NP("linalg.eigvals", value_array(roots)).node;
     if (!(roots = read_line(env, value_array(roots), true)))
         return NO_VALUE;
     if (roots->shape->size == 0)
@@ -198,8 +165,9 @@ static Value build_poly(Call *call) {
 static Value build_roots(Call *call) {
     Env *env = call->env;
     Graph *graph = call->graph;
-    Node *whole = drop_leading_zeros(env, to_inexact(graph, read_line(env, call->args[0], true)));
-    Node *p = node_call(env, "trim_zeros", whole);
+    Node *whole =
+        drop_leading_zeros(env, compose_inexact(graph, read_line(env, call->args[0], true)));
+    Node *p = NP("trim_zeros", value_array(whole)).node;
     if (!p)
         return NO_VALUE;
     const int64_t degree = p->shape->size - 1;
@@ -218,81 +186,6 @@ static Value build_roots(Call *call) {
     return value_array(along_pad(graph, roots, 0, 0, whole->shape->size - p->shape->size));
 }
 
-// Of the coefficients. `residuals` scale it unless they are NULL.
-static Value find_covariance(Env *env, Node *design, Node *lengths, Node *residuals, int sets) {
-    Graph *graph = env->graph;
-    const int64_t freedom = along_extent(design, 0) - along_extent(design, 1);
-    if (residuals && freedom <= 0)
-        return FAIL_VALUE(env->error, ERROR_VALUE,
-                          "scaling the covariance needs more points than coefficients");
-    const Value gram =
-        NP("dot", value_array(matrix_transposed(graph, design)), value_array(design));
-    Node *unscaled = NP("divide", NP("linalg.inv", gram),
-                        NP("outer", value_array(lengths), value_array(lengths)))
-                         .node;
-    const Value result = value_array(sets ? along_insert(graph, unscaled, 2) : unscaled);
-    return residuals ? NP("multiply", result,
-                          NP("divide", value_array(residuals), value_integer(freedom)))
-                     : result;
-}
-
-static Value build_polyfit(Call *call) {
-    enum { X, Y, DEGREE, RCOND, FULL, WEIGHTS, COVARIANCE };
-    Env *env = call->env;
-    Graph *graph = call->graph;
-    const Value *args = call->args;
-    int64_t degree = 0;
-    bool full = false, scales = false;
-    Span unscaled = {0};
-    Node *x = to_inexact(graph, compose_array(env, args[X])),
-         *y = to_inexact(graph, compose_array(env, args[Y]));
-    Node *w =
-        value_is_given(args[WEIGHTS]) ? to_inexact(graph, compose_array(env, args[WEIGHTS])) : NULL;
-    if (error_failed(env->error) || !read_count(env, args[DEGREE], "deg", &degree) ||
-        !argument_flag(env, args[FULL], &full) ||
-        !(args[COVARIANCE].kind == VALUE_STRING
-              ? argument_choice(env, args[COVARIANCE], "cov", "unscaled", &unscaled)
-              : argument_flag(env, args[COVARIANCE], &scales)))
-        return NO_VALUE;
-    if (x->shape->axes != 1 || x->shape->size == 0 || y->shape->axes < 1 || y->shape->axes > 2 ||
-        along_extent(y, 0) != x->shape->size || (w && !shape_equal(w->shape, x->shape)))
-        return FAIL_VALUE(env->error, ERROR_TYPE,
-                          "x and w must be vectors with an element for each row of y, but x has "
-                          "shape %s and y %s",
-                          shape_text(x->shape).text, shape_text(y->shape).text);
-    const int sets = y->shape->axes - 1;
-    const Value one = value_array(graph_number(graph, dtype_part(x->dtype), 1));
-    const Value rcond = value_is_given(args[RCOND])
-                            ? args[RCOND]
-                            : NP("multiply", NP("spacing", one), value_integer(x->shape->size));
-    Node *design = along_reverse(graph, find_powers(graph, x, MIN(degree, SHAPE_MAX_SIZE) + 1), 1);
-    if (design && w && check_casting(env, w->dtype, design->dtype, span_of("same_kind")) &&
-        check_casting(env, w->dtype, y->dtype, span_of("same_kind"))) {
-        design = MULTIPLY(design, CAST(along_insert(graph, w, 1), design->dtype));
-        y = CAST(
-            NP("multiply", value_array(y), value_array(sets ? along_insert(graph, w, 1) : w)).node,
-            y->dtype);
-    }
-    // Columns of one length keep the problem well conditioned.
-    Node *lengths = UNARY(sqrt, along_reduce(env, "sum", MULTIPLY(design, design), 0));
-    design = DIVIDE(design, lengths);
-    const Value fit = NP("linalg.lstsq", value_array(design), value_array(y), rcond);
-    Value *items =
-        fit.kind == VALUE_ABSENT ? NULL : context_allocate(env->context, 5, sizeof *items);
-    if (!items)
-        return NO_VALUE;
-    memcpy(items, fit.items, 4 * sizeof *items);
-    items[0] =
-        NP("divide", items[0], value_array(sets ? along_insert(graph, lengths, 1) : lengths));
-    items[4] = rcond;
-    if (full)
-        return value_collection(VALUE_TUPLE, items, 5);
-    if (!scales && unscaled.length == 0)
-        return items[0];
-    return value_pair(env->context, items[0],
-                      find_covariance(env, design, lengths, scales ? items[1].node : NULL, sets));
-}
-
 const Op ops_polynomials[] = {
     {"polyval", "p, x", RULE_OTHER, "The polynomial's values; p starts with the highest power.",
      build_polyval},
@@ -306,9 +199,5 @@ const Op ops_polynomials[] = {
     {"poly", "seq_of_zeros", RULE_OTHER,
      "The polynomial with these roots, or a matrix's characteristic one.", build_poly},
     {"roots", "p", RULE_OTHER, "The polynomial's roots.", build_roots},
-    {"polyfit", "x, y, deg, rcond=None, full=False, w=None, cov=False", RULE_OTHER,
-     "The polynomial that fits points by least squares.", build_polyfit},
-    {"vander", "x, N=None, increasing=False", RULE_OTHER, "A row of powers for each element.",
-     build_vander},
     {NULL},
 };

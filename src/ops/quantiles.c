@@ -1,15 +1,15 @@
 // Medians and quantiles, from a sort of each result's elements. They interpolate in float64.
 #include "array/promotion.h"
-#include "ops/arrays.h"
-#include "ops/formula.h"
+#include "ops/compose.h"
 
 enum { SKIPS_NAN = 1, PERCENT = 2 }; // in `code`
 
 typedef struct {
     Graph *graph;
-    Node *sorted; // a row for each result
-    Node *last;   // in each row, the position of the last element that counts; 0 if none does
-    Shape shape;  // of the results
+    Node *sorted;  // a row for each result
+    Node *last;    // in each row, the position of the last element that counts; 0 if none does
+    Shape shape;   // of the results
+    Node *weights; // float64, of the sorted elements; or NULL
 } Rows;
 
 // The element of each row at `positions`, which broadcast with the rows, as their last axis.
@@ -21,7 +21,8 @@ static Node *pick(const Rows *rows, Node *positions) {
     return arrays_pick(graph, rows->sorted, ADD(starts, CAST(positions, DTYPE_INT64)));
 }
 
-static bool sort_rows(Call *call, Node *a, Value axis_argument, Value keepdims, Rows *rows) {
+static bool sort_rows(Call *call, Node *a, Node *weights, Value axis_argument, Value keepdims,
+                      Rows *rows) {
     Env *env = call->env;
     Graph *graph = call->graph;
     AxisSet axes;
@@ -43,12 +44,17 @@ static bool sort_rows(Call *call, Node *a, Value axis_argument, Value keepdims, 
     a = length == 0 ? graph_broadcast(graph, graph_number(graph, DTYPE_FLOAT64, F64_NAN), &table)
                     : graph_reshape(graph, graph_transpose(graph, a, order), &table);
     rows->sorted = graph_sort(graph, a, false);
+    if (weights && length > 0) {
+        const Value places = value_array(graph_sort(graph, a, true));
+        rows->sorted = NP("take_along_axis", value_array(a), places, value_integer(1)).node;
+        weights = graph_reshape(graph, graph_transpose(graph, weights, order), &table);
+        rows->weights = NP("take_along_axis", value_array(weights), places, value_integer(1)).node;
+    }
     rows->last = INTEGER(table.extents[1] - 1);
     if (call->op->code & SKIPS_NAN)
-        rows->last =
-            BINARY(maximum, INTEGER(0),
-                   SUBTRACT(rows->last, arrays_reduce(env, "sum", UNARY(is_nan, rows->sorted),
-                                                      value_integer(1), false)));
+        rows->last = BINARY(
+            maximum, INTEGER(0),
+            SUBTRACT(rows->last, arrays_reduce(env, "sum", UNARY(is_nan, rows->sorted), 2, false)));
     return !error_failed(env->error);
 }
 
@@ -65,7 +71,9 @@ static Value build_median(Call *call) {
     Graph *graph = call->graph;
     Node *a = value_to_node(call->env, call->args[A], DTYPE_NONE);
     Rows rows;
-    if (!sort_rows(call, a, call->args[AXIS], call->args[KEEPDIMS], &rows))
+    bool may_overwrite; // it never needs to
+    if (!argument_flag(call->env, call->args[OVERWRITE_INPUT], &may_overwrite) ||
+        !sort_rows(call, a, NULL, call->args[AXIS], call->args[KEEPDIMS], &rows))
         return NO_VALUE;
     Node *below = BINARY(right_shift, rows.last, INTEGER(1)), *above = SUBTRACT(rows.last, below);
     Node *low = CAST(pick(&rows, below), DTYPE_FLOAT64),
@@ -90,36 +98,100 @@ static Node *interpolate(const Rows *rows, Node *place) {
                  SUBTRACT(high, MULTIPLY(gap, SUBTRACT(one, part))));
 }
 
+#define INTERPOLATING                                                                              \
+    "linear midpoint averaged_inverted_cdf interpolated_inverted_cdf hazen weibull "               \
+    "median_unbiased normal_unbiased"
+#define CHOOSING "lower higher nearest inverted_cdf closest_observation"
+
+// Hyndman and Fan's methods other than linear. The place counts from 0 and may lie outside the row.
+static Node *place_by_count(Graph *graph, Node *count, Node *q, Span method) {
+    static const struct {
+        const char *name;
+        double alpha, beta;
+    } continuous[] = {{"interpolated_inverted_cdf", 0, 1},
+                      {"hazen", 0.5, 0.5},
+                      {"weibull", 0, 0},
+                      {"median_unbiased", 1.0 / 3, 1.0 / 3},
+                      {"normal_unbiased", 0.375, 0.375}};
+    Node *one = NUMBER(q, 1), *rank = MULTIPLY(count, q);
+    for (size_t i = 0; i < COUNT_OF(continuous); i++) {
+        const double alpha = continuous[i].alpha, rest = 1 - alpha - continuous[i].beta;
+        if (span_is(method, continuous[i].name))
+            return SUBTRACT(ADD(rank, ADD(NUMBER(q, alpha), MULTIPLY(q, NUMBER(q, rest)))), one);
+    }
+    if (span_is(method, "averaged_inverted_cdf"))
+        return MULTIPLY(ADD(SUBTRACT(UNARY(ceil, rank), one), UNARY(floor, rank)), NUMBER(q, 0.5));
+    return SUBTRACT(span_is(method, "inverted_cdf") ? UNARY(ceil, rank) : UNARY(rint, rank), one);
+}
+
 static Node *choose(const Rows *rows, Node *q, Span method) {
     Graph *graph = rows->graph;
-    Node *zero = NUMBER(q, 0),
-         *valid = AND(BINARY(less_equal, zero, q), BINARY(less_equal, q, NUMBER(q, 1)));
-    Node *place =
-        MULTIPLY(graph_check(graph, WHERE(valid, q, zero), NOT(valid), FAULT_BAD_QUANTILE),
-                 CAST(rows->last, DTYPE_FLOAT64));
+    Node *last = CAST(rows->last, DTYPE_FLOAT64), *place = MULTIPLY(q, last);
     if (span_is(method, "midpoint"))
         place = MULTIPLY(ADD(UNARY(floor, place), UNARY(ceil, place)), NUMBER(q, 0.5));
-    if (!place || span_among(method, "linear midpoint"))
-        return place ? interpolate(rows, place) : NULL;
-    return pick(rows, graph_unary(graph,
-                                  span_is(method, "lower")    ? SCALAR_floor
-                                  : span_is(method, "higher") ? SCALAR_ceil
-                                                              : SCALAR_rint,
-                                  place));
+    else if (span_among(method, "lower higher nearest"))
+        place = graph_unary(graph,
+                            span_is(method, "lower")    ? SCALAR_floor
+                            : span_is(method, "higher") ? SCALAR_ceil
+                                                        : SCALAR_rint,
+                            place);
+    else if (!span_is(method, "linear"))
+        place = BINARY(minimum, last,
+                       BINARY(maximum, NUMBER(q, 0),
+                              place_by_count(graph, ADD(last, NUMBER(q, 1)), q, method)));
+    return !place                         ? NULL
+           : span_among(method, CHOOSING) ? pick(rows, place)
+                                          : interpolate(rows, place);
+}
+
+// The first element with which the share of the weight reaches q, and is not 0. The shares are
+// rounded to the dtype that q was given in, so that equal ones compare equal.
+static Node *choose_by_weight(const Call *call, const Rows *rows, Node *q, DType precision) {
+    Env *env = call->env;
+    Graph *graph = call->graph;
+    Node *zero = NUMBER(q, 0), *weights = rows->weights;
+    Node *is_skipped = AND(UNARY(is_nan, rows->sorted),
+                           graph_number(graph, DTYPE_BOOL, call->op->code & SKIPS_NAN));
+    Node *sums = arrays_accumulate(graph, REDUCER_sum, WHERE(is_skipped, zero, weights), 1);
+    Node *total = along_slice(graph, sums, 1, along_extent(weights, 1) - 1, 1);
+    Node *is_fit = OR(AND(LESS(zero, total), LESS(total, NUMBER(q, F64_INFINITY))),
+                      along_slice(graph, is_skipped, 1, 0, 1));
+    if (compose_any(env, OR(LESS(weights, zero), NOT(is_fit))))
+        error_set(env->error, ERROR_VALUE, "weights must be finite, not negative, and not all 0");
+    Node *shares = CAST(CAST(DIVIDE(sums, total), precision), DTYPE_FLOAT64);
+    Node *is_short = OR(LESS(shares, along_insert(graph, q, -1)), EQUAL(shares, zero));
+    return pick(rows, BINARY(minimum, along_reduce(env, "sum", is_short, -1), rows->last));
+}
+
+static Node *check_quantiles(Graph *graph, Node *q) {
+    Node *zero = graph_number(graph, DTYPE_FLOAT64, 0),
+         *valid = AND(BINARY(less_equal, zero, q),
+                      BINARY(less_equal, q, graph_number(graph, DTYPE_FLOAT64, 1)));
+    return graph_check(graph, WHERE(valid, q, zero), NOT(valid), FAULT_BAD_QUANTILE);
+}
+
+// NULL without an error if there are none.
+static Node *read_weights(Env *env, Value given, const Node *a, Value axis, Span method) {
+    if (!value_is_given(given))
+        return NULL;
+    if (!span_is(method, "inverted_cdf"))
+        error_set(env->error, ERROR_VALUE, "weights need method='inverted_cdf', as in NumPy");
+    return arrays_spread_weights(env, value_to_real_node(env, given, DTYPE_FLOAT64), a, axis);
 }
 
 static Value build_quantile(Call *call) {
-    enum { A, Q, AXIS, OUT, OVERWRITE_INPUT, METHOD, KEEPDIMS };
+    enum { A, Q, AXIS, OUT, OVERWRITE_INPUT, METHOD, KEEPDIMS, WEIGHTS };
     Env *env = call->env;
     Graph *graph = call->graph;
     Span method = span_of("linear");
     Node *a = value_to_node(env, call->args[A], DTYPE_NONE),
          *q = value_to_node(env, call->args[Q], DTYPE_NONE);
     Rows rows;
-    if (!q ||
-        !argument_choice(env, call->args[METHOD], "method", "linear lower higher nearest midpoint",
-                         &method) ||
-        !sort_rows(call, a, call->args[AXIS], call->args[KEEPDIMS], &rows) ||
+    bool may_overwrite;
+    if (!a || !q || !argument_flag(env, call->args[OVERWRITE_INPUT], &may_overwrite) ||
+        !argument_choice(env, call->args[METHOD], "method", INTERPOLATING " " CHOOSING, &method) ||
+        !sort_rows(call, a, read_weights(env, call->args[WEIGHTS], a, call->args[AXIS], method),
+                   call->args[AXIS], call->args[KEEPDIMS], &rows) ||
         !check_casting(env, q->dtype, DTYPE_FLOAT64, span_of("safe")) ||
         !shape_check_axes((size_t)q->shape->axes + (size_t)rows.shape.axes, env->error))
         return NO_VALUE;
@@ -134,23 +206,28 @@ static Value build_quantile(Call *call) {
     DType dtype = dtype_is_inexact(a->dtype) ? a->dtype : DTYPE_FLOAT64;
     if (!value_is_number(call->args[Q]))
         dtype = promote(dtype, dtype_is_inexact(q->dtype) ? q->dtype : DTYPE_FLOAT64);
+    const DType precision = dtype_is_inexact(q->dtype) ? q->dtype : DTYPE_FLOAT64;
     q = CAST(arrays_insert_axes(graph, arrays_flatten(graph, q), 2), DTYPE_FLOAT64);
     if (q && call->op->code & PERCENT)
         q = DIVIDE(q, NUMBER(q, 100));
-    Node *values = q ? spread_nan(&rows, choose(&rows, q, method)) : NULL;
+    if (!(q = check_quantiles(graph, q)))
+        return NO_VALUE;
+    Node *values = spread_nan(&rows, rows.weights ? choose_by_weight(call, &rows, q, precision)
+                                                  : choose(&rows, q, method));
     call->flags |= OP_OTHER_ORDER;
     return value_array(graph_reshape(
-        graph, span_among(method, "linear midpoint") ? CAST(values, dtype) : values, &shape));
+        graph, span_among(method, INTERPOLATING) ? CAST(values, dtype) : values, &shape));
 }
 
 #define MEDIAN "a, axis=None, out=None, overwrite_input=False, keepdims=False"
-#define QUANTILE "a, q, axis=None, out=None, overwrite_input=False, method='linear', keepdims=False"
+#define QUANTILE                                                                                   \
+    "a, q, axis=None, out=None, overwrite_input=False, method='linear', keepdims=False, *, "       \
+    "weights=None"
 
 const Op ops_quantiles[] = {
     {"median", MEDIAN, RULE_MEAN, "The middle value over axes.", build_median},
     {"nanmedian", MEDIAN, RULE_MEAN, "As median, without NaN.", build_median, SKIPS_NAN},
-    {"quantile", QUANTILE, RULE_OTHER,
-     "Quantiles over axes; the methods are linear, lower, higher, nearest and midpoint.",
+    {"quantile", QUANTILE, RULE_OTHER, "Quantiles over axes, by any of NumPy's 13 methods.",
      build_quantile},
     {"nanquantile", QUANTILE, RULE_OTHER, "As quantile, without NaN.", build_quantile, SKIPS_NAN},
     {"percentile", QUANTILE, RULE_OTHER, "As quantile, with q from 0 to 100.", build_quantile,

@@ -34,6 +34,25 @@ static Value build_seed(Call *call) {
     return stream_reseed(call->env, call->args[0]) ? (Value){VALUE_NONE} : NO_VALUE;
 }
 
+static Value build_generator(Call *call) {
+    const Value seed = call->args[0];
+    return seed.kind == VALUE_GENERATOR ? seed : stream_create_generator(call->env, seed);
+}
+
+static Value build_spawn(Call *call) {
+    Env *env = call->env;
+    int64_t count = 0;
+    if (call->args[0].kind != VALUE_GENERATOR)
+        return FAIL_VALUE(env->error, ERROR_TYPE, "a Generator is needed, not a %s",
+                          value_type_name(call->args[0]));
+    if (!argument_count(env, call->args[1], "n_children", &count))
+        return NO_VALUE;
+    Value *items = context_allocate(env->context, (size_t)count, sizeof *items);
+    for (int64_t i = 0; items && i < count; i++)
+        items[i] = stream_create_generator(env, call->args[0]);
+    return value_collection(VALUE_LIST, items, (size_t)count);
+}
+
 static Node *word(Graph *graph, Integer value) {
     return graph_integer(graph, DTYPE_UINT64, value);
 }
@@ -107,12 +126,16 @@ const Op ops_random[] = {
      DISTRIBUTION_UNIFORM | GATHERED},
     {"random.standard_normal standard_normal", BY_SIZE, RULE_OTHER,
      "As randn, with the shape as one argument.", build_draw, DISTRIBUTION_NORMAL},
-    {"random.random random.random_sample random random_sample", BY_SIZE, RULE_OTHER,
-     "As rand, with the shape as one argument.", build_draw, DISTRIBUTION_UNIFORM},
+    {"random.random random.random_sample random.ranf random.sample random random_sample", BY_SIZE,
+     RULE_OTHER, "As rand, with the shape as one argument.", build_draw, DISTRIBUTION_UNIFORM},
     {"random.sobol sobol", "n, d=1, *, dtype=float, seed=None, offset=0", RULE_OTHER,
      "n points of Sobol's sequence in d dimensions; a seed shifts their digits at random.",
      build_sobol},
-    {"random.seed", "seed", RULE_OTHER, "Takes the place of the request's seed from here on.",
+    {"random.seed", "seed=None", RULE_OTHER, "Takes the place of the request's seed from here on.",
      build_seed},
+    {"random.default_rng random.RandomState", "seed=None", RULE_OTHER,
+     "A generator, whose methods are the random functions.", build_generator},
+    {"Generator.spawn", "self, n_children", RULE_OTHER, "A list of independent generators.",
+     build_spawn},
     {NULL},
 };

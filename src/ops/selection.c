@@ -1,4 +1,7 @@
 // Choosing between values, bounding them, and changing their dtype.
+#include "ops/cell.h"
+#include "ops/compose.h"
+#include "ops/index.h"
 #include "ops/table.h"
 #include "ops/ufunc.h"
 
@@ -77,11 +80,18 @@ static Node *replace_non_finite(Call *call, Node *a) {
 
 static Value build_nan_to_num(Call *call) {
     bool copy = true;
-    if (argument_flag(call->env, call->args[1], &copy) && !copy)
-        return FAIL_VALUE(call->env->error, ERROR_VALUE,
-                          "copy=False is not supported; assign the result");
-    return value_array(
-        replace_non_finite(call, value_to_node(call->env, call->args[0], DTYPE_NONE)));
+    Env *env = call->env;
+    for (int i = 2; i < 5; i++) // integers never look at the replacements
+        if (value_is_given(call->args[i]))
+            value_to_node(env, call->args[i], DTYPE_NONE);
+    const Value x = call->args[0],
+                result = value_array(replace_non_finite(call, value_to_node(env, x, DTYPE_NONE)));
+    if (result.kind == VALUE_ABSENT || !argument_flag(env, call->args[1], &copy) || copy ||
+        x.kind != VALUE_ARRAY || !x.cell)
+        return result;
+    return index_write(env, x, (Value){VALUE_ELLIPSIS}, result, COMBINE_REPLACE)
+               ? compose_pass_on(call, cell_read(env, x))
+               : NO_VALUE;
 }
 
 static Value build_astype(Call *call) {

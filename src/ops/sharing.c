@@ -75,7 +75,6 @@ static Value share_views(const Call *call, int flags, Value result) {
         stand_ins[i] = value_array(graph_gather(env->graph, marks[i], &region));
     }
     Call probe = *call;
-    probe.is_probe = true;
     probe.args[0] = gathered ? value_collection(VALUE_TUPLE, stand_ins, count) : stand_ins[0];
     const Value probed = error_failed(env->error) ? NO_VALUE : call->op->build(&probe);
     if (error_failed(env->error))

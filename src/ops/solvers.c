@@ -1,5 +1,6 @@
 // Linear systems, inverses, least squares and ranks.
 #include "array/promotion.h"
+#include "ops/compose.h"
 #include "ops/factor.h"
 
 #include <float.h>
@@ -182,7 +183,7 @@ static Value build_matrix_rank(Call *call) {
     Graph *graph = call->graph;
     Node *tolerance, *a = value_to_node(env, call->args[0], DTYPE_NONE);
     if (a && a->shape->axes < 2)
-        return value_array(CAST(node_call(env, "any", a), DTYPE_INT64));
+        return value_array(CAST(NP("any", value_array(a)).node, DTYPE_INT64));
     if (!a || !(a = read_tolerant(call, &tolerance)))
         return NO_VALUE;
     if (!tolerance)

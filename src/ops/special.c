@@ -69,23 +69,18 @@ static Node *xlog1py(Graph *graph, Node *a, Node *b) {
     return times_unless_zero(graph, a, b, UNARY(log1p, b));
 }
 
-static Node *reduce_in_place(Graph *graph, Reducer reducer, Node *a, AxisSet axes) {
-    if (!a)
-        return NULL;
-    const Shape shape = shape_reduce(a->shape, axes, true);
-    return graph_reshape(graph, graph_reduce(graph, reducer, a, axes), &shape);
-}
-
 // The logarithm of the sum of exp(below), where the greatest of `below` are 0. Those are counted
 // apart, so that the rest are not lost beside them.
-static Node *log_of_total(Graph *graph, Node *below, AxisSet axes) {
+static Node *log_of_total(Env *env, Node *below, AxisSet axes) {
+    Graph *graph = env->graph;
     if (!below)
         return NULL;
     Node *is_top = EQUAL(below, NUMBER(below, 0));
-    Node *tops = reduce_in_place(graph, REDUCER_sum, CAST(is_top, below->dtype), axes);
-    Node *rest = reduce_in_place(graph, REDUCER_sum,
-                                 WHERE(is_top, NUMBER(below, 0), UNARY(exp, below)), axes);
-    return UNARY(log1p, ADD(SUBTRACT(tops, graph_number(graph, DTYPE_FLOAT64, 1)), rest));
+    Node *tops = arrays_reduce(env, "sum", CAST(is_top, below->dtype), axes, true);
+    Node *rest =
+        arrays_reduce(env, "sum", WHERE(is_top, NUMBER(below, 0), UNARY(exp, below)), axes, true);
+    return UNARY(log1p,
+                 ADD(SUBTRACT(WIDE(tops), graph_number(graph, DTYPE_FLOAT64, 1)), WIDE(rest)));
 }
 
 static Value build_logsumexp(Call *call) {
@@ -107,12 +102,12 @@ static Value build_logsumexp(Call *call) {
     const Shape shape = shape_reduce(a->shape, axes, keep_axes);
     if (shape_count(a->shape, axes) == 0)
         return value_array(graph_broadcast(graph, NUMBER(a, -F64_INFINITY), &shape));
-    Node *top = reduce_in_place(graph, REDUCER_max, a, axes);
+    Node *top = arrays_reduce(env, "max", a, axes, true);
     Node *below = WHERE(EQUAL(a, top), NUMBER(a, 0), SUBTRACT(a, top));
     Node *logarithm =
-        weighted
-            ? UNARY(log, reduce_in_place(graph, REDUCER_sum, MULTIPLY(b, UNARY(exp, below)), axes))
-            : log_of_total(graph, below, axes);
+        weighted ? UNARY(log, arrays_reduce(env, "sum", WIDE(MULTIPLY(b, UNARY(exp, below))), axes,
+                                            true))
+                 : log_of_total(env, below, axes);
     return value_array(graph_reshape(graph, CAST(ADD(WIDE(top), logarithm), a->dtype), &shape));
 }
 
@@ -128,12 +123,11 @@ static Value build_softmax(Call *call) {
     Node *x = nodes[0];
     if (x->shape->size == 0)
         return value_array(x);
-    Node *below = SUBTRACT(x, reduce_in_place(graph, REDUCER_max, x, axes));
+    Node *below = SUBTRACT(x, arrays_reduce(env, "max", x, axes, true));
     if (call->op->code)
-        return value_array(SUBTRACT(below, CAST(log_of_total(graph, below, axes), x->dtype)));
+        return value_array(SUBTRACT(below, CAST(log_of_total(env, below, axes), x->dtype)));
     Node *weights = UNARY(exp, below);
-    return value_array(
-        DIVIDE(weights, CAST(reduce_in_place(graph, REDUCER_sum, weights, axes), x->dtype)));
+    return value_array(DIVIDE(weights, arrays_reduce(env, "sum", weights, axes, true)));
 }
 
 #define OF_ONE(names, help, formula)                                                               \

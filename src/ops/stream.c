@@ -6,7 +6,7 @@
 #include "ops/formula.h"
 
 // The families of streams that derive from a seed.
-enum { FAMILY_TUPLE = 1, FAMILY_UNSEEDED = 2, FAMILY_FURTHER = 3 };
+enum { FAMILY_TUPLE = 1, FAMILY_UNSEEDED = 2, FAMILY_FURTHER = 3, FAMILY_FRESH = 4 };
 
 static bool read_word(Env *env, Value value, uint64_t *word) {
     Integer integer;
@@ -19,6 +19,11 @@ static bool read_word(Env *env, Value value, uint64_t *word) {
 }
 
 static bool read_seed(Env *env, Value seed, uint64_t *key) {
+    if (seed.kind == VALUE_GENERATOR) {
+        Value *draws = (Value *)seed.self;
+        *key = philox_derive(seed.key, (uint64_t)draws->integer++, FAMILY_UNSEEDED);
+        return true;
+    }
     if (seed.kind == VALUE_ARRAY && seed.node->shape->axes == 1) {
         Integers parts;
         Value items[SHAPE_MAX_AXES];
@@ -41,23 +46,41 @@ static bool read_seed(Env *env, Value seed, uint64_t *key) {
     return true;
 }
 
+static bool use_request_seed(Env *env, uint64_t *seed) {
+    Streams *streams = &env->streams;
+    if (!streams->has_seed && !(streams->has_seed = seed_pick(&streams->seed, env->error)))
+        return false;
+    streams->reports_seed = true;
+    *seed = streams->seed;
+    return true;
+}
+
 // The seed that draws without one of their own come from.
 static bool current_seed(Env *env, uint64_t *seed) {
-    Streams *streams = &env->streams;
-    if (!streams->reseeded && !streams->has_seed &&
-        !(streams->has_seed = seed_pick(&streams->seed, env->error)))
+    *seed = env->streams.current;
+    return env->streams.reseeded || use_request_seed(env, seed);
+}
+
+// Without a seed, where NumPy asks the system, it is new each time, whatever random.seed has set.
+static bool choose_key(Env *env, Value seed, uint64_t *key) {
+    if (value_is_given(seed))
+        return read_seed(env, seed, key);
+    if (!use_request_seed(env, key))
         return false;
-    streams->reports_seed |= !streams->reseeded;
-    *seed = streams->reseeded ? streams->current : streams->seed;
+    *key = philox_derive(*key, env->streams.fresh_seeds++, FAMILY_FRESH);
     return true;
 }
 
 bool stream_reseed(Env *env, Value seed) {
     Streams *streams = &env->streams;
+    uint64_t key;
+    if (!choose_key(env, seed, &key))
+        return false;
     streams->reseeded = true;
+    streams->current = key;
     streams->draws = 0;
     memset(streams->generators, 0, sizeof streams->generators);
-    return read_seed(env, seed, &streams->current);
+    return true;
 }
 
 bool stream_read_offset(Env *env, Value value, int64_t *offset) {
@@ -96,6 +119,15 @@ bool stream_open(Env *env, const Value options[3], Stream *stream) {
         stream->key = philox_derive(stream->key, env->streams.draws++, FAMILY_UNSEEDED);
     return stream->is_philox || stream->offset == 0 ||
            FAIL(env->error, ERROR_VALUE, "offset needs generator='philox'");
+}
+
+Value stream_create_generator(Env *env, Value seed) {
+    uint64_t key;
+    Value *draws = context_allocate(env->context, 1, sizeof *draws);
+    if (!draws || !choose_key(env, seed, &key))
+        return NO_VALUE;
+    *draws = value_integer(0);
+    return (Value){VALUE_GENERATOR, .key = key, .self = draws};
 }
 
 static Node *elements_from(Graph *graph, Node *drawn, int64_t first, const Shape *shape) {
@@ -141,4 +173,11 @@ Node *stream_draw(Stream *stream, Distribution distribution, DType dtype, const 
         return NULL;
     return elements_from(env->graph, graph_random(env->graph, distribution, dtype, key, &longer),
                          stream->offset, shape);
+}
+
+Node *stream_draw_binomial(Stream *stream, Node *trials, Node *chance, const Shape *shape) {
+    Graph *graph = stream->env->graph;
+    Node *keys =
+        CAST(stream_draw(stream, DISTRIBUTION_UNIFORM, DTYPE_FLOAT64, shape), DTYPE_COMPLEX128);
+    return UNARY(real, BINARY(draw_binomial, keys, BINARY(join, trials, chance)));
 }

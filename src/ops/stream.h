@@ -32,6 +32,12 @@ bool stream_choose_shape(Env *env, Value size, Node *const *parameters, size_t c
 // float32 or float64 values, or uniform uint64 words. Each draw is independent of those before it.
 Node *stream_draw(Stream *stream, Distribution distribution, DType dtype, const Shape *shape);
 
+// Counts of successes, as float64 like the trials and the chance.
+Node *stream_draw_binomial(Stream *stream, Node *trials, Node *chance, const Shape *shape);
+
+// Each call that has it as its seed takes the next of its streams.
+Value stream_create_generator(Env *env, Value seed);
+
 // Takes the place of the request's seed from here on.
 bool stream_reseed(Env *env, Value seed);
 

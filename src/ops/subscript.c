@@ -20,8 +20,7 @@ static Value index_sequence(Env *env, Value sequence, Value index) {
     return part;
 }
 
-// The place of the key among the dict's items, or their count.
-static bool find_key(Env *env, Value dict, Value key, size_t *place) {
+bool operator_find_key(Env *env, Value dict, Value key, size_t *place) {
     if (key.kind != VALUE_STRING)
         return FAIL(env->error, ERROR_KEY, "a dict's keys are strings, not a %s",
                     value_type_name(key));
@@ -30,8 +29,23 @@ static bool find_key(Env *env, Value dict, Value key, size_t *place) {
     return true;
 }
 
+static Value read_container(Env *env, Value value) {
+    return value_is_flat(value) ? cell_read_flat(env, value) : cell_read(env, value);
+}
+
+// As in put, too few values are repeated.
+static bool store_flat(Env *env, Value flat, Value index, Value item) {
+    const Value elements = cell_read_flat(env, flat);
+    if (elements.kind == VALUE_ABSENT)
+        return false;
+    const Value places =
+        operator_subscript(env, value_array(graph_index(env->graph, elements.node->shape)), index);
+    return places.kind != VALUE_ABSENT &&
+           op_call_named(env, "put", (Value[]){*flat.self, places, item}, 3).kind != VALUE_ABSENT;
+}
+
 Value operator_subscript(Env *env, Value value, Value index) {
-    value = cell_read(env, value);
+    value = read_container(env, value);
     index = cell_read_within(env, index, CELL_ANY_DEPTH);
     if (error_failed(env->error))
         return NO_VALUE;
@@ -46,7 +60,7 @@ Value operator_subscript(Env *env, Value value, Value index) {
         return FAIL_VALUE(env->error, ERROR_TYPE, "a '%s' cannot be indexed",
                           value_type_name(value));
     size_t place;
-    if (!find_key(env, value, index, &place))
+    if (!operator_find_key(env, value, index, &place))
         return NO_VALUE;
     return place < value.count ? value.items[place + 1]
                                : FAIL_VALUE(env->error, ERROR_KEY, "the dict has no key '%.*s'",
@@ -54,6 +68,8 @@ Value operator_subscript(Env *env, Value value, Value index) {
 }
 
 bool operator_store(Env *env, Value value, Value index, Value item) {
+    if (value_is_flat(value))
+        return store_flat(env, value, index, item);
     value = cell_read(env, value);
     index = cell_read_within(env, index, CELL_ANY_DEPTH);
     if (value.kind == VALUE_ARRAY)
@@ -68,7 +84,7 @@ bool operator_store(Env *env, Value value, Value index, Value item) {
                     value_type_name(value));
     if (value.kind == VALUE_DICT) {
         size_t place;
-        return find_key(env, value, index, &place) &&
+        return operator_find_key(env, value, index, &place) &&
                cell_set_item(env, value.cell, place, index) &&
                cell_set_item(env, value.cell, place + 1, item);
     }
@@ -80,7 +96,7 @@ bool operator_store(Env *env, Value value, Value index, Value item) {
 }
 
 bool operator_count_items(Env *env, Value value, size_t *count) {
-    value = cell_read(env, value);
+    value = read_container(env, value);
     env->guessed |= value.guessed;
     if (value_is_sequence(value) || value.kind == VALUE_DICT)
         *count = value.kind == VALUE_DICT ? value.count / 2 : value.count;
@@ -97,4 +113,16 @@ Value operator_item(Env *env, Value value, size_t position) {
                                           : operator_subscript(env, value, value_integer(position));
     item.guessed |= value.guessed;
     return item;
+}
+
+Value operator_collect(Env *env, ValueKind kind, Value value) {
+    size_t count = 0;
+    if (value.kind != VALUE_ABSENT && !operator_count_items(env, value, &count))
+        return NO_VALUE;
+    Value *items = context_allocate(env->context, count, sizeof *items);
+    for (size_t i = 0; items && i < count && !error_failed(env->error); i++)
+        items[i] = operator_item(env, value, i);
+    Value sequence = value_collection(kind, items, count);
+    sequence.is_shape = value.is_shape;
+    return sequence;
 }

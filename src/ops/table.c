@@ -7,6 +7,7 @@ const OpFamily op_families[] = {
     {"Random numbers", ops_random},
     {"Distributions", ops_distributions},
     {"Integers, choices and permutations", ops_choices},
+    {"Random vectors", ops_random_vectors},
     {"Arithmetic and bits", ops_arithmetic},
     {"Mathematics", ops_maths},
     {"Special functions", ops_special},
@@ -25,26 +26,36 @@ const OpFamily op_families[] = {
     {"Set algebra and sorting by keys", ops_set_algebra},
     {"Quantiles", ops_quantiles},
     {"Bins", ops_binning},
+    {"Interpolation", ops_interpolation},
     {"Bins of several coordinates", ops_histograms},
     {"Shapes", ops_shaping},
     {"Axes", ops_axes},
     {"Joining and splitting", ops_joining},
     {"Inserting and deleting", ops_editing},
-    {"Repeating, padding and triangles", ops_tiling},
+    {"Repeating and triangles", ops_tiling},
+    {"Padding", ops_padding},
     {"Indexing", ops_indexing},
+    {"Slices as values", ops_slices},
     {"Writing into arrays", ops_writing},
     {"Products", ops_products},
+    {"Outer and cross products, and traces", ops_outer_products},
     {"Linear systems", ops_solvers},
     {"Decompositions", ops_decompositions},
     {"Norms and distances", ops_norms},
     {"Covariance", ops_covariance},
     {"Polynomials", ops_polynomials},
+    {"Fitting polynomials", ops_fitting},
     {"Fourier transforms", ops_fourier},
     {"Signals", ops_signals},
     {"Image filters", ops_filters},
     {"Properties", ops_inspection},
     {"Kinds of dtypes and values", ops_kinds},
+    {"For scripts written for CuPy", ops_host},
     {"Python's own", ops_builtins},
+    {"Sequences", ops_sequences},
+    {"Lists and dicts", ops_containers},
+    {"Python's math", ops_math},
+    {"For clients that write programs", ops_outline},
     {NULL, NULL},
 };
 
@@ -93,26 +104,49 @@ const Op *op_find(const OpTable *table, Span prefix, Span name) {
     return table_get(&table->by_name, (Span){full, prefix.length + name.length});
 }
 
-Value op_find_value(const OpTable *table, Span prefix, Span name) {
-    static const char *const modules[] = {
-        "random.",  "linalg.",           "fft.", "signal.",
-        "spatial.", "spatial.distance.", "lib.", "lib.stride_tricks.",
-        "special.", "ndimage."};
-    for (size_t i = 0; i < COUNT_OF(modules); i++) {
-        const Span module = span_of(modules[i]);
-        if (module.length == prefix.length + name.length + 1 &&
-            span_equal(prefix, (Span){module.data, prefix.length}) &&
-            span_equal(name, (Span){module.data + prefix.length, name.length}))
-            return (Value){VALUE_MODULE, .string = module};
+// The module `name` within the module `parent` has the functions whose names begin with `prefix`.
+// SciPy's linalg is left out, since its defaults are not NumPy's.
+static const struct {
+    const char *parent, *names, *prefix;
+} modules[] = {
+    {"", "np cp numpy cupy", ""},
+    {"", "random", "random."},
+    {"", "linalg", "linalg."},
+    {"", "lib", "lib."},
+    {"lib.", "stride_tricks", "lib.stride_tricks."},
+    {"", "math", "math."},
+    {"", "cupyx", "cupyx."},
+    {"", "scipy", "scipy."},
+    {"cupyx.", "scipy", "scipy."},
+    {"spatial.", "distance", "spatial.distance."},
+#define ALSO_IN_SCIPY(name)                                                                        \
+    {"", name, name "."}, {                                                                        \
+        "scipy.", name, name "."                                                                   \
     }
+    ALSO_IN_SCIPY("fft"),
+    ALSO_IN_SCIPY("signal"),
+    ALSO_IN_SCIPY("spatial"),
+    ALSO_IN_SCIPY("special"),
+    ALSO_IN_SCIPY("ndimage"),
+};
+
+Value op_find_value(const OpTable *table, Span prefix, Span name) {
+    for (size_t i = 0; i < COUNT_OF(modules); i++)
+        if (span_is(prefix, modules[i].parent) && span_among(name, modules[i].names))
+            return (Value){VALUE_MODULE, .string = span_of(modules[i].prefix)};
     const Op *op = op_find(table, prefix, name);
     if (op)
         return (Value){VALUE_FUNCTION, .op = op};
-    if (prefix.length > 0)
-        return NO_VALUE;
-    for (size_t i = 0; i < COUNT_OF(constants); i++)
+    const bool in_math = span_is(prefix, "math.");
+    if (in_math && span_is(name, "tau"))
+        return value_float(2 * F64_PI);
+    for (size_t i = 0; (prefix.length == 0 || in_math) && i < COUNT_OF(constants); i++)
         if (span_is(name, constants[i].name))
             return value_float(constants[i].value);
+    if (prefix.length > 0)
+        return NO_VALUE;
+    if (span_is(name, "Ellipsis"))
+        return (Value){VALUE_ELLIPSIS};
     if (span_is(name, "newaxis"))
         return (Value){VALUE_NONE};
     // Short codes such as f4 and i are dtypes only in quotes.

@@ -53,11 +53,11 @@ static Value build_repeat(Call *call) {
     // In float64 the total cannot wrap, and it is exact for any array that can exist.
     double sum = 0;
     if (times->shape->size > 0 &&
-        (!argument_int64(env, value_array(arrays_reduce(env, "min", times, NO_VALUE, false)),
+        (!argument_int64(env, value_array(arrays_reduce(env, "min", times, EVERY_AXIS, false)),
                          &least) ||
          !argument_real(
              env,
-             value_array(arrays_reduce(env, "sum", CAST(times, DTYPE_FLOAT64), NO_VALUE, false)),
+             value_array(arrays_reduce(env, "sum", CAST(times, DTYPE_FLOAT64), EVERY_AXIS, false)),
              &sum)))
         return NO_VALUE;
     if (least < 0 || sum >= 0x1p53)
@@ -94,110 +94,16 @@ static Value build_roll(Call *call) {
     return value_array(graph_reshape(graph, a, given->shape));
 }
 
-// `pairs` has a value for before and one for after each axis.
-static Node *pad_with_constants(Graph *graph, Node *a, const Shape *shape, const int64_t *widths,
-                                Node *pairs) {
-    Region inside = {*a->shape, layout_contiguous(shape), NULL};
-    const int64_t *strides = inside.layout.strides;
-    for (int axis = 0; axis < shape->axes; axis++)
-        inside.layout.offset += widths[2 * axis] * strides[axis];
-    Node *result =
-        graph_update(graph, graph_blank(graph, a->dtype, shape), &inside, a, COMBINE_REPLACE);
-    for (int axis = 0; axis < shape->axes; axis++) {
-        const int64_t before = widths[2 * axis];
-        for (int after = 0; after < 2; after++) {
-            Region edge = inside;
-            edge.layout.offset += (after ? a->shape->extents[axis] : -before) * strides[axis];
-            arrays_resize(graph, &inside.shape, axis, widths[2 * axis + after], &edge.shape);
-            result =
-                graph_update(graph, result, &edge,
-                             graph_view(graph, pairs, &shape_scalar, &(Layout){2 * axis + after}),
-                             COMBINE_REPLACE);
-        }
-        inside.layout.offset -= before * strides[axis];
-        arrays_resize(graph, &inside.shape, axis, shape->extents[axis], &inside.shape);
-    }
-    return result;
-}
-
-// The positions within `extent` that those beyond it stand for.
-static Node *fold_back(Graph *graph, Node *positions, int64_t extent, Span mode) {
-    if (span_is(mode, "edge") || extent == 1)
-        return BINARY(minimum, BINARY(maximum, positions, INTEGER(0)), INTEGER(extent - 1));
-    if (span_is(mode, "wrap"))
-        return BINARY(remainder, positions, INTEGER(extent));
-    const int repeats_edge = span_is(mode, "symmetric");
-    const int64_t period = 2 * (extent - 1 + repeats_edge);
-    positions = BINARY(remainder, positions, INTEGER(period));
-    return BINARY(minimum, positions, SUBTRACT(INTEGER(period - repeats_edge), positions));
-}
-
-static Node *pad_with_own(Graph *graph, Node *a, const Shape *shape, const int64_t *widths,
-                          Span mode) {
-    const Layout own = layout_contiguous(a->shape);
-    Region region = {*shape, {0}, INTEGER(0)};
-    for (int axis = 0; axis < shape->axes; axis++) {
-        const int64_t extent = a->shape->extents[axis];
-        if (extent == shape->extents[axis]) {
-            region.layout.strides[axis] = own.strides[axis];
-            continue;
-        }
-        if (extent == 0) {
-            error_set(&graph->context->error, ERROR_VALUE,
-                      "the empty axis %d can be padded only with constants", axis);
-            return NULL;
-        }
-        Node *positions =
-            SUBTRACT(arrays_count_along(graph, shape->axes, axis, shape->extents[axis]),
-                     INTEGER(widths[2 * axis]));
-        region.distances = ADD(region.distances, MULTIPLY(fold_back(graph, positions, extent, mode),
-                                                          INTEGER(own.strides[axis])));
-    }
-    return graph_gather(graph, a, &region);
-}
-
-static Value build_pad(Call *call) {
-    enum { A, WIDTHS, MODE, CONSTANTS };
-    Env *env = call->env;
-    Graph *graph = call->graph;
-    Span mode = span_of("constant");
-    Node *a = value_to_node(env, call->args[A], DTYPE_NONE),
-         *given = value_to_node(env, call->args[WIDTHS], DTYPE_NONE);
-    if (!a || !given ||
-        !argument_choice(env, call->args[MODE], "mode", "constant edge reflect symmetric wrap",
-                         &mode) ||
-        !check_casting(env, given->dtype, DTYPE_INT64, span_of("safe")))
-        return NO_VALUE;
-    const bool has_constants = value_is_given(call->args[CONSTANTS]);
-    if (has_constants && !span_is(mode, "constant"))
-        return FAIL_VALUE(env->error, ERROR_VALUE, "constant_values needs mode='constant'");
-    const Shape pairs = {2, 2 * a->shape->axes, {a->shape->axes, 2}};
-    int64_t widths[2 * SHAPE_MAX_AXES];
-    Shape shape = *a->shape;
-    if (!array_to_int64s(env, given, &pairs, widths))
-        return NO_VALUE;
-    for (int axis = 0; axis < shape.axes; axis++) {
-        if (widths[2 * axis] < 0 || widths[2 * axis + 1] < 0)
-            return FAIL_VALUE(env->error, ERROR_VALUE, "a width must not be negative");
-        if (!arrays_resize(graph, &shape, axis,
-                           (Integer)shape.extents[axis] + widths[2 * axis] + widths[2 * axis + 1],
-                           &shape))
-            return NO_VALUE;
-    }
-    if (!span_is(mode, "constant"))
-        return value_array(pad_with_own(graph, a, &shape, widths, mode));
-    Node *constants =
-        value_to_node(env, has_constants ? call->args[CONSTANTS] : value_integer(0), a->dtype);
-    return value_array(
-        pad_with_constants(graph, a, &shape, widths, graph_broadcast(graph, constants, &pairs)));
-}
-
 static Value build_meshgrid(Call *call) {
-    enum { ARRAYS, SPARSE, INDEXING };
+    enum { ARRAYS, COPY, SPARSE, INDEXING };
     Env *env = call->env;
     const Value given = call->args[ARRAYS];
     Span indexing = span_of("xy");
-    bool sparse = false;
+    bool sparse = false, copies = true;
+    if (argument_flag(env, call->args[COPY], &copies) && !copies)
+        return FAIL_VALUE(
+            env->error, ERROR_VALUE,
+            "copy=False is not supported; a grid takes no memory until it is written");
     if (!argument_flag(env, call->args[SPARSE], &sparse) ||
         !shape_check_axes(given.count, env->error) ||
         !argument_choice(env, call->args[INDEXING], "indexing", "xy ij", &indexing))
@@ -297,9 +203,7 @@ const Op ops_tiling[] = {
     {"repeat ndarray.repeat", "a, repeats, axis=None", RULE_SAME,
      "Each element repeated along an axis.", build_repeat},
     {"roll", "a, shift, axis=None", RULE_SAME, "The elements moved round along axes.", build_roll},
-    {"pad", "array, pad_width, mode='constant', *, constant_values=0", RULE_SAME,
-     "The array with edges; the modes are constant, edge, reflect, symmetric and wrap.", build_pad},
-    {"meshgrid", "*xi, sparse=False, indexing='xy'", RULE_SAME,
+    {"meshgrid", "*xi, copy=True, sparse=False, indexing='xy'", RULE_SAME,
      "The coordinates of a grid along each of its axes.", build_meshgrid},
     {"sliding_window_view lib.stride_tricks.sliding_window_view", "x, window_shape, axis=None",
      RULE_SAME, "A view of every window, along further axes.", build_windows, 0,

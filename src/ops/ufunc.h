@@ -9,8 +9,8 @@
 // For the second operand in a formula of one.
 #define UNUSED __attribute__((unused))
 
-#define ONE_OPERAND "x, /, out=None, *, dtype=None"
-#define TWO_OPERANDS "x1, x2, /, out=None, *, dtype=None"
+#define ONE_OPERAND "x, /, out=None, *, dtype=None, where=True"
+#define TWO_OPERANDS "x1, x2, /, out=None, *, dtype=None, where=True"
 
 Value ufunc_unary(Call *call);
 Value ufunc_binary(Call *call);

@@ -92,7 +92,8 @@ static Value build_accumulate(Call *call) {
     }
 #define REDUCE(name, code)                                                                         \
     {                                                                                              \
-        name ".reduce", "array, axis=0, dtype=None, out=None, keepdims=False, initial=None",       \
+        name ".reduce",                                                                            \
+            "array, axis=0, dtype=None, out=None, keepdims=False, initial=None, where=True",       \
             RULE_OTHER, "Joins the elements along axes by " name ".", build_reduce, code           \
     }
 #define ACCUMULATE(name, code)                                                                     \

@@ -56,9 +56,9 @@ DType value_default_dtype(Value value) {
 }
 
 const char *value_type_name(Value value) {
-    static const char *const names[] = {"nothing",  "NoneType", "bool",     "int",     "float",
-                                        "complex",  "str",      "dtype",    "tuple",   "list",
-                                        "dict",     "slice",    "ellipsis", "ndarray", "function",
-                                        "function", "module"};
+    static const char *const names[] = {"nothing",  "NoneType",  "bool",     "int",     "float",
+                                        "complex",  "str",       "dtype",    "tuple",   "list",
+                                        "dict",     "slice",     "ellipsis", "ndarray", "function",
+                                        "function", "Generator", "module"};
     return names[value.kind];
 }

@@ -23,6 +23,7 @@ typedef enum {
     VALUE_ARRAY,
     VALUE_FUNCTION,
     VALUE_DEFINITION, // a program's own function; `self` is the tuple of its defaults
+    VALUE_GENERATOR,  // of random numbers, from `key`; `self` is the count of its draws
     VALUE_MODULE,     // `string` is the prefix of its functions' names: "" or "random."
 } ValueKind;
 
@@ -52,6 +53,7 @@ typedef struct Value {
             union {
                 const struct Op *op;
                 const struct Syntax *definition;
+                uint64_t key;
             };
             const struct Value *self; // of a method, or NULL
         };

@@ -1,8 +1,7 @@
 // Functions that change their first argument.
 #include "array/promotion.h"
-#include "ops/arrays.h"
 #include "ops/cell.h"
-#include "ops/formula.h"
+#include "ops/compose.h"
 #include "ops/index.h"
 
 static Value none_if(bool written) {
@@ -84,8 +83,13 @@ static Value build_put_along_axis(Call *call) {
     int axis;
     if (!cell_check_writable(env, array))
         return NO_VALUE;
-    if (!value_is_given(call->args[3]))
-        return FAIL_VALUE(env->error, ERROR_VALUE, "axis=None is not supported; use put");
+    if (!value_is_given(call->args[3])) {
+        Node *places = compose_line(env, call->args[1], "indices", DTYPE_NONE);
+        Node *values = value_to_node(env, call->args[2], array.node->dtype);
+        return places ? NP("put", array, value_array(places),
+                           value_array(graph_broadcast(call->graph, values, places->shape)))
+                      : NO_VALUE;
+    }
     if (!argument_axis(env, call->args[3], 0, array.node->shape->axes, &axis))
         return NO_VALUE;
     const Value index = index_along_axis(env, array.node->shape,
@@ -158,6 +162,30 @@ static Value build_add_at(Call *call) {
         add_at(env, a, call->args[1], call->op->code ? UNARY(negative, values) : values)));
 }
 
+// `code` tells whether it is the minimum. Written in order of merit, the best value comes last.
+static Value build_extreme_at(Call *call) {
+    Env *env = call->env;
+    Graph *graph = call->graph;
+    const char *name = call->op->code ? "minimum" : "maximum";
+    if (!cell_check_writable(env, call->args[0]))
+        return NO_VALUE;
+    Node *a = call->args[0].node;
+    Node *places = index_read(env, value_array(graph_index(graph, a->shape)), call->args[1]).node;
+    Node *old = arrays_pick(graph, a, places);
+    Node *values = NP(name, value_array(old), call->args[2]).node;
+    values = values ? arrays_flatten(graph, graph_broadcast(graph, values, old->shape)) : NULL;
+    if (!values)
+        return NO_VALUE;
+    Node *merits =
+        call->op->code
+            ? NP(dtype_is_inexact(values->dtype) ? "negative" : "invert", value_array(values)).node
+            : values;
+    Node *order = graph_sort(graph, merits, true);
+    return NP("put", call->args[0],
+              value_array(arrays_pick(graph, arrays_flatten(graph, places), order)),
+              value_array(arrays_pick(graph, values, order)));
+}
+
 const Op ops_writing[] = {
     {"ndarray.fill", "self, value", RULE_OTHER, "Sets every element.", build_fill},
     {"copyto", "dst, src, casting='same_kind', where=True", RULE_OTHER, "Copies src into dst.",
@@ -167,8 +195,12 @@ const Op ops_writing[] = {
     {"put_along_axis", "arr, indices, values, axis", RULE_OTHER,
      "Sets the elements that take_along_axis would give.", build_put_along_axis},
     {"fill_diagonal", "a, val", RULE_OTHER, "Sets the main diagonal.", build_fill_diagonal},
-    {"add.at", "a, indices, b, /", RULE_OTHER,
+    {"add.at cupyx.scatter_add", "a, indices, b, /", RULE_OTHER,
      "As a[indices] += b, but a repeated index adds each time.", build_add_at},
     {"subtract.at", "a, indices, b, /", RULE_OTHER, "As add.at, subtracting.", build_add_at, 1},
+    {"maximum.at", "a, indices, b, /", RULE_OTHER,
+     "As add.at, keeping the largest; it sorts the values.", build_extreme_at, false},
+    {"minimum.at", "a, indices, b, /", RULE_OTHER, "The same with the smallest.", build_extreme_at,
+     true},
     {NULL},
 };

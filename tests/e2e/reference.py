@@ -20,8 +20,8 @@ module's `__all__` that can be called and is no class, so an alias such as `abs`
 method does not. A function takes the parameters listed below, and refuses any other by name. The
 deliberate differences from NumPy are listed for [programs](programs.md#differences-from-numpy),
 [linear algebra](linalg.md#differences-from-numpy) and
-[random numbers](random.md#differences-from-numpy). Of the Python Array API standard 2025.12, only
-the function `from_dlpack` is missing.
+[random numbers](random.md#differences-from-numpy). All functions of the Python Array API standard
+2025.12 are here: 135 in its core, 25 in `linalg` and 14 in `fft`.
 
 | Module | Here | Missing |
 | --- | --- | --- |"""

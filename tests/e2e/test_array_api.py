@@ -23,12 +23,11 @@ vecdot vector_norm"""
 FFT = "fft ifft fftn ifftn rfft irfft rfftn irfftn hfft ihfft fftfreq rfftfreq fftshift ifftshift"
 
 
-def test_only_from_dlpack_is_missing(server):
-    """It takes an object of the caller's process, which no request can hold."""
+def test_the_whole_standard_is_there(server):
     parts = {"": CORE.split(), "linalg.": LINALG.split(), "fft.": FFT.split()}
     assert [len(names) for names in parts.values()] == [135, 25, 14]
     standard = {prefix + name for prefix, names in parts.items() for name in names}
-    assert standard - reference.table_names(server) == {"from_dlpack"}
+    assert standard - reference.table_names(server) == set()
 
 
 def test_device_is_none(server):

@@ -33,6 +33,9 @@ CONTINUOUS = {
     "beta(0.1, 3": stats.beta(0.1, 3),
     "chisquare(3": stats.chi2(3),
     "standard_t(4": stats.t(4),
+    "f(3, 7": stats.f(3, 7),
+    "triangular(-1, 0, 3": stats.triang(0.25, -1, 4),
+    "triangular(0, 1, 1": stats.triang(1),
 }
 DISCRETE = {
     **{f"poisson({mean}": stats.poisson(mean) for mean in (0.3, 9.9, 10, 40, 1e6)},
@@ -40,6 +43,7 @@ DISCRETE = {
         f"binomial({n}, {p}": stats.binom(n, p)
         for n, p in ((1, 0.5), (19, 0.5), (20, 0.5), (100, 0.97), (400, 0.7), (10**12, 3e-11))
     },
+    "negative_binomial(2.5, 0.2": stats.nbinom(2.5, 0.2),
     "geometric(0.1": stats.geom(0.1),
     "integers(-3, 8": stats.randint(-3, 8),
     "randint(1000": stats.randint(0, 1000),
@@ -71,6 +75,27 @@ def test_discrete_laws(server):
         levels = law.cdf(sample - 1) + jitter * law.pmf(sample)
         assert sample.dtype == "int64" and (law.pmf(sample) > 0).all(), name
         assert stats.kstest(levels, "uniform").pvalue > LEAST_P, name
+
+
+def test_the_components_of_vectors_follow_their_laws(server):
+    alpha, chances = np.array([0.2, 2, 5]), np.array([0.2, 0, 0.5, 0.3, 0])
+    program = "random.dirichlet(a, (2, n), seed=1), random.multinomial(30, p, n, seed=1)"
+    shares, counts = server.run(program, a=alpha, p=chances, n=9999)
+    assert shares.shape == (2, 9999, 3) and np.allclose(shares.sum(-1), 1)
+    for a, sample in zip(alpha, shares[1].T, strict=True):
+        assert stats.kstest(sample, stats.beta(a, alpha.sum() - a).cdf).pvalue > LEAST_P
+    assert counts.dtype == "int64" and (counts.sum(1) == 30).all()
+    jitter = np.random.default_rng(0).random(len(counts))
+    for chance, sample in zip(chances, counts.T, strict=True):
+        law = stats.binom(30, chance)
+        levels = law.cdf(sample - 1) + jitter * law.pmf(sample)
+        assert stats.kstest(levels, "uniform").pvalue > LEAST_P
+    assert server.run("random.multinomial([3, 9], ones(200) / 200).sum(1)").tolist() == [3, 9]
+    bad = """dirichlet([1, -1]); dirichlet(1); multinomial(-1, [1]); multinomial(1, [])
+        multinomial(1, [0.7, 0.7, 0]); triangular(0, 2, 1); negative_binomial(1e30, 0.5)"""
+    for call in bad.replace("\n", ";").split(";"):
+        with pytest.raises(ApiError, match="ValueError"):
+            server.run(f"random.{call.strip()}")
 
 
 FROZEN = {
@@ -117,6 +142,7 @@ def test_large_parameters_do_not_cancel(server):
 def test_chunks_of_a_stream_can_be_drawn_apart(server):
     laws = ["random(", "standard_normal(", "beta(2, 3", "poisson(30", "integers(99", "choice(5"]
     laws.append("multivariate_normal([0, 1], eye(2)")
+    laws += ["dirichlet([1, 2]", "multinomial(9, [0.2, 0.3, 0.5]"]
     whole, part = (
         draw_all(server, laws, f"{size}, seed=4") for size in ("size=40", "size=9, offset=31")
     )

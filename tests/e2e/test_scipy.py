@@ -105,7 +105,7 @@ def test_filters_take_scipys_arguments(server):
         ("correlate(x, ones((3, 3)), origin=2)", "origin 2"),
         ("convolve(x, ones((0, 3)))", "0 elements"),
         ("sobel(x, mode='edge')", "mode"),
-        ("sobel(x, output=x)", "output"),
+        ("sobel(x, output=x[1:])", "output"),
         ("gaussian_filter(x, (1, 2, 3))", "2 axes"),
         ("gaussian_filter(x, 1, -1)", "order"),
     ],

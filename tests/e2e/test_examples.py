@@ -1,0 +1,39 @@
+"""The jobs of docs/examples.md: at a small size against NumPy, and as written in a dry run."""
+
+import re
+
+import numpy as np
+import pytest
+from harness import ROOT
+from oracle import assert_same, numpy_run
+
+PAGE = (ROOT / "docs/examples.md").read_text()
+JOBS = dict(re.findall(r"## ([^\n]*).*?```python3\n(.*?)```", PAGE, re.DOTALL))
+SMALLER = {"10**6": "500", "4096": "24", "16384": "50", "10**5": "4000", "10**4": "200"}
+
+
+def run_small(server, title):
+    """The job's input, the rest of its text, and its result."""
+    small = re.sub("|".join(map(re.escape, SMALLER)), lambda size: SMALLER[size[0]], JOBS[title])
+    first, rest = small.split("\n", 1)
+    name, source = first.split(" = ")
+    return {name: server.run(source)}, rest, server.run(f"random.seed(1)\n{small}")
+
+
+def test_the_jobs_are_valid_at_their_full_size(server):
+    shapes = [server.post(program, dry_run=True)["shape"] for program in JOBS.values()]
+    assert shapes == [[64, 32], [4096, 4096], [16384, 3], [2]]
+
+
+@pytest.mark.parametrize("title", ["k-means", "The heat equation", "N-body"])
+def test_a_job_gives_numpys_result(server, title):
+    inputs, program, result = run_small(server, title)
+    assert_same(result, numpy_run(program, **inputs), 8, 1e-6)
+
+
+def test_the_bootstrap_gives_the_normal_interval(server):
+    inputs, _, result = run_small(server, "The bootstrap")
+    sample = inputs["sample"]
+    # In standard errors; such a percentile of 4000 values has one of 0.042 itself.
+    scores = (result - sample.mean()) / (sample.std() / np.sqrt(sample.size))
+    np.testing.assert_allclose(scores, [-1.96, 1.96], atol=0.17)
