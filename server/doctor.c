@@ -62,8 +62,8 @@ static void check_answer(const Array *result, Error *error) {
 
 // As a request would, through every layer.
 static bool run_program(const CudaOptions *options, const char *device, Error *error) {
-    ServiceOptions settings = {.scheduler = {device, .queue_depth = 1}};
-    (void)options;
+    ServiceOptions settings = {.scheduler = {device, .cuda = *options, .queue_depth = 1}};
+    settings.scheduler.cuda.cache_dir = "off";
     Service *service = service_open(&settings, error);
     if (!service)
         return false;

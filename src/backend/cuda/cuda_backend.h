@@ -26,10 +26,6 @@ typedef struct {
 // It opens no library yet, so having no GPU is not an error here.
 Cuda *cuda_create(const CudaOptions *options, Error *error);
 
-static inline Cuda *cuda_open(const char *path, const char *architecture, Error *error) {
-    return cuda_create(&(CudaOptions){path, architecture, .cache_dir = "off"}, error);
-}
-
 // After all of its devices.
 void cuda_close(Cuda *cuda);
 
