@@ -77,7 +77,7 @@ class Function:
 
 
 class Subscripted(Function):
-    """Such as mgrid."""
+    __doc__ = vars(Function)["__doc__"]  # a class does not inherit it
 
     def __getitem__(self, key: Any) -> Any:
         writer = Writer()

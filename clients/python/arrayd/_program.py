@@ -10,6 +10,7 @@ import numpy as np
 
 from . import _transfer
 from ._graph import SMALL_BYTES, Cell, Cost, Node, Step
+from ._handles import Handle
 from ._session import Session
 from ._transfer import Host
 
@@ -24,6 +25,7 @@ class Program:
         self.names: dict[Node, str] = {}
         self.lines: list[str] = []
         self._inputs: dict[str, Any] = {}
+        self._handles: list[Handle] = []  # another thread may give a node a second one meanwhile
         self._steps: dict[Node, Step] = {}  # inputs first
         names, waiting = self.names, list(roots)
         while waiting:
@@ -45,8 +47,9 @@ class Program:
 
     def _add_input(self, node: Node) -> None:
         self.names[node] = name = f"a{len(self.names)}"
-        if node.handle and node.session is self.session:
-            self._inputs[name] = {"ref": node.handle.id}
+        if (handle := node.handle) and node.session is self.session:
+            self._handles.append(handle)
+            self._inputs[name] = {"ref": handle.id}
         else:
             assert node.host is not None
             self._inputs[name] = _transfer.encode(node.host)
