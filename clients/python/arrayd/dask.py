@@ -8,6 +8,7 @@ Importing this module registers the backend "arrayd", and a chunk's size and ser
 from __future__ import annotations
 
 import asyncio
+import copy
 import logging
 import os
 import pickle
@@ -95,7 +96,7 @@ class _Failed(Cell):
     error: Exception
 
     def read(self) -> Node:
-        raise self.error
+        raise copy.copy(self.error)  # its traceback must not be tied to this cell
 
 
 def _fail(header: dict[str, Any], error: Exception) -> ndarray:

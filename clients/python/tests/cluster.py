@@ -22,7 +22,7 @@ def start(count, *flags):
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         scheduler = LocalCluster(
-            0, host="127.0.0.1", scheduler_port=0, dashboard_address="127.0.0.1:0"
+            n_workers=0, host="127.0.0.1", scheduler_port=0, dashboard_address="127.0.0.1:0"
         )
         client = stack.enter_context(Client(stack.enter_context(scheduler)))
         servers, workers = [], []

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import socket
 import subprocess
 import sys
 import textwrap
@@ -12,8 +13,12 @@ import pytest
 CLIENT = Path(__file__).resolve().parents[1]
 sys.path[:0] = [str(CLIENT), str(CLIENT.parents[1] / "tests/e2e")]
 os.environ["SCIPY_ARRAY_API"] = "1"  # SciPy reads it when it is imported
-for variable in ("ARRAYD_URL", "ARRAYD_TOKEN"):
-    os.environ.pop(variable, None)
+
+# A process that was given no server must not find one of the user's: this port refuses it.
+NOWHERE = socket.socket()
+NOWHERE.bind(("127.0.0.1", 0))
+os.environ["ARRAYD_URL"] = f"127.0.0.1:{NOWHERE.getsockname()[1]}"
+os.environ.pop("ARRAYD_TOKEN", None)
 
 from harness import Server, wait_until  # noqa: E402
 

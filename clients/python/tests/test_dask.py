@@ -1,5 +1,8 @@
 """dask.array with the client's chunks, in one process and on a cluster."""
 
+import gc
+from collections import Counter
+
 import cluster
 import dask
 import dask.array as da
@@ -81,16 +84,14 @@ def memory_used(servers):
 def emptied(three):
     """The cluster, whose living servers must end with nothing."""
     yield three
+    gc.collect()  # an error's traceback holds futures
     living = [server for server in three.servers if server.process.poll() is None]
     wait_until(lambda: not any(server.list()["arrays"] for server in living), 20)
     wait_until(lambda: not any(memory_used(living)), 20)
 
 
 def counts(client):
-    return sum(
-        client.run(lambda: cp.current_session().counts).values(),
-        type(cp.current_session().counts)(),
-    )
+    return sum(client.run(lambda: cp.current_session().counts).values(), Counter())
 
 
 def make_array():
@@ -144,14 +145,14 @@ def test_an_array_that_no_one_server_could_hold(emptied, wanted):
     client, x = emptied.client, make_array()
     parts = []
     for name in range(3):
-        with dask.annotate(workers=[name]):
-            parts.append(client.persist(x.blocks[25 * name : 25 * name + 25], workers=[name]))
+        parts.append(client.persist(x.blocks[25 * name : 25 * name + 25], workers=[name]))
     x = da.concatenate(parts)
     wait(parts)
     assert memory_used(emptied.servers) == [200 * MIB] * 3
     assert sum(client.nbytes(summary=False)[each.key] for each in futures_of(x)) == 600 * MIB
     before = counts(client)
     check(dask.compute(x.mean(), x.std(), x.T @ x), wanted)
+    print(counts(client) - before)
     assert (counts(client) - before)["bytes_downloaded"] < 60 * MIB
 
 
@@ -196,6 +197,9 @@ def test_pairing_a_running_cluster(server):
             arrayd.dask.pair(client, {"other": server.url})
         arrayd.dask.pair(client, {0: server.url})
         assert client.submit(lambda: cp.current_session().url).result() == server.url
-    with LocalCluster(processes=False, **options) as local, Client(local) as client:
+    with (
+        LocalCluster(processes=False, protocol="tcp://", **options) as local,
+        Client(local) as client,
+    ):
         with pytest.raises(ValueError, match="process of its own"):
             arrayd.dask.pair(client, {0: server.url})

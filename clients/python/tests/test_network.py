@@ -112,7 +112,8 @@ def test_an_unreachable_server_says_how_to_start_one(python, session):
         ("https://node/arrayd/", "https://node/arrayd"),
     ],
 )
-def test_an_address_is_read_without_being_tried(given, meant):
+def test_an_address_is_read_without_being_tried(monkeypatch, given, meant):
+    monkeypatch.delenv("ARRAYD_URL")
     assert cp.Session(given).url == meant
 
 

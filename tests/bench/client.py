@@ -1,0 +1,173 @@
+"""Times the same Python under the client and under CuPy, and the client's import and transfers.
+
+    PYTHONPATH=clients/python python3 tests/bench/client.py [--arrayd build/test/arrayd]
+
+Each result is compared with the peer's in float64 before it is timed. With --device cpu, the
+peer is NumPy, the arrays are smaller, and the speed is not judged.
+"""
+
+import importlib
+import statistics
+import subprocess
+import sys
+import time
+from types import SimpleNamespace
+
+import numpy as np
+from generator import Server, Verdicts, parse_options
+
+import arrayd
+
+SECONDS = 0.3
+
+
+def mse(xp, a):
+    return xp.mean((a.x - a.y) ** 2)
+
+
+def gelu(xp, a):
+    x = a.x
+    return 0.5 * x * (1 + xp.tanh(0.7978845608 * (x + 0.044715 * x * x * x)))
+
+
+def softmax(xp, a):
+    w = xp.exp(a.r - xp.max(a.r, axis=1, keepdims=True))
+    return w / xp.sum(w, axis=1, keepdims=True)
+
+
+def zscore(xp, a):
+    return (a.r - xp.mean(a.r, axis=1, keepdims=True)) / xp.std(a.r, axis=1, keepdims=True)
+
+
+def stencil(xp, a):
+    m = a.m
+    return 0.25 * (m[:-2, 1:-1] + m[2:, 1:-1] + m[1:-1, :-2] + m[1:-1, 2:])
+
+
+def monte_carlo(xp, a):
+    z = a.randn(a.x.size, dtype="float32")
+    return xp.mean(xp.maximum(100 * xp.exp(0.03 + 0.2 * z) - 105, 0))
+
+
+def pair_potential(xp, a):
+    d = a.p[:, None, :] - a.p[None, :, :]
+    return xp.sum(1 / xp.sqrt(xp.sum(d * d, axis=2) + 0.01), axis=1)
+
+
+def nearest(xp, a):
+    return xp.argmin(xp.sum((a.e - a.q) ** 2, axis=1))
+
+
+PROGRAMS = [mse, gelu, softmax, zscore, stencil, monte_carlo, pair_potential, nearest]
+
+
+def make_shapes(side):
+    size = side * side
+    shapes = {"x": (size,), "y": (size,), "m": (side, side), "r": (size // 4096, 4096)}
+    return shapes | {"p": (side, 3), "e": (size // 256, 256), "q": (256,)}
+
+
+def time_ms(program, xp, arrays):
+    """The median until a scalar is on the host, or an array is complete on the device."""
+    samples, end = [], time.perf_counter() + SECONDS
+    while len(samples) < 8 or time.perf_counter() < end:
+        began = time.perf_counter()
+        result = program(xp, arrays)
+        if result.ndim == 0:
+            result.item()
+        elif xp is not np:
+            xp.cuda.runtime.deviceSynchronize()
+        del result
+        samples.append(time.perf_counter() - began)
+    return 1000 * statistics.median(samples[3:])
+
+
+def check(program, peer, ours, theirs):
+    def widened(name):
+        return lambda _: getattr(theirs, name).astype("float64")
+
+    def same_normals(*args, **kwargs):
+        arrayd.random.seed(7)
+        normals = peer.asarray(ours.randn(*args, **kwargs).get()).astype("float64")
+        assert max(abs(normals.mean()), abs((normals**2).mean() - 1)) < 7 / normals.size**0.5
+        return normals
+
+    members = {name: property(widened(name)) for name in vars(theirs)}
+    exact = type("Exact", (), {**members, "randn": staticmethod(same_normals)})()
+    arrayd.random.seed(7)
+    found = peer.asarray(program(arrayd, ours).get())
+    wanted = program(peer, exact)
+    assert found.shape == wanted.shape, program.__name__
+    assert peer.allclose(found, wanted, 1e-5, 1e-6), program.__name__
+
+
+def measure_programs(peer, side):
+    ours = SimpleNamespace(randn=arrayd.random.randn)
+    theirs = SimpleNamespace(
+        randn=np.random.default_rng().standard_normal if peer is np else peer.random.randn
+    )
+    for seed, (name, shape) in enumerate(make_shapes(side).items()):
+        array = arrayd.random.default_rng(seed).standard_normal(shape, dtype="float32")
+        setattr(ours, name, array)
+        setattr(theirs, name, peer.asarray(array.get()))
+    ratios = []
+    for program in PROGRAMS:
+        check(program, peer, ours, theirs)
+        client, other = time_ms(program, arrayd, ours), time_ms(program, peer, theirs)
+        ratios.append(other / client)
+        figures = f"arrayd {client:.3f}, {peer.__name__} {other:.3f}: {ratios[-1]:.1f}x"
+        print(f"{program.__name__}, ms: {figures}", flush=True)
+    return statistics.geometric_mean(ratios)
+
+
+def measure_overheads(side):
+    tiny = arrayd.ones(1000)
+    arrayd.evaluate(tiny)
+    trip = time_ms(lambda xp, a: xp.sum(a), arrayd, tiny)
+    began = time.perf_counter()
+    for _ in range(10_000):
+        tiny * 2.0
+    writing = (time.perf_counter() - began) / 10_000
+    print(f"writing an operation takes {1e6 * writing:.1f} us, and sum(tiny) {1000 * trip:.0f} us")
+    host, rates = np.ones(side * side, "float32"), []
+    for _ in range(3):
+        began = time.perf_counter()
+        array = arrayd.asarray(host)
+        middle = time.perf_counter()
+        array.get(out=host)
+        rates.append(
+            [host.nbytes / 1e9 / t for t in (middle - began, time.perf_counter() - middle)]
+        )
+    up, down = np.median(rates, axis=0)
+    print(f"{host.nbytes >> 20} MiB go up at {up:.1f} GB/s and come down at {down:.1f} GB/s")
+
+
+def import_ms():
+    script = (
+        "import numpy, time; t = time.perf_counter(); import arrayd; print(time.perf_counter() - t)"
+    )
+    runs = [float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(5)]
+    return 1000 * statistics.median(runs)
+
+
+def main():
+    options, verdicts = parse_options(__doc__), Verdicts()
+    on_gpu = options.device.startswith("cuda")
+    peer, side = importlib.import_module("cupy" if on_gpu else "numpy"), 16384 if on_gpu else 1024
+    with Server("--device", options.device, binary=options.arrayd) as server:
+        session = arrayd.connect(f"127.0.0.1:{server.port}")
+        print(f"{server.devices()[0]['model']}, {peer.__name__} {peer.__version__}\n")
+        ratio = measure_programs(peer, side)
+        measure_overheads(side)
+        session.close()
+    text = f"the programs are {ratio:.2f}x as fast as under {peer.__name__} in geometric mean"
+    verdicts.add(f"{text} (at least 6)", ratio >= 6) if on_gpu else print(text)
+    milliseconds = import_ms()
+    verdicts.add(
+        f"importing takes {milliseconds:.1f} ms beyond NumPy (under 50)", milliseconds < 50
+    )
+    sys.exit(verdicts.missed > 0)
+
+
+if __name__ == "__main__":
+    main()
