@@ -23,6 +23,7 @@ from . import (
     testing as testing,
 )
 from ._creation import (
+    apply_along_axis as apply_along_axis,
     array as array,
     asarray as asarray,
     ascontiguousarray as ascontiguousarray,
@@ -30,7 +31,13 @@ from ._creation import (
     astype as astype,
     evaluate as evaluate,
     from_dlpack as from_dlpack,
+    frombuffer as frombuffer,
+    fromfile as fromfile,
+    fromfunction as fromfunction,
+    fromiter as fromiter,
+    genfromtxt as genfromtxt,
     load as load,
+    loadtxt as loadtxt,
     save as save,
 )
 from ._dtypes import (

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import operator
 import warnings
 from collections.abc import Iterator
 from types import ModuleType, SimpleNamespace
@@ -67,8 +66,13 @@ class ndarray(Operators):
     def _operate_in_place(self, name: str, other: Any) -> Any:
         return _calls.operate_in_place(name, self, other)
 
-    shape = property(operator.attrgetter("_shape"))
-    dtype = property(operator.attrgetter("_dtype"))
+    @property
+    def shape(self) -> Shape:
+        return self._shape
+
+    @property
+    def dtype(self) -> DType:
+        return self._dtype
 
     @property
     def ndim(self) -> int:
@@ -263,7 +267,7 @@ class ndarray(Operators):
         return format(str(self) if self._shape else self.get(), specification)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _creation.asarray, (self.get(),)
+        return _creation.restore, (self.get(),)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Host:
         raise TypeError(

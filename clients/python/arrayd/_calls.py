@@ -119,7 +119,8 @@ def call(name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     if kwargs:
         kwargs = _tidy(kwargs)
         device = kwargs.pop("device", None)
-        if row.elementwise and isinstance(kwargs.get("out"), ndarray):
+        plain = row.elementwise and kwargs.keys().isdisjoint(("where", "casting"))
+        if plain and isinstance(kwargs.get("out"), ndarray):
             return _into(row, kwargs.pop("out"), call(name, args, kwargs))
     if device is None and (result := _by_rule(row, args, kwargs)) is not None:
         return result

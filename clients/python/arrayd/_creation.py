@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -23,11 +24,20 @@ def _from_host(value: Any, dtype: Any, device: int) -> ndarray:
     node = Node(None, device, check_dtype(host.dtype if dtype is None else dtype), host.shape)
     if host.ndim > MAX_AXES:
         raise ValueError(f"an array has at most {MAX_AXES} axes, not {host.ndim}")
+    node.session = session = _session.current()
+    session.device_name(device)
     if node.nbytes <= SMALL_BYTES:
         node.host = host.astype(node.dtype, order="C")
     else:
-        node.session = _session.current()
-        node.handle = _transfer.upload(node.session, host, node.dtype, device)
+        node.handle = _transfer.upload(session, host, node.dtype, device)
+    return wrap(node)
+
+
+def restore(host: Host) -> ndarray:
+    """Takes over an unpickled array. It is uploaded when first used, since the process that
+    unpickles may only pass it on, and have no server."""
+    node = Node(None, current_index(), check_dtype(host.dtype), host.shape)
+    node.host = np.asarray(host, node.dtype, "C")
     return wrap(node)
 
 
@@ -94,6 +104,40 @@ def from_dlpack(x: Any, /, *, device: Any = None, copy: bool | None = None) -> n
 def evaluate(*arrays: ndarray) -> None:
     """Computes the arrays now, in one request, and keeps them on the server."""
     _program.compute([each._cell.read() for each in arrays])
+
+
+def fromfunction(function: Any, shape: Any, *, dtype: Any = float, **kwargs: Any) -> Any:
+    """Calls a Python function on the arrays of indices."""
+    return function(*_calls.call("indices", (shape, dtype), {}), **kwargs)
+
+
+def apply_along_axis(func1d: Any, axis: int, arr: Any, *args: Any, **kwargs: Any) -> ndarray:
+    """Calls a Python function on each line of an array, and joins the results on the server."""
+    whole = asarray(arr)
+    axis = np.lib.array_utils.normalize_axis_index(axis, whole.ndim)
+    lines = _calls.call("moveaxis", (whole, axis, -1), {})
+    others = lines.shape[:-1]
+    if 0 in others:
+        raise ValueError("Cannot apply_along_axis when any iteration dimensions are 0")
+    parts = [asarray(func1d(lines[place], *args, **kwargs)) for place in np.ndindex(others)]
+    joined = asarray(parts, parts[0].dtype).reshape(others + parts[0].shape)
+    added = range(parts[0].ndim)
+    places = [len(others) + i for i in added], [axis + i for i in added]
+    result: ndarray = _calls.call("moveaxis", (joined, *places), {})
+    return result
+
+
+def _uploading(name: str) -> Callable[..., ndarray]:
+    def read(*args: Any, **kwargs: Any) -> ndarray:
+        return asarray(getattr(np, name)(*args, **kwargs))
+
+    read.__name__ = read.__qualname__ = name
+    read.__doc__ = f"Uploads what numpy.{name} reads on this machine."
+    return read
+
+
+frombuffer, fromfile, fromiter = map(_uploading, ("frombuffer", "fromfile", "fromiter"))
+genfromtxt, loadtxt = map(_uploading, ("genfromtxt", "loadtxt"))
 
 
 def save(file: str | os.PathLike[str], arr: Any) -> None:

@@ -88,7 +88,7 @@ class Subscripted(Function):
 
 def _is_offered(name: str, row: Row) -> bool:
     """Python's own are left out, and so are the short names that programs have for np.random's."""
-    return "python" not in row.traits and not (row.draws and "." not in name)
+    return not row.is_pythons and not (row.draws and "." not in name)
 
 
 def names_under(prefix: str) -> list[str]:

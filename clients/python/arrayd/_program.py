@@ -47,12 +47,16 @@ class Program:
 
     def _add_input(self, node: Node) -> None:
         self.names[node] = name = f"a{len(self.names)}"
+        host = node.host
+        if host is not None and node.nbytes > SMALL_BYTES:  # as it was unpickled
+            node.handle = _transfer.upload(self.session, host, node.dtype, node.device)
+            node.session, node.host = self.session, None
         if (handle := node.handle) and node.session is self.session:
             self._handles.append(handle)
             self._inputs[name] = {"ref": handle.id}
         else:
-            assert node.host is not None
-            self._inputs[name] = _transfer.encode(node.host)
+            assert host is not None
+            self._inputs[name] = _transfer.encode(host)
 
     def worth_keeping(self, flushing: bool = False) -> list[Node]:
         """What is used outside this program too, and should not be worked out again.
@@ -142,8 +146,8 @@ def fetch(node: Node, out: Host | None = None) -> Host:
         compute([node], node if small else None)
     if out is None:
         out = np.empty(node.shape, node.dtype)
-    if node.host is not None:
-        out[...] = node.host
+    if (host := node.host) is not None:
+        out[...] = host
     elif node.nbytes:
         assert node.session and node.handle
         _transfer.download(node.session, node.handle, out)

@@ -13,6 +13,7 @@ import numpy as np
 from . import _calls, _session
 from ._array import ndarray
 from ._device import Device, as_index
+from ._graph import SMALL_BYTES
 from ._layout import MAX_AXES
 from ._transfer import DTYPES, DType
 
@@ -71,7 +72,7 @@ def export(array: ndarray, max_version: Any, device: Any, copy: bool | None) -> 
 def token(array: ndarray) -> object:
     """Equal for the same value, without a download."""
     known = array._known()
-    if known is not None or not array.size:
+    if (known is not None and known.nbytes <= SMALL_BYTES) or not array.size:
         return "arrayd", array.dtype.name, array.shape, b"" if known is None else known.tobytes()
     return "arrayd", _PROCESS, os.getpid(), array._cell.read().serial, tuple(array._region())
 

@@ -69,7 +69,7 @@ def _elementwise(row: Row, kinds: tuple[DType | str, ...]) -> tuple[DType, range
     integers = _RANGES.get(common, _ANY_INTEGER)
     if row.name == "power" and common.kind == "i":
         integers = range(integers.stop)
-    return DTYPES[dtype], integers
+    return (DTYPES[dtype], integers) if dtype in DTYPES else None
 
 
 def elementwise(row: Row, operands: Sequence[Any]) -> tuple[DType, Shape] | None:

@@ -16,6 +16,7 @@ class Row:
         self.dtype_rule: str = row["dtype_rule"]
         self.elementwise: bool = row["elementwise"]
         self.traits = frozenset(row.get("traits", ()))
+        self.is_pythons = "python" in self.traits or row["family"] == "Python's own"
         self.prompt = row["family"] in _PROMPT_FAMILIES
         leading = self.parameters.partition("*")[0].split(", ")
         self.positional = [item.partition("=")[0] for item in leading if item not in ("", "/")]

@@ -27,7 +27,7 @@ from distributed.protocol.serialize import dask_deserialize, dask_serialize
 
 from . import _calls, _session, _sizeof, random
 from ._array import ndarray, wrap
-from ._creation import asarray, asnumpy
+from ._creation import asarray, asnumpy, restore
 from ._errors import UnreachableError
 from ._graph import Cell, Node
 from ._transfer import check_dtype
@@ -89,7 +89,7 @@ def _identify() -> tuple[int, int]:
 
 
 class _Failed(Cell):
-    """Of a chunk that could not be moved. An error within a transfer would stall the cluster, so
+    """Of a chunk that could not be read. An error within a transfer would stall the cluster, so
     the task that reads the chunk raises it."""
 
     __slots__ = ("error",)
@@ -117,10 +117,11 @@ def _serialize(array: ndarray) -> tuple[dict[str, Any], list[Any]]:
 def _deserialize(header: dict[str, Any], frames: list[Any]) -> ndarray:
     if header["failed"]:
         return _fail(header, pickle.loads(frames[0]))
+    host = np.frombuffer(frames[0], header["dtype"]).reshape(header["shape"])
     try:
-        return asarray(np.frombuffer(frames[0], header["dtype"]).reshape(header["shape"]))
-    except Exception as error:
-        return _fail(header, error.with_traceback(None))
+        return asarray(host)
+    except Exception:  # it waits here, and the task that reads it tries again
+        return restore(host)
 
 
 def _creator(name: str, keyword: str = "meta") -> Any:

@@ -1,6 +1,5 @@
 """dask.array with the client's chunks, in one process and on a cluster."""
 
-import gc
 from collections import Counter
 
 import cluster
@@ -84,7 +83,6 @@ def memory_used(servers):
 def emptied(three):
     """The cluster, whose living servers must end with nothing."""
     yield three
-    gc.collect()  # an error's traceback holds futures
     living = [server for server in three.servers if server.process.poll() is None]
     wait_until(lambda: not any(server.list()["arrays"] for server in living), 20)
     wait_until(lambda: not any(memory_used(living)), 20)
@@ -137,8 +135,8 @@ def test_a_chunk_that_cannot_move_fails_its_reader(emptied):
     bad = client.submit(lambda: cp.ones(9)[cp.arange(900)], workers=[0])
     wait(large)
     for source, error in ((large[0], MemoryError), (bad, IndexError)):
-        with pytest.raises(error):
-            client.submit(lambda x: float(x.max()), source, workers=[1]).result()
+        reader = client.submit(lambda x: float(x.max()), source, workers=[1])
+        assert isinstance(reader.exception(), error)
 
 
 def test_an_array_that_no_one_server_could_hold(emptied, wanted):
@@ -152,7 +150,6 @@ def test_an_array_that_no_one_server_could_hold(emptied, wanted):
     assert sum(client.nbytes(summary=False)[each.key] for each in futures_of(x)) == 600 * MIB
     before = counts(client)
     check(dask.compute(x.mean(), x.std(), x.T @ x), wanted)
-    print(counts(client) - before)
     assert (counts(client) - before)["bytes_downloaded"] < 60 * MIB
 
 
@@ -200,6 +197,6 @@ def test_pairing_a_running_cluster(server):
     with (
         LocalCluster(processes=False, protocol="tcp://", **options) as local,
         Client(local) as client,
+        pytest.raises(ValueError, match="process of its own"),
     ):
-        with pytest.raises(ValueError, match="process of its own"):
-            arrayd.dask.pair(client, {0: server.url})
+        arrayd.dask.pair(client, {0: server.url})

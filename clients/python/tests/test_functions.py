@@ -36,6 +36,8 @@ big[np.arange(30) % 2 == 0], big[:, list(range(99))], big[v[0] : v[4]], big[v[0]
 str(big), repr(big), repr(big.astype('f4').ravel()), repr(x), str(x.sum()), f'{x.mean():.2f}'
 np.sin(x), np.add.reduce(x), np.mean(x, axis=0), np.concatenate([x, x]), np.linalg.norm(x)
 np.fft.fft(x), np.ones(2, like=x), np.asarray([1], like=x), np.clip(x, 1, 2), np.result_type(x)
+xp.fromfunction(lambda i, j: i * j, (2, 3)), xp.frombuffer(b'ab', 'u1'), xp.loadtxt(['1 2', '3 4'])
+xp.apply_along_axis(lambda line: xp.outer(line, v), 0, x), xp.apply_along_axis(xp.sum, 1, x)
 xp.may_share_memory(x, x[1]), xp.may_share_memory(x[0], x[1]), xp.may_share_memory(x, +x)
 """
 ERRORS = """
@@ -136,7 +138,8 @@ def test_every_row_is_offered_with_its_signature_and_help(server):
     modules |= {name: getattr(cp.scipy, name) for name in ("special", "ndimage", "signal")}
     for row in server.get("/v1/ops")["ops"]:
         prefix, _, name = row["name"].rpartition(".")
-        if prefix in modules and not {"python", "attribute"} & {*row["traits"]}:
+        hidden = {"python", "attribute"} & {*row["traits"]} or row["family"] == "Python's own"
+        if prefix in modules and not hidden:
             short = not prefix and "seed=" in row["parameters"]
             function = getattr(cp.random if short else modules[prefix], name)
             if isinstance(function, cp._functions.Function):
