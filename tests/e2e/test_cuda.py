@@ -165,6 +165,20 @@ def test_nvrtc_compiles_every_function(full_speed, architecture, dtype):
         assert server.stats(f"{total}, {extremes}")["compiled"] >= 3
 
 
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_nvrtc_compiles_the_special_functions_and_the_samplers(full_speed, architecture):
+    special = [
+        f"special.{name}(x)" for name in ("erf", "erfc", "erfinv", "erfcinv", "gamma", "gammaln")
+    ]
+    samplers = ["randint(9, size=8)", "gamma(2, size=8)", "poisson(3, 8)", "binomial(9, 0.5, 8)"]
+    samplers += [
+        f"{name}(8, dtype='{dtype}')" for name in ("rand", "randn") for dtype in ("f4", "f8")
+    ]
+    program = f"x = arange(8.); {' + '.join(special)}, random.{' + random.'.join(samplers)}"
+    with start_for(architecture, launch_status=0) as server:
+        assert server.stats(program)["compiled"] >= 2
+
+
 @pytest.mark.parametrize("tool", ["memcheck", "racecheck", "initcheck", "synccheck"])
 def test_compute_sanitizer_is_clean(gpu, flags, tool):
     if not shutil.which("compute-sanitizer"):

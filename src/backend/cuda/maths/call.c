@@ -44,7 +44,14 @@ void *gpu_call_open(GpuCall *on, const Library *library, size_t bytes) {
     return NULL;
 }
 
+// A library's status hides the error of a kernel, which may be one that only a restart cures.
+static bool check_device(GpuCall *on) {
+    return gpu_check(on->gpu, cudaStreamSynchronize(on->lane->stream), "run a kernel", on->error);
+}
+
 bool gpu_call_check(GpuCall *on, const char *library, int status, bool is_out_of_memory) {
+    if (status != 0 && !check_device(on))
+        return false;
     if (is_out_of_memory)
         return FAIL(on->error, ERROR_MEMORY,
                     "out of memory on %s: %s found no room for its own state; delete stored arrays "
@@ -55,6 +62,8 @@ bool gpu_call_check(GpuCall *on, const char *library, int status, bool is_out_of
 }
 
 bool gpu_call_started(GpuCall *on, const char *library, int status) {
+    if (status != 0 && !check_device(on))
+        return false;
     return status == 0 ||
            FAIL(on->error, ERROR_UNAVAILABLE,
                 "%s: %s cannot start (status %d); the GPU may be full, or the library too new for "
