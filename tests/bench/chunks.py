@@ -12,11 +12,10 @@ import time
 from generator import ROOT
 
 sys.path.insert(0, str(ROOT / "clients/python/tests"))
-import cluster
-from distributed import wait
-
 import arrayd
 import arrayd.dask
+import cluster
+from distributed import wait
 
 CHUNK_BYTES = 128 << 20
 TASKS = 1000

@@ -13,10 +13,9 @@ import sys
 import time
 from types import SimpleNamespace
 
+import arrayd
 import numpy as np
 from generator import Server, Verdicts, parse_options
-
-import arrayd
 
 SECONDS = 0.3
 

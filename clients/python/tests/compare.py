@@ -1,9 +1,12 @@
 """Runs the same Python under NumPy and under the client."""
 
 import ast
+import doctest
+import re
 
 import numpy as np
 import pytest
+from harness import ROOT
 
 import arrayd as cp
 
@@ -49,3 +52,13 @@ def check_error(script):
     classes = [kind for kind in wanted.type.__mro__ if not kind.__module__.startswith("numpy._")]
     with pytest.raises(classes[0]):
         run(script, cp)
+
+
+def run_examples(page, replacements=()):
+    text = "\n".join(re.findall("```pycon\n(.*?)```", (ROOT / page).read_text(), re.DOTALL))
+    for old, new in replacements:
+        text = text.replace(old, new)
+    outcome = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
+    )
+    assert outcome.attempted > 0 and outcome.failed == 0

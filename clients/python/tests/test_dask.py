@@ -7,6 +7,7 @@ import dask
 import dask.array as da
 import numpy as np
 import pytest
+from compare import run_examples
 from dask.sizeof import sizeof
 from distributed import Client, LocalCluster, futures_of, wait
 from harness import wait_until
@@ -114,6 +115,17 @@ def wanted(shared_session):
 def check(results, wanted):
     for found, right in zip(results, wanted, strict=True):
         np.testing.assert_allclose(found.get(), right, 1e-10)
+
+
+def test_the_manuals_examples_run(emptied, server):
+    addresses = {
+        "tcp://scheduler:8786": emptied.client.scheduler.address,
+        "http://node0:7470": server.url,
+    }
+    with dask.config.set(
+        {"array.backend": "numpy", "scheduler": dask.config.get("scheduler", None)}
+    ):
+        run_examples("docs/dask.md", addresses.items())
 
 
 def test_a_chunk_moves_whole(emptied):

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from compare import run_examples
 from harness import Server, wait_until
 
 import arrayd as cp
@@ -27,6 +28,10 @@ def test_a_cupy_script_runs_and_leaves_nothing(python, server, held):
     wanted = ["[1 2 3 4 5] 15", "(1000, 1000) True", f"{version} True (1000, 1000)"]
     assert python(FIRST_LINES).splitlines() == wanted
     assert held() == 0
+
+
+def test_the_manuals_examples_run():
+    run_examples("docs/python.md")
 
 
 def test_importing_needs_only_numpy_and_no_server(python):
