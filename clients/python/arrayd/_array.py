@@ -201,7 +201,9 @@ class ndarray(Operators):
         if self._layout and base.nbytes <= SMALL_BYTES and base.host is None:
             _program.fetch(base)
         direct = out is None or (out.flags.c_contiguous and out.flags.writeable)
-        host = _program.fetch(self.copy()._cell.read(), out if direct else None)
+        host = _program.fetch(
+            self.copy()._cell.read() if self._layout else base, out if direct else None
+        )
         if out is None:
             return np.asarray(host, order=order)
         if not direct:

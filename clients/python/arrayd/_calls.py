@@ -13,15 +13,18 @@ from ._device import as_index, current_index
 from ._graph import Cost, Node
 from ._lens import look_through
 from ._outline import Task
+from ._program import flush
 from ._session import Session
 from ._table import Row
-from ._text import Writer
-from ._transfer import NAMES
+from ._text import Writer, number
+from ._transfer import NAMES, DType, Shape
 
 _NO_VALUE = getattr(np, "_NoValue", None)
 # What NumPy's callers pass by habit, where it asks for nothing.
 _IDLE = {"subok": (True, False), "where": (True,), "out": (None,), "like": (None,)}
 _NUMBERS = (float, int, bool, complex)
+_SCALARS = (np.number, np.bool)
+_OPERANDS = (*_NUMBERS, *_SCALARS, np.ndarray, list, tuple)
 
 
 def find_session(arrays: Sequence[Any]) -> Session:
@@ -64,28 +67,53 @@ def find_row(session: Session, name: str) -> Row:
         raise AttributeError(f"the server at {session.url} has no function {name}") from None
 
 
-def _by_rule(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> ndarray | None:
-    found, cost = None, Cost.FUSES
-    if row.elementwise:
-        if kwargs or len(args) != row.required or "view" in row.traits:
+def _elementwise(session: Session, row: Row, args: Sequence[Any]) -> ndarray | None:
+    """Most operations come here, so it goes through its arguments once."""
+    kinds: list[DType | str] = []
+    inputs: list[Node] = []
+    words, integers = [], []
+    shape: Shape = ()
+    for arg in args:
+        if isinstance(arg, ndarray):
+            kinds.append(arg._dtype)
+            shape = _rules.broadcast(shape, arg._shape) if shape else arg._shape
+            words.append(arg._text(f"{{{len(inputs)}}}"))
+            inputs.append(arg._cell.read())
+        elif type(arg) in _NUMBERS:
+            kinds.append(type(arg).__name__)
+            words.append(number(arg))
+            integers += [arg] * (type(arg) is int)
+        elif isinstance(arg, _SCALARS):
+            kinds.append(arg.dtype)
+            words.append(Writer().value(arg))
+        else:
             return None
-        for arg in args:
-            if type(arg) not in _NUMBERS and not isinstance(arg, ndarray | np.number | np.bool):
-                return None
-        found = _rules.elementwise(row, args)
-    elif "reduction" in row.traits and args and isinstance(args[0], ndarray):
-        named = dict(zip(row.positional[1:], args[1:], strict=False), **kwargs)
-        if len(named) < len(args) - 1 + len(kwargs):
-            return None
-        if "dtype" in row.positional and named.get("dtype", 0) is None:
-            del named["dtype"]
-        if named.keys() <= {"axis", "keepdims"} and "axis=None" in row.parameters:
-            found = _rules.reduction(row, args[0].dtype, args[0].shape, **named)
-            cost = Cost.REDUCES
-    if found is None:
+    found = _rules.elementwise(row, tuple(kinds))
+    if found is None or (integers and not all(each in found[1] for each in integers)):
         return None
-    writer = Writer()
-    return derive(f"np.{row.name}({writer.arguments(args, kwargs)})", writer.arrays, *found, cost)
+    node = Node(session, inputs[0].device if inputs else current_index(), found[0], shape)
+    return wrap(flush(node.define(f"np.{row.name}({', '.join(words)})", tuple(inputs), Cost.FUSES)))
+
+
+def _reduction(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> ndarray | None:
+    named = dict(zip(row.positional[1:], args[1:], strict=False), **kwargs)
+    if len(named) != len(args) - 1 + len(kwargs) or not isinstance(args[0], ndarray):
+        return None
+    if named.get("dtype", 0) is None and "dtype" in row.positional:
+        del named["dtype"]
+    if not named.keys() <= {"axis", "keepdims"}:
+        return None
+    found = _rules.reduction(row, args[0]._dtype, args[0]._shape, **named)
+    words = "".join([f", {name}={value}" for name, value in named.items()]) if found else ""
+    return found and derive(f"np.{row.name}({{0}}{words})", args[:1], *found, Cost.REDUCES)
+
+
+def _by_rule(
+    session: Session, row: Row, args: Sequence[Any], kwargs: dict[str, Any]
+) -> ndarray | None:
+    if row.elementwise and not kwargs and len(args) == row.required and "view" not in row.traits:
+        return _elementwise(session, row, args)
+    return _reduction(row, args, kwargs) if row.reduces else None
 
 
 def _into(row: Row, out: ndarray, result: ndarray) -> ndarray:
@@ -114,7 +142,8 @@ def _tidy(kwargs: dict[str, Any]) -> dict[str, Any]:
 
 
 def call(name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
-    row = find_row(find_session(args), name)
+    session = find_session(args)
+    row = find_row(session, name)
     device = None
     if kwargs:
         kwargs = _tidy(kwargs)
@@ -122,7 +151,7 @@ def call(name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         plain = row.elementwise and kwargs.keys().isdisjoint(("where", "casting"))
         if plain and isinstance(kwargs.get("out"), ndarray):
             return _into(row, kwargs.pop("out"), call(name, args, kwargs))
-    if device is None and (result := _by_rule(row, args, kwargs)) is not None:
+    if device is None and (result := _by_rule(session, row, args, kwargs)) is not None:
         return result
     if args and isinstance(first := args[0], ndarray):
         if row.name.endswith("_like"):  # which must not make the server compute its model
@@ -131,7 +160,7 @@ def call(name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
             rest = Writer()
             text = f"np.{row.name}({text}, {rest.arguments(args[1:], kwargs)})"
             task = make_task(text, rest.arrays, device)
-            return _outline.lazily(task._replace(session=find_session(args)), Cost.FUSES)
+            return _outline.lazily(task._replace(session=session), Cost.FUSES)
         if "view" in row.traits and (seen := look_through(row, args, kwargs)) is not None:
             return seen
     return by_outline(row, args, kwargs, device)
@@ -161,8 +190,7 @@ def by_outline(row: Row, args: Sequence[Any], kwargs: dict[str, Any], device: An
 def operate(name: str, *operands: Any) -> Any:
     """A function as an operator, which leaves other libraries' arrays to them."""
     for operand in operands:
-        known = isinstance(operand, ndarray | int | float | complex | np.number | np.bool)
-        if not known and not isinstance(operand, np.ndarray | list | tuple):
+        if not isinstance(operand, ndarray) and not isinstance(operand, _OPERANDS):
             return NotImplemented
     return call(name, operands, {})
 

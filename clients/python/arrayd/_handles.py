@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections import deque
+from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
@@ -79,19 +80,31 @@ class Keeper:
         if util := sys.modules.get("multiprocessing.util"):
             util.Finalize(None, self.close, exitpriority=0)
 
-    def make_room(self) -> None:
-        if self._dropped_bytes >= _URGENT_BYTES or self._releasing.locked():
-            self.release()
+    def take_urgent(self) -> list[str]:
+        """The ids to free ahead of a request that allocates."""
         if self._inherited:
             self.watch()
+        if self._dropped_bytes < _URGENT_BYTES or len(self._dropped) > _BATCH:
+            return []
+        with self._releasing:
+            self._dropped_bytes = 0
+            return self._take()
+
+    def give_back(self, ids: Sequence[str]) -> None:
+        self._dropped.extend(ids)
+        self._bell.put(None)
+
+    def _take(self) -> list[str]:
+        ids = [self._dropped.popleft() for _ in range(min(len(self._dropped), _BATCH))]
+        self._session.counts["releases"] += bool(ids)
+        return ids
 
     def release(self) -> None:
         """Frees what has been dropped, and returns when the server has done so."""
         with self._releasing:
             self._dropped_bytes = 0
-            while count := min(len(self._dropped), _BATCH):
-                self._session.counts["releases"] += 1
-                self._tell("/v1/release", [self._dropped.popleft() for _ in range(count)])
+            while self._dropped:
+                self._tell("/v1/release", self._take())
 
     def close(self) -> None:
         self._session.on_loss = None

@@ -28,6 +28,17 @@ class Upload(NamedTuple):
     pieces: Callable[[], Iterable[memoryview]]  # called anew for each attempt
 
 
+class Request(NamedTuple):
+    head: str  # all but the length
+    body: bytes | Upload
+
+    def opening(self) -> bytes:
+        """All of it, but for an upload's pieces."""
+        body = self.body
+        length, data = (len(body), body) if isinstance(body, bytes) else (body.length, b"")
+        return f"{self.head}Content-Length: {length}\r\n\r\n".encode() + data
+
+
 class Connection:
     """Every failure is an OSError, after which the connection must be closed."""
 
@@ -48,29 +59,39 @@ class Connection:
         self._socket.close()
 
     def exchange(
-        self, head: bytes, body: bytes | Upload, into: memoryview | None, timeout: float | None
+        self,
+        request: Request,
+        into: memoryview | None,
+        timeout: float | None,
+        ahead: Request | None,
     ) -> tuple[int, bytes]:
-        """The reply's status and body. With `into`, the body of a success goes there instead."""
+        """The reply's status and body. With `into`, the body of a success goes there instead.
+
+        The server carries out `ahead` first. Its reply is not waited for, and is passed over.
+        """
         if timeout != self._timeout:
             self._socket.settimeout(timeout)
             self._timeout = timeout
-        if isinstance(body, bytes):
-            self._socket.sendall(b"%bContent-Length: %d\r\n\r\n%b" % (head, len(body), body))
+        sent = (ahead.opening() if ahead else b"") + request.opening()
+        if isinstance(request.body, bytes):
+            self._socket.sendall(sent)
         else:
-            self._upload(head, body)
+            self._upload(sent, request.body)
         try:
+            if ahead:
+                self._read_body(*self._read_head()[1:])
             status, length, chunked = self._read_head()
             if into is None or status != 200:
-                return status, b"".join(map(self._read, self._lengths(length, chunked)))
+                return status, self._read_body(length, chunked)
             self._download(self._lengths(length, chunked), into)
         except ValueError as error:
             raise ConnectionError("the reply is not HTTP") from error
         return status, b""
 
-    def _upload(self, head: bytes, body: Upload) -> None:
+    def _upload(self, opening: bytes, body: Upload) -> None:
         with closing(Progress("uploading", body.length)) as progress:
             try:
-                self._socket.sendall(b"%bContent-Length: %d\r\n\r\n" % (head, body.length))
+                self._socket.sendall(opening)
                 for piece in body.pieces():
                     self._socket.sendall(piece)
                     progress.advance(len(piece))
@@ -119,6 +140,9 @@ class Connection:
         if len(data) < count:
             raise ConnectionError("the reply was cut short")
         return data
+
+    def _read_body(self, length: int | None, chunked: bool) -> bytes:
+        return b"".join(map(self._read, self._lengths(length, chunked)))
 
     def _download(self, lengths: Iterable[int], into: memoryview) -> None:
         done = 0

@@ -13,9 +13,11 @@ from ._graph import Cost
 from ._text import Writer, holds_arrays, number
 from ._transfer import NAMES
 
+_BASIC = {int, slice, type(None), type(...)}
+
 
 def _read_item(item: Any) -> Any:
-    if type(item) is int or item is None or item is ... or isinstance(item, slice | ndarray):
+    if type(item) in _BASIC or isinstance(item, ndarray):
         return item
     if holds_arrays(item):
         return _creation.asarray(item)
@@ -33,8 +35,10 @@ def _read_item(item: Any) -> Any:
 
 def _read_key(key: Any) -> tuple[tuple[Any, ...], bool]:
     """Its items, and whether they give a view."""
-    items = tuple(map(_read_item, key)) if isinstance(key, tuple) else (_read_item(key),)
-    return items, not any([isinstance(item, ndarray | np.ndarray) for item in items])
+    items = key if isinstance(key, tuple) else (key,)
+    if not _BASIC.issuperset(map(type, items)):
+        items = tuple(map(_read_item, items))
+    return items, _BASIC.issuperset(map(type, items))
 
 
 def _write_key(writer: Writer, array: ndarray, items: tuple[Any, ...]) -> tuple[str, bool]:

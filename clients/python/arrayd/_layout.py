@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import operator
 from typing import Any, NamedTuple
 
@@ -20,8 +21,10 @@ class Layout(NamedTuple):
 
     def is_contiguous(self) -> bool:
         wanted = contiguous(self.shape).strides
+        if self.strides == wanted or 0 in self.shape:
+            return True
         pairs = zip(self.shape, self.strides, wanted, strict=True)
-        return 0 in self.shape or all(n == 1 or given == step for n, given, step in pairs)
+        return all(n == 1 or given == step for n, given, step in pairs)
 
     def reach(self) -> tuple[int, int]:
         """The first element that it touches, and the one after its last."""
@@ -30,6 +33,7 @@ class Layout(NamedTuple):
         return first, first + (0 if 0 in self.shape else sum(map(abs, spans)) + 1)
 
 
+@functools.lru_cache(maxsize=1024)
 def contiguous(shape: Shape) -> Layout:
     strides, step = [], 1
     for extent in reversed(shape):

@@ -90,9 +90,7 @@ class Program:
             fields["timeout_ms"] = max(round(session.timeout_s * 1000), 1)
         session.counts["programs"] += 1
         try:
-            reply = _transfer.with_room(
-                session, lambda: session.request("POST", "/v1/eval", fields, repeatable=repeatable)
-            )
+            reply = _transfer.allocate(session, "/v1/eval", fields, repeatable)
         except KeyError as error:
             raise _transfer.report_loss(session, error) from None
         for node in self._steps:

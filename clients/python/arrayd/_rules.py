@@ -6,7 +6,6 @@ Each gives None where it is not sure, and a dry run then decides, with the serve
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -42,8 +41,11 @@ def broadcast(first: Shape, second: Shape) -> Shape:
 
 
 @functools.lru_cache(maxsize=8192)
-def _elementwise(row: Row, kinds: tuple[DType | str, ...]) -> tuple[DType, range] | None:
-    """The result's dtype, and the Python integers that are sure to be accepted."""
+def elementwise(row: Row, kinds: tuple[DType | str, ...]) -> tuple[DType, range] | None:
+    """The result's dtype, and the Python integers that are sure to be accepted.
+
+    A kind is a dtype, or the name of a Python number's type.
+    """
     weak = {"bool": False, "int": 0, "float": 0.0, "complex": 0j}
     common = np.result_type(*[weak[kind] if isinstance(kind, str) else kind for kind in kinds])
     refused = "fc" if "whole" in row.traits else "c" if "real" in row.traits else ""
@@ -70,25 +72,6 @@ def _elementwise(row: Row, kinds: tuple[DType | str, ...]) -> tuple[DType, range
     if row.name == "power" and common.kind == "i":
         integers = range(integers.stop)
     return (DTYPES[dtype], integers) if dtype in DTYPES else None
-
-
-def elementwise(row: Row, operands: Sequence[Any]) -> tuple[DType, Shape] | None:
-    """The operands are arrays, NumPy's scalars and Python's numbers."""
-    kinds: list[DType | str] = []
-    shape: Shape = ()
-    for operand in operands:
-        if type(operand) in (float, int, bool, complex):
-            kinds.append(type(operand).__name__)
-        else:
-            kinds.append(operand.dtype)
-            shape = broadcast(shape, operand.shape)
-    found = _elementwise(row, tuple(kinds))
-    if found is None:
-        return None
-    for operand in operands:
-        if type(operand) is int and operand not in found[1]:
-            return None
-    return found[0], shape
 
 
 def reduction(

@@ -9,14 +9,14 @@ import re
 import time
 import weakref
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from . import _errors
 from ._handles import Keeper
-from ._http import Connection, Upload
+from ._http import Connection, Request, Upload
 from ._table import Row, read_table
 
 if TYPE_CHECKING:
@@ -107,20 +107,18 @@ class Session:
         into: memoryview | None = None,
         repeatable: bool = True,
         timeout: float | None = None,
+        releasing: Sequence[str] = (),
     ) -> Any:
-        """The decoded reply, or None with `into`.
+        """The decoded reply, or None with `into`. The ids in `releasing` are freed before it runs.
 
         A request is repeatable if doing it twice does no harm; an array without a name that is
         stored twice only waits for its lease to end. Any other request is sent again only when
         the server says that it was too busy to begin.
         """
-        kind = "octet-stream" if isinstance(body, Upload) else "json"
-        head = f"{method} {self._root}{path} HTTP/1.1\r\n{self._headers}"
-        head += f"Content-Type: application/{kind}\r\n"
-        data = body if isinstance(body, Upload) else json.dumps(body).encode() if body else b""
+        request = self._write(method, path, body)
         waited = 0.0
         while True:
-            status, reply = self._send(head.encode(), data, into, repeatable, timeout)
+            status, reply = self._send(request, into, repeatable, timeout, releasing)
             if status != 429 or waited > (timeout or _BUSY_SECONDS):
                 break
             pause = min(waited + 0.01, 1) * (0.5 + os.urandom(1)[0] / 256)
@@ -138,14 +136,21 @@ class Session:
             self.on_loss(error)
         return error
 
+    def _write(self, method: str, path: str, body: dict[str, Any] | Upload | None) -> Request:
+        kind = "octet-stream" if isinstance(body, Upload) else "json"
+        head = f"{method} {self._root}{path} HTTP/1.1\r\n{self._headers}"
+        data = body if isinstance(body, Upload) else json.dumps(body).encode() if body else b""
+        return Request(f"{head}Content-Type: application/{kind}\r\n", data)
+
     def _send(
         self,
-        head: bytes,
-        body: bytes | Upload,
+        request: Request,
         into: memoryview | None,
         repeatable: bool,
         timeout: float | None,
+        releasing: Sequence[str],
     ) -> tuple[int, bytes]:
+        ahead = self._write("POST", "/v1/release", {"refs": releasing}) if releasing else None
         pauses = iter(_PAUSES if self._info or self._table or self._idle else ())
         while True:
             connection = None
@@ -154,7 +159,7 @@ class Session:
                 with suppress(IndexError):
                     connection = self._idle.pop() if repeatable else None
                 connection = connection or self._connect()
-                reply = connection.exchange(head, body, into, timeout)
+                reply = connection.exchange(request, into, timeout, ahead)
             except BaseException as error:
                 if connection:
                     connection.close()
@@ -170,6 +175,8 @@ class Session:
                 if pause is None:
                     raise self.lose(_errors.unreachable(self.url, error)) from None
                 time.sleep(pause)
+                self.keeper.give_back(releasing)
+                ahead, releasing = None, ()  # not every proxy takes two requests at once
                 continue
             if connection.reusable and repeatable:
                 self._idle.append(connection)

@@ -21,6 +21,9 @@ class Row:
         leading = self.parameters.partition("*")[0].split(", ")
         self.positional = [item.partition("=")[0] for item in leading if item not in ("", "/")]
         self.required = sum(item not in ("", "/") and "=" not in item for item in leading)
+        self.reduces = (
+            "reduction" in self.traits and self.required == 1 and "axis=None" in self.parameters
+        )
         # Without a seed, Sobol's points are not random.
         self.draws = "seed=" in self.parameters and self.name != "random.sobol"
 

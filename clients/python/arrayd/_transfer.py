@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import binascii
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -50,15 +50,15 @@ def decode(part: dict[str, Any], dtype: DType, shape: Shape) -> Host:
     return data.astype(dtype)
 
 
-def with_room(session: Session, request: Callable[[], Any]) -> Any:
-    """Makes a request that allocates, once more after a collection if memory is short."""
-    session.keeper.make_room()
+def allocate(session: Session, path: str, body: Any, repeatable: bool = True) -> Any:
+    """Makes a request that takes memory, once more after a collection if that is short."""
+    dropped = session.keeper.take_urgent() if repeatable else ()
     try:
-        return request()
+        return session.request("POST", path, body, repeatable=repeatable, releasing=dropped)
     except MemoryError:
         gc.collect()
         session.keeper.release()
-    return request()
+    return session.request("POST", path, body, repeatable=repeatable)
 
 
 def adopt(session: Session, descriptor: dict[str, Any]) -> Handle:
@@ -95,7 +95,7 @@ def upload(session: Session, host: Host, dtype: DType, device: int) -> Handle:
     )
     body = Upload(host.size * dtype.itemsize, pieces)
     session.counts["bytes_uploaded"] += body.length
-    return adopt(session, with_room(session, lambda: session.request("POST", path, body)))
+    return adopt(session, allocate(session, path, body))
 
 
 def download(session: Session, handle: Handle, out: Host) -> None:

@@ -10,7 +10,7 @@ import pytest
 from compare import check, check_error
 
 import arrayd as cp
-from arrayd import _rules
+from arrayd import _calls
 
 CALLS = """
 x + 1, 2 - x, x * v[:6], 7 / (x + 1), x // 5, x % 5, 2 ** v, -x, +x, abs(-x), ~v, v << 1, 3 & v
@@ -107,22 +107,27 @@ def test_the_local_rules_agree_with_the_server_on_every_row(server, session):
     inputs = {f"a_{name}": {"dtype": name, "shape": [2, 3]} for name in arrays}
     operands = {f"a_{name}": array for name, array in arrays.items()}
     numbers = {repr(each): each for each in (True, 2, -1, 300, 0.5, 1j)}
-    checked = 0
+    values, checked = operands | numbers, 0
+
+    def claim(row, args, **kwargs):
+        array = _calls._by_rule(session, row, args, kwargs)
+        return None if array is None else (array.dtype, array.shape)
+
     for row in set(session.table.values()):
         claims = {}
-        if row.elementwise and "view" not in row.traits:
-            for names in itertools.product(operands | numbers, repeat=min(row.required, 2)):
-                values = [(operands | numbers)[name] for name in names]
-                claims[", ".join(names)] = _rules.elementwise(row, values)
-        elif "reduction" in row.traits and "axis=None" in row.parameters and row.required == 1:
+        if row.elementwise and row.required <= 2:
+            for names in itertools.product(values, repeat=row.required):
+                claims[", ".join(names)] = claim(row, [values[name] for name in names])
+        elif row.reduces:
             for name, axis, keep in itertools.product(operands, (None, -1, (0, 1)), (False, True)):
-                claim = _rules.reduction(row, operands[name].dtype, (2, 3), axis, keep)
-                claims[f"{name}, axis={axis}, keepdims={keep}"] = claim
-        if claims := {text: claim for text, claim in claims.items() if claim}:
+                claims[f"{name}, axis={axis}, keepdims={keep}"] = claim(
+                    row, [operands[name]], axis=axis, keepdims=keep
+                )
+        if claims := {text: each for text, each in claims.items() if each}:
             program = "".join(f"np.{row.name}({text}),\n" for text in claims)
             parts = server.post(f"({program})", inputs=inputs, dry_run=True)["results"]
-            for (text, claim), part in zip(claims.items(), parts, strict=True):
-                assert claim == (part["dtype"], tuple(part["shape"])), f"{row.name}({text})"
+            for (text, claimed), part in zip(claims.items(), parts, strict=True):
+                assert claimed == (part["dtype"], tuple(part["shape"])), f"{row.name}({text})"
             checked += len(claims)
     assert checked > 10_000
 
