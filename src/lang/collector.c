@@ -25,6 +25,7 @@ typedef struct {
     Pointers held, wanted; // nodes
     Pointers kept;         // addresses
     const Syntax *loop;    // whose iteration has ended, or NULL
+    const Value *item;     // of a comprehension, to be computed; or NULL
     bool is_repeated;      // what is being traced is read by the next iteration
     int64_t first_node, cost;
 } Round;
@@ -102,7 +103,9 @@ static void trace_frame(Round *round, const Frame *frame, const Slots *slots, bo
 // A cell is traced once, so those that the loop reads come first.
 static void trace_all(Round *round, const Slots *live) {
     Machine *machine = round->machine;
-    round->is_repeated = round->loop != NULL;
+    round->is_repeated = true;
+    if (round->item)
+        trace(round, round->item);
     if (round->loop) {
         trace_frame(round, machine->frame, &round->loop->liveness->repeated, false);
         if (machine->frame->definition)
@@ -137,7 +140,8 @@ static bool has_grown(const Machine *machine) {
            context->memory.held > machine->collected.device_bytes + GROWTH_BYTES;
 }
 
-static bool run_round(Machine *machine, const Slots *live, const Syntax *loop, int64_t first_node) {
+static bool run_round(Machine *machine, const Slots *live, const Syntax *loop, const Value *item,
+                      int64_t first_node) {
     Env *env = machine->env;
     Graph *graph = env->graph;
     const int64_t nodes = graph->nodes - machine->collected.nodes;
@@ -147,7 +151,7 @@ static bool run_round(Machine *machine, const Slots *live, const Syntax *loop, i
     else if (nodes == 0 || nodes * COST_PER_NODE < machine->collected.cost)
         return graph_keep_pace(graph);
 
-    Round round = {machine, env->context, .loop = loop, .first_node = first_node};
+    Round round = {machine, env->context, .loop = loop, .item = item, .first_node = first_node};
     const bool sweeps = graph_is_idle(graph);
     machine->collected.rounds++;
     trace_all(&round, live);
@@ -167,9 +171,15 @@ static bool run_round(Machine *machine, const Slots *live, const Syntax *loop, i
 }
 
 bool collector_end_write(Machine *machine, const Slots *live) {
-    return run_round(machine, live, NULL, 0);
+    return run_round(machine, live, NULL, NULL, 0);
 }
 
 bool collector_end_iteration(Machine *machine, const Syntax *loop, int64_t first_node) {
-    return run_round(machine, &loop->liveness->between, loop, first_node);
+    return run_round(machine, &loop->liveness->between, loop, NULL, first_node);
+}
+
+bool collector_end_item(Machine *machine, Value item, size_t held_before) {
+    const bool took_memory = machine->env->context->memory.held > held_before + GROWTH_BYTES;
+    return !has_grown(machine) || run_round(machine, &machine->frame->statement->liveness->during,
+                                            NULL, took_memory ? &item : NULL, INT64_MAX);
 }

@@ -5,18 +5,21 @@
 
 static bool add_item(Machine *machine, const Syntax *node, Value all) {
     Env *env = machine->env;
+    const size_t held = env->context->memory.held;
     const Value item = evaluate(machine, node->first);
     if (item.kind == VALUE_ABSENT)
         return false;
-    return all.kind == VALUE_DICT ? operator_store(env, all, item.items[0], item.items[1])
-                                  : cell_set_item(env, all.cell, all.cell->contents.count, item);
+    return (all.kind == VALUE_DICT
+                ? operator_store(env, all, item.items[0], item.items[1])
+                : cell_set_item(env, all.cell, all.cell->contents.count, item)) &&
+           collector_end_item(machine, item, held);
 }
 
 static bool run_parts(Machine *machine, const Syntax *node, const Syntax *part, Value all) {
     Env *env = machine->env;
     for (; part && part->kind != SYNTAX_CLAUSE; part = part->next)
         if (!evaluate_truth(machine, part, evaluate(machine, part), &machine->is_astray))
-            return !error_failed(env->error);
+            return !error_failed(env->error) && collector_end_item(machine, NO_VALUE, 0);
     if (!part)
         return add_item(machine, node, all);
     const size_t height = machine->height;

@@ -213,6 +213,9 @@ static bool read_token(Lexer *lexer, Token *token) {
     if (length == 0 && (c < ' ' || span_utf8_length(lexer->rest) == 0))
         return FAIL(error, ERROR_SYNTAX, "invalid byte 0x%02X; a program is UTF-8 text",
                     (unsigned)c);
+    if (length == 0 && span_starts_with(lexer->rest, "\u00A0"))
+        return FAIL(error, ERROR_SYNTAX,
+                    "invalid character U+00A0, a no-break space; use a plain one");
     if (length == 0)
         return FAIL(error, ERROR_SYNTAX, "invalid character '%.*s'",
                     (int)span_utf8_length(lexer->rest), lexer->rest.data);

@@ -85,4 +85,8 @@ Value iteration_next(Machine *machine, Value iteration, size_t step);
 bool collector_end_write(Machine *machine, const Slots *live);
 bool collector_end_iteration(Machine *machine, const Syntax *loop, int64_t first_node);
 
+// A comprehension's item stays lazy, so that it fuses, unless making it took device memory beyond
+// `held_before`, which computing it may free.
+bool collector_end_item(Machine *machine, Value item, size_t held_before);
+
 #endif

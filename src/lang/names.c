@@ -178,8 +178,9 @@ static bool search_assignment(Search *search, const Syntax *node) {
 
 static bool search_in(Search *search, Syntax *node) {
     Syntax *first = node->first;
-    search->variables->collects |=
-        node->kind == SYNTAX_AUGMENTED || node->kind == SYNTAX_WHILE || node->kind == SYNTAX_FOR;
+    search->variables->collects |= node->kind == SYNTAX_COMPREHENSION ||
+                                   node->kind == SYNTAX_AUGMENTED || node->kind == SYNTAX_WHILE ||
+                                   node->kind == SYNTAX_FOR;
     switch (node->kind) {
     case SYNTAX_NAME:
         return read_name(search, node);

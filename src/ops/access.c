@@ -14,6 +14,8 @@ static Node *find_source(Node *node, Region *region) {
 }
 
 Value index_read(Env *env, Value array, Value index) {
+    if (error_failed(env->error))
+        return NO_VALUE;
     Region region;
     Node *source = array.cell ? array.cell->node : find_source(array.node, &region);
     if (array.cell)

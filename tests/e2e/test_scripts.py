@@ -187,6 +187,7 @@ log"""
         ("[lambda: i for i in range(2)]", "SyntaxError", "cannot hold a lambda"),
         ("def f(a): return lambda: a\n1", "SyntaxError", "inside another"),
         ("ones(**{'shape': 1})", "SyntaxError", "unpacking a dict"),
+        ("1 +\u00a01", "SyntaxError", "no-break space"),
         ("r_['0,2', 1]", "ValueError", "directive"),
         ("random.default_rng().seed(1)", "AttributeError", "'seed'"),
         ("random.default_rng().normal(seed=1)", "TypeError", "'seed' is given twice"),
@@ -203,6 +204,34 @@ def test_an_index_has_no_scopes(server, index):
     server.upload("x", np.ones(2))
     with pytest.raises(ApiError, match="an index cannot"):
         server.fetch_file("x", index=index)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "sum(outer(v, v + k) @ m) for k in range({})",
+        "k for k in range({}) if any(outer(v, v + k) @ m) and k < 2",
+    ],
+)
+def test_a_comprehension_holds_memory_flat(server, form):
+    inputs = {"v": np.arange(800.0), "m": np.ones((800, 400))}
+    check(server, f"1 + array([{form.format(5)}]) + v[:, None]", **inputs)
+    setup = "v = arange(800.); m = ones((800, 400))\n"
+    few, many = (
+        server.post(f"{setup}[{form.format(count)}]", stats=True)["stats"]["peak_bytes"]
+        for count in (6, 18)
+    )
+    assert many < 1.2 * few
+
+
+def test_the_items_of_a_comprehension_fuse(server):
+    program = "x = arange(10.**6); max(sum(x[k : k - 5] * k for k in range(5)))"
+    plain = "x = arange(10.**6); max(0 + " + " + ".join(f"x[{k}:{k - 5}] * {k}" for k in range(5))
+    first, second = (server.post(text, stats=True) for text in (program, f"{plain})"))
+    assert (first["data"], first["stats"]["kernels"]) == (
+        second["data"],
+        second["stats"]["kernels"],
+    )
 
 
 def test_a_comprehension_stops_at_the_deadline(server):
