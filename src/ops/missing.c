@@ -99,7 +99,11 @@ Value missing_moment(Call *call, Node *a, Node *mask) {
                      skips_nan ? AND(mask, NOT(UNARY(is_nan, a))) : mask};
     bool keep_axes = false;
     double ddof = 0;
-    if (!sample.a || !argument_axes(env, call->args[AXIS], a->shape, &sample.axes) ||
+    // As in nansum, an array without axes may be reduced along axis 0 or -1.
+    const Shape line = {1, 1, {1}};
+    if (!sample.a ||
+        !argument_axes(env, call->args[AXIS], a->shape->axes == 0 && skips_nan ? &line : a->shape,
+                       &sample.axes) ||
         !argument_dtype(env, call->args[DTYPE], &dtype) ||
         !argument_flag(env, call->args[is_mean ? DDOF : KEEPDIMS], &keep_axes) ||
         (!is_mean && !argument_real(env, call->args[DDOF], &ddof)))

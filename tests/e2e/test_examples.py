@@ -25,6 +25,13 @@ def test_the_jobs_are_valid_at_their_full_size(server):
     assert shapes == [[64, 32], [4096, 4096], [16384, 3], [2]]
 
 
+@pytest.mark.parametrize("title", ["k-means", "The bootstrap"])
+def test_what_the_page_says_fuses_takes_no_memory(server, title):
+    """At this size, the differences would take 16 MB and the indices 32 MB."""
+    small = JOBS[title].replace("10**6", "2000").replace("10**5", "400")
+    assert server.post(small, stats=True)["stats"]["peak_bytes"] < 4e6
+
+
 @pytest.mark.parametrize("title", ["k-means", "The heat equation", "N-body"])
 def test_a_job_gives_numpys_result(server, title):
     inputs, program, result = run_small(server, title)

@@ -25,6 +25,7 @@ nanvar(y), nanstd(y, 0, ddof=1), nanvar(y, (0, 2), keepdims=True), nanstd(x, 1),
 nanmin(y), nanmax(y, 0), nanmin(y, 1, keepdims=True), nanmax(x, 2), nanmax(y, 0, initial=0), nanargmin(y), nanargmax(y, 2), nanargmax(x, 0)
 nanargmin(y, 0)
 nanmin(y[:0])
+nanmean(f[0, 0, 0], 0), nanvar(f[0, 0, 0], -1)
 i = abs(x).ravel(); bincount(i), bincount(i, f.ravel()), bincount(i % 3, minlength=9), bincount(i[:0], minlength=2), bincount(i > 50), bincount(i, i)
 bincount(x.ravel())
 bincount(abs(x))
