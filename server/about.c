@@ -16,14 +16,14 @@ static json_t *version_text(int version) {
     return version ? json_sprintf("%d.%d", version / 1000, version % 1000 / 10) : json_null();
 }
 
-json_t *about_server(Service *service, const TransportOptions *options) {
+json_t *about_server(Service *service, const TransportOptions *options, const Caller *caller) {
     const CudaVersions cuda = cuda_versions(service->scheduler.cuda);
     json_t *devices = json_array();
     for (int i = 0; i < service->scheduler.count; i++)
         devices = append(devices, json_string(service->scheduler.stations[i].device->name));
     // clang-format off
     json_t *limits = json_pack(
-        "{si si si si si sI si si si sI}",
+        "{si si si si si sI si si si sI sI si si si sI}",
         "program_bytes", PROGRAM_MAX_BYTES,
         "nesting", PROGRAM_MAX_NESTING,
         "operations", GRAPH_MAX_NODES,
@@ -31,18 +31,27 @@ json_t *about_server(Service *service, const TransportOptions *options) {
         "json_elements", REQUEST_MAX_JSON_ELEMENTS,
         "body_bytes", (json_int_t)options->max_body,
         "connections", options->max_connections,
-        "idle_seconds", TRANSPORT_IDLE_SECONDS,
+        "idle_seconds", options->idle_seconds,
         "queue_depth", service->options.scheduler.queue_depth,
-        "timeout_ms", (json_int_t)service->options.timeout_ms);
+        "timeout_ms", (json_int_t)service->options.timeout_ms,
+        "handle_ttl_s", (json_int_t)service->options.depot.handle_ttl_s,
+        "arrays", service->options.depot.max_arrays,
+        "jobs", service->options.max_jobs,
+        "batch_refs", HANDLES_MAX_BATCH,
+        "quota_bytes", (json_int_t)caller->quota);
     return json_pack(
-        "{ss so so ss? so so sI so}",
+        "{ss so so ss? so so ss ss sI sI sb so}",
         "version", ARRAYD_VERSION,
         "cuda_runtime", version_text(cuda.runtime),
         "cuda_driver", version_text(cuda.driver),
         "driver_release", cuda.driver_release[0] ? cuda.driver_release : NULL,
         "nvrtc", version_text(cuda.nvrtc),
         "devices", devices,
-        "arrays", (json_int_t)store_count(service->store),
+        "namespace", caller->tenant->name,
+        "role", role_name(caller->role),
+        "arrays", (json_int_t)store_count((Store *)caller->tenant),
+        "memory_used", (json_int_t)caller->tenant->bytes,
+        "can_persist", service->depot.disk != NULL,
         "limits", limits);
     // clang-format on
 }

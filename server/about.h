@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-json_t *about_server(Service *service, const TransportOptions *options);
+json_t *about_server(Service *service, const TransportOptions *options, const Caller *caller);
 json_t *about_devices(Scheduler *scheduler);
 json_t *about_ops(void);
 

@@ -17,6 +17,13 @@ void address_split(Span address, Span *host, Span *port) {
         *port = span_after(*port, 1);
 }
 
+static bool is_loopback(const struct addrinfo *address) {
+    char host[64];
+    return getnameinfo(address->ai_addr, address->ai_addrlen, host, sizeof host, NULL, 0,
+                       NI_NUMERICHOST) == 0 &&
+           (span_starts_with(span_of(host), "127.") || strcmp(host, "::1") == 0);
+}
+
 static bool bind_and_name(const struct addrinfo *address, Listener *listener) {
     struct sockaddr_storage bound;
     socklen_t length = sizeof bound;
@@ -31,11 +38,11 @@ static bool bind_and_name(const struct addrinfo *address, Listener *listener) {
         return false;
     snprintf(listener->address, sizeof listener->address,
              address->ai_family == AF_INET6 ? "[%s]:%s" : "%s:%s", host, port);
-    listener->is_loopback = span_starts_with(span_of(host), "127.") || strcmp(host, "::1") == 0;
     return true;
 }
 
-bool listener_open(const char *flag, const char *address, Listener *listener, Error *error) {
+bool listener_open(const char *flag, const char *address, const TransportOptions *options,
+                   Listener *listener, Error *error) {
     Span host, port;
     Integer number;
     address_split(span_of(address), &host, &port);
@@ -51,6 +58,14 @@ bool listener_open(const char *flag, const char *address, Listener *listener, Er
     if (status != 0)
         return FAIL(error, ERROR_VALUE, "--%s: cannot resolve '%s': %s", flag, name,
                     gai_strerror(status));
+    listener->is_loopback = is_loopback(found);
+    if (!listener->is_loopback && !options->has_tokens && !options->is_insecure) {
+        freeaddrinfo(found);
+        return FAIL(error, ERROR_VALUE,
+                    "--%s %s is beyond loopback, where anyone could read and delete every array; "
+                    "give --tokens FILE, or --insecure to serve without",
+                    flag, address);
+    }
     listener->socket = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     const bool ok = listener->socket >= 0 && bind_and_name(found, listener);
     if (!ok) {
@@ -64,9 +79,13 @@ bool listener_open(const char *flag, const char *address, Listener *listener, Er
     return ok;
 }
 
-void listener_announce(const Listener *listener, const char *scheme) {
-    if (!listener->is_loopback)
+void listener_announce(const Listener *listener, const char *scheme,
+                       const TransportOptions *options) {
+    if (!listener->is_loopback && !options->has_tokens)
         log_write(LOG_WARNING, "anyone who can reach %s can read, change and delete every array",
                   listener->address);
-    log_write(LOG_INFO, "listening on %s://%s", scheme, listener->address);
+    else if (!listener->is_loopback && !options->tls_key)
+        log_write(LOG_WARNING, "tokens reach %s in plain text; see --tls-cert", listener->address);
+    log_write(LOG_INFO, "listening on %s%s://%s", scheme, options->tls_key ? "s" : "",
+              listener->address);
 }

@@ -4,6 +4,9 @@
 
 #include "base/error.h"
 #include "base/span.h"
+#include "server/transport.h"
+
+#define LISTENER_TLS_ADVICE "; --tls-key must be the unencrypted key of --tls-cert"
 
 typedef struct {
     int socket;
@@ -11,11 +14,14 @@ typedef struct {
     char address[80]; // with the port that was bound
 } Listener;
 
-// `flag` is the one that gave the address, for messages.
-bool listener_open(const char *flag, const char *address, Listener *listener, Error *error);
+// `flag` is the one that gave the address, for messages. Beyond loopback it needs tokens, or leave
+// to do without.
+bool listener_open(const char *flag, const char *address, const TransportOptions *options,
+                   Listener *listener, Error *error);
 
 // Logs where clients are served, once they are.
-void listener_announce(const Listener *listener, const char *scheme);
+void listener_announce(const Listener *listener, const char *scheme,
+                       const TransportOptions *options);
 
 // Splits HOST:PORT or [HOST]:PORT. The port may be absent.
 void address_split(Span address, Span *host, Span *port);

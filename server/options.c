@@ -1,90 +1,59 @@
 #include "server/options.h"
 
+#include "base/machine.h"
+#include "server/flags.h"
+
 #include <ctype.h>
 #include <stdlib.h>
-#include <strings.h>
 
-typedef enum { FLAG_TEXT, FLAG_COUNT, FLAG_MILLISECONDS, FLAG_SIZE } FlagType;
+static const char *const commands[] = {[COMMAND_SERVE] = "serve",
+                                       [COMMAND_EVAL] = "eval",
+                                       [COMMAND_DOCTOR] = "doctor",
+                                       [COMMAND_HELP] = "help",
+                                       [COMMAND_VERSION] = "version"};
 
-typedef struct {
-    const char *name, *placeholder, *fallback;
-    FlagType type;
-    size_t offset;
-    const char *help;
-} Flag;
-
-#define AT(member) offsetof(Options, member)
-static const Flag flags[] = {
-    {"http", "HOST:PORT", "127.0.0.1:7470", FLAG_TEXT, AT(transport.http_address),
-     "where to serve REST, or off; port 0 picks one, and the log names it"},
-    {"grpc", "HOST:PORT", "127.0.0.1:7471", FLAG_TEXT, AT(transport.grpc_address),
-     "the same for gRPC"},
-    {"device", "LIST", "auto", FLAG_TEXT, AT(service.scheduler.devices),
-     "such as cuda, cuda:0,cuda:2 or cpu; auto is every GPU, or the CPU if there is none"},
-    {"memory-limit", "SIZE", NULL, FLAG_SIZE, AT(service.scheduler.memory_limit),
-     "for each device, such as 512MiB; 90% of it unless given"},
-    {"cuda-path", "DIR", NULL, FLAG_TEXT, AT(service.scheduler.cuda.path),
-     "where to look first for NVIDIA's libraries"},
-    {"cuda-arch", "ARCH", NULL, FLAG_TEXT, AT(service.scheduler.cuda.architecture),
-     "a target such as compute_52 in place of the GPU's own"},
-    {"cuda-allocator", "KIND", "auto", FLAG_TEXT, AT(service.scheduler.cuda.allocator),
-     "auto is the driver's memory pool where the GPU has one; caching is arrayd's own everywhere"},
-    {"cache-dir", "DIR", NULL, FLAG_TEXT, AT(service.scheduler.cuda.cache_dir),
-     "where to keep compiled kernels, or off; arrayd in the XDG cache unless given"},
-    {"cache-limit", "SIZE", "256MiB", FLAG_SIZE, AT(service.scheduler.cuda.cache_limit),
-     "the most that those may take"},
-    {"cpu-threads", "N", "0", FLAG_COUNT, AT(service.scheduler.cpu_threads),
-     "threads of each CPU device; 0 shares all cores between them"},
-    {"timeout-ms", "N", "600000", FLAG_MILLISECONDS, AT(service.timeout_ms),
-     "the deadline of a program that gives none; 0 is none"},
-    {"queue-depth", "N", "256", FLAG_COUNT, AT(service.scheduler.queue_depth),
-     "requests that may wait for each device"},
-    {"max-connections", "N", "1024", FLAG_COUNT, AT(transport.max_connections),
-     "open HTTP connections, and gRPC calls under way"},
-    {"max-body", "SIZE", "64MiB", FLAG_SIZE, AT(transport.max_body),
-     "the body or message of a program with its inputs; uploads are bounded by memory alone"},
-    {"allow-host", "LIST", NULL, FLAG_TEXT, AT(transport.allowed_hosts),
-     "host names by which clients may reach this server, or *"},
-};
-
-static bool parse_size(const char *text, size_t *bytes) {
-    static const char prefixes[] = "KMGT";
-    char *unit;
-    double size = strtod(text, &unit);
-    unit += *unit == ' ';
-    const char *prefix = *unit ? strchr(prefixes, toupper(*unit)) : NULL;
-    const bool decimal = prefix && strcasecmp(unit + 1, "B") == 0;
-    if (prefix ? !decimal && unit[1] && strcasecmp(unit + 1, "iB") != 0 &&
-                     strcasecmp(unit + 1, "i") != 0
-               : *unit && strcasecmp(unit, "B") != 0)
-        return false;
-    for (const char *step = prefixes; prefix && step <= prefix; step++)
-        size *= decimal ? 1000 : 1024;
-    if (!isdigit(text[0]) || !(size >= 1 && size < 0x1p62))
-        return false;
-    *bytes = (size_t)size;
+static bool set_number(const Flag *flag, const char *text, void *member, Error *error) {
+    const int least = flag->type == FLAG_POSITIVE, most = least ? 1000000 : INT32_MAX / 2;
+    Integer number;
+    if (!integer_parse(span_of(text), &number) || number < least || number > most)
+        return FAIL(error, ERROR_VALUE, "--%s: '%s' is not a whole number from %d to %d",
+                    flag->name, text, least, most);
+    if (flag->type == FLAG_TIME)
+        *(int64_t *)member = (int64_t)number;
+    else
+        *(int *)member = (int)number;
     return true;
+}
+
+static bool set_choice(const Flag *flag, const char *text, int *member, Error *error) {
+    Span choices = span_of(flag->placeholder);
+    for (*member = 0; choices.length > 0; ++*member)
+        if (span_is(span_split(&choices, '|'), text))
+            return true;
+    return FAIL(error, ERROR_VALUE, "--%s: '%s' is not one of %s", flag->name, text,
+                flag->placeholder);
 }
 
 static bool set_flag(Options *options, const Flag *flag, const char *text, Error *error) {
     void *member = (char *)options + flag->offset;
-    Integer number;
-    if (flag->type == FLAG_TEXT) {
+    switch (flag->type) {
+    case FLAG_TEXT:
         *(const char **)member = text;
         return true;
-    }
-    if (flag->type == FLAG_SIZE)
-        return parse_size(text, member) ||
+    case FLAG_SWITCH:
+        *(bool *)member = span_among(span_of(text), "true True 1 yes on");
+        return *(bool *)member || span_among(span_of(text), "false False 0 no off") ||
+               FAIL(error, ERROR_VALUE, "--%s: '%s' is not true or false", flag->name, text);
+    case FLAG_CHOICE:
+        return set_choice(flag, text, member, error);
+    case FLAG_SIZE:
+    case FLAG_ANY_SIZE:
+        return (bytes_parse(text, member) && (*(size_t *)member || flag->type == FLAG_ANY_SIZE)) ||
                FAIL(error, ERROR_VALUE, "--%s: '%s' is not a size such as 512MiB", flag->name,
                     text);
-    if (!integer_parse(span_of(text), &number) || number < 0 || number > INT32_MAX / 2)
-        return FAIL(error, ERROR_VALUE, "--%s: '%s' is not a whole number from 0 to %d", flag->name,
-                    text, INT32_MAX / 2);
-    if (flag->type == FLAG_COUNT)
-        *(int *)member = (int)number;
-    else
-        *(int64_t *)member = (int64_t)number;
-    return true;
+    default:
+        return set_number(flag, text, member, error);
+    }
 }
 
 static bool set_from_environment(Options *options, const Flag *flag, Error *error) {
@@ -97,58 +66,105 @@ static bool set_from_environment(Options *options, const Flag *flag, Error *erro
     return !text || set_flag(options, flag, text, error);
 }
 
+// Suggests the flag that it is a likely guess for, else the nearest, else one that has it as a
+// part.
+static int refuse_flag(const char *argument, Span name, Error *error) {
+    Suggestion nearest = {.wanted = name};
+    const char *meant = NULL, *wider = NULL;
+    for (const Flag *flag = flags; flag < flags + flag_count; flag++) {
+        suggestion_offer(&nearest, span_of(flag->name));
+        if (flag->guesses && span_among(name, flag->guesses))
+            meant = flag->name;
+        if (!wider && name.length >= 3 &&
+            memmem(flag->name, strlen(flag->name), name.data, name.length))
+            wider = flag->name;
+    }
+    for (Span others = span_of("help version json"); others.length > 0;)
+        suggestion_offer(&nearest, span_split(&others, ' '));
+    meant = meant || nearest.text[0] ? meant : wider;
+    if (meant)
+        snprintf(nearest.text, sizeof nearest.text, "; did you mean '%s'?", meant);
+    return FAIL(error, ERROR_VALUE, "there is no flag %.*s%s",
+                (int)(name.data - argument) + (int)MIN(name.length, 140), argument,
+                nearest.text[0] ? nearest.text : "; see arrayd --help");
+}
+
 // Returns the number of arguments that it took, or 0.
 static int take_flag(Options *options, char **arguments, Error *error) {
-    const char *name = arguments[0] + 2, *equals = strchr(name, '=');
-    Suggestion nearest = {.wanted = {name, equals ? (size_t)(equals - name) : strlen(name)}};
-    for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
-        suggestion_offer(&nearest, span_of(flag->name));
-        if (!span_is(nearest.wanted, flag->name))
+    const bool has_two_dashes = arguments[0][1] == '-';
+    const char *text = arguments[0] + 1 + has_two_dashes, *equals = strchr(text, '=');
+    const Span name = {text, equals ? (size_t)(equals - text) : strlen(text)};
+    for (const Flag *flag = flags; flag < flags + flag_count; flag++) {
+        if (flag->type == FLAG_HEADING || !span_is(name, flag->name))
             continue;
-        if (!equals && !arguments[1])
+        if (!has_two_dashes)
+            return FAIL(error, ERROR_VALUE, "a flag has two dashes; did you mean '--%s'?",
+                        flag->name);
+        if (equals || flag->type == FLAG_SWITCH)
+            return set_flag(options, flag, equals ? equals + 1 : "true", error);
+        if (!arguments[1])
             return FAIL(error, ERROR_VALUE, "--%s needs a value: %s", flag->name,
                         flag->placeholder);
-        return set_flag(options, flag, equals ? equals + 1 : arguments[1], error) ? 2 - !!equals
-                                                                                  : 0;
+        return set_flag(options, flag, arguments[1], error) ? 2 : 0;
     }
-    return FAIL(error, ERROR_VALUE, "there is no flag --%.*s%s", SPAN_PRINT(nearest.wanted),
-                nearest.text);
+    return refuse_flag(arguments[0], name, error);
+}
+
+static bool take_command(Options *options, const char *word, Error *error) {
+    Suggestion nearest = {.wanted = span_of(word)};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        options->command = (Command)i;
+        if (strcmp(word, commands[i]) == 0)
+            return true;
+        suggestion_offer(&nearest, span_of(commands[i]));
+    }
+    return FAIL(error, ERROR_VALUE, "there is no command '%s'%s", word,
+                nearest.text[0] ? nearest.text : "; see arrayd --help");
+}
+
+static bool complete(Options *options, Error *error) {
+    DepotOptions *depot = &options->service.depot;
+    depot->spills_cpu = depot->spill_limit != SIZE_MAX;
+    if (!depot->spills_cpu)
+        depot->spill_limit = machine_memory_bytes() / 4;
+    options->transport.has_tokens = options->service.tokens != NULL;
+    if (!options->tls_certificate != !options->tls_key)
+        return FAIL(error, ERROR_VALUE, "--tls-cert and --tls-key go together");
+    if (options->as_json && options->command != COMMAND_DOCTOR)
+        return FAIL(error, ERROR_VALUE, "--json goes with arrayd doctor");
+    return options->command != COMMAND_EVAL || options->program ||
+           FAIL(error, ERROR_VALUE, "eval needs a program, such as 'sum([1, 2, 3])'");
 }
 
 bool options_parse(int count, char **arguments, Options *options, Error *error) {
-    *options = (Options){COMMAND_SERVE};
-    for (size_t i = 0; i < COUNT_OF(flags); i++)
-        if (!set_from_environment(options, &flags[i], error))
+    *options = (Options){COMMAND_SERVE, .service.depot.spill_limit = SIZE_MAX};
+    for (size_t i = 0; i < flag_count; i++)
+        if (flags[i].type != FLAG_HEADING && !set_from_environment(options, &flags[i], error))
             return false;
     bool has_command = false;
     for (int i = 1, taken; i < count; i += taken) {
         const Span word = span_of(arguments[i]);
+        const bool wants_program = options->command == COMMAND_EVAL && !options->program;
         taken = 1;
         if (span_among(word, "--help -h --version")) {
             options->command = span_is(word, "--version") ? COMMAND_VERSION : COMMAND_HELP;
             return true;
         }
-        if (span_is(word, "--json")) {
+        if (span_is(word, "--json"))
             options->as_json = true;
-        } else if (span_starts_with(word, "--")) {
-            if (!(taken = take_flag(options, arguments + i, error)))
-                return false;
-        } else if (!has_command && span_among(word, "serve eval doctor")) {
-            options->command = span_is(word, "eval")     ? COMMAND_EVAL
-                               : span_is(word, "doctor") ? COMMAND_DOCTOR
-                                                         : COMMAND_SERVE;
-            has_command = true;
-        } else if (options->command == COMMAND_EVAL && !options->program) {
+        else if (span_starts_with(word, wants_program ? "--" : "-"))
+            taken = take_flag(options, arguments + i, error);
+        else if (!has_command)
+            has_command = take_command(options, arguments[i], error);
+        else if (wants_program)
             options->program = arguments[i];
-        } else {
-            return FAIL(error, ERROR_VALUE, "unexpected argument '%s'; see arrayd --help",
-                        arguments[i]);
-        }
+        else
+            error_set(error, ERROR_VALUE, "unexpected argument '%s'; see arrayd --help",
+                      arguments[i]);
+        if (error_failed(error))
+            return false;
     }
-    if (options->as_json && options->command != COMMAND_DOCTOR)
-        return FAIL(error, ERROR_VALUE, "--json goes with arrayd doctor");
-    return options->command != COMMAND_EVAL || options->program ||
-           FAIL(error, ERROR_VALUE, "eval needs a program, such as 'sum([1, 2, 3])'");
+    return complete(options, error);
 }
 
 void options_print_help(FILE *file) {
@@ -158,11 +174,24 @@ void options_print_help(FILE *file) {
         "  arrayd eval PROGRAM [flags]   runs one program and prints the reply; - reads it from\n"
         "                                standard input\n"
         "  arrayd doctor [--json]        says whether the GPUs are usable, and if not, what to do\n"
-        "  arrayd --version\n\n"
-        "Each flag can also be set in the environment: --memory-limit as ARRAYD_MEMORY_LIMIT.\n\n",
+        "  arrayd --version\n"
+        "  arrayd --help\n\n"
+        "Each flag can also be set in the environment: --memory-limit as ARRAYD_MEMORY_LIMIT.\n",
         file);
-    for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
-        fprintf(file, "  --%s %s%s%s%s\n      %s\n", flag->name, flag->placeholder,
-                flag->fallback ? " (default " : "", flag->fallback ? flag->fallback : "",
-                flag->fallback ? ")" : "", flag->help);
+    for (const Flag *flag = flags; flag < flags + flag_count; flag++) {
+        if (flag->type == FLAG_HEADING) {
+            fprintf(file, "\n%s\n", flag->help);
+            continue;
+        }
+        fprintf(file, "  --%s", flag->name);
+        if (flag->placeholder)
+            fprintf(file, " %s", flag->placeholder);
+        if (flag->fallback)
+            fprintf(file, " (default %s)", flag->fallback);
+        fprintf(file, "\n      %s\n", flag->help);
+    }
+    fputs("\nSIGTERM lets running requests finish, and SIGINT cancels them. The exit status is 0 "
+          "after\n"
+          "either, 1 after a failure, such as that of a GPU, and 2 for a wrong command line.\n",
+          file);
 }

@@ -9,6 +9,8 @@
 
 typedef enum { COMMAND_SERVE, COMMAND_EVAL, COMMAND_DOCTOR, COMMAND_HELP, COMMAND_VERSION } Command;
 
+enum { LOG_FORMAT_TEXT, LOG_FORMAT_JSON };
+
 // Its strings are borrowed from the arguments and the environment.
 typedef struct {
     Command command;
@@ -16,6 +18,8 @@ typedef struct {
     bool as_json;        // of doctor
     ServiceOptions service;
     TransportOptions transport;
+    const char *tls_certificate, *tls_key; // files
+    int drain_seconds, log_format, log_level;
 } Options;
 
 bool options_parse(int count, char **arguments, Options *options, Error *error);

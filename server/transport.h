@@ -2,18 +2,18 @@
 #ifndef ARRAYD_SERVER_TRANSPORT_H
 #define ARRAYD_SERVER_TRANSPORT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
-    const char *http_address, *grpc_address; // HOST:PORT, or "off"
-    const char *allowed_hosts;               // separated by commas; may be NULL
-    int max_connections;                     // of HTTP; of gRPC, the calls under way
-    size_t max_body;                         // of HTTP; of gRPC, a message
+    const char *http_address, *grpc_address;     // HOST:PORT, or "off"
+    const char *allowed_hosts, *allowed_origins; // separated by commas; may be NULL
+    const char *tls_certificate, *tls_key;       // the text of PEM files; both NULL without TLS
+    bool has_tokens;
+    bool is_insecure;    // it may listen beyond loopback without them
+    int max_connections; // of HTTP; of gRPC, the calls under way
+    int idle_seconds;
+    size_t max_body; // of HTTP; of gRPC, a message
 } TransportOptions;
-
-enum {
-    TRANSPORT_IDLE_SECONDS = 300,
-    TRANSPORT_STACK_BYTES = 8 << 20, // of a thread that runs programs
-};
 
 #endif

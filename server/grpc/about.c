@@ -48,7 +48,7 @@ static void reply_with(Rpc *rpc, const ProtobufCMessageDescriptor *type, json_t 
 void serve_get_info(Rpc *rpc, const void *request) {
     (void)request;
     reply_with(rpc, &arrayd__v1__get_info_response__descriptor,
-               about_server(rpc->service, rpc->options));
+               about_server(rpc->service, rpc->options, &rpc->context.caller));
 }
 
 void serve_list_devices(Rpc *rpc, const void *request) {

@@ -35,7 +35,11 @@ Arrayd__V1__Array *array_message_of_stored(Context *context, const Stored *store
     message->id = (char *)stored->id;
     message->name = (char *)stored->name;
     message->version = stored->version;
-    message->device = stored->array.buffer->device->name;
+    message->device = stored->device->name;
+    message->persist = stored->is_persisted;
+    message->expires_in_s = handles_expires_in(stored);
+    if (stored->location != LOCATION_DEVICE)
+        message->location = (char *)handles_location(stored);
     message->nbytes = array_bytes(&stored->array);
     return message;
 }
@@ -90,8 +94,12 @@ static void add_data(Context *context, Arrayd__V1__Array *message, const Array *
         set_value(message, array->dtype, bytes.data);
 }
 
+static Encoding encoding_of(const EvalReply *reply) {
+    return reply->wants_binary ? ENCODING_RAW : ENCODING_JSON;
+}
+
 Arrayd__V1__Array *array_message_of_part(Context *context, const EvalReply *reply,
-                                         const ResultPart *part, Encoding encoding) {
+                                         const ResultPart *part) {
     const bool ran = reply->device != NULL;
     Arrayd__V1__Array *message = ran && part->is_stored
                                      ? array_message_of_stored(context, &part->stored)
@@ -103,7 +111,7 @@ Arrayd__V1__Array *array_message_of_part(Context *context, const EvalReply *repl
     message->n_shape = part->shape_unknown ? 0 : message->n_shape;
     if (ran && !part->is_stored) {
         message->device = (char *)reply->device->name;
-        add_data(context, message, &part->stored.array, encoding);
+        add_data(context, message, &part->stored.array, encoding_of(reply));
     }
     return context_failed(context) ? NULL : message;
 }
@@ -116,7 +124,8 @@ static Integer most_data_bytes(const Array *array, Encoding encoding) {
            (numbers * DECIMAL_MAX_LENGTH + 2 * array->shape.axes);
 }
 
-static bool check_size(const EvalReply *reply, Encoding encoding, Error *error) {
+bool array_messages_fit(const EvalReply *reply, Error *error) {
+    const Encoding encoding = encoding_of(reply);
     Integer bytes = 0;
     for (const ResultPart *part = reply->parts; part < reply->parts + reply->count; part++)
         bytes += DESCRIPTOR_BYTES + EXTENT_BYTES * part->stored.array.shape.axes +
@@ -127,12 +136,4 @@ static bool check_size(const EvalReply *reply, Encoding encoding, Error *error) 
                 "the result would take up to %s bytes, and a message may have %d; keep it with "
                 "`store`, and fetch it with Download",
                 integer_text(bytes).text, RPC_MAX_REPLY_BYTES);
-}
-
-bool array_messages_fit_raw(const EvalReply *reply, Error *error) {
-    return check_size(reply, ENCODING_RAW, error);
-}
-
-bool array_messages_fit_json(const EvalReply *reply, Error *error) {
-    return check_size(reply, ENCODING_JSON, error);
 }

@@ -17,10 +17,9 @@ Arrayd__V1__Array *array_message_of_stored(Context *context, const Stored *store
 
 // With the data, as raw bytes or JSON, if the part is returned.
 Arrayd__V1__Array *array_message_of_part(Context *context, const EvalReply *reply,
-                                         const ResultPart *part, Encoding encoding);
+                                         const ResultPart *part);
 
-// Whether the parts' messages fit in one reply. These need only their dtypes and shapes.
-bool array_messages_fit_raw(const EvalReply *reply, Error *error);
-bool array_messages_fit_json(const EvalReply *reply, Error *error);
+// Whether the parts' messages fit in one reply. It needs only their dtypes and shapes.
+bool array_messages_fit(const EvalReply *reply, Error *error);
 
 #endif

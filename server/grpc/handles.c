@@ -1,12 +1,13 @@
-// The methods that describe and free stored arrays.
+// The methods that describe, renew and free stored arrays.
 #include "server/grpc/array.h"
 #include "server/grpc/methods.h"
+#include "server/grpc/terms.h"
 
 void serve_get_array(Rpc *rpc, const void *request) {
     const Arrayd__V1__GetArrayRequest *message = request;
     Arrayd__V1__GetArrayResponse reply = ARRAYD__V1__GET_ARRAY_RESPONSE__INIT;
     Stored stored;
-    if (service_describe(rpc->service, &rpc->context, span_of(message->ref), &stored) &&
+    if (handles_describe(&rpc->context, span_of(message->ref), &stored) &&
         (reply.array = array_message_of_stored(&rpc->context, &stored)))
         rpc_reply(rpc, &reply.base);
 }
@@ -21,8 +22,7 @@ void serve_list_arrays(Rpc *rpc, const void *request) {
         error_set(&context->error, ERROR_VALUE, "page_size=%d is not a count", message->page_size);
         return;
     }
-    if (!service_list(rpc->service, context, span_of(message->page_token), message->page_size,
-                      &page) ||
+    if (!handles_list(context, span_of(message->page_token), message->page_size, &page) ||
         !(reply.arrays = context_allocate(context, page.count, sizeof(void *))))
         return;
     for (size_t bytes = TOKEN_BYTES; reply.n_arrays < page.count; reply.n_arrays++) {
@@ -31,20 +31,59 @@ void serve_list_arrays(Rpc *rpc, const void *request) {
             return;
         bytes += FRAMING_BYTES + protobuf_c_message_get_packed_size(&array->base);
         if (bytes > RPC_MAX_REPLY_BYTES && reply.n_arrays > 0) {
-            page.next_page_token = page.arrays[reply.n_arrays - 1].id;
+            page.has_more = true;
             break;
         }
         reply.arrays[reply.n_arrays] = array;
     }
-    reply.next_page_token = (char *)page.next_page_token;
+    if (page.has_more)
+        reply.next_page_token = page.tokens[reply.n_arrays - 1].id;
     rpc_reply(rpc, &reply.base);
 }
 
 void serve_delete(Rpc *rpc, const void *request) {
     const Arrayd__V1__DeleteArrayRequest *message = request;
     Arrayd__V1__DeleteArrayResponse reply = ARRAYD__V1__DELETE_ARRAY_RESPONSE__INIT;
-    Stored deleted;
+    const Span ref = span_of(message->ref);
+    Terms terms = {0};
+    Found deleted;
     reply.deleted = deleted.id;
-    if (service_delete(rpc->service, &rpc->context, span_of(message->ref), &deleted))
+    if (terms_read(&rpc->context, CONDITION_OF(message), ref, &terms) &&
+        handles_delete(&rpc->context, ref, &terms, &deleted))
         rpc_reply(rpc, &reply.base);
+}
+
+static bool read_batch(Context *context, char *const *refs, size_t count, Batch *batch) {
+    if (!handles_check_batch(count, &context->error))
+        return false;
+    *batch = (Batch){context_allocate(context, count, sizeof(Span)), count};
+    for (size_t i = 0; batch->refs && i < count; i++)
+        batch->refs[i] = span_of(refs[i]);
+    return batch->refs != NULL;
+}
+
+// The reply takes the place of the request's list. A RenewResponse has the same field.
+static void reply_missing(Rpc *rpc, const Batch *batch, char **refs) {
+    Arrayd__V1__ReleaseResponse reply = ARRAYD__V1__RELEASE_RESPONSE__INIT;
+    for (reply.missing = refs; reply.n_missing < batch->count; reply.n_missing++)
+        refs[reply.n_missing] = (char *)batch->refs[reply.n_missing].data;
+    rpc_reply(rpc, &reply.base);
+}
+
+void serve_release(Rpc *rpc, const void *request) {
+    const Arrayd__V1__ReleaseRequest *message = request;
+    Batch batch;
+    if (read_batch(&rpc->context, message->refs, message->n_refs, &batch) &&
+        handles_release(&rpc->context, &batch))
+        reply_missing(rpc, &batch, message->refs);
+}
+
+void serve_renew(Rpc *rpc, const void *request) {
+    const Arrayd__V1__RenewRequest *message = request;
+    Terms terms = {0};
+    Batch batch;
+    if (terms_read(&rpc->context, (TermFields){.ttl_s = message->ttl_s}, (Span){0}, &terms) &&
+        read_batch(&rpc->context, message->refs, message->n_refs, &batch) &&
+        handles_renew(&rpc->context, &batch, terms.lease))
+        reply_missing(rpc, &batch, message->refs);
 }

@@ -29,10 +29,14 @@ void serve_health_check(Rpc *rpc, const void *request) {
 }
 
 void serve_health_watch(Rpc *rpc, const void *request) {
-    for (int told = -1; context_check(&rpc->context); clock_sleep(WATCH_INTERVAL)) {
+    for (int told = -1; !context_failed(&rpc->context); clock_sleep(WATCH_INTERVAL)) {
+        // A server that stops says so before it ends the call.
+        const bool ends = context_interrupted(&rpc->context);
         const Health health = examine(rpc, request);
         if ((int)health.status != told)
             rpc_send(rpc, message_pack(&health.base));
         told = (int)health.status;
+        if (ends)
+            context_check(&rpc->context);
     }
 }

@@ -8,8 +8,9 @@
 // `request` is NULL where the client sends a stream.
 typedef void Handler(Rpc *rpc, const void *request);
 
-typedef struct {
+typedef struct Method {
     const char *path;
+    Action action;
     const ProtobufCMessageDescriptor *request; // NULL where the client sends a stream
     Handler *serve;
     bool is_probe; // never waits, and is served however many calls are under way
@@ -28,9 +29,11 @@ bool methods_have_service(Span name);
 
 Handler serve_eval, serve_call, serve_eval_stream;          // work.c
 Handler serve_create, serve_sum, serve_mean, serve_randn;   // shortcuts.c
-Handler serve_upload;                                       // upload.c
+Handler serve_upload, serve_append, serve_patch;            // upload.c
 Handler serve_download;                                     // download.c
 Handler serve_get_array, serve_list_arrays, serve_delete;   // handles.c
+Handler serve_release, serve_renew;                         // handles.c
+Handler serve_get_job, serve_cancel_job, serve_list_jobs;   // jobs.c
 Handler serve_get_info, serve_list_devices, serve_list_ops; // about.c
 Handler serve_health_check, serve_health_watch;             // health.c
 Handler serve_reflection;                                   // reflection.c

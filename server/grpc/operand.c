@@ -33,19 +33,6 @@ static bool convert_numbers(Context *context, const Arrayd__V1__ArrayData *given
     return !context_failed(context);
 }
 
-static bool copy_elements(Context *context, const ReadHints *hints, Span bytes, Array *array) {
-    Error *error = &context->error;
-    const int64_t count = (int64_t)(bytes.length / dtype_size(array->dtype));
-    Filler filler = {0};
-    const bool ok = shape_infer(&array->shape, hints->axes < 0 ? 1 : hints->axes,
-                                hints->axes < 0 ? &count : hints->extents, count, error) &&
-                    filler_open(&filler, &(Sink){context}, array->dtype, &array->shape) &&
-                    filler_feed(&filler, bytes, error);
-    array->buffer = filler.array.buffer;
-    filler_close(&filler);
-    return ok;
-}
-
 bool operand_from_array(Context *context, const Arrayd__V1__ArrayData *given, bool dry_run,
                         Operand *operand) {
     Error *error = &context->error;
@@ -69,7 +56,8 @@ bool operand_from_array(Context *context, const Arrayd__V1__ArrayData *given, bo
         hints.axes = 0;
     if (bytes.length == 0 && !convert_numbers(context, given, hints.dtype, &bytes))
         return false;
-    return copy_elements(context, &hints, bytes, array);
+    hints.length = (int64_t)bytes.length;
+    return (operand->array = reader_read_whole(context, FORMAT_RAW, &hints, bytes)) != NULL;
 }
 
 static bool read_item(Context *context, const Arrayd__V1__Item *item, bool dry_run,

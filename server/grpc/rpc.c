@@ -43,9 +43,14 @@ static bool refuse_cancelled(Rpc *rpc) {
     return FAIL(&rpc->context.error, ERROR_CANCELLED, "the call was cancelled");
 }
 
+void rpc_cancel_stalled(Rpc *rpc) {
+    grpc_call_cancel_with_status(rpc->call, GRPC_STATUS_DEADLINE_EXCEEDED,
+                                 "the transfer stood still for too long", NULL);
+}
+
 static bool await(Event *event, bool patient) {
     Rpc *rpc = event->rpc;
-    const int64_t end = clock_now() + TRANSPORT_IDLE_SECONDS * SECOND;
+    const int64_t end = clock_now() + rpc->options->idle_seconds * SECOND;
     pthread_mutex_lock(&rpc->mutex);
     while (event->pending && patient)
         pthread_cond_wait(&rpc->changed, &rpc->mutex);
@@ -54,20 +59,26 @@ static bool await(Event *event, bool patient) {
     const bool stalled = event->pending, failed = event->failed;
     pthread_mutex_unlock(&rpc->mutex);
     if (stalled) {
-        grpc_call_cancel_with_status(rpc->call, GRPC_STATUS_DEADLINE_EXCEEDED,
-                                     "the transfer stood still for too long", NULL);
+        rpc_cancel_stalled(rpc);
         await(event, true);
     }
     return (!stalled && !failed) || refuse_cancelled(rpc);
 }
 
-void rpc_begin_request(Rpc *rpc, Context *context) {
-    service_begin_request(rpc->service, context);
-    context->cancel = &rpc->cancelled; // which the server's stopping sets too
+void rpc_open_ticket(Rpc *rpc, Ticket *ticket, Context *context) {
+    ticket_open(ticket, rpc->service, context, CHANNEL_GRPC, span_of(rpc->ticket.id));
+    context->cancel = &rpc->cancelled;
+}
+
+static Span find_metadata(const grpc_metadata_array *metadata, const char *key) {
+    for (size_t i = 0; i < metadata->count; i++)
+        if (span_is(slice_span(&metadata->metadata[i].key), key))
+            return slice_span(&metadata->metadata[i].value);
+    return span_of("");
 }
 
 Rpc *rpc_create(Service *service, const TransportOptions *options, grpc_call *call,
-                bool has_deadline, grpc_byte_buffer *request) {
+                bool has_deadline, const grpc_metadata_array *metadata, grpc_byte_buffer *request) {
     Rpc *rpc = malloc(sizeof *rpc);
     if (!rpc) {
         grpc_call_cancel_with_status(call, GRPC_STATUS_RESOURCE_EXHAUSTED,
@@ -87,7 +98,12 @@ Rpc *rpc_create(Service *service, const TransportOptions *options, grpc_call *ca
                  .sending = {rpc},
                  .closing = {rpc},
                  .finishing = {rpc}};
-    rpc_begin_request(rpc, &rpc->context);
+    ticket_open(&rpc->ticket, service, &rpc->context, CHANNEL_GRPC,
+                find_metadata(metadata, "x-request-id"));
+    rpc->context.cancel = &rpc->cancelled;
+    const Span authorization = find_metadata(metadata, "authorization");
+    memcpy(rpc->authorization, authorization.data,
+           MIN(authorization.length, sizeof rpc->authorization - 1));
     start(&rpc->closing,
           &(grpc_op){GRPC_OP_RECV_CLOSE_ON_SERVER,
                      .data.recv_close_on_server.cancelled = &rpc->closed_early},
@@ -101,7 +117,7 @@ grpc_byte_buffer *rpc_take_request(Rpc *rpc) {
     return message;
 }
 
-static void read_ahead(Rpc *rpc) {
+void rpc_ask_for_message(Rpc *rpc) {
     rpc->reads_ahead = true;
     start(
         &rpc->receiving,
@@ -140,12 +156,12 @@ static void confirm_end(Rpc *rpc) {
 
 grpc_byte_buffer *rpc_receive(Rpc *rpc, bool patient) {
     if (!rpc->reads_ahead)
-        read_ahead(rpc);
+        rpc_ask_for_message(rpc);
     if (!await(&rpc->receiving, patient))
         return NULL;
     grpc_byte_buffer *message = rpc_take_request(rpc);
     if (message)
-        read_ahead(rpc);
+        rpc_ask_for_message(rpc);
     else
         confirm_end(rpc);
     return message;
@@ -172,7 +188,9 @@ void rpc_settle(Rpc *rpc) {
 }
 
 void rpc_finish(Rpc *rpc) {
-    status_describe(&rpc->context.error, &rpc->status);
+    const Error error = ticket_error(&rpc->ticket);
+    status_describe(&error, rpc->ticket.id, &rpc->status);
+    ticket_close(&rpc->ticket);
     start_sending(&rpc->finishing, &rpc->status);
     pthread_mutex_lock(&rpc->mutex);
     release(rpc);

@@ -8,7 +8,7 @@
 #include "server/grpc/message.h"
 #include "server/grpc/status.h"
 #include "server/transport.h"
-#include "service/service.h"
+#include "service/ticket.h"
 
 enum {
     RPC_CHUNK_BYTES = 1 << 20,
@@ -27,6 +27,12 @@ typedef struct Rpc {
     const TransportOptions *options;
     Context context;   // its error is the call's status
     bool has_deadline; // at which gRPC cancels the call
+    Ticket ticket;
+    char authorization[TOKEN_MAX_BYTES + 32]; // a longer one is cut, and still too long
+
+    // For server.c, while the request is on its way.
+    const struct Method *awaited_by;
+    struct Rpc *prev, *next;
 
     // For rpc.c.
     grpc_call *call;
@@ -42,10 +48,16 @@ typedef struct Rpc {
 
 // Takes over the call and the request, which may be NULL. If there is no memory it ends the call.
 Rpc *rpc_create(Service *service, const TransportOptions *options, grpc_call *call,
-                bool has_deadline, grpc_byte_buffer *request);
+                bool has_deadline, const grpc_metadata_array *metadata, grpc_byte_buffer *request);
 
 // From a thread that polls.
 void rpc_notify(Event *event, bool succeeded);
+
+// Asks for the client's next message, and does not wait: the event `receiving` tells of it.
+void rpc_ask_for_message(Rpc *rpc);
+
+// Ends a call whose client has stopped sending or reading.
+void rpc_cancel_stalled(Rpc *rpc);
 
 // The request that came with the call, owned, or NULL.
 grpc_byte_buffer *rpc_take_request(Rpc *rpc);
@@ -60,8 +72,8 @@ bool rpc_send(Rpc *rpc, grpc_byte_buffer *message);
 // The one reply of a call, which goes out with its status.
 void rpc_reply(Rpc *rpc, const ProtobufCMessage *message);
 
-// A context that is cancelled with the call.
-void rpc_begin_request(Rpc *rpc, Context *context);
+// For one request of a stream. Its context is cancelled with the call.
+void rpc_open_ticket(Rpc *rpc, Ticket *ticket, Context *context);
 
 // Waits for what was sent, and lets go of all that the context holds.
 void rpc_settle(Rpc *rpc);

@@ -4,17 +4,13 @@
 #include "server/grpc/server.h"
 
 #include "base/clock.h"
+#include "base/thread.h"
+#include "server/grpc/endpoint.h"
 #include "server/grpc/methods.h"
-#include "server/listener.h"
 
-#include <grpc/grpc_security.h>
-#if __has_include(<grpc/credentials.h>)
-#include <grpc/credentials.h>
-#endif
 #include <malloc.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <utlist.h>
 
 enum { MOST_WANTED_POLLING = 16, SPARE_THREAD_SECONDS = 10 };
 
@@ -38,22 +34,30 @@ struct GrpcServer {
     grpc_server *server;
     grpc_completion_queue *queue;
 
-    pthread_mutex_t mutex; // guards the next four
+    pthread_mutex_t mutex; // guards the next five
     pthread_cond_t changed;
     int polling, serving; // threads
     // What may still use the queue: the doors, the calls that have not ended, and the shutdown.
     size_t holds;
+    Rpc *awaited; // calls whose one request is on its way, the oldest first
 
     Event shutdown;
     Door doors[]; // one for each method, and a last one for all others
 };
+
+// gRPC can read a call's one request before it tells of the call, which is quicker. But a token is
+// to be checked first.
+static bool comes_with_request(const GrpcServer *server, const Method *method) {
+    return method->request && (!server->options->has_tokens || method->is_probe);
+}
 
 static void open_door(GrpcServer *server, Door *door) {
     grpc_completion_queue *queue = server->queue;
     if (door->method)
         grpc_server_request_registered_call(
             server->server, door->registration, &door->call, &door->details.deadline,
-            &door->metadata, door->method->request ? &door->request : NULL, queue, queue, door);
+            &door->metadata, comes_with_request(server, door->method) ? &door->request : NULL,
+            queue, queue, door);
     else
         grpc_server_request_call(server->server, &door->call, &door->details, &door->metadata,
                                  queue, queue, door);
@@ -63,13 +67,7 @@ static void *poll_queue(void *argument);
 
 // With the mutex held.
 static bool add_thread(GrpcServer *server) {
-    pthread_attr_t attributes;
-    pthread_t thread;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, TRANSPORT_STACK_BYTES);
-    const bool started = pthread_create(&thread, &attributes, poll_queue, server) == 0;
-    pthread_attr_destroy(&attributes);
+    const bool started = thread_start_detached(poll_queue, server);
     server->polling += started;
     return started;
 }
@@ -80,9 +78,11 @@ static int wanted_polling(const GrpcServer *server) {
     return MIN(1 + server->serving, MOST_WANTED_POLLING);
 }
 
-static bool leave_queue(GrpcServer *server) {
+// Calls that need no token leave half of the limit to those that have one.
+static bool leave_queue(GrpcServer *server, const Rpc *rpc) {
+    const int most = server->options->max_connections;
     pthread_mutex_lock(&server->mutex);
-    bool may = server->serving < server->options->max_connections;
+    bool may = server->serving < (rpc->context.caller.role == ROLE_NONE ? (most + 1) / 2 : most);
     while (may && server->polling <= wanted_polling(server) && add_thread(server)) {
     }
     may &= server->polling > 1;
@@ -118,21 +118,9 @@ static void hold_queue(GrpcServer *server, bool held) {
     pthread_mutex_unlock(&server->mutex);
 }
 
-static void admit(GrpcServer *server, Door *door) {
-    const Method *method = door->method;
-    Rpc *rpc = rpc_create(server->service, server->options, door->call,
-                          door->details.deadline.tv_sec < INT64_MAX, door->request);
-    if (rpc && !method)
-        methods_refuse(slice_span(&door->details.method), &rpc->context.error);
-    grpc_call_details_destroy(&door->details);
-    grpc_call_details_init(&door->details);
-    door->metadata.count = 0;
-    door->request = NULL;
-    open_door(server, door);
-    if (!rpc)
-        return;
-    const bool has_left = method && leave_queue(server);
-    if (has_left || (method && method->is_probe)) {
+static void serve(GrpcServer *server, const Method *method, Rpc *rpc) {
+    const bool has_left = !context_failed(&rpc->context) && leave_queue(server, rpc);
+    if (has_left || (!context_failed(&rpc->context) && method->is_probe)) {
         methods_serve(method, rpc);
         rpc_settle(rpc);
     } else {
@@ -143,6 +131,49 @@ static void admit(GrpcServer *server, Door *door) {
     if (has_left)
         return_to_queue(server);
     rpc_finish(rpc);
+    hold_queue(server, false);
+}
+
+static void await_request(GrpcServer *server, const Method *method, Rpc *rpc) {
+    rpc->awaited_by = method;
+    pthread_mutex_lock(&server->mutex);
+    DL_APPEND(server->awaited, rpc);
+    pthread_mutex_unlock(&server->mutex);
+    rpc_ask_for_message(rpc);
+}
+
+static void take_request(GrpcServer *server, Rpc *rpc, bool has_come) {
+    const Method *method = rpc->awaited_by;
+    pthread_mutex_lock(&server->mutex);
+    DL_DELETE(server->awaited, rpc);
+    pthread_mutex_unlock(&server->mutex);
+    rpc_notify(&rpc->receiving, has_come);
+    serve(server, method, rpc);
+}
+
+static void admit(GrpcServer *server, Door *door) {
+    const Method *method = door->method;
+    const bool awaits = method && method->request && !comes_with_request(server, method);
+    hold_queue(server, true);
+    Rpc *rpc =
+        rpc_create(server->service, server->options, door->call,
+                   door->details.deadline.tv_sec < INT64_MAX, &door->metadata, door->request);
+    if (rpc &&
+        ticket_admit(&rpc->ticket, method ? method->action : ACTION_UNKNOWN,
+                     span_of(rpc->authorization)) &&
+        !method)
+        methods_refuse(slice_span(&door->details.method), &rpc->context.error);
+    grpc_call_details_destroy(&door->details);
+    grpc_call_details_init(&door->details);
+    door->metadata.count = 0;
+    door->request = NULL;
+    open_door(server, door);
+    if (!rpc)
+        hold_queue(server, false);
+    else if (awaits && !context_failed(&rpc->context))
+        await_request(server, method, rpc);
+    else
+        serve(server, method, rpc);
 }
 
 static void *poll_queue(void *argument) {
@@ -154,52 +185,16 @@ static void *poll_queue(void *argument) {
         if (next.type != GRPC_OP_COMPLETE) {
             if (retire(server, next.type == GRPC_QUEUE_SHUTDOWN))
                 return NULL;
+        } else if (event->rpc && event == &event->rpc->receiving && event->rpc->awaited_by) {
+            take_request(server, event->rpc, next.success);
         } else if (event->rpc) {
             rpc_notify(event, next.success);
         } else if (event == &server->shutdown || !next.success) {
             hold_queue(server, false);
         } else {
-            hold_queue(server, true);
             admit(server, (Door *)event);
-            hold_queue(server, false);
         }
     }
-}
-
-#define SETTING(name, number)                                                                      \
-    {                                                                                              \
-        GRPC_ARG_INTEGER, name, {                                                                  \
-            .integer = (number)                                                                    \
-        }                                                                                          \
-    }
-
-static grpc_server *create_server(const TransportOptions *options) {
-    grpc_arg settings[] = {
-        SETTING(GRPC_ARG_MAX_RECEIVE_MESSAGE_LENGTH, (int)MIN(options->max_body, INT32_MAX)),
-        // Otherwise a second server would quietly take half of the first one's connections.
-        SETTING(GRPC_ARG_ALLOW_REUSEPORT, 0),
-        // Finds clients that have vanished, and lets clients look for the server likewise.
-        SETTING(GRPC_ARG_KEEPALIVE_TIME_MS, 1000 * TRANSPORT_IDLE_SECONDS),
-        SETTING(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1),
-        SETTING(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5000),
-    };
-    return grpc_server_create(&(grpc_channel_args){COUNT_OF(settings), settings}, NULL);
-}
-
-// gRPC does not say why it cannot listen, so the address is tried first. Where the port was left to
-// the system, gRPC gets its own.
-static bool listen_on(grpc_server *server, const char *address, Listener *listener, Error *error) {
-    if (!listener_open("grpc", address, listener, error))
-        return false;
-    close(listener->socket);
-    char *port = strrchr(listener->address, ':') + 1;
-    const size_t room = (size_t)(listener->address + sizeof listener->address - port);
-    snprintf(port, room, "%s", strrchr(address, ':') + 1);
-    grpc_server_credentials *credentials = grpc_insecure_server_credentials_create();
-    const int bound = grpc_server_add_http2_port(server, listener->address, credentials);
-    grpc_server_credentials_release(credentials);
-    snprintf(port, room, "%d", bound);
-    return bound > 0 || FAIL(error, ERROR_UNAVAILABLE, "cannot serve gRPC on %s", address);
 }
 
 // Once the queue has been shut down and drained.
@@ -224,7 +219,8 @@ static void register_methods(GrpcServer *server) {
         door->method = &methods[i];
         door->registration = grpc_server_register_method(
             server->server, methods[i].path, NULL,
-            methods[i].request ? GRPC_SRM_PAYLOAD_READ_INITIAL_BYTE_BUFFER : GRPC_SRM_PAYLOAD_NONE,
+            comes_with_request(server, &methods[i]) ? GRPC_SRM_PAYLOAD_READ_INITIAL_BYTE_BUFFER
+                                                    : GRPC_SRM_PAYLOAD_NONE,
             0);
     }
 }
@@ -241,7 +237,7 @@ GrpcServer *rpc_server_start(Service *service, const TransportOptions *options, 
     grpc_init();
     *server = (GrpcServer){service,
                            options,
-                           create_server(options),
+                           endpoint_create(options),
                            grpc_completion_queue_create_for_next(NULL),
                            PTHREAD_MUTEX_INITIALIZER,
                            PTHREAD_COND_INITIALIZER,
@@ -250,7 +246,7 @@ GrpcServer *rpc_server_start(Service *service, const TransportOptions *options, 
     register_methods(server);
     Listener listener;
     pthread_mutex_lock(&server->mutex);
-    const bool ok = listen_on(server->server, options->grpc_address, &listener, error) &&
+    const bool ok = endpoint_listen(server->server, options, &listener, error) &&
                     (add_thread(server) || FAIL(error, ERROR_UNAVAILABLE, "cannot start a thread"));
     pthread_mutex_unlock(&server->mutex);
     if (!ok) {
@@ -261,8 +257,16 @@ GrpcServer *rpc_server_start(Service *service, const TransportOptions *options, 
     grpc_server_start(server->server);
     for (size_t i = 0; i <= method_count; i++)
         open_door(server, &server->doors[i]);
-    listener_announce(&listener, "grpc");
+    listener_announce(&listener, "grpc", options);
     return server;
+}
+
+void rpc_server_keep_house(GrpcServer *server) {
+    const int64_t earliest = clock_now() - server->options->idle_seconds * SECOND;
+    pthread_mutex_lock(&server->mutex);
+    for (Rpc *rpc = server->awaited; rpc && rpc->context.started < earliest; rpc = rpc->next)
+        rpc_cancel_stalled(rpc);
+    pthread_mutex_unlock(&server->mutex);
 }
 
 void rpc_server_stop(GrpcServer *server) {

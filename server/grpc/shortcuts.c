@@ -33,11 +33,11 @@ static Arrayd__V1__EvalResponse *call(Rpc *rpc, const char *function, const Argu
                            .operands = arguments->items,
                            .operand_count = arguments->count,
                            .positional_count = 1};
-    return context_failed(&rpc->context) ? NULL : work_run(rpc, &rpc->context, options, &request);
+    return context_failed(&rpc->context) ? NULL : work_run(rpc, &rpc->ticket, options, &request);
 }
 
-static WorkOptions storing(const char *name, const char *device) {
-    return (WorkOptions){device, .store = name, .store_id = !name[0]};
+static WorkOptions storing(const char *name, const char *device, TermFields terms) {
+    return (WorkOptions){device, .store = name, .store_id = !name[0], .terms = terms};
 }
 
 void serve_create(Rpc *rpc, const void *request) {
@@ -50,7 +50,7 @@ void serve_create(Rpc *rpc, const void *request) {
                                          .values = message->values,
                                          .n_int_values = message->n_int_values,
                                          .int_values = message->int_values};
-    const WorkOptions options = storing(message->name, message->device);
+    const WorkOptions options = storing(message->name, message->device, TERMS_OF(message));
     ArgumentList arguments = {1};
     operand_from_array(&rpc->context, &array, false, arguments.items);
     work_reply(rpc, call(rpc, "asarray", &arguments, &options));
@@ -63,7 +63,7 @@ static void reduce(Rpc *rpc, const char *function, const Arrayd__V1__SumRequest 
     add(&arguments, "keepdims", value_bool(message->keepdims));
     add_text(&arguments, "dtype", message->dtype);
     const WorkOptions options = {message->device, message->encoding, message->store,
-                                 message->store_id};
+                                 message->store_id, .terms = TERMS_OF(message)};
     work_reply(rpc, call(rpc, function, &arguments, &options));
 }
 
@@ -85,7 +85,7 @@ void serve_randn(Rpc *rpc, const void *request) {
     add(&arguments, "seed", value_integer(seed));
     add_text(&arguments, "dtype", message->dtype);
     add_text(&arguments, "generator", message->generator);
-    const WorkOptions options = storing(message->name, message->device);
+    const WorkOptions options = storing(message->name, message->device, TERMS_OF(message));
     Arrayd__V1__EvalResponse *reply = call(rpc, "standard_normal", &arguments, &options);
     if (reply) {
         reply->seeding_case = ARRAYD__V1__EVAL_RESPONSE__SEEDING_SEED;

@@ -1,6 +1,5 @@
 #include "server/grpc/status.h"
 
-#include "base/log.h"
 #include "base/numbers.h"
 #include "excerpts.pb-c.h"
 #include "server/grpc/message.h"
@@ -11,8 +10,10 @@ static grpc_status_code code_of(ErrorKind kind) {
         grpc_status_code code;
     } codes[] = {
         {"invalid_argument", GRPC_STATUS_INVALID_ARGUMENT},
+        {"unauthenticated", GRPC_STATUS_UNAUTHENTICATED},
         {"permission_denied", GRPC_STATUS_PERMISSION_DENIED},
         {"not_found", GRPC_STATUS_NOT_FOUND},
+        {"conflict", GRPC_STATUS_ABORTED},
         {"too_large", GRPC_STATUS_OUT_OF_RANGE},
         {"busy", GRPC_STATUS_UNAVAILABLE},
         {"cancelled", GRPC_STATUS_CANCELLED},
@@ -29,8 +30,6 @@ static grpc_status_code code_of(ErrorKind kind) {
 }
 
 Arrayd__V1__Error status_detail(const Error *error) {
-    if (error->kind == ERROR_INTERNAL)
-        log_write(LOG_ERROR, "%s", error->message);
     Arrayd__V1__Error detail = ARRAYD__V1__ERROR__INIT;
     detail.code = (char *)error_info(error->kind)->code;
     detail.type = (char *)error_info(error->kind)->type;
@@ -61,8 +60,9 @@ static grpc_slice pack_details(grpc_status_code code, const Arrayd__V1__Error *d
     return details;
 }
 
-void status_describe(const Error *error, Status *status) {
+void status_describe(const Error *error, const char *request_id, Status *status) {
     *status = (Status){GRPC_STATUS_OK, grpc_empty_slice()};
+    add_trailer(status, "x-request-id", grpc_slice_from_copied_string(request_id));
     if (!error_failed(error))
         return;
     const Arrayd__V1__Error detail = status_detail(error);
@@ -71,6 +71,10 @@ void status_describe(const Error *error, Status *status) {
     add_trailer(status, "grpc-status-details-bin", pack_details(status->code, &detail));
     add_trailer(status, "arrayd-code", grpc_slice_from_static_string(detail.code));
     add_trailer(status, "arrayd-type", grpc_slice_from_static_string(detail.type));
+    if (error->kind == ERROR_BUSY) {
+        add_trailer(status, "retry-after", grpc_slice_from_static_string("1"));
+        add_trailer(status, "grpc-retry-pushback-ms", grpc_slice_from_static_string("1000"));
+    }
     if (!error->line)
         return;
     add_trailer(status, "arrayd-line",

@@ -12,14 +12,14 @@ typedef struct {
     grpc_status_code code;
     grpc_slice message;
     size_t trailer_count;
-    grpc_metadata trailers[5];
+    grpc_metadata trailers[8];
 } Status;
 
 // OK if nothing has failed.
-void status_describe(const Error *error, Status *status);
+void status_describe(const Error *error, const char *request_id, Status *status);
 void status_free(Status *status);
 
-// Borrows the error's message. Logs a fault of the server's own, as status_describe does.
+// Borrows the error's message.
 Arrayd__V1__Error status_detail(const Error *error);
 
 #endif

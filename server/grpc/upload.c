@@ -3,8 +3,26 @@
 #include "server/grpc/array.h"
 #include "server/grpc/methods.h"
 #include "server/grpc/operand.h"
+#include "server/grpc/terms.h"
 
-static bool choose_format(const Arrayd__V1__UploadRequest *message, Format *format, Error *error) {
+// What the first messages of Upload, Append and Patch have in common.
+typedef struct {
+    Span data;
+    const char *format, *dtype;
+    const int64_t *shape;
+    size_t axes;
+    bool is_scalar;
+    const char *key, *columns, *header, *delimiter, *decimal, *comment;
+    TermFields terms;
+} Opening;
+
+#define OPENING_OF(message, terms)                                                                 \
+    ((Opening){message_bytes((message)->data), (message)->format, (message)->dtype,                \
+               (message)->shape, (message)->n_shape, (message)->scalar, (message)->key,            \
+               (message)->columns, (message)->header, (message)->delimiter, (message)->decimal,    \
+               (message)->comment, terms})
+
+static bool choose_format(const Opening *message, Format *format, Error *error) {
     *format = message->dtype[0] ? FORMAT_RAW : FORMAT_UNKNOWN;
     return !message->format[0] || format_parse(span_of(message->format), format, error);
 }
@@ -24,23 +42,24 @@ static bool take(Receiver *receiver, Span bytes) {
     return upload_feed(receiver->upload, bytes);
 }
 
-static Upload *begin(Rpc *rpc, const Arrayd__V1__UploadRequest *message) {
+static Upload *begin(Rpc *rpc, const Opening *message, UploadRequest *request) {
     Error *error = &rpc->context.error;
-    UploadRequest request = {message_text(message->name), message_text(message->device)};
-    ReadHints *hints = &request.hints;
-    if (message->scalar && message->n_shape > 0)
+    ReadHints *hints = &request->hints;
+    request->action = rpc->ticket.action;
+    if (message->is_scalar && message->axes > 0)
         error_set(error, ERROR_VALUE, "give shape or scalar, not both");
-    if (error_failed(error) || !choose_format(message, &request.format, error) ||
-        !operand_read_type(message->dtype, message->shape, message->n_shape, hints, error))
+    if (error_failed(error) || !choose_format(message, &request->format, error) ||
+        !operand_read_type(message->dtype, message->shape, message->axes, hints, error) ||
+        !terms_read(&rpc->context, message->terms, request->name, &request->terms))
         return NULL;
-    hints->axes = message->scalar ? 0 : hints->axes;
+    hints->axes = message->is_scalar ? 0 : hints->axes;
     hints->key = message_text(message->key);
     hints->columns = message_text(message->columns);
     hints->header = message_text(message->header);
     hints->delimiter = message_text(message->delimiter);
     hints->decimal = message_text(message->decimal);
     hints->comment = message_text(message->comment);
-    return upload_begin(rpc->service, &rpc->context, &request);
+    return upload_begin(rpc->service, &rpc->context, request);
 }
 
 // The length of the field's prefix if the message is its `data` and nothing else; otherwise 0.
@@ -62,6 +81,7 @@ static void feed_unpacked(Receiver *receiver, grpc_byte_buffer *buffer) {
     Rpc *rpc = receiver->rpc;
     Context context;
     context_init(&context);
+    // The three methods have their data under one number.
     Arrayd__V1__UploadRequest *message =
         message_read(&context, &arrayd__v1__upload_request__descriptor, buffer);
     if (message) {
@@ -93,22 +113,20 @@ static bool feed(Receiver *receiver, grpc_byte_buffer *buffer) {
     return !context_failed(&rpc->context);
 }
 
-void serve_upload(Rpc *rpc, const void *request) {
-    (void)request;
+// The replies of Upload and Patch have the fields of Append's but for its offset.
+static void receive(Rpc *rpc, const Opening *first, UploadRequest *request) {
     Context *context = &rpc->context;
-    const Arrayd__V1__UploadRequest *first =
-        message_read(context, &arrayd__v1__upload_request__descriptor, rpc_receive(rpc, false));
-    Upload *upload = first ? begin(rpc, first) : NULL;
+    Upload *upload = begin(rpc, first, request);
     if (!upload)
         return;
     Receiver receiver = {
-        rpc, upload, !first->format[0] && first->dtype[0] && first->n_shape == 0 && !first->scalar};
-    if (!take(&receiver, message_bytes(first->data)))
+        rpc, upload, !first->format[0] && first->dtype[0] && first->axes == 0 && !first->is_scalar};
+    if (!take(&receiver, first->data))
         return;
     for (grpc_byte_buffer *next; (next = rpc_receive(rpc, false)) && feed(&receiver, next);) {
     }
     UploadReply uploaded;
-    Arrayd__V1__UploadResponse reply = ARRAYD__V1__UPLOAD_RESPONSE__INIT;
+    Arrayd__V1__AppendResponse reply = ARRAYD__V1__APPEND_RESPONSE__INIT;
     if (!context_check(context) || !upload_finish(upload, &uploaded) ||
         !(reply.array = array_message_of_stored(context, &uploaded.stored)))
         return;
@@ -119,5 +137,36 @@ void serve_upload(Rpc *rpc, const void *request) {
     reply.skipped_columns = uploaded.table.skipped_columns.items;
     reply.nan_count = uploaded.table.nan_count;
     reply.blank_rows = uploaded.table.blank_rows;
+    reply.offset = uploaded.offset;
     rpc_reply(rpc, &reply.base);
+}
+
+static void *read_first(Rpc *rpc, const ProtobufCMessageDescriptor *type) {
+    return message_read(&rpc->context, type, rpc_receive(rpc, false));
+}
+
+void serve_upload(Rpc *rpc, const void *request) {
+    (void)request;
+    const Arrayd__V1__UploadRequest *first =
+        read_first(rpc, &arrayd__v1__upload_request__descriptor);
+    if (first)
+        receive(rpc, &OPENING_OF(first, TERMS_OF(first)),
+                &(UploadRequest){message_text(first->name), message_text(first->device)});
+}
+
+void serve_append(Rpc *rpc, const void *request) {
+    (void)request;
+    const Arrayd__V1__AppendRequest *first =
+        read_first(rpc, &arrayd__v1__append_request__descriptor);
+    if (first)
+        receive(rpc, &OPENING_OF(first, CONDITION_OF(first)),
+                &(UploadRequest){span_of(first->ref)});
+}
+
+void serve_patch(Rpc *rpc, const void *request) {
+    (void)request;
+    const Arrayd__V1__PatchRequest *first = read_first(rpc, &arrayd__v1__patch_request__descriptor);
+    if (first)
+        receive(rpc, &OPENING_OF(first, CONDITION_OF(first)),
+                &(UploadRequest){span_of(first->ref), .index = message_text(first->index)});
 }

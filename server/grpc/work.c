@@ -35,62 +35,81 @@ static bool read_store(Context *context, const WorkOptions *options, EvalRequest
 }
 
 static bool read_options(Rpc *rpc, Context *context, const WorkOptions *options,
-                         EvalRequest *request, Encoding *encoding) {
+                         EvalRequest *request) {
     const Span name = message_text(options->encoding);
     if (name.data && !span_among(name, "raw json"))
         return FAIL(&context->error, ERROR_VALUE, "encoding: raw or json is needed, not '%.*s'",
                     SPAN_PRINT(name));
     if (options->timeout_ms < 0)
         return FAIL(&context->error, ERROR_VALUE, "timeout_ms must not be negative");
-    *encoding = span_is(name, "json") ? ENCODING_JSON : ENCODING_RAW;
+    request->wants_binary = !span_is(name, "json");
     request->device = message_text(options->device);
     request->has_seed = options->has_seed;
     request->seed = options->seed;
-    // The call's own deadline takes the place of the server's default.
-    request->timeout_ms =
-        !options->timeout_ms && rpc->has_deadline ? INT64_MAX : options->timeout_ms;
+    // The call's own deadline takes the place of the server's default, but a job outlasts its call.
+    request->timeout_ms = !options->timeout_ms && rpc->has_deadline && !options->is_async
+                              ? INT64_MAX
+                              : options->timeout_ms;
     request->dry_run = options->dry_run;
     request->stats = options->stats;
-    request->check_reply =
-        *encoding == ENCODING_JSON ? array_messages_fit_json : array_messages_fit_raw;
-    return read_store(context, options, request);
+    request->check_reply = array_messages_fit;
+    return read_store(context, options, request) &&
+           terms_read(context, options->terms, message_text(options->store), &request->terms);
 }
 
-static Arrayd__V1__Stats *describe_stats(Context *context) {
+static Arrayd__V1__Stats *describe_stats(Context *context, const EvalReply *reply) {
     Arrayd__V1__Stats *stats = message_create(context, &arrayd__v1__stats__descriptor);
     if (stats) {
-        stats->kernels = context->progress.kernels;
-        stats->compiled = context->progress.compiled;
-        stats->peak_bytes = context->memory.peak;
-        stats->device_ms = context->progress.device_ms;
+        stats->kernels = reply->stats.kernels;
+        stats->compiled = reply->stats.compiled;
+        stats->peak_bytes = reply->stats.peak_bytes;
+        stats->device_ms = reply->stats.device_ms;
     }
     return stats;
 }
 
-Arrayd__V1__EvalResponse *work_run(Rpc *rpc, Context *context, const WorkOptions *options,
-                                   EvalRequest *request) {
-    Encoding encoding;
-    EvalReply reply;
-    if (!read_options(rpc, context, options, request, &encoding) ||
-        !service_eval(rpc->service, context, request, &reply))
-        return NULL;
+Arrayd__V1__EvalResponse *work_describe_reply(Context *context, const EvalReply *reply) {
     Arrayd__V1__EvalResponse *response =
         message_create(context, &arrayd__v1__eval_response__descriptor);
-    Arrayd__V1__Array **parts = context_allocate(context, reply.count, sizeof(void *));
-    for (size_t i = 0; i < reply.count && !context_failed(context); i++)
-        parts[i] = array_message_of_part(context, &reply, &reply.parts[i], encoding);
+    Arrayd__V1__Array **parts = context_allocate(context, reply->count, sizeof(void *));
+    for (size_t i = 0; i < reply->count && !context_failed(context); i++)
+        parts[i] = array_message_of_part(context, reply, &reply->parts[i]);
     if (context_failed(context))
         return NULL;
-    if (reply.form == RESULT_ARRAY) {
+    if (reply->form == RESULT_ARRAY) {
         response->array = parts[0];
     } else {
         response->results = parts;
-        response->n_results = reply.count;
+        response->n_results = reply->count;
     }
-    if (reply.has_seed)
+    if (reply->has_seed)
         response->seeding_case = ARRAYD__V1__EVAL_RESPONSE__SEEDING_SEED;
-    response->seed = reply.seed;
-    return request->stats && !(response->stats = describe_stats(context)) ? NULL : response;
+    response->seed = reply->seed;
+    return reply->has_stats && !(response->stats = describe_stats(context, reply)) ? NULL
+                                                                                   : response;
+}
+
+static Arrayd__V1__EvalResponse *submit(const Ticket *ticket, const EvalRequest *request) {
+    Arrayd__V1__EvalResponse *response =
+        message_create(ticket->context, &arrayd__v1__eval_response__descriptor);
+    JobView job;
+    return response && jobs_submit(ticket, request, &job) &&
+                   (response->job = work_describe_job(ticket->context, &job))
+               ? response
+               : NULL;
+}
+
+Arrayd__V1__EvalResponse *work_run(Rpc *rpc, const Ticket *ticket, const WorkOptions *options,
+                                   EvalRequest *request) {
+    Context *context = ticket->context;
+    if (!read_options(rpc, context, options, request))
+        return NULL;
+    if (options->is_async)
+        return submit(ticket, request);
+    EvalReply reply;
+    return service_eval(rpc->service, context, request, &reply)
+               ? work_describe_reply(context, &reply)
+               : NULL;
 }
 
 void work_reply(Rpc *rpc, const Arrayd__V1__EvalResponse *reply) {
@@ -100,9 +119,26 @@ void work_reply(Rpc *rpc, const Arrayd__V1__EvalResponse *reply) {
 
 // Of an EvalRequest or a CallRequest.
 #define OPTIONS_OF(message)                                                                        \
-    ((WorkOptions){(message)->device, (message)->encoding, (message)->store, (message)->store_id,  \
-                   (message)->store_parts, (message)->n_store_parts, (message)->seeding_case != 0, \
-                   (message)->seed, (message)->timeout_ms, (message)->dry_run, (message)->stats})
+    ((WorkOptions){(message)->device,                                                              \
+                   (message)->encoding,                                                            \
+                   (message)->store,                                                               \
+                   (message)->store_id,                                                            \
+                   (message)->store_parts,                                                         \
+                   (message)->n_store_parts,                                                       \
+                   (message)->seeding_case != 0,                                                   \
+                   (message)->seed,                                                                \
+                   (message)->timeout_ms,                                                          \
+                   (message)->dry_run,                                                             \
+                   (message)->stats,                                                               \
+                   (message)->async,                                                               \
+                   {.ttl_s = (message)->ttl_s, .persist = (message)->persist}})
+
+// Room for the request's conditions, or NULL.
+static Condition *add_conditions(Context *context, size_t count, EvalRequest *request) {
+    Condition *conditions = context_allocate(context, count, sizeof *conditions);
+    request->terms = (Terms){.conditions = conditions, .condition_count = count};
+    return conditions;
+}
 
 static bool read_operand(Context *context, const char *subject, const Arrayd__V1__Value *value,
                          bool dry_run, Operand *operand) {
@@ -111,8 +147,9 @@ static bool read_operand(Context *context, const char *subject, const Arrayd__V1
     return !context_failed(context);
 }
 
-static Arrayd__V1__EvalResponse *run_program(Rpc *rpc, Context *context,
+static Arrayd__V1__EvalResponse *run_program(Rpc *rpc, const Ticket *ticket,
                                              const Arrayd__V1__EvalRequest *message) {
+    Context *context = ticket->context;
     Operand *inputs = context_allocate(context, message->n_inputs, sizeof *inputs);
     for (size_t i = 0; i < message->n_inputs && !context_failed(context); i++) {
         const Arrayd__V1__EvalRequest__InputsEntry *input = message->inputs[i];
@@ -126,11 +163,16 @@ static Arrayd__V1__EvalResponse *run_program(Rpc *rpc, Context *context,
     }
     EvalRequest request = {span_of(message->expr), .operands = inputs,
                            .operand_count = message->n_inputs};
-    return context_failed(context) ? NULL : work_run(rpc, context, &OPTIONS_OF(message), &request);
+    Condition *conditions = add_conditions(context, message->n_if_version, &request);
+    for (size_t i = 0; conditions && i < message->n_if_version; i++)
+        conditions[i] =
+            (Condition){span_of(message->if_version[i]->key), message->if_version[i]->value};
+    return context_failed(context) ? NULL : work_run(rpc, ticket, &OPTIONS_OF(message), &request);
 }
 
-static Arrayd__V1__EvalResponse *run_call(Rpc *rpc, Context *context,
+static Arrayd__V1__EvalResponse *run_call(Rpc *rpc, const Ticket *ticket,
                                           const Arrayd__V1__CallRequest *message) {
+    Context *context = ticket->context;
     const size_t count = message->n_args + message->n_kwargs;
     Operand *arguments = context_allocate(context, count, sizeof *arguments);
     for (size_t i = 0; i < message->n_args && !context_failed(context); i++) {
@@ -147,38 +189,55 @@ static Arrayd__V1__EvalResponse *run_call(Rpc *rpc, Context *context,
                            .operands = arguments,
                            .operand_count = count,
                            .positional_count = message->n_args};
-    return context_failed(context) ? NULL : work_run(rpc, context, &OPTIONS_OF(message), &request);
+    Condition *conditions = add_conditions(context, message->n_if_version, &request);
+    for (size_t i = 0; conditions && i < message->n_if_version; i++)
+        conditions[i] =
+            (Condition){span_of(message->if_version[i]->key), message->if_version[i]->value};
+    return context_failed(context) ? NULL : work_run(rpc, ticket, &OPTIONS_OF(message), &request);
 }
 
 void serve_eval(Rpc *rpc, const void *request) {
-    work_reply(rpc, run_program(rpc, &rpc->context, request));
+    work_reply(rpc, run_program(rpc, &rpc->ticket, request));
 }
 
 void serve_call(Rpc *rpc, const void *request) {
-    work_reply(rpc, run_call(rpc, &rpc->context, request));
+    work_reply(rpc, run_call(rpc, &rpc->ticket, request));
+}
+
+// Each request is admitted anew, so that a stream does not outlast its token.
+static Arrayd__V1__EvalResponse *run_streamed(Rpc *rpc, Ticket *ticket, grpc_byte_buffer *buffer) {
+    const Arrayd__V1__EvalStreamRequest *message =
+        message_read(ticket->context, &arrayd__v1__eval_stream_request__descriptor, buffer);
+    if (!message || !message->request_case) {
+        error_set(&ticket->context->error, ERROR_VALUE,
+                  "a request of the stream needs `eval` or `call`");
+        return NULL;
+    }
+    const bool is_program = message->request_case == ARRAYD__V1__EVAL_STREAM_REQUEST__REQUEST_EVAL;
+    if (!ticket_admit(ticket, is_program ? ACTION_EVAL : ACTION_CALL, span_of(rpc->authorization)))
+        return NULL;
+    return is_program ? run_program(rpc, ticket, message->eval)
+                      : run_call(rpc, ticket, message->call);
 }
 
 static grpc_byte_buffer *answer(Rpc *rpc, grpc_byte_buffer *buffer) {
     Context context;
-    rpc_begin_request(rpc, &context);
-    const Arrayd__V1__EvalStreamRequest *message =
-        message_read(&context, &arrayd__v1__eval_stream_request__descriptor, buffer);
+    Ticket ticket;
+    rpc_open_ticket(rpc, &ticket, &context);
     Arrayd__V1__EvalStreamResponse response = ARRAYD__V1__EVAL_STREAM_RESPONSE__INIT;
     response.outcome_case = ARRAYD__V1__EVAL_STREAM_RESPONSE__OUTCOME_RESULT;
-    if (!message || !message->request_case)
-        error_set(&context.error, ERROR_VALUE, "a request of the stream needs `eval` or `call`");
-    else if (message->request_case == ARRAYD__V1__EVAL_STREAM_REQUEST__REQUEST_EVAL)
-        response.result = run_program(rpc, &context, message->eval);
-    else
-        response.result = run_call(rpc, &context, message->call);
-    Arrayd__V1__Error error;
+    response.result = run_streamed(rpc, &ticket, buffer);
+    Error error;
+    Arrayd__V1__Error detail;
     if (context_failed(&context)) {
-        error = status_detail(&context.error);
+        error = ticket_error(&ticket);
+        detail = status_detail(&error);
         response.outcome_case = ARRAYD__V1__EVAL_STREAM_RESPONSE__OUTCOME_ERROR;
-        response.error = &error;
+        response.error = &detail;
     }
     grpc_byte_buffer *packed = message_pack(&response.base);
     context_finish(&context);
+    ticket_close(&ticket);
     return packed;
 }
 

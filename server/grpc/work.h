@@ -3,7 +3,8 @@
 #define ARRAYD_SERVER_GRPC_WORK_H
 
 #include "server/grpc/rpc.h"
-#include "service/eval.h"
+#include "server/grpc/terms.h"
+#include "service/jobs.h"
 
 // The fields of a request that say how to run it. Its strings may be NULL.
 typedef struct {
@@ -14,13 +15,18 @@ typedef struct {
     bool has_seed;
     uint64_t seed;
     int64_t timeout_ms;
-    bool dry_run, stats;
+    bool dry_run, stats, is_async;
+    TermFields terms;
 } WorkOptions;
 
 // Adds the options to a request that has its program or function and its operands, and runs it.
 // The reply is in the arena, or NULL with the error set.
-Arrayd__V1__EvalResponse *work_run(Rpc *rpc, Context *context, const WorkOptions *options,
+Arrayd__V1__EvalResponse *work_run(Rpc *rpc, const Ticket *ticket, const WorkOptions *options,
                                    EvalRequest *request);
+
+// These two are in the arena likewise, and borrow from their source.
+Arrayd__V1__EvalResponse *work_describe_reply(Context *context, const EvalReply *reply);
+Arrayd__V1__Job *work_describe_job(Context *context, const JobView *view);
 
 // Replies with it unless it is NULL. The reply of each method that computes has some of an
 // EvalResponse's fields, under the same numbers.

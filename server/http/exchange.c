@@ -1,12 +1,6 @@
 #include "server/http/exchange.h"
 
-#include "server/listener.h"
-
-#include <arpa/inet.h>
 #include <microhttpd.h>
-#include <stdio.h>
-#include <strings.h>
-#include <unistd.h>
 
 Span exchange_header(const Exchange *exchange, const char *name) {
     const char *value = MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
@@ -61,49 +55,12 @@ bool exchange_read_query(Exchange *exchange, const char *known) {
     return !context_failed(&exchange->context);
 }
 
-static bool same_name(Span a, Span b) {
-    return a.length == b.length && strncasecmp(a.data, b.data, a.length) == 0;
-}
-
-// A page can point a name of its own at this machine, but it cannot make a browser send another's.
-static bool is_own_host(const TransportOptions *options, Span host) {
-    char text[256] = "";
-    struct in6_addr address;
-    snprintf(text, sizeof text, "%.*s", SPAN_PRINT(host));
-    if (inet_pton(AF_INET, text, &address) == 1 || inet_pton(AF_INET6, text, &address) == 1 ||
-        same_name(host, span_of("localhost")))
-        return true;
-    for (Span rest = span_of(options->allowed_hosts ? options->allowed_hosts : "");
-         rest.length > 0;) {
-        const Span allowed = span_split(&rest, ',');
-        if (span_is(allowed, "*") || same_name(allowed, host))
-            return true;
-    }
-    Span listening, port;
-    address_split(span_of(options->http_address), &listening, &port);
-    return same_name(host, listening) ||
-           (gethostname(text, sizeof text - 1) == 0 && same_name(host, span_of(text)));
-}
-
-bool exchange_check_origin(Exchange *exchange) {
-    Error *error = &exchange->context.error;
-    const Span authority = exchange_header(exchange, "Host"),
-               origin = exchange_header(exchange, "Origin");
-    Span host, port;
-    address_split(authority, &host, &port);
-    if (authority.length > 0 && !is_own_host(exchange->options, host))
-        return FAIL(
-            error, ERROR_FORBIDDEN,
-            "the Host '%.*s' is not a name of this server; if it should be, start arrayd with "
-            "--allow-host",
-            SPAN_PRINT(host));
-    const size_t scheme = span_starts_with(origin, "http://")    ? 7
-                          : span_starts_with(origin, "https://") ? 8
-                                                                 : 0;
-    if (origin.length > 0 && (scheme == 0 || !same_name(span_after(origin, scheme), authority)))
-        return FAIL(error, ERROR_FORBIDDEN,
-                    "requests from web pages of the Origin '%.*s' are refused", SPAN_PRINT(origin));
-    // An image or a link in a page sends no Origin.
-    return !span_among(exchange_header(exchange, "Sec-Fetch-Site"), "cross-site same-site") ||
-           FAIL(error, ERROR_FORBIDDEN, "requests from other sites' web pages are refused");
+bool exchange_read_count(Exchange *exchange, const char *name, int64_t *count) {
+    const Span text = exchange_parameter(exchange, name);
+    Integer number = 0;
+    if (text.data && (!integer_parse(text, &number) || number < 0 || number > INT64_MAX))
+        return FAIL(&exchange->context.error, ERROR_VALUE, "%s=%.*s is not a count", name,
+                    SPAN_PRINT(text));
+    *count = (int64_t)number;
+    return true;
 }

@@ -3,7 +3,9 @@
 #define ARRAYD_SERVER_HTTP_EXCHANGE_H
 
 #include "format/document.h"
+#include "server/http/peers.h"
 #include "server/http/server.h"
+#include "service/ticket.h"
 #include "service/upload.h"
 
 typedef struct {
@@ -14,7 +16,9 @@ typedef struct Exchange {
     Service *service;
     const TransportOptions *options;
     struct MHD_Connection *connection;
+    Peer *peer;
     Context context;
+    Ticket ticket;
 
     const struct Route *route;
     Span capture; // what the * in the route's path stands for
@@ -25,9 +29,13 @@ typedef struct Exchange {
     Text body;              // else it is gathered here
 
     Document reply;
-    Format reply_format;
+    unsigned status;
+    const char *media_type;
+    struct {
+        const char *name; // NULL if the reply has no header of its own
+        char value[64];
+    } header;
     char allow[32]; // for a 405
-    char seed[24];  // for a reply that is not JSON
 
     // For server.c.
     bool is_head;
@@ -43,7 +51,7 @@ bool exchange_read_query(Exchange *exchange, const char *known);
 // `data` is NULL if it is absent.
 Span exchange_parameter(const Exchange *exchange, const char *name);
 
-// Refuses a request that a web page made, or that came by a host name that is not this server's.
-bool exchange_check_origin(Exchange *exchange);
+// 0 if it is absent.
+bool exchange_read_count(Exchange *exchange, const char *name, int64_t *count);
 
 #endif

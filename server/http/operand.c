@@ -10,15 +10,8 @@ enum { LONGEST_PYTHON_LIST = 64 * 1024 };
 
 static bool read_array(Context *context, Format format, const ReadHints *known, Span bytes,
                        Operand *operand) {
-    Sink *sink = context_allocate(context, 1, sizeof *sink);
-    ReadResult *result = context_allocate(context, 1, sizeof *result);
-    if (!sink || !result)
-        return false;
-    sink->context = context;
-    Reader *reader = (format == FORMAT_RAW ? raw_reader_open : json_reader_open)(sink, known);
     operand->kind = OPERAND_ARRAY;
-    operand->array = &result->array;
-    return reader && reader->feed(reader, bytes) && reader->finish(reader, result);
+    return (operand->array = reader_read_whole(context, format, known, bytes)) != NULL;
 }
 
 static bool read_json_array(Context *context, Span text, Operand *operand) {

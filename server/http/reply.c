@@ -19,15 +19,20 @@ void reply_json(Document *document, json_t *json) {
     text_add(&document->text, "\n");
 }
 
-void reply_error(Document *document, const Error *error) {
+static void write_error(Text *out, const Error *error) {
     const ErrorInfo *info = error_info(error->kind);
-    Text *out = &document->text;
-    text_format(out, "{\"error\": {\"code\": \"%s\", \"type\": \"%s\", ", info->code, info->type);
+    text_format(out, "\"error\": {\"code\": \"%s\", \"type\": \"%s\", ", info->code, info->type);
     if (error->line)
         text_format(out, "\"line\": %d, \"column\": %d, ", error->line, error->column);
     text_add(out, "\"message\": ");
     write_json(out, json_string(error->message));
-    text_add(out, "}}\n");
+    text_add(out, "}");
+}
+
+void reply_error(Document *document, const Error *error) {
+    text_add(&document->text, "{");
+    write_error(&document->text, error);
+    text_add(&document->text, "}\n");
 }
 
 static void write_type(Text *out, const Array *array, bool shape_unknown) {
@@ -57,14 +62,19 @@ static void write_descriptor(Text *out, const Stored *stored) {
         text_format(out, "\"name\": \"%s\", ", stored->name);
     text_format(out, "\"version\": %" PRIu64 ", ", stored->version);
     write_type(out, &stored->array, false);
-    text_format(out, ", \"device\": \"%s\", \"nbytes\": %zu", stored->array.buffer->device->name,
+    text_format(out, ", \"device\": \"%s\", \"nbytes\": %zu", stored->device->name,
                 array_bytes(&stored->array));
+    if (stored->location != LOCATION_DEVICE)
+        text_format(out, ", \"location\": \"%s\"", handles_location(stored));
+    if (stored->is_persisted)
+        text_add(out, ", \"persist\": true");
+    if (stored->lease)
+        text_format(out, ", \"expires_in_s\": %.15g", handles_expires_in(stored));
     if (stored->columns.count > 0)
         write_names(out, "columns", &stored->columns);
 }
 
-static void write_part(Document *document, const RestRequest *request, const EvalReply *reply,
-                       const ResultPart *part) {
+static void write_part(Document *document, const EvalReply *reply, const ResultPart *part) {
     Text *out = &document->text;
     if (part->is_stored && reply->device) {
         write_descriptor(out, &part->stored);
@@ -74,13 +84,13 @@ static void write_part(Document *document, const RestRequest *request, const Eva
     if (!reply->device)
         return;
     text_format(out, ", \"device\": \"%s\", %s", reply->device->name,
-                request->base64 ? "\"base64\": \"" : "\"data\": ");
+                reply->wants_binary ? "\"base64\": \"" : "\"data\": ");
     document_add_array(document, &part->stored.array,
-                       request->base64 ? ENCODING_BASE64 : ENCODING_JSON);
-    text_add(out, request->base64 ? "\"" : "");
+                       reply->wants_binary ? ENCODING_BASE64 : ENCODING_JSON);
+    text_add(out, reply->wants_binary ? "\"" : "");
 }
 
-static void write_parts(Document *document, const RestRequest *request, const EvalReply *reply) {
+static void write_parts(Document *document, const EvalReply *reply) {
     Text *out = &document->text;
     text_add(out, reply->form == RESULT_DICT ? "\"results\": {" : "\"results\": [");
     for (const ResultPart *part = reply->parts; part < reply->parts + reply->count; part++) {
@@ -88,33 +98,78 @@ static void write_parts(Document *document, const RestRequest *request, const Ev
         if (reply->form == RESULT_DICT)
             write_json(out, json_stringn(part->key.data, part->key.length));
         text_add(out, reply->form == RESULT_DICT ? ": {" : "{");
-        write_part(document, request, reply, part);
+        write_part(document, reply, part);
         text_add(out, "}");
     }
     text_add(out, reply->form == RESULT_DICT ? "}" : "]");
 }
 
-void reply_eval(Document *document, const RestRequest *request, const EvalReply *reply) {
+static void write_result(Document *document, const EvalReply *reply) {
     Text *out = &document->text;
-    if (request->format != FORMAT_JSON) {
-        export_write(document, request->format, reply);
-        return;
-    }
     text_add(out, "{");
     if (reply->form == RESULT_ARRAY)
-        write_part(document, request, reply, reply->parts);
+        write_part(document, reply, reply->parts);
     else
-        write_parts(document, request, reply);
+        write_parts(document, reply);
     if (reply->has_seed)
         text_format(out, ", \"seed\": %" PRIu64, reply->seed);
-    const Context *context = document->context;
-    if (request->eval.stats)
+    if (reply->has_stats)
         text_format(out,
                     ", \"stats\": {\"kernels\": %" PRId64 ", \"compiled\": %" PRId64
                     ", \"peak_bytes\": %zu, \"device_ms\": %.4f}",
-                    context->progress.kernels, context->progress.compiled, context->memory.peak,
-                    context->progress.device_ms);
-    text_add(out, "}\n");
+                    reply->stats.kernels, reply->stats.compiled, reply->stats.peak_bytes,
+                    reply->stats.device_ms);
+    text_add(out, "}");
+}
+
+void reply_eval(Document *document, Format format, const EvalReply *reply) {
+    if (format != FORMAT_JSON) {
+        export_write(document, format, reply);
+        return;
+    }
+    write_result(document, reply);
+    text_add(&document->text, "\n");
+}
+
+static void write_job(Document *document, const JobView *job) {
+    Text *out = &document->text;
+    text_format(
+        out,
+        "{\"id\": \"%s\", \"namespace\": \"%s\", \"state\": \"%s\", \"elapsed_ms\": %" PRId64
+        ", \"progress\": {\"kernels\": %" PRId64 ", \"steps_done\": %" PRId64
+        ", \"steps\": %" PRId64 "}",
+        job->id, job->tenant, job_state_name(job->state), job->elapsed_ms, job->kernels,
+        job->steps_done, job->steps);
+    text_add(out, job->reply ? ", \"result\": " : job->error ? ", " : "");
+    if (job->reply)
+        write_result(document, job->reply);
+    if (job->error)
+        write_error(out, job->error);
+    text_add(out, "}");
+}
+
+void reply_job(Document *document, const JobView *job) {
+    write_job(document, job);
+    text_add(&document->text, "\n");
+}
+
+void reply_jobs(Document *document, const JobView *jobs, size_t count) {
+    text_add(&document->text, "{\"jobs\": [");
+    for (size_t i = 0; i < count; i++) {
+        text_add(&document->text, i ? ", " : "");
+        write_job(document, &jobs[i]);
+    }
+    text_add(&document->text, "]}\n");
+}
+
+void reply_missing(Document *document, const Batch *batch) {
+    Text *out = &document->text;
+    text_add(out, "{\"missing\": [");
+    for (size_t i = 0; i < batch->count; i++) {
+        text_add(out, i ? ", " : "");
+        write_json(out, json_stringn(batch->refs[i].data, batch->refs[i].length));
+    }
+    text_add(out, "]}\n");
 }
 
 void reply_descriptor(Document *document, const Stored *stored) {
@@ -128,6 +183,8 @@ void reply_upload(Document *document, const UploadReply *reply) {
     const TableReport *table = &reply->table;
     text_add(out, "{");
     write_descriptor(out, &reply->stored);
+    if (reply->has_offset)
+        text_format(out, ", \"offset\": %" PRId64, reply->offset);
     if (table->is_table) {
         write_names(out, "skipped_columns", &table->skipped_columns);
         text_format(out, ", \"nan_count\": %" PRId64 ", \"blank_rows\": %" PRId64, table->nan_count,
@@ -145,6 +202,6 @@ void reply_page(Document *document, const Page *page) {
         text_add(out, "}");
     }
     text_add(out, "], \"next_page_token\": ");
-    write_json(out, page->next_page_token ? json_string(page->next_page_token) : json_null());
+    write_json(out, page->has_more ? json_string(page->tokens[page->count - 1].id) : json_null());
     text_add(out, "}\n");
 }

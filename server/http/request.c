@@ -1,91 +1,80 @@
 #include "server/http/request.h"
 
-#include "server/http/json_split.h"
+#include "server/http/field.h"
 #include "server/http/operand.h"
 #include "service/export.h"
 
 #include <stdio.h>
 
-// A field's value: JSON, or the plain text of a query parameter.
-typedef struct {
-    Context *context;
-    RestRequest *request;
-    Span text;
-    bool is_json;
-} Field;
-
-static bool refuse(const Field *field, const char *wanted) {
-    return FAIL(&field->context->error, ERROR_VALUE, "%s is needed, not '%.*s'", wanted,
-                SPAN_PRINT(field->text));
-}
-
-static bool read_string(const Field *field, Span *string) {
-    *string = field->text;
-    return !field->is_json || json_decode_string(field->context, field->text, string);
-}
-
-static bool read_flag(const Field *field, bool *flag) {
-    const bool bare = !field->is_json && field->text.length == 0;
-    *flag = bare || span_among(field->text, field->is_json ? "true" : "true True 1");
-    return *flag || span_among(field->text, field->is_json ? "false" : "false False 0") ||
-           refuse(field, "true or false");
-}
-
-static bool read_integer(const Field *field, Integer least, Integer most, const char *wanted,
-                         Integer *integer) {
-    Span digits = field->text;
-    if (span_starts_with(digits, "\"") && !read_string(field, &digits))
-        return false;
-    return (integer_parse(digits, integer) && *integer >= least && *integer <= most) ||
-           refuse(field, wanted);
-}
-
-static bool read_members(const Field *field, const char *opening, const char *wanted,
-                         JsonMembers *members) {
-    *members = (JsonMembers){0};
-    if (field->text.length == 0)
-        return true;
-    return span_starts_with(field->text, opening) ? json_split(field->context, field->text, members)
-                                                  : refuse(field, wanted);
-}
-
 static bool read_expr(const Field *field) {
-    return read_string(field, &field->request->eval.expr);
+    return field_read_string(field, &field->request->eval.expr);
 }
 
 static bool read_device(const Field *field) {
-    return read_string(field, &field->request->eval.device);
+    return field_read_string(field, &field->request->eval.device);
 }
 
 static bool read_stats(const Field *field) {
-    return read_flag(field, &field->request->eval.stats);
+    return field_read_flag(field, &field->request->eval.stats);
 }
 
 static bool read_dry_run(const Field *field) {
-    return read_flag(field, &field->request->eval.dry_run);
+    return field_read_flag(field, &field->request->eval.dry_run);
 }
 
 static bool read_seed(const Field *field) {
     Integer seed = 0;
     field->request->eval.has_seed =
-        read_integer(field, 0, UINT64_MAX, "an integer from 0 to 2**64 - 1", &seed);
+        field_read_integer(field, 0, UINT64_MAX, "an integer from 0 to 2**64 - 1", &seed);
     field->request->eval.seed = (uint64_t)seed;
     return field->request->eval.has_seed;
 }
 
 static bool read_timeout(const Field *field) {
     Integer milliseconds = 0;
-    const bool ok = read_integer(field, 1, INT64_MAX, "a whole number above 0", &milliseconds);
+    const bool ok =
+        field_read_integer(field, 1, INT64_MAX, "a whole number above 0", &milliseconds);
     field->request->eval.timeout_ms = (int64_t)milliseconds;
     return ok;
 }
 
 static bool read_encoding(const Field *field) {
     Span name;
-    if (!read_string(field, &name))
+    if (!field_read_string(field, &name))
         return false;
-    field->request->base64 = span_is(name, "base64");
-    return span_among(name, "base64 json") || refuse(field, "base64 or json");
+    field->request->eval.wants_binary = span_is(name, "base64");
+    return span_among(name, "base64 json") || field_refuse(field, "base64 or json");
+}
+
+static bool read_ttl(const Field *field) {
+    return field_read_lease(field, &field->request->eval.terms.lease);
+}
+
+static bool read_persist(const Field *field) {
+    return field_read_flag(field, &field->request->eval.terms.persist);
+}
+
+static bool read_async(const Field *field) {
+    return field_read_flag(field, &field->request->eval.is_async);
+}
+
+// A lone number has no name yet.
+static bool read_versions(const Field *field) {
+    JsonMembers members = {&(JsonMember){.value = field->text}, 1};
+    if (field->is_json && span_starts_with(field->text, "{") &&
+        !json_split(field->context, field->text, &members))
+        return false;
+    Condition *conditions = context_allocate(field->context, members.count, sizeof *conditions);
+    for (size_t i = 0; conditions && i < members.count; i++) {
+        const Field part = {field->context, NULL, members.items[i].value, field->is_json};
+        Integer version;
+        if (!field_read_integer(&part, 0, UINT64_MAX, "a version, or 0 for no array,", &version))
+            return false;
+        conditions[i] = (Condition){members.items[i].key, (uint64_t)version};
+    }
+    field->request->eval.terms.conditions = field->request->conditions = conditions;
+    field->request->eval.terms.condition_count = members.count;
+    return conditions != NULL;
 }
 
 static bool read_destination(const Field *field, Destination *destination) {
@@ -94,9 +83,9 @@ static bool read_destination(const Field *field, Destination *destination) {
     if (!destination->store || span_is(field->text, "true"))
         return true;
     if (field->is_json && !span_starts_with(field->text, "\""))
-        return refuse(field, "a name, true or false");
-    return read_string(field, &destination->name) &&
-           (destination->name.length > 0 || refuse(field, "a name"));
+        return field_refuse(field, "a name, true or false");
+    return field_read_string(field, &destination->name) &&
+           (destination->name.length > 0 || field_refuse(field, "a name"));
 }
 
 static bool read_store(const Field *field) {
@@ -142,7 +131,7 @@ static bool read_operands(Context *context, const JsonMembers *members, RestRequ
 
 static bool read_inputs(const Field *field) {
     JsonMembers members;
-    return read_members(field, "{", "an object", &members) &&
+    return field_read_members(field, "{", "an object", &members) &&
            read_operands(field->context, &members, field->request,
                          context_allocate(field->context, members.count, sizeof(Operand)));
 }
@@ -169,7 +158,9 @@ static const struct {
     {"store", OF_BOTH, read_store},        {"device", OF_BOTH, read_device},
     {"seed", OF_BOTH, read_seed},          {"stats", OF_BOTH, read_stats},
     {"timeout_ms", OF_BOTH, read_timeout}, {"encoding", OF_BOTH, read_encoding},
-    {"dry_run", OF_BOTH, read_dry_run},
+    {"dry_run", OF_BOTH, read_dry_run},    {"ttl_s", OF_BOTH, read_ttl},
+    {"persist", OF_BOTH, read_persist},    {"if_version", OF_BOTH, read_versions},
+    {"async", OF_BOTH, read_async},
 };
 
 static bool read_field(const Field *field, Span name) {
@@ -226,7 +217,7 @@ static bool opens_with_field(Span text) {
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (fields[i].routes & OF_PROGRAM && span_is(key, fields[i].name))
             return true;
-    return span_among(key, "ttl_s persist if_version async"); // the API keeps these for fields
+    return false;
 }
 
 bool request_read_program(Context *context, Span body, bool is_json, RestRequest *request) {
@@ -242,10 +233,10 @@ bool request_read_call(Context *context, Span body, RestRequest *request) {
     const Span text = span_trim(span_skip_mark(body));
     JsonMembers args, kwargs;
     if ((text.length > 0 && !read_object(context, text, request)) ||
-        !read_members(&(Field){context, request, request->args, true}, "[", "a list of args",
-                      &args) ||
-        !read_members(&(Field){context, request, request->kwargs, true}, "{", "an object of kwargs",
-                      &kwargs))
+        !field_read_members(&(Field){context, request, request->args, true}, "[", "a list of args",
+                            &args) ||
+        !field_read_members(&(Field){context, request, request->kwargs, true}, "{",
+                            "an object of kwargs", &kwargs))
         return false;
     Operand *operands = context_allocate(context, args.count + kwargs.count, sizeof *operands);
     request->eval.positional_count = args.count;
@@ -257,12 +248,25 @@ bool request_read_parameter(Context *context, Span name, Span value, RestRequest
     return read_field(&(Field){context, request, value, false}, name);
 }
 
+bool request_name_version(RestRequest *request, Span name, Error *error) {
+    if (request->eval.terms.condition_count != 1 || request->conditions->name.data)
+        return true;
+    request->conditions->name = name;
+    return name.length > 0 ||
+           FAIL(
+               error, ERROR_VALUE,
+               "if_version: a lone number needs one name to store under; give {\"NAME\": VERSION}");
+}
+
 bool request_complete(Context *context, RestRequest *request) {
     EvalRequest *eval = &request->eval;
+    request_name_version(request,
+                         eval->destination_count == 1 ? eval->destinations->name : (Span){0},
+                         &context->error);
     if (!eval->expr.data)
         eval->expr = span_of("");
     request->format = export_prepare(eval, request->format);
     eval->most_elements =
-        request->format != FORMAT_JSON || request->base64 ? 0 : REQUEST_MAX_JSON_ELEMENTS;
+        request->format != FORMAT_JSON || eval->wants_binary ? 0 : REQUEST_MAX_JSON_ELEMENTS;
     return !context_failed(context);
 }

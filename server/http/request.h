@@ -8,12 +8,12 @@
 enum { REQUEST_MAX_JSON_ELEMENTS = 1000000 };
 
 // Starts as {0}, with eval.function set for a call. It borrows the text that it is read from.
-typedef struct {
+typedef struct RestRequest {
     EvalRequest eval;
-    Format format; // of the reply
-    bool base64;
-    unsigned given;    // a bit for each field
-    Span args, kwargs; // read last, since they share the operands
+    Format format;         // of the reply
+    Condition *conditions; // those of its terms
+    unsigned given;        // a bit for each field
+    Span args, kwargs;     // read last, since they share the operands
 } RestRequest;
 
 // A JSON object, or the bare program.
@@ -22,6 +22,9 @@ bool request_read_call(Context *context, Span body, RestRequest *request);
 
 // A scalar field from the query.
 bool request_read_parameter(Context *context, Span name, Span value, RestRequest *request);
+
+// Says whose version an if_version that is a lone number is.
+bool request_name_version(RestRequest *request, Span name, Error *error);
 
 // Call it after the others.
 bool request_complete(Context *context, RestRequest *request);

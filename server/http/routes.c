@@ -1,165 +1,22 @@
 #include "server/http/routes.h"
 
 #include "server/about.h"
+#include "server/http/handlers.h"
+#include "server/http/origin.h"
 #include "server/http/reply.h"
-#include "server/http/request.h"
-#include "service/export.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include "server/http/response.h"
 
 typedef struct Route {
     const char *method, *path; // a * in the path stands for one segment
-    const char *parameters;    // of the query
-    void (*finish)(Exchange *exchange);
-    bool (*begin)(Exchange *exchange); // optional
+    Action action;
+    const char *parameters; // of the query; NULL ignores it
+    RouteHandler *finish;
+    RouteHandler *begin; // optional
 } Route;
 
-// Of one item of an Accept header.
-static double read_quality(Span item) {
-    while (item.length > 0) {
-        const Span parameter = span_split(&item, ';');
-        if (span_starts_with(parameter, "q="))
-            return strtod(parameter.data + 2, NULL);
-    }
-    return 1;
-}
-
-// From ?format=, else the format that Accept likes best, else JSON.
-static bool choose_reply_format(Exchange *exchange, Format *format) {
-    const Span name = exchange_parameter(exchange, "format");
-    if (name.data)
-        return format_parse(name, format, &exchange->context.error);
-    *format = FORMAT_UNKNOWN;
-    const Span accept = exchange_header(exchange, "Accept");
-    double best = 0;
-    for (Span rest = accept; rest.length > 0;) {
-        const Span item = span_split(&rest, ',');
-        if (format_of_media_type(item) != FORMAT_UNKNOWN && read_quality(item) > best) {
-            *format = format_of_media_type(item);
-            best = read_quality(item);
-        }
-    }
-    if (*format == FORMAT_UNKNOWN)
-        *format = span_is(accept, format_media_type(FORMAT_RAW)) ? FORMAT_RAW : FORMAT_JSON;
-    return true;
-}
-
-static void send_reply(Exchange *exchange, const RestRequest *request, const EvalReply *reply) {
-    exchange->reply_format = request->format;
-    if (reply->has_seed && request->format != FORMAT_JSON)
-        snprintf(exchange->seed, sizeof exchange->seed, "%" PRIu64, reply->seed);
-    reply_eval(&exchange->reply, request, reply);
-}
-
-// For a program and for one call.
-static void post_work(Exchange *exchange) {
-    Context *context = &exchange->context;
-    RestRequest request = {.eval.function = exchange->capture};
-    const Span body = text_span(&exchange->body);
-    const bool is_json =
-        format_of_media_type(exchange_header(exchange, "Content-Type")) == FORMAT_JSON;
-    bool ok = choose_reply_format(exchange, &request.format) &&
-              (exchange->capture.data ? request_read_call(context, body, &request)
-                                      : request_read_program(context, body, is_json, &request));
-    for (size_t i = 0; ok && i < exchange->query_count; i++)
-        ok = span_is(exchange->query[i].name, "format") ||
-             request_read_parameter(context, exchange->query[i].name, exchange->query[i].value,
-                                    &request);
-    EvalReply reply;
-    if (ok && request_complete(context, &request) &&
-        service_eval(exchange->service, context, &request.eval, &reply))
-        send_reply(exchange, &request, &reply);
-}
-
-static void get_data(Exchange *exchange) {
-    RestRequest request = {0};
-    EvalReply reply;
-    if (choose_reply_format(exchange, &request.format) &&
-        export_download(exchange->service, &exchange->context, exchange->capture,
-                        exchange_parameter(exchange, "index"), &reply))
-        send_reply(exchange, &request, &reply);
-}
-
-// Takes 3,4 as well as (3, 4) and [3, 4].
-static bool read_shape(Span text, ReadHints *hints, Error *error) {
-    Span rest = span_trim(text);
-    if (rest.length >= 2 && strchr("([", rest.data[0]) && strchr(")]", rest.data[rest.length - 1]))
-        rest = span_trim((Span){rest.data + 1, rest.length - 2});
-    for (hints->axes = 0; rest.length > 0; hints->axes++) {
-        Integer extent;
-        if (!integer_parse(span_split(&rest, ','), &extent) || extent < -1 || extent > INT64_MAX)
-            return FAIL(error, ERROR_VALUE, "shape=%.*s is not a list of extents such as -1,768",
-                        SPAN_PRINT(text));
-        if (!shape_check_axes((size_t)hints->axes + 1, error))
-            return false;
-        hints->extents[hints->axes] = (int64_t)extent;
-    }
-    return true;
-}
-
-static bool begin_upload(Exchange *exchange) {
-    Error *error = &exchange->context.error;
-    const Span type = exchange_header(exchange, "Content-Type");
-    UploadRequest request = {
-        exchange->capture,
-        exchange_parameter(exchange, "device"),
-        format_of_media_type(type),
-        {DTYPE_NONE, -1, .length = exchange->content_length,
-         .from_form = span_starts_with(type, "application/x-www-form-urlencoded"),
-         .key = exchange_parameter(exchange, "key"),
-         .columns = exchange_parameter(exchange, "columns"),
-         .header = exchange_parameter(exchange, "header"),
-         .delimiter = exchange_parameter(exchange, "delimiter"),
-         .decimal = exchange_parameter(exchange, "decimal"),
-         .comment = exchange_parameter(exchange, "comment")}};
-    const Span format = exchange_parameter(exchange, "format"),
-               dtype = exchange_parameter(exchange, "dtype"),
-               shape = exchange_parameter(exchange, "shape");
-    if (span_starts_with(type, "multipart/"))
-        return FAIL(error, ERROR_VALUE,
-                    "send the file itself as the body, not a form: curl -T FILE");
-    if ((format.data && !format_parse(format, &request.format, error)) ||
-        (dtype.data && !dtype_parse(dtype, &request.hints.dtype, error)) ||
-        (shape.data && !read_shape(shape, &request.hints, error)))
-        return false;
-    exchange->upload = upload_begin(exchange->service, &exchange->context, &request);
-    return exchange->upload != NULL;
-}
-
-static void finish_upload(Exchange *exchange) {
-    UploadReply reply;
-    if (upload_finish(exchange->upload, &reply))
-        reply_upload(&exchange->reply, &reply);
-}
-
-static void get_array(Exchange *exchange) {
-    Stored stored;
-    if (service_describe(exchange->service, &exchange->context, exchange->capture, &stored))
-        reply_descriptor(&exchange->reply, &stored);
-}
-
-static void delete_array(Exchange *exchange) {
-    Stored deleted;
-    if (service_delete(exchange->service, &exchange->context, exchange->capture, &deleted))
-        text_format(&exchange->reply.text, "{\"deleted\": \"%s\"}\n", deleted.id);
-}
-
-static void list_arrays(Exchange *exchange) {
-    const Span size = exchange_parameter(exchange, "page_size");
-    Integer page_size = 0;
-    Page page;
-    if (size.data && (!integer_parse(size, &page_size) || page_size < 0 || page_size > INT64_MAX))
-        error_set(&exchange->context.error, ERROR_VALUE, "page_size=%.*s is not a count",
-                  SPAN_PRINT(size));
-    else if (service_list(exchange->service, &exchange->context,
-                          exchange_parameter(exchange, "page_token"), (int64_t)page_size, &page))
-        reply_page(&exchange->reply, &page);
-}
-
 static void get_info(Exchange *exchange) {
-    reply_json(&exchange->reply, about_server(exchange->service, exchange->options));
+    reply_json(&exchange->reply,
+               about_server(exchange->service, exchange->options, &exchange->context.caller));
 }
 
 static void get_devices(Exchange *exchange) {
@@ -184,25 +41,52 @@ static void get_readiness(Exchange *exchange) {
         get_health(exchange);
 }
 
-#define WORK_PARAMETERS "format store device seed stats timeout_ms encoding dry_run"
-#define UPLOAD_PARAMETERS "format dtype shape device key columns header delimiter decimal comment"
+static void get_metrics(Exchange *exchange) {
+    exchange->media_type = METRICS_MEDIA_TYPE;
+    metrics_write(exchange->service, &exchange->context.caller, &exchange->reply.text);
+}
 
+static void allow_cross_origin(Exchange *exchange) {
+    exchange->status = RESPONSE_NO_CONTENT;
+}
+
+#define TERMS "ttl_s persist if_version"
+#define WORK_PARAMETERS "format store device seed stats timeout_ms encoding dry_run async " TERMS
+#define BODY_PARAMETERS "format dtype shape key columns header delimiter decimal comment"
+
+// clang-format off
 static const Route routes[] = {
-    {"POST", "/v1/eval", "expr " WORK_PARAMETERS, post_work},
-    {"POST", "/v1/ops/*", WORK_PARAMETERS, post_work},
-    {"GET", "/v1/arrays", "page_size page_token", list_arrays},
-    {"POST", "/v1/arrays", UPLOAD_PARAMETERS, finish_upload, begin_upload},
-    {"GET", "/v1/arrays/*", "", get_array},
-    {"PUT", "/v1/arrays/*", UPLOAD_PARAMETERS, finish_upload, begin_upload},
-    {"DELETE", "/v1/arrays/*", "", delete_array},
-    {"GET", "/v1/arrays/*/data", "format index", get_data},
-    {"GET", "/v1/info", "", get_info},
-    {"GET", "/v1/devices", "", get_devices},
-    {"GET", "/v1/ops", "", get_ops},
-    {"GET", "/healthz", "", get_health},
-    {"GET", "/readyz", "", get_readiness},
-    {"GET", "/openapi.json", "", get_description},
+    {"POST", "/v1/eval", ACTION_EVAL, "expr " WORK_PARAMETERS, post_work},
+    {"POST", "/v1/ops/*", ACTION_CALL, WORK_PARAMETERS, post_work},
+    {"GET", "/v1/arrays", ACTION_LIST, "page_size page_token", list_arrays},
+    {"POST", "/v1/arrays", ACTION_UPLOAD, BODY_PARAMETERS " device ttl_s persist",
+     finish_upload, begin_upload},
+    {"GET", "/v1/arrays/*", ACTION_DESCRIBE, "", get_array},
+    {"PUT", "/v1/arrays/*", ACTION_UPLOAD, BODY_PARAMETERS " device " TERMS,
+     finish_upload, begin_upload},
+    {"DELETE", "/v1/arrays/*", ACTION_DELETE, "if_version", delete_array},
+    {"GET", "/v1/arrays/*/data", ACTION_DOWNLOAD, "format index", get_data},
+    {"PATCH", "/v1/arrays/*/data", ACTION_PATCH, BODY_PARAMETERS " index if_version",
+     finish_upload, begin_upload},
+    {"POST", "/v1/arrays/*/append", ACTION_APPEND, BODY_PARAMETERS " if_version",
+     finish_upload, begin_upload},
+    {"POST", "/v1/release", ACTION_RELEASE, "", post_release},
+    {"POST", "/v1/renew", ACTION_RENEW, "", post_renew},
+    {"GET", "/v1/jobs", ACTION_JOBS, "", list_jobs},
+    {"GET", "/v1/jobs/*", ACTION_JOBS, "format wait_ms", get_job},
+    {"DELETE", "/v1/jobs/*", ACTION_JOBS, "", delete_job},
+    {"GET", "/v1/info", ACTION_ABOUT, "", get_info},
+    {"GET", "/v1/devices", ACTION_ABOUT, "", get_devices},
+    {"GET", "/v1/ops", ACTION_ABOUT, "", get_ops},
+    {"GET", "/healthz", ACTION_PROBE, "", get_health},
+    {"GET", "/readyz", ACTION_PROBE, "", get_readiness},
+    {"GET", "/metrics", ACTION_METRICS, "", get_metrics},
+    {"GET", "/openapi.json", ACTION_STATIC, "", get_description},
 };
+// clang-format on
+
+// What a browser asks, without a token, before it lets a page of another origin call.
+static const Route preflight = {"OPTIONS", "*", ACTION_STATIC, NULL, allow_cross_origin};
 
 static bool path_matches(const char *pattern, const char *path, Span *capture) {
     *capture = (Span){0};
@@ -216,34 +100,52 @@ static bool path_matches(const char *pattern, const char *path, Span *capture) {
     return *path == '\0';
 }
 
-static bool find_route(Exchange *exchange, const char *method, const char *path) {
+// NULL, with the error set, if there is none.
+static const Route *find_route(Exchange *exchange, const char *method, const char *path,
+                               Error *error) {
+    if (strcmp(method, preflight.method) == 0 && origin_is_allowed(exchange))
+        return &preflight;
     const char *wanted = strcmp(method, "HEAD") == 0 ? "GET" : method;
     char *allow = exchange->allow;
     for (const Route *route = routes; route < routes + COUNT_OF(routes); route++) {
         if (!path_matches(route->path, path, &exchange->capture))
             continue;
-        exchange->route = route;
         if (strcmp(route->method, wanted) == 0)
-            return true;
+            return route;
         allow = stpcpy(stpcpy(allow, allow == exchange->allow ? "" : ", "),
                        strcmp(route->method, "GET") == 0 ? "GET, HEAD" : route->method);
     }
-    if (exchange->route)
-        return FAIL(&exchange->context.error, ERROR_METHOD, "%.140s takes %s, not %.20s", path,
-                    exchange->allow, method);
+    if (exchange->allow[0]) {
+        error_set(error, ERROR_METHOD, "%.140s takes %s, not %.20s", path, exchange->allow, method);
+        return NULL;
+    }
     Suggestion nearest = {.wanted = span_of(path)};
     for (size_t i = 0; i < COUNT_OF(routes); i++)
         suggestion_offer(&nearest, span_of(routes[i].path));
-    return FAIL(&exchange->context.error, ERROR_MISSING, "there is no route %.140s%s", path,
-                nearest.text[0] ? nearest.text : "; programs go to POST /v1/eval");
+    error_set(error, ERROR_MISSING, "there is no route %.140s%s", path,
+              nearest.text[0] ? nearest.text : "; programs go to POST /v1/eval");
+    return NULL;
 }
 
-bool routes_begin(Exchange *exchange, const char *method, const char *path) {
+bool routes_is_probe(const char *path) {
+    return strcmp(path, "/healthz") == 0 || strcmp(path, "/readyz") == 0;
+}
+
+bool routes_admit(Exchange *exchange, const char *method, const char *path) {
+    Error unknown = {0};
+    const Route *route = exchange->route = find_route(exchange, method, path, &unknown);
+    const Action action = exchange->ticket.action = route ? route->action : ACTION_UNKNOWN;
     // Probes tell nothing and change nothing, and come by whatever name the orchestrator uses.
-    const bool is_probe = span_among(span_of(path), "/healthz /readyz");
-    return (is_probe || exchange_check_origin(exchange)) && find_route(exchange, method, path) &&
-           exchange_read_query(exchange, exchange->route->parameters) &&
-           (!exchange->route->begin || exchange->route->begin(exchange));
+    return (routes_is_probe(path) || origin_check(exchange)) &&
+           ticket_admit(&exchange->ticket, action, exchange_header(exchange, "Authorization")) &&
+           (route || error_adopt(&exchange->context.error, &unknown));
+}
+
+bool routes_begin(Exchange *exchange) {
+    const Route *route = exchange->route;
+    if ((!route->parameters || exchange_read_query(exchange, route->parameters)) && route->begin)
+        route->begin(exchange);
+    return !context_failed(&exchange->context);
 }
 
 void routes_finish(Exchange *exchange) {

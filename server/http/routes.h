@@ -4,8 +4,13 @@
 
 #include "server/http/exchange.h"
 
-// When the headers have come: finds the route and checks what can be checked without the body.
-bool routes_begin(Exchange *exchange, const char *method, const char *path);
+bool routes_is_probe(const char *path);
+
+// When the headers have come: finds the route, and whether the client may use it.
+bool routes_admit(Exchange *exchange, const char *method, const char *path);
+
+// After that: checks what can be checked without the body.
+bool routes_begin(Exchange *exchange);
 
 // When the body has come: serves the request and writes the reply, or sets the context's error.
 void routes_finish(Exchange *exchange);

@@ -19,6 +19,25 @@ Buffer *buffer_create_on_host(Context *context, size_t bytes) {
     return buffer_hand_to(context, buffer);
 }
 
+static void release_block(Buffer *buffer) {
+    buffer_release(buffer->block);
+}
+
+Buffer *buffer_create_prefix(Context *context, Buffer *block, size_t bytes) {
+    Buffer *buffer = malloc(sizeof *buffer);
+    if (!buffer) {
+        (void)FAIL_HOST_MEMORY(&context->error);
+        return NULL;
+    }
+    *buffer = (Buffer){.references = 1,
+                       .device = block->device,
+                       .data = bytes ? block->data : NULL,
+                       .bytes = bytes,
+                       .free_data = release_block,
+                       .block = buffer_retain(block)};
+    return buffer_hand_to(context, buffer);
+}
+
 Buffer *buffer_retain(Buffer *buffer) {
     atomic_fetch_add_explicit(&buffer->references, 1, memory_order_relaxed);
     return buffer;

@@ -1,7 +1,8 @@
 // Counted blocks of memory, and the arrays that lie in them.
 //
-// Only the request that made a buffer writes it, and only before anyone else is given it. Any
-// thread may retain and release it; the last release must follow the last kernel that reads it.
+// Only the request that made a buffer writes it, and only before anyone else is given it; the store
+// alone may let a request write where nobody else can read. Any thread may retain and release it;
+// the last release must follow the last kernel that reads it.
 #ifndef ARRAYD_ARRAY_BUFFER_H
 #define ARRAYD_ARRAY_BUFFER_H
 
@@ -15,8 +16,11 @@ typedef struct Buffer {
     void *data;            // aligned to 16 bytes at least; NULL when `bytes` is 0
     size_t bytes;
     void (*free_data)(struct Buffer *);
-    Context *maker; // of device memory, while it holds the buffer and counts its bytes
-    int nodes;      // how many of its maker's nodes have been given it
+    Context *maker;       // of device memory, while it holds the buffer and counts its bytes
+    int nodes;            // how many of its maker's nodes have been given it
+    int bindings;         // the references that stored arrays hold; their store's lock guards it
+    Tenant *payer;        // whose bytes include it, or NULL
+    struct Buffer *block; // owned; of a buffer that is only the first bytes of this other one
 } Buffer;
 
 // Row-major and contiguous, from the start of the buffer. Whether `buffer` is owned is said
@@ -33,6 +37,9 @@ static inline size_t array_bytes(const Array *array) {
 
 // Uninitialised host memory, which the context holds.
 Buffer *buffer_create_on_host(Context *context, size_t bytes);
+
+// The first `bytes` of `block`, as a buffer that the context holds.
+Buffer *buffer_create_prefix(Context *context, Buffer *block, size_t bytes);
 
 Buffer *buffer_retain(Buffer *buffer);
 

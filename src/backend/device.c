@@ -18,6 +18,12 @@ static void trim_shelf(Device *device, size_t most) {
         device->backend->free(device, NULL, block.memory, block.bytes);
 }
 
+void device_trim(Device *device) {
+    trim_shelf(device, 0);
+    if (device->backend->trim)
+        device->backend->trim(device);
+}
+
 void device_close(Device *device) {
     trim_shelf(device, 0);
     device->backend->close(device);
@@ -35,20 +41,47 @@ static void *obtain(Device *device, Lane *lane, size_t bytes, Error *error) {
     return device->backend->allocate(device, lane, bytes, error);
 }
 
-static bool reserve(Device *device, size_t bytes) {
-    size_t used = atomic_load(&device->memory_used);
+// Adds to a count unless that would pass the limit.
+static bool reserve(atomic_size_t *count, size_t limit, size_t bytes) {
+    size_t used = atomic_load(count);
     do {
-        if (bytes > device->memory_limit || used > device->memory_limit - bytes)
+        if (bytes > limit || used > limit - bytes)
             return false;
-    } while (!atomic_compare_exchange_weak(&device->memory_used, &used, used + bytes));
+    } while (!atomic_compare_exchange_weak(count, &used, used + bytes));
     return true;
+}
+
+static Tenant *payer_of(const Context *context) {
+    return context->memory.is_paid ? NULL : context->caller.tenant;
+}
+
+size_t device_quota_room(const Context *context) {
+    const size_t quota = context->caller.quota;
+    return payer_of(context) && quota ? quota - MIN(quota, atomic_load(&payer_of(context)->bytes))
+                                      : SIZE_MAX;
+}
+
+static bool charge(Context *context, size_t bytes) {
+    Tenant *payer = payer_of(context);
+    const size_t quota = context->caller.quota;
+    return !payer || reserve(&payer->bytes, quota ? quota : SIZE_MAX, bytes) ||
+           FAIL(&context->error, ERROR_MEMORY,
+                "out of memory: %s are needed and %s are free of the namespace's quota of %s; "
+                "delete stored arrays or work on a part",
+                bytes_text(bytes).text, bytes_text(device_quota_room(context)).text,
+                bytes_text(quota).text);
+}
+
+static void refund(Tenant *payer, size_t bytes) {
+    if (payer)
+        atomic_fetch_sub(&payer->bytes, bytes);
 }
 
 static void *allocate_within_limit(Device *device, Lane *lane, Context *context, size_t bytes) {
     const MemoryAccount *account = &context->memory;
     bool reserved;
     do {
-        reserved = reserve(device, bytes);
+        reserved = reserve(&device->memory_used, device->memory_limit, bytes);
         if (reserved) {
             void *memory = obtain(device, lane, bytes, &context->error);
             if (memory)
@@ -56,7 +89,7 @@ static void *allocate_within_limit(Device *device, Lane *lane, Context *context,
             atomic_fetch_sub(&device->memory_used, bytes);
         }
     } while (context_check(context) && account->reclaim &&
-             account->reclaim(account->owner, device, bytes));
+             account->reclaim(context, device, bytes));
 
     error_set(&context->error, ERROR_MEMORY,
               "out of memory on %s: %s are needed and %s are free of a limit of %s%s; delete "
@@ -70,18 +103,14 @@ static void *allocate_within_limit(Device *device, Lane *lane, Context *context,
 
 void *device_allocate(Device *device, Lane *lane, Context *context, size_t bytes) {
     MemoryAccount *account = &context->memory;
-    if (!context_check(context))
+    if (!context_check(context) || !charge(context, bytes))
         return NULL;
-    if (account->limit && bytes > account->limit - account->held) {
-        error_set(&context->error, ERROR_MEMORY,
-                  "out of memory: %s are needed and %s are free of this request's allowance",
-                  bytes_text(bytes).text, bytes_text(account->limit - account->held).text);
-        return NULL;
-    }
     void *memory = allocate_within_limit(device, lane, context, bytes);
     if (memory) {
         account->held += bytes;
         account->peak = MAX(account->peak, account->held);
+    } else {
+        refund(payer_of(context), bytes);
     }
     return memory;
 }
@@ -102,11 +131,14 @@ static void release(Device *device, Lane *lane, void *memory, size_t bytes) {
 void device_free(Device *device, Lane *lane, Context *context, void *memory, size_t bytes) {
     release(device, lane, memory, bytes);
     context->memory.held -= bytes;
+    refund(payer_of(context), bytes);
 }
 
 static void free_buffer_data(Buffer *buffer) {
-    if (buffer->data)
-        release(buffer->device, NULL, buffer->data, buffer->bytes);
+    if (!buffer->data)
+        return;
+    refund(buffer->payer, buffer->bytes);
+    release(buffer->device, NULL, buffer->data, buffer->bytes);
 }
 
 static void leave_maker(void *object) {
@@ -127,7 +159,8 @@ Buffer *device_adopt_buffer(Device *device, Context *context, void *memory, size
                        .device = device,
                        .bytes = bytes,
                        .free_data = free_buffer_data,
-                       .maker = context};
+                       .maker = context,
+                       .payer = payer_of(context)};
     if (!context_defer(context, leave_maker, buffer))
         return NULL;
     buffer->data = memory;

@@ -1,4 +1,4 @@
-// Device memory, counted against the device's limit and the request's account.
+// Device memory, counted against the device's limit and the caller's quota.
 #ifndef ARRAYD_BACKEND_DEVICE_H
 #define ARRAYD_BACKEND_DEVICE_H
 
@@ -8,8 +8,14 @@
 // Bytes left under the limit.
 size_t device_room(const Device *device);
 
+// Bytes left of the caller's quota, on all devices together.
+size_t device_quota_room(const Context *context);
+
 // Bytes taken from the system: in use, or kept for reuse.
 size_t device_reserved(Device *device);
+
+// Gives back what is only kept for reuse.
+void device_trim(Device *device);
 
 // After its lanes and buffers.
 void device_close(Device *device);

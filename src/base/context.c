@@ -19,6 +19,15 @@ void context_init(Context *context) {
     *context = (Context){.started = clock_now()};
 }
 
+void context_init_within(Context *context, const Context *whole) {
+    *context = (Context){.started = whole->started,
+                         .deadline = whole->deadline,
+                         .cancel = whole->cancel,
+                         .halt = whole->halt,
+                         .caller = whole->caller,
+                         .memory.reclaim = whole->memory.reclaim};
+}
+
 static void run_deferred(Deferred **link) {
     Deferred *call = *link;
     *link = call->next;
@@ -38,17 +47,31 @@ void context_set_timeout(Context *context, int64_t milliseconds) {
     context->deadline = endless ? 0 : context->started + milliseconds * MILLISECOND;
 }
 
+void context_ignore_interruptions(Context *context) {
+    context->deadline = 0;
+    context->cancel = NULL;
+    context->halt = NULL;
+}
+
 static bool cancelled(const Context *context) {
     return context->cancel && atomic_load_explicit(context->cancel, memory_order_relaxed);
 }
 
+static const Error *halted(const Context *context) {
+    return context->halt ? atomic_load(context->halt) : NULL;
+}
+
 bool context_interrupted(const Context *context) {
-    return cancelled(context) || (context->deadline && clock_now() >= context->deadline);
+    return cancelled(context) || halted(context) ||
+           (context->deadline && clock_now() >= context->deadline);
 }
 
 bool context_check(Context *context) {
     if (!context_interrupted(context))
         return !context_failed(context);
+    const Error *reason = halted(context);
+    if (reason)
+        return FAIL(&context->error, reason->kind, "%s", reason->message);
     if (cancelled(context))
         return FAIL(&context->error, ERROR_CANCELLED, "the request was cancelled");
     return FAIL(&context->error, ERROR_DEADLINE,

@@ -1,7 +1,8 @@
 // What belongs to one request. It goes to every allocation and launch, which is how deadlines,
 // cancellation and memory limits reach the lower layers.
 //
-// One thread owns a context. Others may only call context_interrupted on it.
+// One thread owns a context. Others may only call context_interrupted on it, and read the atomic
+// members of its progress.
 //
 // What a context holds, in its arena or by a deferred call, lasts until it finishes, with one
 // exception: between two statements of a program, a sweep takes what the program made and can no
@@ -12,6 +13,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/span.h"
+#include "base/tenant.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -20,27 +22,38 @@
 // The most host memory that a request's syntax tree, values and graph may take.
 #define CONTEXT_MAX_ARENA_BYTES ((size_t)1 << 30)
 
+struct Context;
+struct Device;
+
 // The device memory that a request has allocated and not yet freed.
 typedef struct {
     size_t held, peak;
-    size_t limit; // 0: only the device's own limit applies
+    bool is_paid; // its tenant is charged for these bytes already
     // Optional: called when a device is full. True means that it freed something, so try again.
-    bool (*reclaim)(void *owner, const void *device, size_t bytes);
-    void *owner;
+    bool (*reclaim)(struct Context *context, struct Device *device, size_t bytes);
 } MemoryAccount;
 
 typedef struct {
     bool timed; // measure device_ms
-    int64_t kernels, compiled;
+    _Atomic int64_t kernels;
+    // Of the outermost loop that is running: its iterations so far, and their count or 0.
+    _Atomic int64_t steps_done, steps;
+    int64_t compiled;
     int64_t cache_hits; // kernels that were found compiled, in memory or on disk
     double device_ms, compile_ms;
+    int64_t queued_time, lane_time; // spent waiting for lanes, and holding them
 } Progress;
 
-typedef struct {
+typedef struct Context {
     Error error;
     Arena arena;
     int64_t started, deadline; // by clock_now; a deadline of 0 is none
     const atomic_bool *cancel; // borrowed; may be NULL
+    // Borrowed; may be NULL. Once it points to an error, the request fails with that.
+    const Error *_Atomic const *halt;
+    Caller caller;      // without a tenant, no quota applies
+    bool is_patient;    // it waits even in a queue that is full
+    bool has_committed; // it has changed what is stored
     MemoryAccount memory;
     Progress progress;
     struct Deferred *deferred;
@@ -53,11 +66,17 @@ typedef struct {
 
 void context_init(Context *context);
 
+// For a part of a request whose holdings end sooner. It has the same caller and ends with it.
+void context_init_within(Context *context, const Context *whole);
+
 // Runs the deferred calls, the latest first, and frees the arena.
 void context_finish(Context *context);
 
 // The deadline counts from context_init.
 void context_set_timeout(Context *context, int64_t milliseconds);
+
+// From now on no deadline or cancellation stops the request.
+void context_ignore_interruptions(Context *context);
 
 bool context_interrupted(const Context *context);
 

@@ -43,6 +43,12 @@ void error_prefix(Error *error, const char *subject) {
     error_set(error, inner.kind, "%.160s: %s", subject, inner.message);
 }
 
+bool error_adopt(Error *error, const Error *other) {
+    if (!error_failed(error))
+        *error = *other;
+    return false;
+}
+
 void error_locate(Error *error, int line, int column) {
     if (error->line == 0) {
         error->line = line;

@@ -5,7 +5,8 @@
 
 #include <stdbool.h>
 
-// name, the API's code, HTTP status, the exception that Python or NumPy would raise
+// name, the API's code, HTTP status, the exception that Python or NumPy would raise. Kinds of one
+// code stand together.
 #define ERROR_KINDS(X)                                                                             \
     X(VALUE, "invalid_argument", 400, "ValueError")                                                \
     X(TYPE, "invalid_argument", 400, "TypeError")                                                  \
@@ -20,20 +21,23 @@
     X(ASSERTION, "invalid_argument", 400, "AssertionError")                                        \
     X(RAISED, "invalid_argument", 400, "RuntimeError")                                             \
     X(METHOD, "invalid_argument", 405, "ValueError")                                               \
+    X(UNAUTHENTICATED, "unauthenticated", 401, "PermissionError")                                  \
     X(FORBIDDEN, "permission_denied", 403, "PermissionError")                                      \
     X(NAME, "not_found", 404, "NameError")                                                         \
     X(MEMBER, "not_found", 404, "AttributeError")                                                  \
     X(MISSING, "not_found", 404, "KeyError")                                                       \
+    X(CONFLICT, "conflict", 409, "RuntimeError")                                                   \
     X(TOO_LARGE, "too_large", 413, "ValueError")                                                   \
     X(BUSY, "busy", 429, "RuntimeError")                                                           \
     X(CANCELLED, "cancelled", 499, "CancelledError")                                               \
     X(INTERNAL, "internal", 500, "RuntimeError")                                                   \
     X(UNAVAILABLE, "unavailable", 503, "RuntimeError")                                             \
     X(DEADLINE, "deadline_exceeded", 504, "TimeoutError")                                          \
+    X(DISK_FULL, "out_of_memory", 507, "OSError")                                                  \
     X(MEMORY, "out_of_memory", 507, "MemoryError")
 
 #define ERROR_ENUMERATOR(name, code, status, type) ERROR_##name,
-typedef enum { ERROR_NONE, ERROR_KINDS(ERROR_ENUMERATOR) } ErrorKind;
+typedef enum { ERROR_NONE, ERROR_KINDS(ERROR_ENUMERATOR) ERROR_KIND_COUNT } ErrorKind;
 
 typedef struct {
     ErrorKind kind;
@@ -54,6 +58,9 @@ __attribute__((format(printf, 3, 4))) void error_set(Error *error, ErrorKind kin
 
 // Puts "subject: " before the message.
 void error_prefix(Error *error, const char *subject);
+
+// Takes over another's error, unless this one is set. It is false.
+bool error_adopt(Error *error, const Error *other);
 
 // Gives the error a place unless it has one.
 void error_locate(Error *error, int line, int column);

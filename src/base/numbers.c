@@ -1,6 +1,9 @@
 #include "base/numbers.h"
 
+#include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
 
 NumberText integer_text(Integer value) {
     char reversed[40];
@@ -43,5 +46,24 @@ bool integer_parse(Span text, Integer *value) {
         total = total * 10 + (text.data[i] - '0');
     }
     *value = negative ? -total : total;
+    return true;
+}
+
+bool bytes_parse(const char *text, size_t *bytes) {
+    static const char prefixes[] = "KMGT";
+    char *unit;
+    double size = strtod(text, &unit);
+    unit += *unit == ' ';
+    const char *prefix = *unit ? strchr(prefixes, toupper(*unit)) : NULL;
+    const bool decimal = prefix && strcasecmp(unit + 1, "B") == 0;
+    if (prefix ? !decimal && unit[1] && strcasecmp(unit + 1, "iB") != 0 &&
+                     strcasecmp(unit + 1, "i") != 0
+               : *unit && strcasecmp(unit, "B") != 0)
+        return false;
+    for (const char *step = prefixes; prefix && step <= prefix; step++)
+        size *= decimal ? 1000 : 1024;
+    if (!isdigit(text[0]) || !((size == 0 || size >= 1) && size < 0x1p62))
+        return false;
+    *bytes = (size_t)size;
     return true;
 }

@@ -30,4 +30,7 @@ NumberText bytes_text(size_t bytes);
 // Reads all of `text` as decimal digits with an optional sign. False if it is not, or overflows.
 bool integer_parse(Span text, Integer *value);
 
+// Reads a size such as 512MiB, 2G or 1.5GB. Only a unit that ends in a bare B is decimal.
+bool bytes_parse(const char *text, size_t *bytes);
+
 #endif

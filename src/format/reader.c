@@ -204,3 +204,15 @@ Reader *reader_open(Format format, Sink *sink, const ReadHints *hints) {
         format == FORMAT_UNKNOWN || format == FORMAT_JSON || format_is_table(format);
     return may_be_text ? open_sniffer(format, sink, hints, false) : open_known(format, sink, hints);
 }
+
+const Array *reader_read_whole(Context *context, Format format, const ReadHints *hints,
+                               Span bytes) {
+    Sink *sink = context_allocate(context, 1, sizeof *sink);
+    ReadResult *result = context_allocate(context, 1, sizeof *result);
+    if (!sink || !result)
+        return NULL;
+    sink->context = context;
+    Reader *reader = (format == FORMAT_RAW ? raw_reader_open : json_reader_open)(sink, hints);
+    return reader && reader->feed(reader, bytes) && reader->finish(reader, result) ? &result->array
+                                                                                   : NULL;
+}

@@ -59,6 +59,9 @@ Reader *npz_reader_open(Sink *sink, const ReadHints *hints);
 Reader *safetensors_reader_open(Sink *sink, const ReadHints *hints);
 Reader *csv_reader_open(Sink *sink, const ReadHints *hints, Format format);
 
+// Reads raw or JSON data that is all there into host memory. The array lies in the arena.
+const Array *reader_read_whole(Context *context, Format format, const ReadHints *hints, Span bytes);
+
 // Moves bytes to `head` until it has `wanted`. False if it is still short, or on failure.
 bool reader_gather(Text *head, size_t wanted, Span *bytes, Error *error);
 

@@ -1,9 +1,13 @@
-// Opens the devices that --device lists.
+// Opens the devices that --device lists, and trims them while they are idle.
 #include "backend/cpu/cpu.h"
 #include "backend/device.h"
+#include "base/clock.h"
 #include "sched/scheduler.h"
 
+#include <malloc.h>
 #include <stdio.h>
+
+#define TRIM_DELAY (3 * SECOND)
 
 typedef struct {
     bool is_gpu;
@@ -107,6 +111,22 @@ bool scheduler_open(Scheduler *scheduler, const SchedulerOptions *options, Error
             return false;
     }
     return true;
+}
+
+void scheduler_trim_idle(Scheduler *scheduler) {
+    for (int i = 0; i < scheduler->count; i++) {
+        Station *station = &scheduler->stations[i];
+        const size_t bytes = atomic_load(&station->device->memory_used);
+        if (atomic_exchange(&station->was_used, false) || atomic_load(&station->requests) > 0 ||
+            bytes != station->seen_bytes) {
+            station->seen_bytes = bytes;
+            station->idle_since = clock_now();
+        } else if (station->idle_since && clock_now() > station->idle_since + TRIM_DELAY) {
+            station->idle_since = 0;
+            device_trim(station->device);
+            malloc_trim(0);
+        }
+    }
 }
 
 void scheduler_close(Scheduler *scheduler) {

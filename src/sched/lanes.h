@@ -2,22 +2,33 @@
 //
 // Invariants:
 // - Brief batches have lanes of their own, so long ones cannot starve them.
-// - Each of the two queues is served in the order of arrival: a freed lane goes straight to the
-// first.
-// - Once `depth` requests wait for a device, the next is refused at once, unless it has run kernels
-//   already: a loop queues again and again, and is not failed halfway for that.
+// - A freed lane goes to the waiting namespace that has the fewest; among equals to the one that
+// was
+//   served longest ago; and within a namespace in the order of arrival.
+// - A long batch may keep its lane for minutes. So there are spare lanes, for namespaces that have
+// no
+//   long lane while others have them all.
+// - Once `depth` requests of a namespace wait for a device, its next is refused at once, unless
+// that
+//   has run kernels already: a loop queues again and again, and is not failed halfway for that.
 #ifndef ARRAYD_SCHED_LANES_H
 #define ARRAYD_SCHED_LANES_H
 
 #include "backend/backend.h"
 
-enum { BRIEF_LANES = 8, LONG_LANES = 4, LANES = BRIEF_LANES + LONG_LANES };
+enum {
+    BRIEF_LANES = 8,
+    LONG_LANES = 4,
+    SPARE_LANES = 4,
+    LANES = BRIEF_LANES + LONG_LANES + SPARE_LANES,
+};
 
 typedef struct {
     pthread_mutex_t mutex;
-    Lane *lanes[LANES]; // the brief ones first
+    Lane *lanes[LANES]; // in the order above
     bool taken[LANES];
-    struct Waiter *queues[2]; // for long and for brief batches
+    const Tenant *holders[LANES];
+    struct Waiter *queue;
     int waiting, depth;
 } Lanes;
 

@@ -1,5 +1,6 @@
 // Gives each request its device, and lends it that device's lanes.
 #include "backend/device.h"
+#include "base/clock.h"
 #include "base/text.h"
 #include "sched/scheduler.h"
 
@@ -8,6 +9,8 @@ typedef struct {
     Scheduler *scheduler;
     uint32_t allowed; // a bit for each station
     Station *station;
+    Context *context;
+    int64_t acquired; // when it was given its lane
 } Admission;
 
 typedef struct {
@@ -50,17 +53,23 @@ static Device *place(Runner *runner, const Demand *demand) {
     }
     admission->station = &stations[best];
     atomic_fetch_add(&admission->station->requests, 1);
+    atomic_store_explicit(&admission->station->was_used, true, memory_order_relaxed);
     return admission->station->device;
 }
 
 static Lane *acquire(Runner *runner, Context *context, bool brief) {
     if (!context_pause(context))
         return NULL;
-    return lanes_acquire(&((Admission *)runner)->station->lanes, context, brief);
+    Admission *admission = (Admission *)runner;
+    Lane *lane = lanes_acquire(&admission->station->lanes, context, brief);
+    admission->acquired = clock_now();
+    return lane;
 }
 
 static void release(Runner *runner, Lane *lane) {
-    lanes_release(&((Admission *)runner)->station->lanes, lane);
+    const Admission *admission = (Admission *)runner;
+    lanes_release(&admission->station->lanes, lane);
+    admission->context->progress.lane_time += clock_now() - admission->acquired;
 }
 
 static void leave(void *object) {
@@ -82,7 +91,8 @@ Runner *scheduler_admit(Scheduler *scheduler, Context *context, Span wanted) {
     Admission *admission = context_allocate(context, 1, sizeof *admission);
     if (!admission || !context_defer(context, leave, admission))
         return NULL;
-    *admission = (Admission){{scheduler->cuda, place, acquire, release}, scheduler, 0, NULL};
+    *admission =
+        (Admission){{scheduler->cuda, place, acquire, release}, scheduler, .context = context};
     for (int i = 0; i < scheduler->count; i++) {
         const Device *device = scheduler->stations[i].device;
         if (wanted.length == 0 || span_is(wanted, device->name) ||

@@ -21,7 +21,12 @@ typedef struct {
 typedef struct {
     Device *device;
     Lanes lanes;
-    atomic_int requests; // placed here and not yet finished
+    atomic_int requests;  // placed here and not yet finished
+    atomic_bool was_used; // since scheduler_trim_idle last looked
+
+    // For that function.
+    size_t seen_bytes;
+    int64_t idle_since; // 0 once it is trimmed
 } Station;
 
 typedef struct {
@@ -36,9 +41,12 @@ typedef struct {
 bool scheduler_open(Scheduler *scheduler, const SchedulerOptions *options, Error *error);
 void scheduler_close(Scheduler *scheduler);
 
+// Gives back the memory that devices keep for reuse, once they have been idle for some seconds. One
+// thread calls it several times a second.
+void scheduler_trim_idle(Scheduler *scheduler);
+
 // A runner for one request, until its context finishes. `wanted` is a device's name, a kind of
-// device
-// ("cuda" or "cpu"), or empty.
+// device ("cuda" or "cpu"), or empty.
 Runner *scheduler_admit(Scheduler *scheduler, Context *context, Span wanted);
 
 #endif

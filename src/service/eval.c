@@ -1,11 +1,11 @@
 #include "service/eval.h"
 
+#include "base/clock.h"
 #include "lang/interpreter.h"
 #include "lang/parser.h"
 #include "service/result.h"
 
 typedef struct {
-    Service *service;
     const EvalRequest *request;
     Env env;
     Variables variables;
@@ -44,8 +44,15 @@ static bool take_snapshot(Evaluation *evaluation, Syntax *tree) {
         if (!add_ref(evaluation, names[i]))
             return false;
     evaluation->found = context_allocate(context, evaluation->ref_count, sizeof(Stored));
-    return evaluation->found && store_pin(evaluation->service->store, context, evaluation->refs,
-                                          evaluation->ref_count, evaluation->found);
+    const EvalRequest *request = evaluation->request;
+    if (!evaluation->found ||
+        !store_pin(store_of(context), context, evaluation->refs, evaluation->ref_count,
+                   evaluation->found) ||
+        !store_check_terms(store_of(context), &request->terms, &context->error))
+        return false;
+    if (request->hooks.pinned)
+        request->hooks.pinned(request->hooks.argument);
+    return true;
 }
 
 static Value *operand_values(Evaluation *evaluation, const Operand *operands, size_t count);
@@ -61,7 +68,7 @@ static Value operand_value(Evaluation *evaluation, const Operand *operand) {
                              ? &evaluation->found[evaluation->next_ref++].array
                              : operand->array;
     if (!array->buffer && operand->kind == OPERAND_REF)
-        service_refuse_ref(evaluation->service, operand->ref, env->error);
+        handles_refuse_ref(env->context, operand->ref);
     else if (!array->buffer && !env->dry_run)
         error_set(env->error, ERROR_VALUE,
                   "an input needs \"data\" or \"base64\", except in a dry run");
@@ -114,7 +121,7 @@ static Value run_tree(Evaluation *evaluation, Syntax *tree) {
     Variables *variables = &evaluation->variables;
     // The inputs are declared first, so that stored arrays of the same names are not pinned.
     for (size_t i = 0; i < request->operand_count; i++)
-        if (!service_check_name(request->operands[i].name, env->error) ||
+        if (!handles_check_name(request->operands[i].name, env->error) ||
             !variables_set(variables, request->operands[i].name, NO_VALUE))
             return NO_VALUE;
     if (!tree || !take_snapshot(evaluation, tree))
@@ -134,10 +141,14 @@ static Value run(Evaluation *evaluation) {
     Context *context = evaluation->env.context;
     if (request->function.data)
         return run_call(evaluation);
-    return run_tree(evaluation,
-                    request->index.data
-                        ? parse_indexing(context, request->operands[0].name, request->index)
-                        : parse_program(context, request->expr));
+    if (!request->index.data)
+        return run_tree(evaluation, parse_program(context, request->expr));
+    if (request->operand_count > 0)
+        return run_tree(evaluation,
+                        parse_indexing(context, request->operands[0].name, request->index));
+    // What stands between the brackets of the chain's one subscript.
+    const Syntax *chain = parse_indexing(context, span_of(""), request->index);
+    return run_tree(evaluation, chain ? chain->first->next->first : NULL);
 }
 
 // A dry run failed on a stand-in for data: the real run may not, and nothing is known of its
@@ -150,17 +161,40 @@ static bool reply_unknown(Context *context, EvalReply *reply) {
     return reply->parts != NULL;
 }
 
+bool service_check_eval(Context *context, const EvalRequest *request) {
+    bool stores = false;
+    for (size_t i = 0; i < request->destination_count; i++)
+        stores |= request->destinations[i].store;
+    if (request->terms.persist && !stores)
+        return FAIL(&context->error, ERROR_VALUE, "persist needs store, which says what to keep");
+    return (!stores || service_check_role(context, ROLE_WRITE, "store")) &&
+           result_check_destinations(request, &context->error) &&
+           store_check_terms(store_of(context), &request->terms, &context->error);
+}
+
+int64_t service_timeout_from_now(const Service *service, const Context *context) {
+    const int64_t timeout_ms = service->options.timeout_ms;
+    return timeout_ms ? timeout_ms + (clock_now() - context->started) / MILLISECOND : 0;
+}
+
+static void add_stats(const Context *context, EvalReply *reply) {
+    reply->has_stats = true;
+    reply->stats.kernels = context->progress.kernels;
+    reply->stats.compiled = context->progress.compiled;
+    reply->stats.peak_bytes = context->memory.peak;
+    reply->stats.device_ms = context->progress.device_ms;
+}
+
 bool service_eval(Service *service, Context *context, const EvalRequest *request,
                   EvalReply *reply) {
-    *reply = (EvalReply){0};
+    *reply = (EvalReply){.wants_binary = request->wants_binary};
     context_set_timeout(context,
                         request->timeout_ms ? request->timeout_ms : service->options.timeout_ms);
     context->progress.timed = request->stats;
     Graph graph = {context, scheduler_admit(&service->scheduler, context, request->device)};
-    if (!graph.runner || !result_check_destinations(request, &context->error))
+    if (!graph.runner || !service_check_eval(context, request))
         return false;
     Evaluation evaluation = {
-        service,
         request,
         {&graph,
          context,
@@ -168,17 +202,25 @@ bool service_eval(Service *service, Context *context, const EvalRequest *request
          &service->ops,
          {.has_seed = request->has_seed, .seed = request->seed},
          request->dry_run},
-        {&evaluation.env, .suggest = suggest_stored, .owner = service->store},
+        {&evaluation.env, .suggest = suggest_stored, .owner = store_of(context)},
     };
     const Value value = run(&evaluation);
     variables_close(&evaluation.variables);
     const ErrorKind kind = context->error.kind;
+    bool ok;
     if (evaluation.env.guessed && kind != ERROR_NONE && kind <= ERROR_ZERO_DIVISION &&
-        kind != ERROR_TYPE)
-        return reply_unknown(context, reply);
-    reply->has_seed = evaluation.env.streams.reports_seed && !request->dry_run;
-    reply->seed = evaluation.env.streams.seed;
-    const bool ok =
-        kind == ERROR_NONE && result_deliver(service, &evaluation.env, request, value, reply);
-    return graph_wait(&graph) && ok;
+        kind != ERROR_TYPE) {
+        ok = reply_unknown(context, reply);
+    } else {
+        const EvalHooks *hooks = &request->hooks;
+        reply->has_seed = evaluation.env.streams.reports_seed && !request->dry_run;
+        reply->seed = evaluation.env.streams.seed;
+        ok = kind == ERROR_NONE &&
+             (hooks->deliver ? hooks->deliver(hooks->argument, &evaluation.env, value)
+                             : result_deliver(&evaluation.env, request, value, reply));
+    }
+    ok = graph_wait(&graph) && ok;
+    if (request->stats)
+        add_stats(context, reply);
+    return ok;
 }

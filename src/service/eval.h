@@ -3,6 +3,7 @@
 #define ARRAYD_SERVICE_EVAL_H
 
 #include "format/format.h"
+#include "service/handles.h"
 #include "service/service.h"
 
 // An input or argument as a transport decodes it.
@@ -31,8 +32,16 @@ typedef enum { RESULT_ARRAY, RESULT_TUPLE, RESULT_DICT } ResultForm;
 
 typedef struct EvalReply EvalReply;
 
+// Both are optional.
 typedef struct {
-    // A program, else a function, else `index` of the first operand.
+    void *argument;
+    void (*pinned)(void *argument);                         // once the stored arrays are pinned
+    bool (*deliver)(void *argument, Env *env, Value value); // in place of making a reply
+} EvalHooks;
+
+typedef struct {
+    // A program, else a function, else `index` of the first operand, or without one the index
+    // itself.
     Span expr, function, index;
     // The inputs, or the function's arguments with the positional ones first.
     const Operand *operands;
@@ -41,12 +50,16 @@ typedef struct {
     ResultForm store_form; // one destination of RESULT_ARRAY with no name suits every form
     const Destination *destinations;
     size_t destination_count;
+    Terms terms;
 
     Span device;
     bool has_seed;
     uint64_t seed;
     int64_t timeout_ms; // 0: the server's default
     bool dry_run, stats;
+    bool is_async;     // the transport then calls jobs_submit
+    bool wants_binary; // passed on to the reply
+    EvalHooks hooks;
 
     // What the reply can carry; checked before anything is computed.
     int64_t most_elements; // in the returned parts together; 0 is no limit
@@ -68,7 +81,20 @@ struct EvalReply {
     const Device *device; // NULL in a dry run
     bool has_seed;
     uint64_t seed;
+    bool wants_binary; // its data goes as bytes rather than as nested lists
+    bool has_stats;
+    struct {
+        int64_t kernels, compiled;
+        size_t peak_bytes;
+        double device_ms;
+    } stats;
 };
+
+// What can be checked without reading the program. service_eval does so too.
+bool service_check_eval(Context *context, const EvalRequest *request);
+
+// A `timeout_ms` that leaves a request which has been receiving its body the server's default.
+int64_t service_timeout_from_now(const Service *service, const Context *context);
 
 bool service_eval(Service *service, Context *context, const EvalRequest *request, EvalReply *reply);
 

@@ -25,10 +25,10 @@ static bool picks_rows(Span index, const Shape *whole, const Shape *part) {
 
 bool export_download(Service *service, Context *context, Span ref, Span index, EvalReply *reply) {
     ResultPart *whole = context_allocate(context, 1, sizeof *whole);
-    if (!whole || !service_describe(service, context, ref, &whole->stored))
+    if (!whole || !handles_pin(context, ref, &whole->stored))
         return false;
     const Stored *stored = &whole->stored;
-    *reply = (EvalReply){RESULT_ARRAY, whole, 1, stored->array.buffer->device};
+    *reply = (EvalReply){RESULT_ARRAY, whole, 1, stored->device};
     if (!index.data)
         return true;
     const Operand array = {OPERAND_ARRAY, span_of("array"), .array = &stored->array};

@@ -7,7 +7,7 @@ bool result_check_destinations(const EvalRequest *request, Error *error) {
     Table names = {0};
     for (size_t i = 0; i < request->destination_count && !error_failed(error); i++) {
         const Span name = request->destinations[i].name;
-        if (name.length == 0 || !service_check_name(name, error))
+        if (name.length == 0 || !handles_check_name(name, error))
             continue;
         if (table_find(&names, name))
             error_set(error, ERROR_VALUE, "store names '%.*s' twice", SPAN_PRINT(name));
@@ -88,7 +88,7 @@ static bool direct_parts(const EvalRequest *request, EvalReply *reply, Error *er
     return true;
 }
 
-static bool check_file(Format format, const EvalReply *reply, Error *error) {
+bool result_check_file(Format format, const EvalReply *reply, Error *error) {
     if (reply->form != RESULT_ARRAY && !format_is_archive(format))
         return FAIL(error, ERROR_VALUE,
                     "%s carries one returned array; ask for npz, safetensors or JSON, or store the "
@@ -106,7 +106,7 @@ static bool check_file(Format format, const EvalReply *reply, Error *error) {
 }
 
 static bool check_capacity(const EvalRequest *request, const EvalReply *reply, Error *error) {
-    if (request->file != FORMAT_UNKNOWN && !check_file(request->file, reply, error))
+    if (request->file != FORMAT_UNKNOWN && !result_check_file(request->file, reply, error))
         return false;
     if (request->check_reply && !request->check_reply(reply, error))
         return false;
@@ -122,8 +122,7 @@ static bool check_capacity(const EvalRequest *request, const EvalReply *reply, E
     return true;
 }
 
-bool result_deliver(Service *service, Env *env, const EvalRequest *request, Value value,
-                    EvalReply *reply) {
+bool result_deliver(Env *env, const EvalRequest *request, Value value, EvalReply *reply) {
     Output *outputs;
     if (!split(env, value, reply, &outputs) || !direct_parts(request, reply, env->error))
         return false;
@@ -144,5 +143,6 @@ bool result_deliver(Service *service, Env *env, const EvalRequest *request, Valu
             stored[count++] = &reply->parts[i].stored;
     }
     return context_check(env->context) &&
-           (count == 0 || store_commit(service->store, env->context, stored, count));
+           (count == 0 ||
+            store_commit(store_of(env->context), env->context, stored, count, &request->terms));
 }

@@ -7,7 +7,9 @@
 // Checks the destinations' names, which can be done before the program runs.
 bool result_check_destinations(const EvalRequest *request, Error *error);
 
-bool result_deliver(Service *service, Env *env, const EvalRequest *request, Value value,
-                    EvalReply *reply);
+// Whether a file of a format other than JSON can hold the reply.
+bool result_check_file(Format format, const EvalReply *reply, Error *error);
+
+bool result_deliver(Env *env, const EvalRequest *request, Value value, EvalReply *reply);
 
 #endif

@@ -1,8 +1,31 @@
 #include "service/service.h"
 
-#include "lang/lexer.h"
+#include "base/seed.h"
+#include "service/jobs.h"
 
 #include <stdlib.h>
+
+_Static_assert((int)SCHEDULER_MAX_DEVICES <= (int)DEPOT_MAX_DEVICES, "a store lists each device");
+
+static bool open_callers(Service *service, Error *error) {
+    const char *path = service->options.tokens;
+    if (path)
+        return tokens_load(&service->tokens, path, &service->depot, error) &&
+               (service->tokens.count > 0 ||
+                FAIL(error, ERROR_VALUE, "--tokens: %s has no line of TOKEN NAMESPACE ROLE [QUOTA]",
+                     path));
+    service->anonymous =
+        (Caller){depot_enter(&service->depot, span_of("default"), error), ROLE_ADMIN};
+    return service->anonymous.tenant != NULL;
+}
+
+static bool open_depot(Service *service, Error *error) {
+    Depot *depot = &service->depot;
+    depot->options = service->options.depot;
+    for (int i = 0; i < service->scheduler.count; i++)
+        depot->devices[depot->device_count++] = service->scheduler.stations[i].device;
+    return depot_open(depot, error);
+}
 
 Service *service_open(const ServiceOptions *options, Error *error) {
     Service *service = calloc(1, sizeof *service);
@@ -11,29 +34,50 @@ Service *service_open(const ServiceOptions *options, Error *error) {
         return NULL;
     }
     service->options = *options;
-    if (op_table_open(&service->ops, error) && (service->store = store_open(error)) &&
-        scheduler_open(&service->scheduler, &options->scheduler, error))
+    service->tokens = TOKENS_INITIALIZER;
+    service->jobs = (Jobs){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+    uint64_t seed;
+    if (seed_pick(&seed, error) && op_table_open(&service->ops, error) &&
+        scheduler_open(&service->scheduler, &options->scheduler, error) &&
+        open_depot(service, error) && open_callers(service, error)) {
+        service->next_request = seed << 11;
         return service;
+    }
     service_close(service);
     return NULL;
 }
 
 void service_close(Service *service) {
-    if (service->store)
-        store_close(service->store);
+    jobs_close(&service->jobs);
+    tokens_close(&service->tokens);
+    depot_close(&service->depot);
     scheduler_close(&service->scheduler);
     op_table_close(&service->ops);
     free(service);
 }
 
-void service_begin_request(Service *service, Context *context) {
-    context_init(context);
-    context->cancel = &service->stopping;
+void service_keep_house(Service *service) {
+    depot_expire(&service->depot);
+    jobs_expire(&service->jobs);
+    scheduler_trim_idle(&service->scheduler);
 }
 
-bool service_check_ready(Service *service, Error *error) {
-    if (atomic_load(&service->stopping))
-        return FAIL(error, ERROR_UNAVAILABLE, "the server is stopping");
+void service_halt(Service *service, const Error *reason) {
+    atomic_store(&service->draining, true);
+    if (atomic_load(&service->halt))
+        return;
+    service->halt_reason = *reason;
+    atomic_store(&service->halt, &service->halt_reason);
+}
+
+void service_begin_request(Service *service, Context *context) {
+    context_init(context);
+    context->halt = &service->halt;
+    context->caller = service->anonymous;
+    context->memory.reclaim = depot_reclaim;
+}
+
+bool service_check_devices(Service *service, Error *error) {
     for (int i = 0; i < service->scheduler.count; i++) {
         const Device *device = service->scheduler.stations[i].device;
         if (atomic_load(&device->broken))
@@ -42,43 +86,14 @@ bool service_check_ready(Service *service, Error *error) {
     return true;
 }
 
-bool service_check_name(Span name, Error *error) {
-    if (!name_is_valid(name) || name.length > STORE_MAX_NAME)
-        return FAIL(
-            error, ERROR_VALUE,
-            "'%.*s' is not a name: a name has up to %d letters, digits and underscores, and "
-            "does not begin with a digit",
-            SPAN_PRINT(name), STORE_MAX_NAME);
-    if (name_is_keyword(name) || span_among(name, "np cp pi inf nan"))
-        return FAIL(error, ERROR_VALUE, "'%.*s' is reserved in programs; choose another name",
-                    SPAN_PRINT(name));
-    return true;
+bool service_check_ready(Service *service, Error *error) {
+    return service_check_devices(service, error) &&
+           (!atomic_load(&service->draining) ||
+            FAIL(error, ERROR_UNAVAILABLE, "the server is stopping"));
 }
 
-bool service_refuse_ref(Service *service, Span ref, Error *error) {
-    Suggestion nearest = {.wanted = ref};
-    store_suggest(service->store, &nearest);
-    return FAIL(error, ERROR_MISSING, "no array '%.*s' is stored%s", SPAN_PRINT(ref), nearest.text);
-}
-
-bool service_describe(Service *service, Context *context, Span ref, Stored *stored) {
-    return store_pin(service->store, context, &ref, 1, stored) &&
-           (stored->array.buffer || service_refuse_ref(service, ref, &context->error));
-}
-
-bool service_delete(Service *service, Context *context, Span ref, Stored *deleted) {
-    return store_delete(service->store, ref, deleted) ||
-           service_refuse_ref(service, ref, &context->error);
-}
-
-bool service_list(Service *service, Context *context, Span page_token, int64_t page_size,
-                  Page *page) {
-    bool has_more;
-    const size_t most =
-        page_size ? (size_t)MIN(page_size, SERVICE_MAX_PAGE_SIZE) : SERVICE_PAGE_SIZE;
-    if (!store_list(service->store, context, page_token, most, &page->arrays, &page->count,
-                    &has_more))
-        return false;
-    page->next_page_token = has_more ? page->arrays[page->count - 1].id : NULL;
-    return true;
+bool service_check_role(Context *context, Role least, const char *deed) {
+    return context->caller.role >= least ||
+           FAIL(&context->error, ERROR_FORBIDDEN, "%s needs the role %s, and the token has %s",
+                deed, role_name(least), role_name(context->caller.role));
 }

@@ -1,56 +1,70 @@
 // The requests, the same for every transport. A transport decodes, calls these, and encodes.
 //
 // Every request has a context of the caller's, which holds whatever the reply points to. A request
-// that fails has changed nothing.
+// that fails has changed nothing. It sees only the store of its context's caller.
 #ifndef ARRAYD_SERVICE_SERVICE_H
 #define ARRAYD_SERVICE_SERVICE_H
 
 #include "ops/table.h"
 #include "sched/scheduler.h"
-#include "store/store.h"
+#include "service/metrics.h"
+#include "service/tokens.h"
 
+// Its strings are borrowed.
 typedef struct {
     SchedulerOptions scheduler;
+    DepotOptions depot;
+    const char *tokens; // a file; with NULL everyone is the admin of the namespace "default"
     int64_t timeout_ms; // of a program that gives none; 0 is none
+    int max_jobs;       // that run in each namespace
 } ServiceOptions;
 
+// For jobs.c.
 typedef struct {
+    pthread_mutex_t mutex;
+    pthread_cond_t changed;
+    Table by_id;
+    atomic_int running;
+} Jobs;
+
+typedef struct Service {
     ServiceOptions options;
     OpTable ops;
     Scheduler scheduler;
-    Store *store;
-    atomic_bool stopping; // cancels every request
+    Depot depot;
+    Tokens tokens;
+    Caller anonymous; // has no role where there are tokens
+    Jobs jobs;
+    Metrics metrics;
+    _Atomic uint64_t next_request;
+
+    atomic_bool draining; // new work is refused
+    atomic_int active;    // requests that a drain waits for
+    const Error *_Atomic halt;
+    Error halt_reason;
 } Service;
 
 Service *service_open(const ServiceOptions *options, Error *error);
 
-// After every request has finished.
+// After every request of a transport has finished. It cancels the jobs and waits for them.
 void service_close(Service *service);
 
+// Drops what has expired and trims idle devices. One thread calls it several times a second.
+void service_keep_house(Service *service);
+
+// Fails every request under way with this reason. One thread calls it; the first reason stays.
+void service_halt(Service *service, const Error *reason);
+
+// A transport calls ticket_open instead.
 void service_begin_request(Service *service, Context *context);
 
-// False, with the reason, while the service is stopping or a device has failed.
+// False, with the reason, once a device has failed.
+bool service_check_devices(Service *service, Error *error);
+
+// The same, and also while the service drains.
 bool service_check_ready(Service *service, Error *error);
 
-// Whether an array may be stored under it.
-bool service_check_name(Span name, Error *error);
-
-// Sets the error for a name or id that is not stored, and is false.
-bool service_refuse_ref(Service *service, Span ref, Error *error);
-
-bool service_describe(Service *service, Context *context, Span ref, Stored *stored);
-bool service_delete(Service *service, Context *context, Span ref, Stored *deleted);
-
-enum { SERVICE_PAGE_SIZE = 1000, SERVICE_MAX_PAGE_SIZE = 10000 };
-
-typedef struct {
-    Stored *arrays;
-    size_t count;
-    const char *next_page_token; // NULL on the last page
-} Page;
-
-// A `page_size` of 0 is the default.
-bool service_list(Service *service, Context *context, Span page_token, int64_t page_size,
-                  Page *page);
+// `deed` names what is refused.
+bool service_check_role(Context *context, Role least, const char *deed);
 
 #endif

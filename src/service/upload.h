@@ -1,4 +1,5 @@
-// Stores an array from a body that arrives in pieces. Nothing is stored until the last has come.
+// Stores or changes an array from a body that arrives in pieces. Nothing is stored until the last
+// has come.
 #ifndef ARRAYD_SERVICE_UPLOAD_H
 #define ARRAYD_SERVICE_UPLOAD_H
 
@@ -6,10 +7,13 @@
 #include "service/service.h"
 
 typedef struct {
-    Span name; // `data` is NULL for a handle alone
+    Span name; // `data` is NULL for a handle alone; the ref of an append or a patch
     Span device;
     Format format;
     ReadHints hints;
+    Terms terms;
+    Action action; // ACTION_APPEND or ACTION_PATCH; any other stores a whole array
+    Span index;    // of a patch
 } UploadRequest;
 
 // Lasts until the context finishes, as the request's spans must.
@@ -19,9 +23,11 @@ typedef struct Upload Upload;
 typedef struct {
     Stored stored;
     TableReport table;
+    bool has_offset;
+    int64_t offset; // of the first row that was appended
 } UploadReply;
 
-Upload *upload_begin(Service *service, Context *context, const UploadRequest *request);
+Upload *upload_begin(Service *service, Context *context, const UploadRequest *given);
 bool upload_feed(Upload *upload, Span bytes);
 bool upload_finish(Upload *upload, UploadReply *reply);
 

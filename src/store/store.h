@@ -1,10 +1,12 @@
-// The handle table: stored arrays by id and by name.
+// One namespace's handle table: stored arrays by id and by name.
 //
 // Invariants:
 // - A stored array is immutable and complete. Its id is never used again, even after a restart.
 // - A name's version rises with each array bound to it, and never repeats.
-// - A pin is a reference to the buffer, so an array may be replaced or deleted while in use.
-// - store_pin sees one moment, and store_commit changes all of its names at one moment or none.
+// - A pin is a reference to the buffer, so an array may be replaced or deleted while in use. One
+//   that nobody has pinned may leave its device, and the next pin brings it back.
+// - store_pin sees one moment, and a change takes effect at one moment or not at all. Where it
+//   concerns a persisted array, it is on the disk before that moment.
 #ifndef ARRAYD_STORE_STORE_H
 #define ARRAYD_STORE_STORE_H
 
@@ -12,35 +14,96 @@
 #include "base/suggestion.h"
 #include "format/names.h"
 
-enum { STORE_MAX_NAME = 128 };
+enum { STORE_MAX_NAME = 128, STORE_ID_BYTES = 40 };
 
 typedef struct Store Store;
 
+// A store begins with its tenant.
+static inline Store *store_of(const Context *context) {
+    return (Store *)context->caller.tenant;
+}
+
+typedef enum { LOCATION_DEVICE, LOCATION_HOST, LOCATION_DISK } Location;
+
 typedef struct {
-    char id[40];                   // has a hyphen, as no name does
+    char id[STORE_ID_BYTES];       // has a hyphen, as no name does; empty if nothing was found
     char name[STORE_MAX_NAME + 1]; // empty for a handle alone
     uint64_t version;
-    Array array;
-    Names columns; // of its last axis, if it came from a table with a header
+    Array array;           // has a buffer only where it was pinned
+    Names columns;         // of its last axis, if it came from a table with a header
+    struct Device *device; // where it lies, or will again
+    Location location;
+    bool is_persisted;
+    int64_t lease, lease_left; // in nanoseconds; 0 without a lease
 } Stored;
 
-Store *store_open(Error *error);
-void store_close(Store *store);
+// That a name has this version, or with 0, no array.
+typedef struct {
+    Span name;
+    uint64_t version;
+} Condition;
 
-// Looks up names or ids; the context holds the buffers. One that is missing has a NULL buffer.
+// How a change is made. {0} is without conditions, in memory, and with the default lease.
+typedef struct {
+    int64_t lease; // in nanoseconds
+    bool persist;
+    const Condition *conditions;
+    size_t condition_count;
+} Terms;
+
+// Looks up names or ids, and renews their leases. The context holds the buffers.
 bool store_pin(Store *store, Context *context, const Span *refs, size_t count, Stored *found);
 
+// Looks one up without using it.
+bool store_describe(Store *store, Context *context, Span ref, Stored *found);
+
+// Whether the terms could be met now.
+bool store_check_terms(Store *store, const Terms *terms, Error *error);
+
 // Stores each `array` and its `columns`, retaining their buffers, under its `name`, and fills in
-// `id` and `version`. No two of the names are the same.
-bool store_commit(Store *store, Context *context, Stored *const *arrays, size_t count);
+// the rest. No two of the names are the same.
+bool store_commit(Store *store, Context *context, Stored *const *arrays, size_t count,
+                  const Terms *terms);
 
-// False if there is none. `deleted` has no buffer and no columns.
-bool store_delete(Store *store, Span ref, Stored *deleted);
+typedef struct {
+    char id[STORE_ID_BYTES]; // empty for a ref that is missing
+} Found;
 
-// Up to `most` arrays in the order of their storing, from after the id `after` unless that is
-// empty. The context holds their buffers.
-bool store_list(Store *store, Context *context, Span after, size_t most, Stored **arrays,
-                size_t *count, bool *has_more);
+bool store_remove(Store *store, Context *context, const Span *refs, size_t count,
+                  const Terms *terms, Found *found);
+
+// Unless it is 0, `lease` is the new length of each lease that is not on the disk.
+void store_renew(Store *store, const Span *refs, size_t count, int64_t lease, Found *found);
+
+// The sole right to replace one array. Others go on reading it; writers wait.
+typedef struct {
+    Stored current;  // its buffers are borrowed, and on the device
+    size_t capacity; // of the buffer's block, if this array alone may grow into that; else 0
+    struct Entry *entry;
+    struct TableEntry *claim;
+} Revision;
+
+// If the ref is missing, this succeeds with an empty id. Always end it with store_end_revision.
+bool store_begin_revision(Store *store, Context *context, Span ref, Revision *revision);
+
+// If nobody else reads the array, makes new readers wait, so that it may be written in place.
+bool store_seclude(Store *store, Revision *revision);
+
+// Replaces it by `next`, whose `array` is set, under the same name and terms. `write` may be NULL;
+// otherwise it is called when nothing else can fail any more.
+bool store_revise(Store *store, Context *context, Revision *revision, Stored *next,
+                  bool (*write)(void *argument), void *argument);
+void store_end_revision(Store *store, Revision *revision);
+
+typedef struct {
+    Stored *arrays;
+    Found *tokens; // for each, where the list goes on after it
+    size_t count;
+    bool has_more;
+} Page;
+
+// Up to `most` arrays in the order of their storing, from after a token unless that is empty.
+bool store_list(Store *store, Context *context, Span after, size_t most, Page *page);
 
 size_t store_count(Store *store);
 void store_suggest(Store *store, Suggestion *suggestion);

@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 import signal
+import ssl
 import subprocess
 import tempfile
 import time
@@ -16,9 +17,10 @@ from urllib.parse import urlencode
 
 import numpy as np
 import pytest
-from replies import ApiError, Programs
+from replies import ApiError, Programs, as_file
 from replies import decode as decode
 from replies import encode as encode
+from replies import npy_bytes as npy_bytes
 from rpc import RpcClient
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -30,20 +32,29 @@ os.environ.setdefault("ARRAYD_CACHE_DIR", "off")
 assert int(np.__version__.split(".")[0]) >= 2, "the oracle must have NumPy 2's promotion rules"
 
 
-def npy_bytes(array):
-    file = io.BytesIO()
-    np.save(file, array)
-    return file.getvalue()
+def upload_query(options):
+    if "shape" in options:
+        options["shape"] = ",".join(map(str, options["shape"]))
+    return urlencode(options)
 
 
 class Client(Programs):
-    def __init__(self, port):
+    """`certificate` is the file of one to trust, for TLS."""
+
+    def __init__(self, port, token=None, certificate=None):
         self.port = port
-        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=200)
+        self.headers = {"Authorization": f"Bearer {token}"} if token else {}
+        if certificate:
+            trust = ssl.create_default_context(cafile=certificate)
+            self.connection = http.client.HTTPSConnection(
+                "127.0.0.1", port, timeout=200, context=trust
+            )
+        else:
+            self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=200)
 
     def send(self, method, path, body=None, headers=None):
         """The status, headers and body, whatever they are."""
-        self.connection.request(method, path, body, headers or {})
+        self.connection.request(method, path, body, self.headers | (headers or {}))
         response = self.connection.getresponse()
         return response.status, response.headers, response.read()
 
@@ -57,7 +68,7 @@ class Client(Programs):
         status, fields, data = self.send(method, path, body, headers)
         if fields["Content-Type"] == "application/json":
             data = json.loads(data)
-        if status != 200:
+        if status not in (200, 202):
             raise ApiError(status, data["error"])
         return data
 
@@ -73,9 +84,7 @@ class Client(Programs):
 
     def send_file(self, name, data, **options):
         """`data` is bytes, or an iterator of pieces."""
-        if "shape" in options:
-            options["shape"] = ",".join(map(str, options["shape"]))
-        path = f"/v1/arrays{'/' * bool(name)}{name}?{urlencode(options)}"
+        path = f"/v1/arrays{'/' * bool(name)}{name}?{upload_query(options)}"
         return self.request("PUT" if name else "POST", path, data)
 
     def fetch_file(self, ref, **options):
@@ -87,8 +96,39 @@ class Client(Programs):
     def list(self, **options):
         return self.get(f"/v1/arrays?{urlencode(options)}")
 
-    def delete(self, ref):
-        return self.request("DELETE", f"/v1/arrays/{ref}")
+    def delete(self, ref, **options):
+        return self.request("DELETE", f"/v1/arrays/{ref}?{urlencode(options)}")
+
+    def append(self, ref, data, **options):
+        """`data` is a file's bytes, or an array."""
+        return self.request(
+            "POST", f"/v1/arrays/{ref}/append?{upload_query(options)}", as_file(data)
+        )
+
+    def patch(self, ref, data, **options):
+        return self.request(
+            "PATCH", f"/v1/arrays/{ref}/data?{upload_query(options)}", as_file(data)
+        )
+
+    def release(self, *refs):
+        return self.request("POST", "/v1/release", {"refs": refs})["missing"]
+
+    def renew(self, *refs, **fields):
+        return self.request("POST", "/v1/renew", {"refs": refs, **fields})["missing"]
+
+    def job(self, job, **options):
+        return self.get(f"/v1/jobs/{job}?{urlencode(options)}")
+
+    def cancel(self, job):
+        return self.request("DELETE", f"/v1/jobs/{job}")
+
+    def jobs(self):
+        return self.get("/v1/jobs")["jobs"]
+
+    def metrics(self):
+        """Each sample's value, by its name without `arrayd_` and with its labels."""
+        lines = re.findall(r"^arrayd_(\S+) (\S+)$", self.get("/metrics").decode(), re.M)
+        return {name: float(value) for name, value in lines}
 
     def upload(self, name, array, query=""):
         return self.request("PUT", f"/v1/arrays/{name}{query}", npy_bytes(array))
@@ -101,13 +141,22 @@ class Client(Programs):
 
     def state(self):
         """All that a failed request must leave as it was."""
-        return self.get("/v1/arrays"), [device["memory_used"] for device in self.devices()]
+        page = self.get("/v1/arrays")
+        for array in page["arrays"]:
+            array.pop("expires_in_s", None)
+        return page, [device["memory_used"] for device in self.devices()]
 
 
 class Server(Client):
-    """Stopping it checks that it ends cleanly, which under a sanitizer means with no report."""
+    """Stopping it checks that it ends cleanly, which under a sanitizer means with no report.
 
-    def __init__(self, *flags, binary=BINARY, environment=None):
+    `token` and `certificate` are what its own two clients use.
+    """
+
+    exit_status = 0
+
+    def __init__(self, *flags, binary=BINARY, environment=None, token=None, certificate=None):
+        self.token, self.certificate = token, certificate
         self.log_file = tempfile.NamedTemporaryFile(prefix="arrayd-", suffix=".log")  # noqa: SIM115
         self.process = subprocess.Popen(
             [binary, "serve", "--http", "127.0.0.1:0", "--grpc", "127.0.0.1:0", *flags],
@@ -116,26 +165,35 @@ class Server(Client):
             env={**os.environ, **(environment or {})},
         )
         try:
-            wait_until(lambda: " ready" in self.log() or self.process.poll() is not None)
+            wait_until(
+                lambda: re.search('[ "]ready', self.log()) or self.process.poll() is not None
+            )
             assert self.process.poll() is None, self.log()
         except BaseException:
             self.process.kill()
             raise
-        self.ports = dict(re.findall(r"listening on (\w+)://\S+:(\d+)", self.log()))
-        super().__init__(int(self.ports.get("http", 0)))
+        self.ports = dict(re.findall(r"listening on (http|grpc)s?://\S+:(\d+)", self.log()))
+        super().__init__(int(self.ports.get("http", 0)), token, certificate)
 
     @functools.cached_property
     def rpc(self):
-        return RpcClient(self.ports["grpc"])
+        return self.connect("grpc", self.token)
+
+    def connect(self, transport, token=None):
+        """A new client for "rest" or "grpc"."""
+        if transport == "rest":
+            return Client(self.port, token, self.certificate)
+        return RpcClient(self.ports["grpc"], token, self.certificate)
 
     def log(self):
         return Path(self.log_file.name).read_text(errors="replace")
 
     def stop(self):
+        """Cancels what is running. A test that has ended the server itself sets `exit_status`."""
         self.connection.close()
-        self.process.send_signal(signal.SIGTERM)
+        self.process.send_signal(signal.SIGINT)
         try:
-            assert self.process.wait(60) == 0, self.log()
+            assert self.process.wait(60) == self.exit_status, self.log()
         finally:
             self.process.kill()
             self.log_file.close()

@@ -1,6 +1,7 @@
 """What the clients of both transports raise and return."""
 
 import base64
+import io
 
 import numpy as np
 
@@ -10,6 +11,16 @@ class ApiError(Exception):
         super().__init__(f"{status} {error}")
         self.status, self.error = status, error
         self.code, self.type, self.message = error["code"], error["type"], error["message"]
+
+
+def npy_bytes(array):
+    file = io.BytesIO()
+    np.save(file, array)
+    return file.getvalue()
+
+
+def as_file(data):
+    return data if isinstance(data, bytes) else npy_bytes(data)
 
 
 def encode(value):
@@ -35,6 +46,10 @@ class Programs:
         """The program's result as NumPy arrays."""
         inputs = {name: encode(value) for name, value in inputs.items()}
         return decode(self.post(expr, inputs=inputs, encoding="base64", **(fields or {})))
+
+    def submit(self, expr, **fields):
+        """The id of the job."""
+        return self.post(expr, **fields, **{"async": True})["id"]
 
     def stats(self, expr, **fields):
         return self.post(expr, stats=True, encoding="base64", **fields)["stats"]

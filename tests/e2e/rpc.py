@@ -5,16 +5,21 @@ It has the REST client's methods, with their arguments and results, so that one 
 
 import base64
 import json
+from pathlib import Path
 
 import grpc
 import numpy as np
 from google.protobuf import descriptor_pool, empty_pb2, message_factory
 from google.protobuf.unknown_fields import UnknownFieldSet
-from replies import ApiError, Programs, encode
+from replies import ApiError, Programs, as_file, encode
 
 SERVICE = "arrayd.v1.ArrayService"
 CODES = {
     "invalid_argument": (400, grpc.StatusCode.INVALID_ARGUMENT),
+    "unauthenticated": (401, grpc.StatusCode.UNAUTHENTICATED),
+    "permission_denied": (403, grpc.StatusCode.PERMISSION_DENIED),
+    "conflict": (409, grpc.StatusCode.ABORTED),
+    "cancelled": (499, grpc.StatusCode.CANCELLED),
     "not_found": (404, grpc.StatusCode.NOT_FOUND),
     "too_large": (413, grpc.StatusCode.OUT_OF_RANGE),
     "busy": (429, grpc.StatusCode.UNAVAILABLE),
@@ -80,6 +85,7 @@ def describe(array):
     if array.id:
         reply |= {"id": array.id, "version": array.version, "nbytes": array.nbytes}
         named = {"name": array.name, "columns": list(array.columns)}
+        named |= {name: getattr(array, name) for name in ("location", "persist", "expires_in_s")}
         reply |= {name: value for name, value in named.items() if value}
     elif array.json:
         reply["data"] = json.loads(array.json)
@@ -88,7 +94,17 @@ def describe(array):
     return reply
 
 
+def describe_job(job):
+    reply = as_dict(job) | {"progress": as_dict(job.progress)}
+    del reply["error"]
+    if job.HasField("error"):
+        reply["error"] = {name: value for name, value in as_dict(job.error).items() if value}
+    return reply
+
+
 def describe_result(response):
+    if response.HasField("job"):
+        return describe_job(response.job)
     if response.HasField("array"):
         reply = describe(response.array)
     elif any(part.key for part in response.results):
@@ -111,9 +127,14 @@ def pieces(data, size=1 << 20):
 
 
 class RpcClient(Programs):
-    def __init__(self, port):
-        self.address = f"127.0.0.1:{port}"
-        self.channel = grpc.insecure_channel(self.address, [("grpc.enable_http_proxy", 0)])
+    def __init__(self, port, token=None, certificate=None):
+        self.address, options = f"127.0.0.1:{port}", [("grpc.enable_http_proxy", 0)]
+        self.metadata = [("authorization", f"Bearer {token}")] if token else []
+        if certificate:
+            trust = grpc.ssl_channel_credentials(Path(certificate).read_bytes())
+            self.channel = grpc.secure_channel(self.address, trust, options)
+        else:
+            self.channel = grpc.insecure_channel(self.address, options)
         self.service = reflect(self.channel)
 
     def request(self, method, /, **fields):
@@ -134,7 +155,7 @@ class RpcClient(Programs):
     def exchange(self, method, request):
         """The response, or the list of a stream's; ApiError for an error."""
         try:
-            response = self.stub(method)(request)
+            response = self.stub(method)(request, metadata=self.metadata)
             return list(response) if isinstance(response, grpc.Call) else response
         except grpc.RpcError as failure:
             raise as_api_error(failure) from None
@@ -173,15 +194,18 @@ class RpcClient(Programs):
         self.delete(reply["id"])
         return array
 
-    def send_file(self, name, data, **options):
+    def stream(self, method, data, /, **options):
         """`data` is bytes, or an iterator of pieces."""
 
         def messages():
-            yield self.request("Upload", name=name, **options)
+            yield self.request(method, **options)
             for piece in pieces(data) if isinstance(data, bytes) else data:
-                yield self.request("Upload", data=piece)
+                yield self.request(method, data=piece)
 
-        response = self.exchange("Upload", messages())
+        return self.exchange(method, messages())
+
+    def send_file(self, name, data, **options):
+        response = self.stream("Upload", data, name=name, **options)
         table = {"skipped_columns": list(response.skipped_columns), "nan_count": response.nan_count}
         return describe(response.array) | (table if any(table.values()) else {})
 
@@ -206,5 +230,29 @@ class RpcClient(Programs):
         arrays = [describe(array) for array in page.arrays]
         return {"arrays": arrays, "next_page_token": page.next_page_token or None}
 
-    def delete(self, ref):
-        return as_dict(self.invoke("DeleteArray", ref=ref))
+    def delete(self, ref, **options):
+        return as_dict(self.invoke("DeleteArray", ref=ref, **options))
+
+    def append(self, ref, data, **options):
+        response = self.stream("Append", as_file(data), ref=ref, **options)
+        return describe(response.array) | {"offset": response.offset}
+
+    def patch(self, ref, data, **options):
+        return describe(self.stream("Patch", as_file(data), ref=ref, **options).array)
+
+    def release(self, *refs):
+        return [*self.invoke("Release", refs=refs).missing]
+
+    def renew(self, *refs, **fields):
+        return [*self.invoke("Renew", refs=refs, **fields).missing]
+
+    def job(self, job, **options):
+        response = self.invoke("GetJob", id=job, **options)
+        result = {"result": describe_result(response.result)} if response.HasField("result") else {}
+        return describe_job(response.job) | result
+
+    def cancel(self, job):
+        return describe_job(self.invoke("CancelJob", id=job).job)
+
+    def jobs(self):
+        return [describe_job(job) for job in self.invoke("ListJobs").jobs]

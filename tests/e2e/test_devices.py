@@ -12,11 +12,11 @@ from standin import standin_server
 @pytest.fixture(scope="module", params=["cpu:0,cpu:1", "cuda:0,cpu:0", "stand-in"])
 def shared_pair(request, device):
     if request.param == "stand-in":
-        server = standin_server("--memory-limit", "8MiB")
+        server = standin_server("--memory-limit", "8MiB", "--spill-limit", "0")
     elif "cuda" in request.param and device == "cpu":
         pytest.skip("needs a GPU: tests/run --device cuda:0")
     else:
-        server = Server("--device", request.param, "--memory-limit", "8MiB")
+        server = Server("--device", request.param, "--memory-limit", "8MiB", "--spill-limit", "0")
     with server:
         yield server
 

@@ -70,7 +70,7 @@ def test_the_description_has_the_fields_formats_and_errors(description):
     codes = schemas["Error"]["properties"]["error"]["properties"]["code"]["enum"]
     statuses = description["paths"]["/v1/eval"]["post"]["responses"]
     assert set(codes) == {code for code, _ in errors}
-    assert {*statuses, "405"} == {"200", *(status for _, status in errors)}
+    assert {*statuses, "405"} == {"200", "202", *(status for _, status in errors)}
 
 
 def test_generated_requests_get_the_replies_that_are_described(flags, tmp_path):

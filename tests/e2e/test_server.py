@@ -98,7 +98,7 @@ def test_routes_and_methods(server):
 
 
 def test_out_of_memory_fails_that_request_alone(flags):
-    with Server(*flags, "--memory-limit", "16MiB") as server:
+    with Server(*flags, "--memory-limit", "16MiB", "--spill-limit", "0") as server:
         server.post("ones(2**20)", store="x")
         before, text = server.state(), "^507.* 16777216 bytes.*needed and 8388608 bytes.*free"
         with pytest.raises(ApiError, match=text):

@@ -19,8 +19,9 @@ file(GLOB sources CONFIGURE_DEPENDS ${root}/src/base/*.c ${root}/src/format/*.c)
 list(FILTER sources EXCLUDE REGEX "/(log|document|decimal|writer|npz_writer).c$")
 foreach(name src/array/buffer src/array/dtype src/array/shape src/backend/device src/backend/shelf
     src/backend/transfer src/lang/lexer src/lang/descent src/lang/expressions src/lang/parser
+    src/lang/imports src/lang/messages src/lang/scopes
     src/ops/operator
-    server/http/json_split server/http/operand
+    server/http/batch server/http/field server/http/json_split server/http/operand
     server/http/request)
   list(APPEND sources ${root}/${name}.c)
 endforeach()

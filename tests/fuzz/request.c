@@ -1,6 +1,7 @@
-// The JSON bodies of POST /v1/eval and POST /v1/ops/{function}, with their inputs.
+// The JSON bodies of POST /v1/eval and POST /v1/ops/{function}, with their inputs, and of a batch.
 #include "fuzz.h"
 
+#include "server/http/batch.h"
 #include "server/http/request.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -15,6 +16,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     require_outcome(
         request_read_call(&context, body, &(RestRequest){.eval.function = span_of("sum")}),
         &context);
+    context_finish(&context);
+    context_init(&context);
+    require_outcome(batch_read(&context, body, &(Batch){0}, &(int64_t){0}), &context);
     context_finish(&context);
     return 0;
 }

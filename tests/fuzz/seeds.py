@@ -44,6 +44,9 @@ PROGRAMS = [
     "def f(a: int, b=1) -> int:\n  while a:\n    if b: break\n    elif a: continue\n"
     "    else: pass\n  return a\nfor i, (j, *k) in x: x[i] //= f(*k, b=j)\n"
     "else: x @= x\nx is not None",
+    "import numpy.fft as t, math\nfrom scipy import (special as s,)\nwith errstate(): del a, b\n"
+    "assert {k: v for k, v in d if k}, 'a' 'b'\nraise a.E('%d' % 1)\nf: int = lambda a, b=1: a\n"
+    "print(f'{a!r} {{ {b=:>{3}}', 'n' + str(sum(i for i in x)), '{}'.format(*y), end='')",
     "0:10, ::2",
     *(
         program

@@ -33,10 +33,11 @@ static void expect_error(Context *context, ErrorKind kind) {
     context->error = (Error){0};
 }
 
-TEST(allocations_are_refused_beyond_the_account_or_when_interrupted) {
+TEST(allocations_are_refused_beyond_the_quota_or_when_interrupted) {
     Fixture *fixture = *state;
     Context *context = &fixture->context;
-    context->memory.limit = 500;
+    static Tenant tenant;
+    context->caller = (Caller){&tenant, ROLE_READ, 500};
     assert_non_null(device_create_buffer(fixture->device, NULL, context, 300));
     assert_null(device_create_buffer(fixture->device, NULL, context, 201));
     expect_error(context, ERROR_MEMORY);
@@ -51,19 +52,21 @@ TEST(allocations_are_refused_beyond_the_account_or_when_interrupted) {
     assert_int_equal(context->memory.peak, 300);
 }
 
-static bool finish_other(void *other, const void *device, size_t bytes) {
-    (void)device, (void)bytes;
-    const bool held = ((Context *)other)->deferred != NULL;
-    context_finish(other);
+static Context other;
+
+static bool finish_other(Context *context, Device *device, size_t bytes) {
+    (void)context, (void)device, (void)bytes;
+    const bool held = other.deferred != NULL;
+    context_finish(&other);
     return held;
 }
 
 TEST(a_full_device_asks_the_request_to_reclaim) {
     Fixture *fixture = *state;
-    Context other, *context = &fixture->context;
+    Context *context = &fixture->context;
     context_init(&other);
     assert_non_null(device_create_buffer(fixture->device, NULL, &other, 800));
-    context->memory = (MemoryAccount){.reclaim = finish_other, .owner = &other};
+    context->memory = (MemoryAccount){.reclaim = finish_other};
     assert_non_null(device_create_buffer(fixture->device, NULL, context, 700));
     assert_null(device_create_buffer(fixture->device, NULL, context, 700));
     expect_error(context, ERROR_MEMORY);
@@ -146,7 +149,7 @@ TEST(the_cache_forgets_failures_and_evicts_only_what_nobody_holds) {
 }
 
 #define WITH_DEVICE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
-RUN_TESTS(WITH_DEVICE(allocations_are_refused_beyond_the_account_or_when_interrupted),
+RUN_TESTS(WITH_DEVICE(allocations_are_refused_beyond_the_quota_or_when_interrupted),
           WITH_DEVICE(a_full_device_asks_the_request_to_reclaim),
           WITH_DEVICE(a_sweep_takes_only_what_is_new_and_not_kept),
           WITH_DEVICE(waiting_for_a_lane_ends_at_the_deadline),

@@ -1,0 +1,23 @@
+// Reads the fields that say on what terms an array is stored or changed.
+#ifndef ARRAYD_SERVER_GRPC_TERMS_H
+#define ARRAYD_SERVER_GRPC_TERMS_H
+
+#include "service/handles.h"
+
+// Of a message about one array.
+typedef struct {
+    bool has_version;
+    uint64_t version;
+    double ttl_s;
+    bool persist;
+} TermFields;
+
+#define CONDITION_OF(message) ((TermFields){(message)->condition_case != 0, (message)->if_version})
+#define TERMS_OF(message)                                                                          \
+    ((TermFields){(message)->condition_case != 0, (message)->if_version, (message)->ttl_s,         \
+                  (message)->persist})
+
+// The condition is on `name`, and lies in the arena.
+bool terms_read(Context *context, TermFields fields, Span name, Terms *terms);
+
+#endif

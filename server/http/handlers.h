@@ -1,0 +1,13 @@
+// What serves each route: it writes the exchange's reply, or sets its context's error.
+#ifndef ARRAYD_SERVER_HTTP_HANDLERS_H
+#define ARRAYD_SERVER_HTTP_HANDLERS_H
+
+#include "server/http/exchange.h"
+
+typedef void RouteHandler(Exchange *exchange);
+
+RouteHandler post_work, get_data, get_job, delete_job, list_jobs;            // programs.c
+RouteHandler begin_upload, finish_upload;                                    // arrays.c
+RouteHandler get_array, delete_array, list_arrays, post_release, post_renew; // arrays.c
+
+#endif

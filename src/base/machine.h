@@ -1,0 +1,10 @@
+// What this process may use of the machine, within its container's limits.
+#ifndef ARRAYD_BASE_MACHINE_H
+#define ARRAYD_BASE_MACHINE_H
+
+#include <stddef.h>
+
+size_t machine_memory_bytes(void);
+int machine_core_count(void);
+
+#endif

@@ -1,0 +1,13 @@
+// Makes a request or a reply outlast the context that it was made in.
+#ifndef ARRAYD_SERVICE_KEEPING_H
+#define ARRAYD_SERVICE_KEEPING_H
+
+#include "service/eval.h"
+
+// Each replaces all that its argument points to by copies or references that `context` holds.
+bool keep_request(Context *context, EvalRequest *request);
+
+// Its stored parts become descriptions, so that they can be freed.
+bool keep_reply(Context *context, EvalReply *reply);
+
+#endif

@@ -1,0 +1,53 @@
+#include "service/region_copy.h"
+
+#include "graph/batch.h"
+
+static void describe(const RegionCopy *copy, Kernel *kernel) {
+    enum { NONE = KERNEL_UNUSED };
+    const Shape *shape = &copy->region.shape, *given = &copy->source->shape;
+    const Layout source = layout_contiguous(given);
+    const uint8_t dtype = (uint8_t)copy->source->dtype;
+    kernel->outer_axes = shape->axes;
+    for (int axis = 0, own = given->axes - shape->axes; axis < shape->axes; axis++, own++) {
+        kernel->extents[axis] = shape->extents[axis];
+        kernel->accesses[0].strides[axis] =
+            own >= 0 && given->extents[own] > 1 ? source.strides[own] : 0;
+        kernel->accesses[1].strides[axis] = copy->region.layout.strides[axis];
+    }
+    kernel->accesses[1].offset = copy->region.layout.offset;
+    kernel->instruction_count = kernel->access_count = 2;
+    kernel->instructions[0] =
+        (Instruction){CODE_LOAD, 0, dtype, SCOPE_ELEMENT, 0, NONE, {NONE, NONE, NONE}};
+    kernel->instructions[1] =
+        (Instruction){CODE_STORE, 0, dtype, SCOPE_ELEMENT, 1, NONE, {0, NONE, NONE}};
+    kernel_simplify(kernel);
+}
+
+bool region_copy(const RegionCopy *copy) {
+    Context *context = copy->graph->context;
+    Runner *runner = copy->graph->runner;
+    Device *device = graph_device(copy->graph, 0);
+    if (copy->region.shape.size == 0)
+        return true;
+    Kernel *kernel = context_allocate(context, 1, sizeof *kernel);
+    if (!kernel)
+        return false;
+    describe(copy, kernel);
+    const Backend *backend = device->backend;
+    const void *prepared = backend->prepare(device, context, kernel);
+    const bool brief = copy->region.shape.size <= BRIEF_WORK / kernel_element_cost(kernel);
+    Lane *lane = prepared ? runner->acquire(runner, context, brief) : NULL;
+    if (!lane)
+        return false;
+    bool ok = context_check(context);
+    if (copy->is_indivisible)
+        context_ignore_interruptions(context);
+    lane->signals->stop = lane->signals->fault = 0;
+    void *const addresses[] = {copy->source->buffer->data, copy->target->data};
+    ok = ok && backend->begin(lane, context) &&
+         backend->launch(lane, context, kernel, prepared, addresses);
+    ok = backend->wait(lane, context, brief) && ok;
+    runner->release(runner, lane);
+    context->progress.kernels += ok;
+    return ok;
+}

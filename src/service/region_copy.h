@@ -1,0 +1,18 @@
+// Copies elements into a buffer that exists, which the graph's immutable nodes cannot express.
+#ifndef ARRAYD_SERVICE_REGION_COPY_H
+#define ARRAYD_SERVICE_REGION_COPY_H
+
+#include "graph/run.h"
+
+typedef struct {
+    Graph *graph;
+    const Array *source; // on the graph's device; it is broadcast to the region's shape
+    Buffer *target;      // on that device too
+    Region region;       // strided
+    bool is_indivisible; // once begun, it is not interrupted
+} RegionCopy;
+
+// The copy is complete when it returns.
+bool region_copy(const RegionCopy *copy);
+
+#endif

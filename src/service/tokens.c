@@ -1,0 +1,158 @@
+#include "service/tokens.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { MAX_FILE_BYTES = 16 << 20, SECRET_WORDS = TOKEN_MAX_BYTES / sizeof(uint64_t) };
+
+typedef struct Token {
+    size_t length;
+    uint64_t words[SECRET_WORDS]; // filled up with zeros
+    Caller caller;
+} Token;
+
+const char *role_name(Role role) {
+    static const char *const names[] = {"none", "read", "write", "admin"};
+    return names[role];
+}
+
+static bool is_blank(char c) {
+    return c == ' ' || c == '\t';
+}
+
+// Empty at the end of the line or at a comment.
+static Span take_word(Span *line) {
+    *line = span_trim(*line);
+    if (span_starts_with(*line, "#"))
+        line->length = 0;
+    Span word = {line->data, 0};
+    while (word.length < line->length && !is_blank(line->data[word.length]))
+        word.length++;
+    *line = span_after(*line, word.length);
+    return word;
+}
+
+static bool read_secret(Span secret, Token *token, Error *error) {
+    for (size_t i = 0; i < secret.length; i++)
+        if (secret.data[i] <= ' ' || secret.data[i] > '~')
+            return FAIL(error, ERROR_VALUE,
+                        "a token has only printable ASCII characters; save the file as UTF-8");
+    if (secret.length > TOKEN_MAX_BYTES)
+        return FAIL(error, ERROR_VALUE, "a token has up to %d characters", TOKEN_MAX_BYTES);
+    token->length = secret.length;
+    memcpy(token->words, secret.data, secret.length);
+    return true;
+}
+
+// It may have a space before its unit.
+static bool read_quota(Span line, size_t *quota, Error *error) {
+    const Span number = take_word(&line), unit = take_word(&line);
+    char text[2 * 140 + 2];
+    snprintf(text, sizeof text, "%.*s %.*s", SPAN_PRINT(number), SPAN_PRINT(unit));
+    return number.length == 0 ||
+           (take_word(&line).length == 0 && bytes_parse(text, quota) && *quota > 0) ||
+           FAIL(error, ERROR_VALUE,
+                "the quota must be a size above 0, such as 512MiB; leave it out for no limit");
+}
+
+static bool read_grant(Span line, Depot *depot, Caller *caller, Error *error) {
+    const Span name = take_word(&line), role = take_word(&line);
+    if (role.length == 0)
+        return FAIL(error, ERROR_VALUE,
+                    "a line is TOKEN NAMESPACE ROLE [QUOTA], with spaces between them");
+    if (!depot_is_namespace(name))
+        return FAIL(
+            error, ERROR_VALUE,
+            "a namespace has up to %d letters, digits, '_', '-' and '.', and does not begin "
+            "with the last two",
+            TENANT_MAX_NAME);
+    for (Role each = ROLE_READ; each <= ROLE_ADMIN; each++)
+        caller->role = span_is(role, role_name(each)) ? each : caller->role;
+    if (caller->role == ROLE_NONE)
+        return FAIL(error, ERROR_VALUE, "the role must be read, write or admin");
+    return read_quota(line, &caller->quota, error) &&
+           (caller->tenant = depot_enter(depot, name, error));
+}
+
+// Appends a Token for each line to `items`.
+static bool read_lines(Span rest, Depot *depot, Text *items, Error *error) {
+    Table seen = {0};
+    const char ending = memchr(rest.data, '\n', rest.length) ? '\n' : '\r';
+    for (int number = 1; rest.length > 0 && !error_failed(error); number++) {
+        Span line = span_split(&rest, ending);
+        const Span secret = take_word(&line);
+        Token token = {0};
+        if (secret.length == 0)
+            continue;
+        if (table_find(&seen, secret))
+            error_set(error, ERROR_VALUE, "an earlier line has the same token");
+        else if (read_secret(secret, &token, error) &&
+                 read_grant(line, depot, &token.caller, error))
+            text_append(items, &token, sizeof token);
+        if (!error_failed(error) && (items->failed || !table_add(&seen, secret, NULL)))
+            (void)FAIL_HOST_MEMORY(error);
+        error->line = error_failed(error) ? number : 0;
+    }
+    table_clear(&seen, NULL);
+    return !error_failed(error);
+}
+
+bool tokens_load(Tokens *tokens, const char *path, Depot *depot, Error *error) {
+    Text file = {0}, items = {0};
+    Error fault = {0};
+    if (!file_load(AT_FDCWD, path, MAX_FILE_BYTES, &file)) {
+        error_set(error, ERROR_VALUE, "--tokens: cannot read %s: %s", path, strerror(errno));
+    } else if (!read_lines(span_skip_mark(text_span(&file)), depot, &items, &fault)) {
+        error_set(error, fault.kind, "--tokens: %s, line %d: %s", path, fault.line, fault.message);
+    } else {
+        pthread_rwlock_wrlock(&tokens->lock);
+        char *earlier = (char *)tokens->items;
+        tokens->items = (Token *)items.data;
+        tokens->count = items.length / sizeof(Token);
+        pthread_rwlock_unlock(&tokens->lock);
+        items.data = earlier;
+    }
+    text_free(&items);
+    text_free(&file);
+    return !error_failed(error);
+}
+
+void tokens_close(Tokens *tokens) {
+    free(tokens->items);
+    pthread_rwlock_destroy(&tokens->lock);
+}
+
+// The token's place from 1, or 0. Nothing here branches on what a token holds.
+static size_t find_place(const Tokens *tokens, const Token *given) {
+    const size_t words = (given->length + sizeof(uint64_t) - 1) / sizeof(uint64_t);
+    size_t place = 0;
+    for (size_t i = 0; i < tokens->count; i++) {
+        uint64_t difference = tokens->items[i].length ^ given->length;
+        for (size_t word = 0; word < words; word++)
+            difference |= tokens->items[i].words[word] ^ given->words[word];
+        __asm__("" : "+r"(difference)); // keeps the compiler from leaving either loop early
+        place |= (i + 1) & (((difference | -difference) >> 63) - 1);
+    }
+    return place;
+}
+
+bool tokens_identify(Tokens *tokens, Span authorization, Caller *caller, Error *error) {
+    const Span scheme = span_split(&authorization, ' '), secret = span_trim(authorization);
+    if (scheme.length != strlen("Bearer") || strncasecmp(scheme.data, "Bearer", scheme.length) != 0)
+        return FAIL(error, ERROR_UNAUTHENTICATED,
+                    "this server needs a token; send the header 'Authorization: Bearer TOKEN'");
+    Token given = {secret.length};
+    size_t place = 0;
+    if (secret.length <= TOKEN_MAX_BYTES) {
+        memcpy(given.words, secret.data, secret.length);
+        pthread_rwlock_rdlock(&tokens->lock);
+        if ((place = find_place(tokens, &given)))
+            *caller = tokens->items[place - 1].caller;
+        pthread_rwlock_unlock(&tokens->lock);
+    }
+    return place || FAIL(error, ERROR_UNAUTHENTICATED, "the token is not one of this server's");
+}

@@ -1,0 +1,270 @@
+// Changes to a store. Each is a transaction: all that can fail comes first, then the disk, and then
+// every name changes under the lock.
+#include "base/clock.h"
+#include "store/entry.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+typedef struct {
+    Entry *old, *new; // either may be NULL
+    Stored *stored;   // what the new one is made from, and then its description
+    bool is_extensible;
+} Change;
+
+typedef struct {
+    Store *store;
+    Context *context;
+    const Terms *terms;
+    Change *changes;
+    size_t count;
+    bool (*write)(void *argument);
+    void *argument;
+    Pointers claims;
+} Transaction;
+
+// A ref that is missing stands for itself.
+static Span key_of(const Store *store, Span ref) {
+    const Entry *entry = table_get(&store->by_id, ref);
+    return entry ? entry_key(entry) : ref;
+}
+
+static bool any_is_claimed(const Store *store, const Span *refs, size_t count, const Terms *terms) {
+    for (size_t i = 0; store->claims.head && i < count + terms->condition_count; i++)
+        if (claim_is_held(store,
+                          key_of(store, i < count ? refs[i] : terms->conditions[i - count].name)))
+            return true;
+    return false;
+}
+
+static bool check_terms(const Store *store, const Terms *terms, Error *error) {
+    if (terms->persist && !store->depot->disk)
+        return FAIL(error, ERROR_VALUE, "persist needs a server that was started with --data-dir");
+    for (size_t i = 0; i < terms->condition_count; i++) {
+        const Condition *wanted = &terms->conditions[i];
+        const Entry *entry = entry_find(store, wanted->name);
+        const uint64_t version = entry ? entry->version : 0;
+        if (version != wanted->version)
+            return FAIL(
+                error, ERROR_CONFLICT, "if_version: '%.*s' has version %" PRIu64 "%s, not %" PRIu64,
+                SPAN_PRINT(wanted->name), version, entry ? "" : " (it is absent)", wanted->version);
+    }
+    return true;
+}
+
+bool store_check_terms(Store *store, const Terms *terms, Error *error) {
+    if (!terms->persist && terms->condition_count == 0)
+        return true;
+    pthread_mutex_lock(&store->mutex);
+    const bool ok = check_terms(store, terms, error);
+    pthread_mutex_unlock(&store->mutex);
+    return ok;
+}
+
+// Takes the lock whatever the outcome, waits for the refs' other writers, and checks the terms.
+static bool begin(Transaction *transaction, const Span *refs, size_t count) {
+    Store *store = transaction->store;
+    Context *context = transaction->context;
+    transaction->changes = context_allocate(context, count, sizeof(Change));
+    pthread_mutex_lock(&store->mutex);
+    while (any_is_claimed(store, refs, count, transaction->terms))
+        if (!claim_wait(store, context))
+            return false;
+    return transaction->changes && check_terms(store, transaction->terms, &context->error);
+}
+
+static bool prepare(Transaction *transaction) {
+    Store *store = transaction->store;
+    const size_t most = (size_t)store->depot->options.max_arrays;
+    size_t added = 0;
+    for (size_t i = 0; i < transaction->count; i++)
+        added += !transaction->changes[i].old;
+    if (added && most && store->count + added > most)
+        return FAIL(&transaction->context->error, ERROR_TOO_LARGE,
+                    "the namespace may have up to %zu arrays; delete some", most);
+    for (size_t i = 0; i < transaction->count; i++) {
+        Change *change = &transaction->changes[i];
+        if (!change->stored)
+            continue;
+        Buffer *buffer = change->stored->array.buffer;
+        change->stored->device = buffer->device;
+        if (!(change->new = entry_prepare(store, change->stored)))
+            return FAIL_HOST_MEMORY(&transaction->context->error);
+        change->new->is_extensible = change->is_extensible;
+        entry_describe(change->new, change->stored);
+        change->stored->array.buffer = buffer;
+    }
+    return true;
+}
+
+// Any claim that exists is this transaction's own.
+static bool claim(Transaction *transaction, Span key) {
+    Store *store = transaction->store;
+    if (claim_is_held(store, key))
+        return true;
+    TableEntry *taken = claim_take(store, key, &transaction->context->error);
+    if (taken && !context_push(transaction->context, &transaction->claims, taken)) {
+        claim_release(store, taken);
+        return false;
+    }
+    return taken != NULL;
+}
+
+static bool claim_all(Transaction *transaction) {
+    const Terms *terms = transaction->terms;
+    bool ok = true;
+    for (size_t i = 0; ok && i < transaction->count; i++) {
+        const Change *change = &transaction->changes[i];
+        ok = claim(transaction, entry_key(change->old ? change->old : change->new));
+    }
+    for (size_t i = 0; ok && i < terms->condition_count; i++)
+        ok = claim(transaction, key_of(transaction->store, terms->conditions[i].name));
+    return ok;
+}
+
+static bool is_on_disk(const Entry *entry) {
+    return entry && entry->is_persisted;
+}
+
+static Stem stem_of(const Entry *entry) {
+    return folder_stem(entry->name ? table_key(entry->name->slot) : span_of(""),
+                       table_key(entry->slot));
+}
+
+// Without the lock. It reads only what does not change while the keys are claimed.
+static bool write_to_disk(const Transaction *transaction) {
+    Context *context = transaction->context;
+    DataFolder *folder = &transaction->store->folder;
+    FolderChange files = {context_allocate(context, transaction->count, sizeof(Stem)),
+                          context_allocate(context, transaction->count, sizeof(Stem))};
+    bool ok = files.added && files.removed && folder_open(folder, &context->error);
+    for (size_t i = 0; ok && i < transaction->count; i++) {
+        const Change *change = &transaction->changes[i];
+        if (is_on_disk(change->old))
+            files.removed[files.removed_count++] = stem_of(change->old);
+        if (is_on_disk(change->new)) {
+            files.added[files.added_count++] = stem_of(change->new);
+            ok = folder_write_array(folder, context, change->stored, &change->new->checksum);
+        } else if (is_on_disk(change->old) && change->old->name) {
+            files.retired_version =
+                MAX(files.retired_version, (change->new ? change->new : change->old)->version);
+        }
+    }
+    if (ok && context_check(context))
+        return folder_commit(folder, &files, &context->error);
+    folder_discard(folder, &files);
+    return false;
+}
+
+static bool do_slow_part(Transaction *transaction) {
+    bool touches_disk = false;
+    for (size_t i = 0; i < transaction->count; i++)
+        touches_disk |=
+            is_on_disk(transaction->changes[i].old) || is_on_disk(transaction->changes[i].new);
+    if (!touches_disk && !transaction->write)
+        return true;
+    if (!claim_all(transaction))
+        return false;
+    pthread_mutex_unlock(&transaction->store->mutex);
+    const bool ok = (!transaction->write || transaction->write(transaction->argument)) &&
+                    (!touches_disk || write_to_disk(transaction));
+    pthread_mutex_lock(&transaction->store->mutex);
+    return ok;
+}
+
+static void publish(Store *store, Change *change) {
+    if (change->old)
+        entry_withdraw(store, change->old);
+    if (change->new) {
+        entry_publish(store, change->new, change->stored->array.buffer);
+        entry_describe(change->new, change->stored);
+    }
+    change->new = NULL;
+}
+
+static void abandon(Store *store, Change *change) {
+    if (change->old)
+        change->old->is_leaving = false;
+    if (change->new)
+        entry_abandon(store, change->new);
+    change->old = NULL;
+}
+
+// Makes the changes if all is `ok` so far, and lets go of the lock.
+static bool finish(Transaction *transaction, bool ok) {
+    Store *store = transaction->store;
+    ok = ok && prepare(transaction) && do_slow_part(transaction);
+    for (size_t i = 0; i < transaction->count; i++)
+        (ok ? publish : abandon)(store, &transaction->changes[i]);
+    for (size_t i = 0; i < transaction->claims.count; i++)
+        claim_release(store, transaction->claims.items[i]);
+    pthread_mutex_unlock(&store->mutex);
+    for (size_t i = 0; i < transaction->count; i++)
+        entry_destroy(ok ? transaction->changes[i].old : transaction->changes[i].new);
+    transaction->context->has_committed |= ok && transaction->count > 0;
+    return ok;
+}
+
+bool store_commit(Store *store, Context *context, Stored *const *arrays, size_t count,
+                  const Terms *terms) {
+    Span *names = context_allocate(context, count, sizeof *names);
+    if (!names)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        Stored *stored = arrays[i];
+        const bool lasts = stored->name[0] || terms->persist;
+        names[i] = span_of(stored->name);
+        stored->is_persisted = terms->persist;
+        stored->lease =
+            terms->lease || lasts ? terms->lease : store->depot->options.handle_ttl_s * SECOND;
+    }
+    Transaction transaction = {store, context, terms};
+    const bool ok = begin(&transaction, names, count);
+    for (size_t i = 0; ok && i < count; i++) {
+        const Name *name = table_get(&store->by_name, names[i]);
+        transaction.changes[transaction.count++] =
+            (Change){name ? name->entry : NULL, NULL, arrays[i]};
+    }
+    return finish(&transaction, ok);
+}
+
+// With no `found`, the refs are the ids of hidden entries.
+bool store_remove(Store *store, Context *context, const Span *refs, size_t count,
+                  const Terms *terms, Found *found) {
+    Transaction transaction = {store, context, terms};
+    const bool ok = begin(&transaction, refs, count);
+    for (size_t i = 0; ok && i < count; i++) {
+        Entry *entry = found ? entry_find(store, refs[i]) : table_get(&store->by_id, refs[i]);
+        if (found)
+            snprintf(found[i].id, STORE_ID_BYTES, "%s", entry ? table_key(entry->slot).data : "");
+        if (entry && !entry->is_leaving) {
+            entry->is_leaving = true;
+            transaction.changes[transaction.count++].old = entry;
+        }
+    }
+    return finish(&transaction, ok);
+}
+
+bool store_remove_hidden(Store *store, Context *context, const Span *ids, size_t count) {
+    return store_remove(store, context, ids, count, &(Terms){0}, NULL);
+}
+
+bool store_revise(Store *store, Context *context, Revision *revision, Stored *next,
+                  bool (*write)(void *argument), void *argument) {
+    const Array array = next->array;
+    *next = revision->current;
+    next->id[0] = '\0';
+    next->array = array;
+    if (next->columns.buffer && !buffer_hand_to(context, buffer_retain(next->columns.buffer)))
+        return false;
+    // A copy under another name shares the buffer, but not the room after it.
+    const bool is_shared = array.buffer == revision->current.array.buffer && !revision->capacity;
+    Change change = {revision->entry, NULL, next, array.buffer->block && !is_shared};
+    Transaction transaction = {store, context, &(Terms){0}, &change, 1, write, argument};
+    pthread_mutex_lock(&store->mutex);
+    next->lease = revision->entry->lease;
+    if (!finish(&transaction, true))
+        return false;
+    revision->entry = NULL;
+    return true;
+}
