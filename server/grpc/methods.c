@@ -29,7 +29,7 @@ const Method methods[] = {
     {ARRAYS "GetInfo", ACTION_ABOUT, TAKES(get_info), serve_get_info},
     {ARRAYS "ListDevices", ACTION_ABOUT, TAKES(list_devices), serve_list_devices},
     {ARRAYS "ListOps", ACTION_ABOUT, TAKES(list_ops), serve_list_ops},
-    {"/grpc.health.v1.Health/Check", ACTION_PROBE, HEALTH_REQUEST, serve_health_check, true},
+    {"/grpc.health.v1.Health/Check", ACTION_PROBE, HEALTH_REQUEST, serve_health_check},
     {"/grpc.health.v1.Health/Watch", ACTION_PROBE, HEALTH_REQUEST, serve_health_watch},
     {"/grpc.reflection.v1.ServerReflection/ServerReflectionInfo", ACTION_STATIC, NULL,
      serve_reflection},

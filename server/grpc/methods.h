@@ -13,8 +13,12 @@ typedef struct Method {
     Action action;
     const ProtobufCMessageDescriptor *request; // NULL where the client sends a stream
     Handler *serve;
-    bool is_probe; // never waits, and is served however many calls are under way
 } Method;
+
+// Whether it never waits, and so is served however many calls are under way.
+static inline bool method_is_probe(const Method *method) {
+    return method->action == ACTION_PROBE && method->request;
+}
 
 extern const Method methods[];
 extern const size_t method_count;

@@ -48,7 +48,7 @@ struct GrpcServer {
 // gRPC can read a call's one request before it tells of the call, which is quicker. But a token is
 // to be checked first.
 static bool comes_with_request(const GrpcServer *server, const Method *method) {
-    return method->request && (!server->options->has_tokens || method->is_probe);
+    return method->request && (!server->options->has_tokens || method_is_probe(method));
 }
 
 static void open_door(GrpcServer *server, Door *door) {
@@ -119,8 +119,9 @@ static void hold_queue(GrpcServer *server, bool held) {
 }
 
 static void serve(GrpcServer *server, const Method *method, Rpc *rpc) {
-    const bool has_left = !context_failed(&rpc->context) && leave_queue(server, rpc);
-    if (has_left || (!context_failed(&rpc->context) && method->is_probe)) {
+    const bool is_admitted = method && !context_failed(&rpc->context);
+    const bool has_left = is_admitted && leave_queue(server, rpc);
+    if (has_left || (is_admitted && method_is_probe(method))) {
         methods_serve(method, rpc);
         rpc_settle(rpc);
     } else {

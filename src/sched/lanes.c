@@ -119,9 +119,9 @@ void lanes_release(Lanes *lanes, Lane *lane) {
         index++;
     pthread_mutex_lock(&lanes->mutex);
     lanes->taken[index] = false;
-    // Its holder may have a right to a spare lane now, too.
-    while (serve_next(lanes, index < BRIEF_LANES)) {
-    }
+    // A spare lane may be free as well, for a holder that has none now.
+    if (serve_next(lanes, index < BRIEF_LANES) && index >= BRIEF_LANES)
+        serve_next(lanes, false);
     pthread_mutex_unlock(&lanes->mutex);
 }
 

@@ -221,12 +221,13 @@ bool jobs_cancel(Service *service, Context *context, Span id, JobView *view) {
     const bool ok = job && service_check_role(context, MIN(job->caller.role, ROLE_WRITE),
                                               "cancelling this job");
     if (ok) {
-        if (job->state != JOB_RUNNING)
-            forget(jobs, job);
+        const bool had_ended = job->state != JOB_RUNNING;
         atomic_store(&job->cancelled, true);
         await_end(jobs, context, job, CANCEL_WAIT);
         *view = look_at(job, context);
         view->reply = NULL;
+        if (had_ended)
+            forget(jobs, job);
     }
     pthread_mutex_unlock(&jobs->mutex);
     return ok;

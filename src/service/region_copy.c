@@ -42,7 +42,7 @@ bool region_copy(const RegionCopy *copy) {
     bool ok = context_check(context);
     if (copy->is_indivisible)
         context_ignore_interruptions(context);
-    lane->signals->stop = lane->signals->fault = 0;
+    lane->signals->fault = 0;
     void *const addresses[] = {copy->source->buffer->data, copy->target->data};
     ok = ok && backend->begin(lane, context) &&
          backend->launch(lane, context, kernel, prepared, addresses);

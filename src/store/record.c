@@ -95,7 +95,7 @@ json_t *record_of_array(const Stored *stored, uint64_t checksum) {
         "columns", columns,
         "device", stored->device->name,
         "lease_ns", (json_int_t)stored->lease,
-        "written_ns", (json_int_t)(now.tv_sec * SECOND + now.tv_nsec),
+        "written_ns", (json_int_t)now.tv_sec * SECOND + now.tv_nsec,
         "file_checksum", digits);
     // clang-format on
     json_decref(columns);
