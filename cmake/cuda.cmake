@@ -1,4 +1,4 @@
-# Finds CUDA's headers and static runtime, which are all that the build needs: no nvcc. Sets
+# Finds CUDA's headers and runtime, which are all that the build needs: no nvcc. Sets
 # ARRAYD_HAS_CUDA, and CUDA_INCLUDE, CUDA_RUNTIME and CUDA_ROOT if so.
 option(ARRAYD_CUDA "Build the CUDA backend if a toolkit is found" ON)
 set(ARRAYD_CUDA_ROOT "" CACHE PATH "The CUDA toolkit to build with; searched for if empty")
@@ -10,7 +10,8 @@ if(NOT roots)
 endif()
 foreach(root IN LISTS roots)
   unset(runtime)
-  find_library(runtime libcudart_static.a PATHS "${root}"
+  # The wheels of CUDA 11 have no static runtime. The shared one is then installed with arrayd.
+  find_library(runtime NAMES libcudart_static.a libcudart.so.11.0 PATHS "${root}"
     PATH_SUFFIXES lib64 lib "lib/${CMAKE_LIBRARY_ARCHITECTURE}" NO_DEFAULT_PATH NO_CACHE)
   if(ARRAYD_CUDA AND runtime AND EXISTS "${root}/include/nvrtc.h"
      AND EXISTS "${root}/include/curand.h")

@@ -78,12 +78,13 @@ wheels_of() {
         nvidia-{cufft-cu12==11.4.1.4,cusparse-cu12==12.5.10.65,nvjitlink-cu12==12.9.86} ;;
     11) echo nvidia-cuda-{nvrtc,runtime,nvcc}-cu11==11.8.89 \
         nvidia-{curand-cu11==10.3.0.86,cublas-cu11==11.11.3.6,cusolver-cu11==11.4.1.48} \
-        nvidia-{cufft-cu11==10.9.0.58,cusparse-cu11==11.7.5.86} ;;
+        nvidia-cufft-cu11==10.9.0.58 ;;
     *) die "There are no wheels for CUDA $1 here; 11, 12 and 13 have some" ;;
     esac
 }
 
-# gather_wheels FOLDER WHEEL... puts their headers and libraries in FOLDER's include/ and lib/.
+# gather_wheels FOLDER WHEEL... puts their headers and libraries in FOLDER's include/ and lib/, and
+# their licence beside them.
 gather_wheels() {
     local wheels=$1.part part
     install_python
@@ -92,6 +93,7 @@ gather_wheels() {
     for part in "$wheels"/site/nvidia/*/{include,lib}; do
         [[ ! -d $part ]] || cp -rlf "$part" "$wheels/gathered/"
     done
+    find "$wheels/site" -iname license.txt -exec cp {} "$wheels/gathered/License.txt" \; -quit
     rm -rf "$1" && mv "$wheels/gathered" "$1" && rm -rf "$wheels"
 }
 

@@ -104,7 +104,7 @@ static void for_each_listed(const char *file_name, void (*visit)(void *, const c
                             void *state) {
     FILE *file = fopen(file_name, "re");
     for (Path line; file && fgets(line.text, sizeof line.text, file);) {
-        const Span path = span_trim((Span){line.text, strcspn(line.text, "#")});
+        const Span path = span_trim(span_skip_mark((Span){line.text, strcspn(line.text, "#")}));
         if (span_starts_with(path, "/"))
             visit(state, path_format("%.*s", (int)path.length, path.data).text);
     }
