@@ -39,6 +39,8 @@ from ._creation import (
     load as load,
     loadtxt as loadtxt,
     save as save,
+    savetxt as savetxt,
+    savez as savez,
 )
 from ._dtypes import (
     can_cast as can_cast,

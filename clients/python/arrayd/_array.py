@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from . import _program
+from ._conversions import Conversions
 from ._device import Device, as_index
 from ._graph import SMALL_BYTES, Cell, Cost, Node
 from ._layout import Layout, contiguous
@@ -18,7 +19,7 @@ from ._operators import Operators
 from ._transfer import NAMES, DType, Host, Shape, check_dtype
 
 
-class ndarray(Operators):
+class ndarray(Operators, Conversions):
     """An array on an arrayd server. Methods that are not defined here come from its table."""
 
     __slots__ = ("__weakref__", "_cell", "_dtype", "_layout", "_shape", "_writable")
@@ -106,6 +107,14 @@ class ndarray(Operators):
             f_contiguous=Layout(shape[::-1], strides[::-1], 0).is_contiguous(),
             writeable=self._writable,
         )
+
+    @property
+    def flat(self) -> _indexing.Flat:
+        return _indexing.Flat(self)
+
+    @flat.setter
+    def flat(self, value: Any) -> None:
+        self.flat[:] = value
 
     @property
     def real(self) -> ndarray:
@@ -213,51 +222,6 @@ class ndarray(Operators):
     def set(self, arr: Any) -> None:
         """Uploads new values for all of it."""
         self[...] = arr
-
-    def tolist(self) -> Any:
-        return self.get().tolist()
-
-    def tobytes(self, order: Any = "C") -> bytes:
-        return self.get().tobytes(order)
-
-    def item(self, *position: Any) -> Any:
-        if len(position) == 1 and not isinstance(position[0], tuple):
-            return self.reshape(-1)[position].item()
-        if position:
-            return self[position if len(position) > 1 else position[0]].item()
-        if self.size != 1:
-            raise ValueError("can only convert an array of size 1 to a Python scalar")
-        return self.get().item()
-
-    def _scalar(self) -> Any:
-        if self.size != 1:
-            raise TypeError("only length-1 arrays can be converted to Python scalars")
-        return self.item()
-
-    def __bool__(self) -> bool:
-        if self.size != 1:
-            raise ValueError(
-                "The truth value of an array that has not exactly one element is ambiguous. "
-                "Use a.any() or a.all()"
-            )
-        return bool(self.item())
-
-    def __int__(self) -> int:
-        return int(self._scalar())
-
-    def __float__(self) -> float:
-        return float(self._scalar())
-
-    def __complex__(self) -> complex:
-        return complex(self._scalar())
-
-    def __round__(self, ndigits: int | None = None) -> Any:
-        return round(self._scalar(), ndigits)
-
-    def __index__(self) -> int:
-        if self._shape or self._dtype.kind not in "iu":
-            raise TypeError("only integer scalar arrays can be converted to a scalar index")
-        return int(self)
 
     def __repr__(self) -> str:
         return _printing.show(self, True)

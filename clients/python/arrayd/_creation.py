@@ -145,6 +145,16 @@ def save(file: str | os.PathLike[str], arr: Any) -> None:
     np.save(file, asnumpy(arr), allow_pickle=False)
 
 
+def savez(file: str | os.PathLike[str], *args: Any, **named: Any) -> None:
+    """Writes an .npz file on this machine."""
+    members: dict[str, Any] = {name: asnumpy(each) for name, each in named.items()}
+    np.savez(file, *map(asnumpy, args), **members)
+
+
+def savetxt(fname: str | os.PathLike[str], X: Any, *args: Any, **kwargs: Any) -> None:
+    np.savetxt(fname, asnumpy(X), *args, **kwargs)
+
+
 def load(file: str | os.PathLike[str]) -> ndarray | dict[str, ndarray]:
     """Uploads this machine's .npy file, or each member of its .npz file."""
     found = np.load(file, mmap_mode="r" if isinstance(file, str | os.PathLike) else None)

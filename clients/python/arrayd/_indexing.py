@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -136,3 +137,29 @@ def write(array: ndarray, key: Any, value: Any) -> None:
         _outline.at_once(task)
     else:
         _outline.lazily(task, Cost.DEAR)
+
+
+class Flat:
+    """An array's `flat`: its elements in row-major order."""
+
+    def __init__(self, base: ndarray) -> None:
+        self.base = base
+
+    def __len__(self) -> int:
+        return self.base.size
+
+    def __iter__(self) -> Iterator[ndarray]:
+        elements: ndarray = self.base.reshape(-1)
+        return iter(elements)
+
+    def __getitem__(self, key: Any) -> ndarray:
+        return read(self.base.reshape(-1), key).copy()
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        """As in NumPy, the values repeat until the places are filled."""
+        elements = self.base.copy().reshape(-1)
+        source = _as_source(value, elements)
+        if isinstance(source, ndarray) and source.shape != (shape := read(elements, key).shape):
+            source = _calls.call("resize", (source, shape), {})
+        write(elements, key, source)
+        assign(self.base, elements.reshape(self.base.shape))

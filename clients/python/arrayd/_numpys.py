@@ -1,6 +1,8 @@
 """NumPy's own dtypes, constants and helpers, none of which touches an array's data."""
 
 from numpy import (
+    False_ as False_,
+    True_ as True_,
     bool as bool,
     bool_ as bool_,
     broadcast_shapes as broadcast_shapes,
@@ -12,6 +14,7 @@ from numpy import (
     csingle as csingle,
     double as double,
     dtype as dtype,
+    dtypes as dtypes,
     e as e,
     errstate as errstate,
     euler_gamma as euler_gamma,
@@ -22,6 +25,7 @@ from numpy import (
     floating as floating,
     generic as generic,
     get_printoptions as get_printoptions,
+    geterr as geterr,
     half as half,
     index_exp as index_exp,
     inexact as inexact,
@@ -37,6 +41,8 @@ from numpy import (
     isdtype as isdtype,
     isscalar as isscalar,
     issubdtype as issubdtype,
+    long as long,
+    longlong as longlong,
     nan as nan,
     ndindex as ndindex,
     newaxis as newaxis,
@@ -49,6 +55,7 @@ from numpy import (
     short as short,
     signedinteger as signedinteger,
     single as single,
+    typecodes as typecodes,
     ubyte as ubyte,
     uint as uint,
     uint8 as uint8,
@@ -57,6 +64,8 @@ from numpy import (
     uint64 as uint64,
     uintc as uintc,
     uintp as uintp,
+    ulong as ulong,
+    ulonglong as ulonglong,
     unsignedinteger as unsignedinteger,
     ushort as ushort,
 )

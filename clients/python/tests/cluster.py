@@ -18,7 +18,7 @@ def end(process):
 
 @contextmanager
 def start(count, *flags):
-    """The workers are named 0, 1... A server has no disk or other device to spill to."""
+    """The workers are named 0, 1..."""
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         scheduler = LocalCluster(

@@ -72,7 +72,7 @@ def test_sizes_and_tokens(session):
 
 @pytest.fixture(scope="module")
 def three():
-    with cluster.start(3, "--memory-limit", "256MiB") as running:
+    with cluster.start(3, "--memory-limit", "256MiB", "--spill-limit", "0") as running:
         yield running
 
 

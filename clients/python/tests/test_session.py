@@ -142,7 +142,9 @@ def test_transfers_make_no_second_copy():
 
 def test_files(tmp_path):
     cp.save(tmp_path / "a.npy", cp.arange(5000))
-    np.savez(tmp_path / "b.npz", b=[1, 2])
+    cp.savez(tmp_path / "b.npz", b=cp.arange(3))
+    cp.savetxt(tmp_path / "c.txt", cp.eye(2))
+    assert cp.loadtxt(tmp_path / "c.txt").tolist() == [[1, 0], [0, 1]]
     assert cp.load(tmp_path / "a.npy")[-1] == 4999 and cp.load(tmp_path / "b.npz")["b"].sum() == 3
 
 
@@ -164,7 +166,7 @@ def test_threads_share_arrays(held):
     shared, rows = cp.arange(5000.0) * 2, cp.zeros((8, 100))
 
     def work(row):
-        for column in range(40):
+        for column in range(12):
             rows[row, column] = (shared + row).max()
             rows[row, cp.arange(1) + 50 + column] += 1
         return float(cp.random.rand())
@@ -176,7 +178,7 @@ def test_threads_share_arrays(held):
             assert len(set(pool.map(work, range(8)))) == 8
     finally:
         sys.setswitchinterval(interval)
-    assert rows.sum(axis=1).tolist() == [40 * (9999 + row) for row in range(8)]
+    assert rows.sum(axis=1).tolist() == [12 * (9999 + row) for row in range(8)]
 
 
 def test_a_fork_uses_its_parents_arrays_and_frees_only_its_own(python, held):

@@ -28,6 +28,9 @@ out = x[1]; given = xp.multiply(x[0], 3, out=out); xp.sum(x, 0, out=x[2]); given
 np.add(v, 1, out=v); xp.exp(x[0] * 0, x[1]); xp.cumsum(v, out=v); v, x
 x[::-1].sort(axis=0); x[0].fill(3); xp.fill_diagonal(x, -1); xp.copyto(x[3], x[2]); x
 xp.put(x[1:], [0, 7], [-5, -6]); xp.putmask(x, x > 20, 0); x
+x.flat[::7] += 100; x.T.flat[[1, 2]] = [-1, -2]; v.flat = [1, 2, 3]; x, v, x.T.flat[3:9], x.flat[2]
+xp.add(x, 1, out=x, where=x > 9); xp.negative(v, v, where=v > 3); x, v, x.sum(where=x < 9)
+x[0, 0] = np.nan; xp.nan_to_num(x[0], copy=False); x
 m = x[:2, :2]; m @= m.copy(); x
 re = z.real; z[0] = 5j; re[1] = 7; z.imag[0, 0] = 3; z.imag += 1; z, re
 z.T.real = [1, 2]; xp.imag(z[0])[:] = 0; z
