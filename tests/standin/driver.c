@@ -62,23 +62,6 @@ CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
     *hfunc = (CUfunction)hmod;
     return CUDA_SUCCESS;
 }
-CUresult cuFuncSetAttribute(CUfunction hfunc, CUfunction_attribute attrib, int value) {
-    standin_require(hfunc, 1, __func__);
-    return CUDA_SUCCESS;
-}
-CUresult cuFuncGetAttribute(int *pi, CUfunction_attribute attrib, CUfunction hfunc) {
-    standin_require(hfunc, 1, __func__);
-    *pi = attrib == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024
-          : attrib == CU_FUNC_ATTRIBUTE_NUM_REGS            ? 32
-                                                            : 0;
-    return CUDA_SUCCESS;
-}
-CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, CUfunction func, int blockSize,
-                                                     size_t dynamicSMemSize) {
-    standin_require(func, 1, __func__);
-    *numBlocks = 2048 / blockSize;
-    return CUDA_SUCCESS;
-}
 
 static Grid build(const char *source) {
     char path[] = "/tmp/arrayd-kernel-XXXXXX", command[1024];

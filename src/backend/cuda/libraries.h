@@ -15,8 +15,7 @@
     X(cuModuleLoadData)                                                                            \
     X(cuModuleUnload)                                                                              \
     X(cuModuleGetFunction)                                                                         \
-    X(cuFuncSetAttribute)                                                                          \
-    X(cuFuncGetAttribute) X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernel)
+    X(cuLaunchKernel)
 
 #define NVRTC_SYMBOLS(X)                                                                           \
     X(nvrtcVersion)                                                                                \

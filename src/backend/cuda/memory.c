@@ -71,6 +71,8 @@ void *gpu_allocate(Device *device, Lane *lane, size_t bytes, Error *error) {
     Gpu *gpu = (Gpu *)device;
     if (!gpu_enter(gpu, error))
         return NULL;
+    // Kernels read narrow elements as the aligned words that hold them.
+    bytes = (bytes + 3) / 4 * 4;
     void *memory = NULL;
     const cudaError_t status = gpu->pool ? allocate_pooled(gpu, lane, bytes, &memory)
                                          : allocator_take(&gpu->allocator, stream_of(lane, NULL),
