@@ -52,7 +52,8 @@ static bool read_secret(Span secret, Token *token, Error *error) {
 static bool read_quota(Span line, size_t *quota, Error *error) {
     const Span number = take_word(&line), unit = take_word(&line);
     char text[2 * 140 + 2];
-    snprintf(text, sizeof text, "%.*s %.*s", SPAN_PRINT(number), SPAN_PRINT(unit));
+    snprintf(text, sizeof text, "%.*s%s%.*s", SPAN_PRINT(number), unit.length ? " " : "",
+             SPAN_PRINT(unit));
     return number.length == 0 ||
            (take_word(&line).length == 0 && bytes_parse(text, quota) && *quota > 0) ||
            FAIL(error, ERROR_VALUE,
