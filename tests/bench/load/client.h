@@ -10,10 +10,11 @@ enum { CLIENT_PIECE_BYTES = 1 << 20 };
 
 typedef struct {
     uint16_t port;
-    const char *target; // "POST /v1/eval", or a gRPC method's path
-    const char *body;   // text, or a first message in hexadecimal
-    size_t pieces;      // of bytes that are all 1, to send after it
-    bool polls;         // waits awake, as CUDA's own waits do
+    const char *target;        // "POST /v1/eval", or a gRPC method's path
+    const char *body;          // text, or a first message in hexadecimal
+    size_t pieces;             // of bytes that are all 1, to send after it
+    bool polls;                // waits awake, as CUDA's own waits do
+    const char *authorization; // the header's value, or NULL
 } Job;
 
 typedef struct {

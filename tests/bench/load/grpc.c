@@ -98,8 +98,12 @@ static bool exchange(void *argument, size_t *received) {
     grpc_metadata_array headers = {0}, trailers = {0};
     grpc_status_code status = GRPC_STATUS_UNKNOWN;
     grpc_slice details = grpc_empty_slice();
+    grpc_metadata token = {
+        grpc_slice_from_static_string("authorization"),
+        grpc_slice_from_static_string(job->authorization ? job->authorization : "")};
     const grpc_op operations[] = {
-        {GRPC_OP_SEND_INITIAL_METADATA},
+        {GRPC_OP_SEND_INITIAL_METADATA,
+         .data.send_initial_metadata = {job->authorization != NULL, &token}},
         {GRPC_OP_SEND_MESSAGE, .data.send_message.send_message = request},
         {GRPC_OP_SEND_CLOSE_FROM_CLIENT},
         {GRPC_OP_RECV_INITIAL_METADATA, .data.recv_initial_metadata = {&headers}},

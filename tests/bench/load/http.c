@@ -30,8 +30,10 @@ static void *open_connection(const Job *job) {
     connection->socket = socket(AF_INET, SOCK_STREAM, 0);
     connection->request = (Text){0};
     memset(connection->piece, 1, sizeof connection->piece);
-    text_format(&connection->request,
-                "%s HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: %zu\r\n\r\n%s", job->target,
+    text_format(&connection->request, "%s HTTP/1.1\r\nHost: 127.0.0.1\r\n", job->target);
+    if (job->authorization)
+        text_format(&connection->request, "Authorization: %s\r\n", job->authorization);
+    text_format(&connection->request, "Content-Length: %zu\r\n\r\n%s",
                 strlen(job->body) + job->pieces * CLIENT_PIECE_BYTES, job->body);
     const struct sockaddr_in address = {AF_INET, htons(job->port), {htonl(INADDR_LOOPBACK)}};
     if (connect(connection->socket, (const struct sockaddr *)&address, sizeof address) == 0 &&

@@ -1,4 +1,5 @@
 // Repeats one request on connections that stay open, and prints the round trips as JSON.
+// LOAD_AUTHORIZATION is a value for that header.
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "client.h"
@@ -86,7 +87,8 @@ int main(int argument_count, char **arguments) {
     }
     Load load = {strcmp(arguments[1], "grpc") == 0 ? &grpc_protocol : &http_protocol,
                  {(uint16_t)strtoul(arguments[2], NULL, 10), arguments[5], arguments[6],
-                  strtoul(arguments[7], NULL, 10), strcmp(arguments[1], "polling") == 0},
+                  strtoul(arguments[7], NULL, 10), strcmp(arguments[1], "polling") == 0,
+                  getenv("LOAD_AUTHORIZATION")},
                  (int64_t)(strtod(arguments[4], NULL) * SECOND)};
     // Otherwise gRPC takes fresh pages for each message, and this client is what is measured.
     mallopt(M_MMAP_THRESHOLD, 16 * CLIENT_PIECE_BYTES);
