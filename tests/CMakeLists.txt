@@ -23,3 +23,20 @@ target_include_directories(test_philox SYSTEM PRIVATE ${CUDA_INCLUDE})
 target_link_libraries(test_philox PRIVATE ${cuda_libraries}/libcurand.so.10)
 
 add_subdirectory(standin)
+
+# arrayd-threads is arrayd under ThreadSanitizer. To keep its build short, only the folders whose
+# code shares anything between threads are compiled again; the rest comes from `core`.
+if(NOT ARRAYD_SANITIZE)
+  set(root ${PROJECT_SOURCE_DIR})
+  file(GLOB shared_sources CONFIGURE_DEPENDS ${root}/src/base/*.c ${root}/src/array/buffer.c
+    ${root}/src/backend/*.c ${root}/src/backend/cpu/cpu.c ${root}/src/backend/cpu/workers.c
+    ${root}/src/graph/*.c ${root}/src/store/*.c ${root}/src/sched/*.c ${root}/src/service/*.c
+    ${root}/server/serving.c ${root}/server/about.c ${root}/server/http/*.c ${root}/server/grpc/*.c)
+  add_library(server_rest STATIC $<TARGET_OBJECTS:server>)
+  add_executable(arrayd-threads ${shared_sources})
+  target_compile_options(arrayd-threads PRIVATE -fsanitize=thread -O0 -g1)
+  target_link_options(arrayd-threads PRIVATE -fsanitize=thread)
+  target_link_libraries(arrayd-threads PRIVATE server_rest core messages PkgConfig::HTTP
+    ${CUDA_RUNTIME} rt)
+  set_target_properties(arrayd-threads PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endif()

@@ -35,6 +35,7 @@ static void start(Event *event, const grpc_op *operations, size_t count) {
     event->pending = true;
     rpc->references++;
     pthread_mutex_unlock(&rpc->mutex);
+    EVENT_GOES(event);
     if (grpc_call_start_batch(rpc->call, operations, count, event, NULL) != GRPC_CALL_OK)
         rpc_notify(event, false);
 }

@@ -22,6 +22,16 @@ typedef struct {
     grpc_byte_buffer *message; // owned
 } Event;
 
+// An event goes from thread to thread through gRPC's queue, whose locks ThreadSanitizer cannot see.
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#define EVENT_GOES(event) __tsan_release(event)
+#define EVENT_HAS_COME(event) __tsan_acquire(event)
+#else
+#define EVENT_GOES(event) ((void)0)
+#define EVENT_HAS_COME(event) ((void)0)
+#endif
+
 typedef struct Rpc {
     Service *service;
     const TransportOptions *options;

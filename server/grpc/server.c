@@ -53,6 +53,7 @@ static bool comes_with_request(const GrpcServer *server, const Method *method) {
 
 static void open_door(GrpcServer *server, Door *door) {
     grpc_completion_queue *queue = server->queue;
+    EVENT_GOES(door);
     if (door->method)
         grpc_server_request_registered_call(
             server->server, door->registration, &door->call, &door->details.deadline,
@@ -183,6 +184,8 @@ static void *poll_queue(void *argument) {
         const grpc_event next = grpc_completion_queue_next(
             server->queue, gpr_time_from_seconds(SPARE_THREAD_SECONDS, GPR_TIMESPAN), NULL);
         Event *event = next.tag;
+        if (next.type == GRPC_OP_COMPLETE)
+            EVENT_HAS_COME(event);
         if (next.type != GRPC_OP_COMPLETE) {
             if (retire(server, next.type == GRPC_QUEUE_SHUTDOWN))
                 return NULL;

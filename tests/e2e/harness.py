@@ -29,6 +29,9 @@ BINARY = os.environ.get("TEST_ARRAYD", str(ROOT / "build/test/arrayd"))
 # No test writes to the user's cache, or finds there a kernel that another one compiled.
 os.environ.setdefault("ARRAYD_CACHE_DIR", "off")
 
+SUPPRESSIONS = Path(__file__).with_name("thread_sanitizer.txt")
+os.environ.setdefault("TSAN_OPTIONS", f"suppressions='{SUPPRESSIONS}'")
+
 assert int(np.__version__.split(".")[0]) >= 2, "the oracle must have NumPy 2's promotion rules"
 
 
@@ -184,6 +187,10 @@ class Server(Client):
         if transport == "rest":
             return Client(self.port, token, self.certificate)
         return RpcClient(self.ports["grpc"], token, self.certificate)
+
+    def host_mebibytes(self, field="VmRSS"):
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(rf"{field}:\s+(\d+) kB", status)[1]) / 1024
 
     def log(self):
         return Path(self.log_file.name).read_text(errors="replace")

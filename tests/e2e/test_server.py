@@ -1,6 +1,7 @@
 """The command line, the limits, and who may call."""
 
 import json
+import re
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import BINARY, ApiError, Client, Server, wait_until
+from harness import BINARY, ROOT, ApiError, Client, Server, wait_until
 
 
 def arrayd(*arguments, **options):
@@ -19,6 +20,7 @@ def arrayd(*arguments, **options):
 
 def test_eval_prints_the_reply(flags):
     assert json.loads(arrayd("eval", "sum([1, 2])", *flags).stdout)["data"] == 3
+    assert json.loads(arrayd("eval", "-1", *flags).stdout)["data"] == -1
     assert (
         json.loads(arrayd("eval", "-", *flags, input='{"expr": "x", "inputs": {"x": 4}}').stdout)[
             "data"
@@ -33,6 +35,17 @@ def test_eval_prints_the_reply(flags):
     ("arguments", "text"),
     [
         ("--devcie cpu", "did you mean 'device'"),
+        ("--token t", "did you mean 'tokens'"),
+        ("--memory_limit=1G", "did you mean 'memory-limit'"),
+        ("--timeout 5", "did you mean 'timeout-ms'"),
+        ("--port 80", "did you mean 'http'"),
+        ("-device cpu", "did you mean '--device'"),
+        ("--hlep", "did you mean 'help'"),
+        ("--zzz", "no flag --zzz; see arrayd --help"),
+        ("sevre", "did you mean 'serve'"),
+        ("--log-format xml", "text|json"),
+        ("--insecure=maybe", "true or false"),
+        ("--idle-timeout-s 0", "from 1"),
         ("--device", "needs a value"),
         ("--device gpu", "no device"),
         ("--device cpu,cpu:0", "twice"),
@@ -45,6 +58,12 @@ def test_eval_prints_the_reply(flags):
 def test_a_wrong_command_says_why(arguments, text):
     result = arrayd(*arguments.split())
     assert result.returncode in (1, 2) and any(part in result.stderr for part in text.split("|"))
+
+
+def test_the_help_and_the_manual_have_the_same_flags():
+    helped = set(re.findall(r"^  (--[\w-]+)", arrayd("--help").stdout, re.M))
+    table = (ROOT / "docs/operations.md").read_text()
+    assert helped == set(re.findall(r"^\| `(--[\w-]+)", table, re.M)) and len(helped) > 25
 
 
 def test_flags_come_from_the_environment_too():

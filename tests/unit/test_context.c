@@ -95,6 +95,52 @@ TEST(waiting_for_a_lane_ends_at_the_deadline) {
     lanes_close(&lanes);
 }
 
+typedef struct {
+    Lanes *lanes;
+    Tenant *tenant;
+    char *order; // each adds its namespace's name once it has a lane
+    pthread_t thread;
+} Claimant;
+
+static void *claim_lane(void *argument) {
+    const Claimant *claimant = argument;
+    Context context;
+    context_init(&context);
+    context.caller.tenant = claimant->tenant;
+    Lane *lane = lanes_acquire(claimant->lanes, &context, true);
+    claimant->order[strlen(claimant->order)] = claimant->tenant->name[0];
+    lanes_release(claimant->lanes, lane);
+    return NULL;
+}
+
+TEST(namespaces_take_turns_however_many_requests_each_has_queued) {
+    Fixture *fixture = *state;
+    Context *context = &fixture->context;
+    static Tenant tenants[] = {{"a"}, {"b"}, {"c"}};
+    Lanes lanes;
+    assert_true(lanes_open(&lanes, fixture->device, 4, &context->error));
+    Lane *held = NULL;
+    for (int i = 0; i < BRIEF_LANES; i++)
+        held = lanes_acquire(&lanes, context, true);
+    static const char arrivals[] = "aaaabbc";
+    char order[sizeof arrivals] = "";
+    Claimant claimants[sizeof arrivals - 1];
+    for (int i = 0, running, waiting = 0; i < (int)COUNT_OF(claimants); i++) {
+        claimants[i] = (Claimant){&lanes, &tenants[arrivals[i] - 'a'], order};
+        assert_int_equal(pthread_create(&claimants[i].thread, NULL, claim_lane, &claimants[i]), 0);
+        while (waiting <= i)
+            lanes_count(&lanes, &running, &waiting);
+    }
+    context->caller.tenant = tenants;
+    assert_null(lanes_acquire(&lanes, context, true));
+    expect_error(context, ERROR_BUSY);
+    lanes_release(&lanes, held);
+    for (size_t i = 0; i < COUNT_OF(claimants); i++)
+        pthread_join(claimants[i].thread, NULL);
+    assert_string_equal(order, "abcabaa");
+    lanes_close(&lanes);
+}
+
 static void count_release(void *count) {
     ++*(int *)count;
 }
@@ -151,6 +197,7 @@ TEST(the_cache_forgets_failures_and_evicts_only_what_nobody_holds) {
 #define WITH_DEVICE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 RUN_TESTS(WITH_DEVICE(allocations_are_refused_beyond_the_quota_or_when_interrupted),
           WITH_DEVICE(a_full_device_asks_the_request_to_reclaim),
+          WITH_DEVICE(namespaces_take_turns_however_many_requests_each_has_queued),
           WITH_DEVICE(a_sweep_takes_only_what_is_new_and_not_kept),
           WITH_DEVICE(waiting_for_a_lane_ends_at_the_deadline),
           WITH_DEVICE(the_cache_forgets_failures_and_evicts_only_what_nobody_holds))

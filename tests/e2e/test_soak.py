@@ -1,0 +1,17 @@
+"""A brief form of soak.py."""
+
+from soak import soak
+from standin import require_binary
+
+
+def check_brief_soak(flags, **options):
+    tally, metrics, _ = soak(flags, 2.5, **options)
+    assert tally["upload"] >= 64 and tally["compute"] and metrics["kernels_total"]
+
+
+def test_many_clients_get_right_answers(flags):
+    check_brief_soak(flags)
+
+
+def test_many_clients_cause_no_data_race():
+    check_brief_soak(["--device", "cpu"], binary=require_binary("arrayd-threads"))
