@@ -7,7 +7,7 @@ import numpy as np
 
 
 class Png:
-    """`values` are the file's own: levels of a palette, or channels. `pixels` are always colours."""
+    """`values` are the file's own, levels of a palette or channels. `pixels` are colours."""
 
     def __init__(self, data):
         assert data[:8] == b"\x89PNG\r\n\x1a\n"
