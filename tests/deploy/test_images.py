@@ -72,6 +72,11 @@ def test_without_a_token_an_image_makes_one_up():
     assert len(tokens) == 2
 
 
+def test_a_token_of_several_words_is_refused():
+    result = run_once("-e", "ARRAYD_TOKEN=a b read #", image("cpu"), check=False)
+    assert result.returncode == 2 and "white space" in result.stderr
+
+
 def test_the_health_check_follows_the_flags_and_can_fail():
     for arguments in (["--http", "[::]:8080", "--insecure"], ["--http=off"]):
         with serving(image("cpu"), arguments=arguments, isolated=True) as server:
