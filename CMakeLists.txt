@@ -26,7 +26,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(CORE REQUIRED IMPORTED_TARGET sleef libxxhash zlib jansson)
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET sleef libxxhash zlib jansson libpng)
 pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET libmicrohttpd gnutls)
 
 # Makes NAME.c, which defines the Span NAME as the bytes of a file.
@@ -35,6 +35,15 @@ function(embed_file input name)
     COMMAND ${CMAKE_COMMAND} -DINPUT=${input} -DNAME=${name} -DOUTPUT=${name}.c
       -P ${PROJECT_SOURCE_DIR}/cmake/embed_file.cmake
     DEPENDS ${input} cmake/embed_file.cmake)
+endfunction()
+
+# Makes NAME.c, which defines the array NAME of TYPE, from HEADER, as the text files of a folder.
+function(embed_folder folder header type name)
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/*.*)
+  add_custom_command(OUTPUT ${name}.c
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/${folder} -DHEADER=${header}
+      -DTYPE=${type} -DNAME=${name} -DOUTPUT=${name}.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${files} cmake/embed.cmake)
 endfunction()
 include(cmake/cuda.cmake)
 include(cmake/grpc.cmake)
@@ -68,11 +77,7 @@ set_source_files_properties(src/backend/cuda/search.c PROPERTIES
   COMPILE_DEFINITIONS ARRAYD_CUDA_ROOT="${CUDA_ROOT}")
 
 if(ARRAYD_HAS_CUDA)
-  file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
-  add_custom_command(OUTPUT kernel_sources.c
-    COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/kernels -DOUTPUT=kernel_sources.c
-      -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-    DEPENDS ${kernel_files} cmake/embed.cmake)
+  embed_folder(kernels backend/cuda/sources.h KernelSource kernel_sources)
   list(FILTER cuda_sources EXCLUDE REGEX "absent.c$|${survey_names}")
   add_library(cuda_backend OBJECT ${cuda_sources} kernel_sources.c)
   target_include_directories(cuda_backend SYSTEM PRIVATE ${CUDA_INCLUDE})
@@ -82,9 +87,10 @@ else()
   target_sources(core PRIVATE src/backend/cuda/absent.c)
 endif()
 
-file(GLOB server_sources CONFIGURE_DEPENDS server/*.c server/http/*.c server/grpc/*.c)
+file(GLOB server_sources CONFIGURE_DEPENDS server/*.c server/*/*.c)
 embed_file(${PROJECT_SOURCE_DIR}/proto/openapi.json openapi_description)
-add_library(server OBJECT ${server_sources} openapi_description.c)
+embed_folder(server/console/page server/console/console.h ConsoleFile console_files)
+add_library(server OBJECT ${server_sources} openapi_description.c console_files.c)
 target_link_libraries(server PUBLIC core messages PkgConfig::HTTP)
 
 add_executable(arrayd)
