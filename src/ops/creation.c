@@ -67,12 +67,14 @@ static Value make_eye(Call *call, Value rows, Value columns, Value diagonal, Val
     Env *env = call->env;
     Graph *graph = call->graph;
     const Value extents[] = {rows, value_is_given(columns) ? columns : rows};
-    int64_t offset = 0;
+    Integer offset = 0;
     DType dtype = DTYPE_FLOAT64;
     Shape shape;
     if (!value_to_shape(env, value_collection(VALUE_TUPLE, extents, 2), &shape) ||
-        !argument_int64(env, diagonal, &offset) || !argument_dtype(env, type, &dtype))
+        (value_is_given(diagonal) && !value_to_integer(env, diagonal, &offset)) ||
+        !argument_dtype(env, type, &dtype))
         return NO_VALUE;
+    offset = MAX(-INT64_MAX, MIN(offset, INT64_MAX));
     const Shape down = shape_reduce(&shape, 2, true), across = shape_reduce(&shape, 1, true);
     Node *distance = SUBTRACT(graph_index(graph, &across), graph_index(graph, &down));
     return value_array(CAST(EQUAL(distance, graph_integer(graph, DTYPE_INT64, offset)), dtype));

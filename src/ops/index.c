@@ -168,8 +168,10 @@ static bool apply_array(Indexer *indexer, Node *array) {
         indexer->axis++;
         return true;
     }
+    // As in NumPy, a mask's axis without elements fits any.
     for (int axis = 0; axis < choice->mask->axes; axis++, indexer->axis++)
-        if (choice->mask->extents[axis] != indexer->source->shape.extents[indexer->axis])
+        if (choice->mask->extents[axis] > 0 &&
+            choice->mask->extents[axis] != indexer->source->shape.extents[indexer->axis])
             return FAIL(indexer->env->error, ERROR_INDEX,
                         "a mask of shape %s does not match an array of shape %s along its axis %d",
                         shape_text(choice->mask).text, shape_text(&indexer->source->shape).text,

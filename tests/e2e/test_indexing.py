@@ -149,3 +149,10 @@ def test_a_bad_index_on_the_device_never_wraps(server, program, index):
 def test_ix_takes_masks_and_shares_its_index_arrays(server):
     program = "i = array([2, 0]); grid = ix_(x[:, 0] > 0, i); i[0] = 1; x[grid], grid[0], grid[1]"
     check(server, program, x=np.arange(12).reshape(3, 4))
+
+
+@pytest.mark.parametrize("shape", ["0", "(0, 3)", "(2, 0)", "(0, 0)", "(0, 4)", "(1, 0)"])
+def test_a_masks_axis_without_elements_fits_any(server, shape):
+    start = f"x = ones((2, 3)); mask = zeros({shape}, bool)\n"
+    check(server, start + "x[mask]")
+    check(server, start + "x[mask] = 5; x")

@@ -137,3 +137,7 @@ def test_random_chains_of_views_and_reductions(server, seed):
         shape = numpy_run(program + "; y.shape", x=x)
         program += f"; y = {random_step(generator, shape)}"
     check(server, program + "; y", x=x)
+
+
+def test_a_diagonal_beyond_any_matrix(server):
+    check(server, "eye(2, k=2**63), eye(2, k=-(2**70))")
