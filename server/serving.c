@@ -11,10 +11,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MAX_PEM_BYTES = 1 << 20 };
+enum { MAX_PEM_BYTES = 1 << 20, CLOSING_SECONDS = 30 };
 
 #define TICK (50 * MILLISECOND)
-#define ANSWERING_TIME (5 * SECOND) // for requests that were halted to send their errors
+#define ANSWERING_TIME (2 * SECOND) // for requests that were halted to send their errors
 #define MOURNING_TIME SECOND        // in which probes can see that a device has failed
 
 typedef struct {
@@ -123,6 +123,7 @@ static bool serve(Serving *serving) {
     log_write(LOG_ERROR, "stopping: %s", fault.message);
     if (!halt_requests(service, &fault, MOURNING_TIME))
         _exit(EXIT_FAILURE);
+    alarm(CLOSING_SECONDS); // the driver may hang over the closing, too
     return false;
 }
 

@@ -47,10 +47,16 @@ void context_set_timeout(Context *context, int64_t milliseconds) {
     context->deadline = endless ? 0 : context->started + milliseconds * MILLISECOND;
 }
 
-void context_ignore_interruptions(Context *context) {
-    context->deadline = 0;
-    context->cancel = NULL;
-    context->halt = NULL;
+Interruptions context_suspend(Context *context) {
+    const Interruptions suspended = {context->deadline, context->cancel, context->halt};
+    context_resume(context, (Interruptions){0});
+    return suspended;
+}
+
+void context_resume(Context *context, Interruptions suspended) {
+    context->deadline = suspended.deadline;
+    context->cancel = suspended.cancel;
+    context->halt = suspended.halt;
 }
 
 static bool cancelled(const Context *context) {

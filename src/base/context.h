@@ -75,8 +75,15 @@ void context_finish(Context *context);
 // The deadline counts from context_init.
 void context_set_timeout(Context *context, int64_t milliseconds);
 
-// From now on no deadline or cancellation stops the request.
-void context_ignore_interruptions(Context *context);
+typedef struct {
+    int64_t deadline;
+    const atomic_bool *cancel;
+    const Error *_Atomic const *halt;
+} Interruptions;
+
+// Between these two, no deadline or cancellation stops the request.
+Interruptions context_suspend(Context *context);
+void context_resume(Context *context, Interruptions suspended);
 
 bool context_interrupted(const Context *context);
 

@@ -27,6 +27,7 @@ typedef struct {
     Context work, kept; // the second holds the reply
     EvalRequest request;
     EvalReply reply;
+    size_t host_bytes; // of the reply
 } Job;
 
 const char *job_state_name(JobState state) {
@@ -63,7 +64,7 @@ static void *run(void *argument) {
     Job *job = argument;
     Service *service = job->ticket.service;
     if (service_eval(service, &job->work, &job->request, &job->reply) &&
-        !keep_reply(&job->kept, &job->reply))
+        !keep_reply(&job->kept, &job->reply, &job->host_bytes))
         error_adopt(&job->work.error, &job->kept.error);
     context_finish(&job->work);
     job->kept.error = ticket_error(&job->ticket);
@@ -104,25 +105,35 @@ static JobView look_at(const Job *job, const Context *context) {
                      is_own && job->state > JOB_DONE ? &job->kept.error : NULL};
 }
 
-// Makes room among the namespace's jobs that have ended.
-static bool check_room(Service *service, const Tenant *tenant, Error *error) {
+// Forgets the namespace's oldest results while it has too many. Returns how many of its jobs run.
+static int make_room(Jobs *jobs, const Tenant *tenant) {
     int running = 0, ended = 0;
-    Job *oldest = NULL;
-    for (TableEntry *slot = service->jobs.by_id.head; slot; slot = table_next(slot)) {
-        Job *job = table_value(slot);
+    size_t bytes = 0;
+    for (TableEntry *slot = jobs->by_id.head; slot; slot = table_next(slot)) {
+        const Job *job = table_value(slot);
         if (job->caller.tenant != tenant)
             continue;
         ++*(job->state == JOB_RUNNING ? &running : &ended);
-        if (job->state != JOB_RUNNING && (!oldest || job->ended < oldest->ended))
-            oldest = job;
+        bytes += job->state == JOB_RUNNING ? 0 : job->host_bytes;
     }
-    if (running >= service->options.max_jobs)
-        return FAIL(error, ERROR_BUSY,
-                    "the namespace has its limit of %d jobs running; try again when one has ended",
-                    service->options.max_jobs);
-    if (oldest && ended >= JOBS_KEPT)
-        forget(&service->jobs, oldest);
-    return true;
+    for (TableEntry *slot = jobs->by_id.head, *next;
+         slot && (ended >= JOBS_KEPT || bytes > JOBS_KEPT_BYTES); slot = next) {
+        Job *job = table_value(slot);
+        next = table_next(slot);
+        if (job->caller.tenant != tenant || job->state == JOB_RUNNING)
+            continue;
+        ended--;
+        bytes -= job->host_bytes;
+        forget(jobs, job);
+    }
+    return running;
+}
+
+static bool check_room(Service *service, const Tenant *tenant, Error *error) {
+    return make_room(&service->jobs, tenant) < service->options.max_jobs ||
+           FAIL(error, ERROR_BUSY,
+                "the namespace has its limit of %d jobs running; try again when one has ended",
+                service->options.max_jobs);
 }
 
 static bool start(Jobs *jobs, Job *job, Error *error) {

@@ -9,7 +9,8 @@
 #include "service/ticket.h"
 
 enum {
-    JOBS_KEPT = 1000, // that have ended, in each namespace
+    JOBS_KEPT = 1000,            // that have ended, in each namespace
+    JOBS_KEPT_BYTES = 256 << 20, // of host memory in their results
     JOBS_KEPT_SECONDS = 3600,
     JOBS_MAX_WAIT_MS = 60000,
 };

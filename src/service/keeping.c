@@ -56,14 +56,18 @@ bool keep_request(Context *context, EvalRequest *request) {
     return !context_failed(context);
 }
 
-bool keep_reply(Context *context, EvalReply *reply) {
+bool keep_reply(Context *context, EvalReply *reply, size_t *host_bytes) {
+    *host_bytes = 0;
     reply->parts = duplicate(context, reply->parts, reply->count, sizeof *reply->parts);
     for (size_t i = 0; reply->parts && i < reply->count; i++) {
         ResultPart *part = &reply->parts[i];
         keep_text(context, &part->key);
         if (part->is_stored)
             part->stored.array.buffer = NULL;
-        keep_buffer(context, part->stored.array.buffer);
+        Buffer *buffer = part->stored.array.buffer;
+        *host_bytes +=
+            sizeof *part + part->key.length + (buffer && !buffer->device ? buffer->bytes : 0);
+        keep_buffer(context, buffer);
         keep_buffer(context, part->stored.columns.buffer);
     }
     return !context_failed(context);

@@ -7,7 +7,8 @@
 // Each replaces all that its argument points to by copies or references that `context` holds.
 bool keep_request(Context *context, EvalRequest *request);
 
-// Its stored parts become descriptions, so that they can be freed.
-bool keep_reply(Context *context, EvalReply *reply);
+// Its stored parts become descriptions, so that they can be freed. Gives the host memory that it
+// takes.
+bool keep_reply(Context *context, EvalReply *reply, size_t *host_bytes);
 
 #endif

@@ -40,13 +40,15 @@ bool region_copy(const RegionCopy *copy) {
     if (!lane)
         return false;
     bool ok = context_check(context);
-    if (copy->is_indivisible)
-        context_ignore_interruptions(context);
+    const Interruptions suspended =
+        copy->is_indivisible ? context_suspend(context) : (Interruptions){0};
     lane->signals->fault = 0;
     void *const addresses[] = {copy->source->buffer->data, copy->target->data};
     ok = ok && backend->begin(lane, context) &&
          backend->launch(lane, context, kernel, prepared, addresses);
     ok = backend->wait(lane, context, brief) && ok;
+    if (copy->is_indivisible)
+        context_resume(context, suspended);
     runner->release(runner, lane);
     context->progress.kernels += ok;
     return ok;

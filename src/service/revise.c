@@ -173,17 +173,15 @@ static bool fit_values(const Edit *edit, const Shape *region, Shape *shape, Erro
                 shape_text(&edit->values.shape).text, shape_text(region).text);
 }
 
-// A persisted array has to keep its old value until the new file is on the disk.
 static bool seclude(Editor *editor) {
-    const Stored *current = &editor->revision.current;
-    const int64_t end =
-        clock_now() + (current->array.buffer->bytes >= PATIENT_BYTES ? READER_PATIENCE : 0);
-    while (!current->is_persisted && !store_seclude(store_of(editor->context), &editor->revision)) {
+    const size_t bytes = editor->revision.current.array.buffer->bytes;
+    const int64_t end = clock_now() + (bytes >= PATIENT_BYTES ? READER_PATIENCE : 0);
+    while (!store_seclude(store_of(editor->context), &editor->revision)) {
         if (clock_now() >= end)
             return false;
         clock_sleep(200 * MICROSECOND);
     }
-    return !current->is_persisted;
+    return true;
 }
 
 static bool write_in_place(void *copy) {

@@ -65,6 +65,9 @@ static const char *open_array(const DataFolder *folder, const Stored *stored, in
                               size_t *header_bytes) {
     struct stat status;
     *file = openat(folder->descriptor, name_for(stored, ".npy").text, O_RDONLY | O_CLOEXEC);
+    // A full disk may have kept its commit from being finished.
+    if (*file < 0 && errno == ENOENT)
+        *file = openat(folder->descriptor, name_for(stored, ".npy.new").text, O_RDONLY | O_CLOEXEC);
     unsigned char preamble[10];
     if (*file < 0 || fstat(*file, &status) != 0)
         return strerror(errno);

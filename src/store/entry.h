@@ -101,6 +101,10 @@ void residence_depart(Store *store, Entry *entry);
 void residence_touch(Store *store, Entry *entry);
 bool residence_is_pinned(const Entry *entry);
 
+// Passes a claimed entry's reference to its buffer to the caller. `copy` is on the host, or NULL
+// for a persisted array.
+Buffer *residence_leave_device(Store *store, Entry *entry, Buffer *copy);
+
 // Brings a claimed entry back to its device, and lets go of the lock meanwhile.
 bool residence_restore(Store *store, Context *context, Entry *entry);
 

@@ -7,9 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { BATCH = 256 }; // leases looked at under one hold of the lock
+enum {
+    BATCH = 256,       // leases looked at under one hold of the lock
+    REMOVAL_MS = 1000, // that it may wait for a writer of the same name
+};
 
-#define RETRY_TIME (10 * SECOND) // after the disk refused a removal
+#define RETRY_TIME (10 * SECOND) // after a removal failed
 
 static void put(Store *store, size_t place, Lease lease) {
     store->leases[place] = lease;
@@ -110,6 +113,7 @@ static bool expire_some(Store *store, int64_t now) {
     pthread_mutex_unlock(&store->mutex);
     Context context;
     context_init(&context);
+    context_set_timeout(&context, REMOVAL_MS);
     if (count > 0 && !store_remove_hidden(store, &context, ids, count))
         log_write(LOG_WARNING, "cannot drop arrays whose leases have run out: %s",
                   context.error.message);

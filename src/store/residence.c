@@ -149,14 +149,12 @@ static Store *find_longest_idle(Depot *depot, const Device *device) {
     return found;
 }
 
-// Passes the entry's reference to its buffer to the caller. `copy` is NULL for a persisted array.
-static Buffer *leave_device(Store *store, Entry *entry, Buffer *copy) {
+Buffer *residence_leave_device(Store *store, Entry *entry, Buffer *copy) {
     Buffer *buffer = entry->buffer;
     residence_depart(store, entry);
     entry->buffer = NULL;
     entry->is_extensible = false;
     atomic_fetch_add(&store->tenant.bytes, buffer->bytes);
-    atomic_fetch_add(&store->depot->spills, 1);
     if (copy) {
         entry->spilled = buffer_retain(copy);
         atomic_fetch_add(&store->depot->spilled_bytes, copy->bytes);
@@ -179,7 +177,8 @@ static bool spill_one(Store *store, const Context *whole, const Device *device, 
     }
     if (claim && !context_failed(&context) && !residence_is_pinned(entry)) {
         *freed += device_bytes(entry);
-        left = leave_device(store, entry, copy);
+        left = residence_leave_device(store, entry, copy);
+        atomic_fetch_add(&store->depot->spills, 1);
     }
     if (claim)
         claim_release(store, claim);

@@ -35,8 +35,13 @@ void store_end_revision(Store *store, Revision *revision) {
     if (!revision->claim)
         return;
     pthread_mutex_lock(&store->mutex);
-    if (revision->entry)
-        revision->entry->is_secluded = false;
+    Entry *entry = revision->entry;
+    Buffer *spoilt = entry && entry->is_secluded && entry->is_persisted
+                         ? residence_leave_device(store, entry, NULL)
+                         : NULL;
+    if (entry)
+        entry->is_secluded = false;
     claim_release(store, revision->claim);
     pthread_mutex_unlock(&store->mutex);
+    buffer_release(spoilt);
 }

@@ -90,7 +90,8 @@ bool store_begin_revision(Store *store, Context *context, Span ref, Revision *re
 bool store_seclude(Store *store, Revision *revision);
 
 // Replaces it by `next`, whose `array` is set, under the same name and terms. `write` may be NULL;
-// otherwise it is called when nothing else can fail any more.
+// otherwise it is called when only the disk can still fail. If that does, a secluded array is left
+// to its old file.
 bool store_revise(Store *store, Context *context, Revision *revision, Stored *next,
                   bool (*write)(void *argument), void *argument);
 void store_end_revision(Store *store, Revision *revision);

@@ -101,6 +101,14 @@ def test_a_persisted_array_leaves_a_full_device_for_its_file(start):
         assert (server.download("a") == 1).all()
 
 
+def test_a_persisted_array_is_patched_without_room_for_a_copy(start):
+    with start("--memory-limit", "1.5MiB") as server:
+        keep(server, x="ones(2**17)")
+        server.patch("x", b"3", index=":2")
+    with start() as server:
+        assert server.run("sum(x)") == 2**17 + 4
+
+
 def test_persist_needs_a_folder_and_something_to_store(client):
     for fields, text in (({"store": "x"}, "--data-dir"), ({}, "needs store")):
         with pytest.raises(ApiError, match=f"^400.*{text}"):
@@ -171,6 +179,7 @@ def test_a_full_disk_fails_the_request_and_keeps_the_old_value(start, folder):
             ):
                 with pytest.raises(ApiError, match="^507.*disk"):
                     request(client)
+                assert server.run("sum(y)") == np.arange(2**14).sum()
                 assert (server.state(), files(folder)) == before
         assert contents(server) == {"x": [0, 1, 2], "y": list(range(2**14))}
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)

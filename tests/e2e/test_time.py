@@ -156,6 +156,14 @@ def test_jobs_have_a_limit_and_wait_in_a_full_queue():
         assert server.job(server.submit("1"), wait_ms=60000)["state"] == "done"
 
 
+def test_old_results_make_room_for_new_jobs(full_speed):
+    with Server("--device", "cpu") as server:
+        for _ in range(1002):
+            last = server.job(server.submit("1"), wait_ms=60000)
+        jobs = server.jobs()
+        assert len(jobs) == 1000 and jobs[-1]["id"] == last["id"]
+
+
 def test_slow_and_idle_connections_are_closed(tmp_path):
     def trickle(opening, piece):
         with raw_request(server, opening) as connection:
