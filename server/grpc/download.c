@@ -25,13 +25,24 @@ static void send_document(Rpc *rpc, Document *document, const ProtobufCMessage *
     }
 }
 
+// 0 is absent.
+static Span count_text(Context *context, int32_t count) {
+    return count ? context_copy(context, span_of(integer_text(count).text)) : (Span){0};
+}
+
 void serve_download(Rpc *rpc, const void *request) {
     const Arrayd__V1__DownloadRequest *message = request;
     Context *context = &rpc->context;
     Arrayd__V1__DownloadResponse description = ARRAYD__V1__DOWNLOAD_RESPONSE__INIT;
     Format format = FORMAT_RAW;
+    const PictureParameters given = {
+        message_text(message->plot), count_text(context, message->width),
+        count_text(context, message->height), count_text(context, message->bins),
+        message_text(message->range)};
+    PictureOptions picture;
     EvalReply reply;
     if ((message->format[0] && !format_parse(span_of(message->format), &format, &context->error)) ||
+        !picture_read_options(&given, format == FORMAT_PNG, &picture, &context->error) ||
         !export_download(rpc->service, context, span_of(message->ref), message_text(message->index),
                          &reply))
         return;
@@ -41,7 +52,9 @@ void serve_download(Rpc *rpc, const void *request) {
     Document document = {context};
     if (format == FORMAT_JSON)
         document_add_array(&document, &part->array, ENCODING_JSON);
-    if (format == FORMAT_JSON || export_write(&document, format, &reply))
+    if (format == FORMAT_JSON ||
+        (format == FORMAT_PNG ? export_draw(rpc->service, &document, &picture, &reply)
+                              : export_write(&document, format, &reply)))
         send_document(rpc, &document, &description.base);
     document_close(&document);
 }

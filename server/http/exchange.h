@@ -31,6 +31,7 @@ typedef struct Exchange {
     Document reply;
     unsigned status;
     const char *media_type;
+    bool is_page; // a file of the console
     struct {
         const char *name; // NULL if the reply has no header of its own
         char value[64];

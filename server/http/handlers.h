@@ -4,6 +4,9 @@
 
 #include "server/http/exchange.h"
 
+// The query parameters that choose the form of a reply with an array.
+#define REPLY_PARAMETERS "format plot width height bins range"
+
 typedef void RouteHandler(Exchange *exchange);
 
 RouteHandler post_work, get_data, get_job, delete_job, list_jobs;            // programs.c

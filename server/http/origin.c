@@ -66,7 +66,10 @@ bool origin_check(Exchange *exchange) {
                     "requests from web pages of the Origin '%.*s' are refused; to let them in, "
                     "start arrayd with --allow-origin",
                     SPAN_PRINT(origin));
-    // An image or a link in a page sends no Origin.
-    return !span_among(exchange_header(exchange, "Sec-Fetch-Site"), "cross-site same-site") ||
+    // An image or a link in a page sends no Origin. A link may open the console, which takes
+    // nothing from its address.
+    return (exchange->ticket.action == ACTION_STATIC &&
+            span_is(exchange_header(exchange, "Sec-Fetch-Dest"), "document")) ||
+           !span_among(exchange_header(exchange, "Sec-Fetch-Site"), "cross-site same-site") ||
            FAIL(error, ERROR_FORBIDDEN, "requests from other sites' web pages are refused");
 }

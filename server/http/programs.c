@@ -40,13 +40,25 @@ static bool choose_reply_format(Exchange *exchange, Format *format) {
     return true;
 }
 
-static void send_reply(Exchange *exchange, Format format, const EvalReply *reply) {
+static bool read_picture(Exchange *exchange, Format format, PictureOptions *picture) {
+    const PictureParameters given = {
+        exchange_parameter(exchange, "plot"), exchange_parameter(exchange, "width"),
+        exchange_parameter(exchange, "height"), exchange_parameter(exchange, "bins"),
+        exchange_parameter(exchange, "range")};
+    return picture_read_options(&given, format == FORMAT_PNG, picture, &exchange->context.error);
+}
+
+static void send_reply(Exchange *exchange, Format format, const PictureOptions *picture,
+                       const EvalReply *reply) {
     exchange->media_type = format_media_type(format);
     if (reply->has_seed && format != FORMAT_JSON) {
         exchange->header.name = "Arrayd-Seed";
         snprintf(exchange->header.value, sizeof exchange->header.value, "%" PRIu64, reply->seed);
     }
-    reply_eval(&exchange->reply, format, reply);
+    if (format == FORMAT_PNG)
+        export_draw(exchange->service, &exchange->reply, picture, reply);
+    else
+        reply_eval(&exchange->reply, format, reply);
 }
 
 static void submit(Exchange *exchange, const EvalRequest *request) {
@@ -66,11 +78,13 @@ void post_work(Exchange *exchange) {
     const Span body = text_span(&exchange->body);
     const bool is_json =
         format_of_media_type(exchange_header(exchange, "Content-Type")) == FORMAT_JSON;
+    PictureOptions picture;
     bool ok = choose_reply_format(exchange, &request.format) &&
+              read_picture(exchange, request.format, &picture) &&
               (exchange->capture.data ? request_read_call(context, body, &request)
                                       : request_read_program(context, body, is_json, &request));
     for (size_t i = 0; ok && i < exchange->query_count; i++)
-        ok = span_is(exchange->query[i].name, "format") ||
+        ok = span_among(exchange->query[i].name, REPLY_PARAMETERS) ||
              request_read_parameter(context, exchange->query[i].name, exchange->query[i].value,
                                     &request);
     if (!ok || !request_complete(context, &request))
@@ -79,16 +93,17 @@ void post_work(Exchange *exchange) {
     if (request.eval.is_async)
         submit(exchange, &request.eval);
     else if (service_eval(exchange->service, context, &request.eval, &reply))
-        send_reply(exchange, request.format, &reply);
+        send_reply(exchange, request.format, &picture, &reply);
 }
 
 void get_data(Exchange *exchange) {
     Format format;
+    PictureOptions picture;
     EvalReply reply;
-    if (choose_reply_format(exchange, &format) &&
+    if (choose_reply_format(exchange, &format) && read_picture(exchange, format, &picture) &&
         export_download(exchange->service, &exchange->context, exchange->capture,
                         exchange_parameter(exchange, "index"), &reply))
-        send_reply(exchange, format, &reply);
+        send_reply(exchange, format, &picture, &reply);
 }
 
 // Asked for a file, it gives the result alone once there is one.
@@ -96,15 +111,16 @@ void get_job(Exchange *exchange) {
     Context *context = &exchange->context;
     Format format;
     int64_t wait_ms;
+    PictureOptions picture;
     JobView job;
-    if (!choose_reply_format(exchange, &format) ||
+    if (!choose_reply_format(exchange, &format) || !read_picture(exchange, format, &picture) ||
         !exchange_read_count(exchange, "wait_ms", &wait_ms) ||
         !jobs_describe(exchange->service, context, exchange->capture, wait_ms, &job))
         return;
     if (format == FORMAT_JSON || !job.reply || !job.reply->device)
         reply_job(&exchange->reply, &job);
     else if (result_check_file(format, job.reply, &context->error))
-        send_reply(exchange, format, job.reply);
+        send_reply(exchange, format, &picture, job.reply);
 }
 
 void delete_job(Exchange *exchange) {

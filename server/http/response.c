@@ -1,5 +1,6 @@
 #include "server/http/response.h"
 
+#include "server/console/console.h"
 #include "server/http/origin.h"
 #include "server/http/reply.h"
 
@@ -54,6 +55,11 @@ static void list_headers(const Exchange *exchange, Headers *headers) {
         add(headers, "WWW-Authenticate", "Bearer realm=\"arrayd\"");
     if (kind == ERROR_NONE && exchange->header.name)
         add(headers, exchange->header.name, exchange->header.value);
+    if (exchange->is_page) {
+        add(headers, "Content-Security-Policy", CONSOLE_SECURITY_POLICY);
+        add(headers, "X-Content-Type-Options", "nosniff");
+        add(headers, "Cache-Control", "no-cache");
+    }
     // Such a client should come back on a new connection, which may reach another server.
     if (!exchange->peer->is_admitted || (kind == ERROR_UNAVAILABLE && exchange->service->draining))
         add(headers, "Connection", "close");

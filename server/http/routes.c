@@ -1,6 +1,7 @@
 #include "server/http/routes.h"
 
 #include "server/about.h"
+#include "server/console/console.h"
 #include "server/http/handlers.h"
 #include "server/http/origin.h"
 #include "server/http/reply.h"
@@ -32,6 +33,18 @@ static void get_description(Exchange *exchange) {
     text_append(&exchange->reply.text, openapi_description.data, openapi_description.length);
 }
 
+static void get_console(Exchange *exchange) {
+    const ConsoleFile *file = console_find(exchange->capture);
+    if (!file) {
+        error_set(&exchange->context.error, ERROR_MISSING, "the console has no file '%.*s'",
+                  SPAN_PRINT(exchange->capture));
+        return;
+    }
+    exchange->is_page = true;
+    exchange->media_type = console_media_type(file);
+    text_add(&exchange->reply.text, file->text);
+}
+
 static void get_health(Exchange *exchange) {
     text_add(&exchange->reply.text, "{\"status\": \"ok\"}\n");
 }
@@ -51,7 +64,8 @@ static void allow_cross_origin(Exchange *exchange) {
 }
 
 #define TERMS "ttl_s persist if_version"
-#define WORK_PARAMETERS "format store device seed stats timeout_ms encoding dry_run async " TERMS
+#define WORK_PARAMETERS                                                                            \
+    REPLY_PARAMETERS " store device seed stats timeout_ms encoding dry_run async " TERMS
 #define BODY_PARAMETERS "format dtype shape key columns header delimiter decimal comment"
 
 // clang-format off
@@ -65,7 +79,7 @@ static const Route routes[] = {
     {"PUT", "/v1/arrays/*", ACTION_UPLOAD, BODY_PARAMETERS " device " TERMS,
      finish_upload, begin_upload},
     {"DELETE", "/v1/arrays/*", ACTION_DELETE, "if_version", delete_array},
-    {"GET", "/v1/arrays/*/data", ACTION_DOWNLOAD, "format index", get_data},
+    {"GET", "/v1/arrays/*/data", ACTION_DOWNLOAD, REPLY_PARAMETERS " index", get_data},
     {"PATCH", "/v1/arrays/*/data", ACTION_PATCH, BODY_PARAMETERS " index if_version",
      finish_upload, begin_upload},
     {"POST", "/v1/arrays/*/append", ACTION_APPEND, BODY_PARAMETERS " if_version",
@@ -73,7 +87,7 @@ static const Route routes[] = {
     {"POST", "/v1/release", ACTION_RELEASE, "", post_release},
     {"POST", "/v1/renew", ACTION_RENEW, "", post_renew},
     {"GET", "/v1/jobs", ACTION_JOBS, "", list_jobs},
-    {"GET", "/v1/jobs/*", ACTION_JOBS, "format wait_ms", get_job},
+    {"GET", "/v1/jobs/*", ACTION_JOBS, REPLY_PARAMETERS " wait_ms", get_job},
     {"DELETE", "/v1/jobs/*", ACTION_JOBS, "", delete_job},
     {"GET", "/v1/info", ACTION_ABOUT, "", get_info},
     {"GET", "/v1/devices", ACTION_ABOUT, "", get_devices},
@@ -82,6 +96,8 @@ static const Route routes[] = {
     {"GET", "/readyz", ACTION_PROBE, "", get_readiness},
     {"GET", "/metrics", ACTION_METRICS, "", get_metrics},
     {"GET", "/openapi.json", ACTION_STATIC, "", get_description},
+    {"GET", "/", ACTION_STATIC, "", get_console},
+    {"GET", "/console/*", ACTION_STATIC, "", get_console},
 };
 // clang-format on
 

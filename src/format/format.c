@@ -12,6 +12,7 @@ static const struct {
     [FORMAT_TSV] = {"tsv", "text/tab-separated-values"},
     [FORMAT_NPZ] = {"npz", "application/x-npz"},
     [FORMAT_SAFETENSORS] = {"safetensors", "application/x-safetensors"},
+    [FORMAT_PNG] = {"png", "image/png"},
 };
 
 bool format_parse(Span name, Format *format, Error *error) {
@@ -19,8 +20,8 @@ bool format_parse(Span name, Format *format, Error *error) {
         if (span_is(name, formats[*format].name))
             return true;
     return FAIL(error, ERROR_VALUE,
-                "the format '%.*s' is not supported; use json, npy, npz, safetensors, csv, tsv or "
-                "raw",
+                "the format '%.*s' is not supported; use json, npy, npz, safetensors, csv, tsv, "
+                "raw or png",
                 SPAN_PRINT(name));
 }
 

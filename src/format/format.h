@@ -14,6 +14,7 @@ typedef enum {
     FORMAT_TSV,
     FORMAT_NPZ,
     FORMAT_SAFETENSORS,
+    FORMAT_PNG, // only written, by png_writer.h
 } Format;
 
 bool format_parse(Span name, Format *format, Error *error);

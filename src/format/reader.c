@@ -39,6 +39,11 @@ static bool check_options(Format format, const ReadHints *hints, Error *error) {
 static Reader *open_known(Format format, Sink *sink, const ReadHints *hints) {
     if (!check_options(format, hints, &sink->context->error))
         return NULL;
+    if (format == FORMAT_PNG) {
+        error_set(&sink->context->error, ERROR_VALUE,
+                  "png is only for replies; upload the pixels as npy or raw");
+        return NULL;
+    }
     if (format_is_table(format))
         return csv_reader_open(sink, hints, format);
     return (format == FORMAT_NPY           ? npy_reader_open

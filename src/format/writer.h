@@ -1,4 +1,4 @@
-// Writes arrays into a document as a file of any format but JSON.
+// Writes arrays into a document as a file of any format but JSON and PNG.
 #ifndef ARRAYD_FORMAT_WRITER_H
 #define ARRAYD_FORMAT_WRITER_H
 

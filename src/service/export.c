@@ -1,5 +1,6 @@
 #include "service/export.h"
 
+#include "format/png_writer.h"
 #include "format/writer.h"
 
 #include <stdio.h>
@@ -40,6 +41,31 @@ bool export_download(Service *service, Context *context, Span ref, Span index, E
     if (picks_rows(index, &stored->array.shape, &part->array.shape))
         part->columns = stored->columns;
     return true;
+}
+
+typedef struct {
+    const PictureOptions *options;
+    Picture picture;
+} Drawing;
+
+static bool draw(void *argument, Env *env, Value value) {
+    Drawing *drawing = argument;
+    return picture_draw(env, value.node, drawing->options, &drawing->picture);
+}
+
+bool export_draw(Service *service, Document *document, const PictureOptions *options,
+                 const EvalReply *reply) {
+    Context *context = document->context;
+    Drawing drawing = {options};
+    const Operand array = {OPERAND_ARRAY, span_of("array"), .array = &reply->parts->stored.array};
+    const EvalRequest request = {.expr = array.name,
+                                 .operands = &array,
+                                 .operand_count = 1,
+                                 .device = span_of(reply->device->name),
+                                 .timeout_ms = service_timeout_from_now(service, context),
+                                 .hooks = {&drawing, .deliver = draw}};
+    return service_eval(service, context, &request, &(EvalReply){0}) &&
+           picture_write_png(document, &drawing.picture);
 }
 
 static Span choose_key(Context *context, const EvalReply *reply, size_t position) {

@@ -3,6 +3,7 @@
 #define ARRAYD_SERVICE_EXPORT_H
 
 #include "format/document.h"
+#include "format/picture_options.h"
 #include "service/eval.h"
 
 // Call it once the rest of the request is set. Returns the reply's format: `wanted`, or FORMAT_JSON
@@ -14,7 +15,11 @@ Format export_prepare(EvalRequest *request, Format wanted);
 // part, which keeps the array's name, and its columns if the index picks only rows.
 bool export_download(Service *service, Context *context, Span ref, Span index, EvalReply *reply);
 
-// Writes the reply of either, in a format other than JSON. In an archive a dict's parts have their
+// Writes a picture of the one returned part of either's reply, as a PNG file.
+bool export_draw(Service *service, Document *document, const PictureOptions *options,
+                 const EvalReply *reply);
+
+// Writes the reply in any other format but JSON. In an archive a dict's parts have their
 // keys, a download has the array's name, and all else is arr_0, arr_1 and so on.
 bool export_write(Document *document, Format format, const EvalReply *reply);
 

@@ -1,5 +1,6 @@
 """Tokens, namespaces, roles, quotas, TLS, and who may listen and call."""
 
+import re
 import signal
 import socket
 import subprocess
@@ -59,10 +60,9 @@ def start_in_vain(*flags):
 def test_every_route_but_the_open_ones_needs_a_token(team):
     stranger = team.connect("rest")
     for template, item in stranger.get("/openapi.json")["paths"].items():
+        path = re.sub(r"\{\w+\}", "index.html", template)
         for method in item.keys() - {"parameters"}:
-            status, headers, _ = stranger.send(
-                method.upper(), template.replace("{", "").replace("}", "")
-            )
+            status, headers, _ = stranger.send(method.upper(), path)
             if item[method].get("security") == []:
                 assert status == 200
             else:

@@ -64,7 +64,8 @@ def test_the_description_has_the_fields_formats_and_errors(description):
         known = re.findall(rf'\{{"(\w+)", (?:{route}|OF_BOTH),', fields)
         assert set(schemas[name]["properties"]) == set(known)
     formats = dict(re.findall(r'\] = \{"(\w+)", "(\S+)"\}', source("src/format/format.c")))
-    assert set(components["parameters"]["format"]["schema"]["enum"]) == set(formats)
+    assert set(components["parameters"]["reply_format"]["schema"]["enum"]) == set(formats)
+    assert set(components["parameters"]["format"]["schema"]["enum"]) == set(formats) - {"png"}
     assert set(components["responses"]["Result"]["content"]) == set(formats.values())
     errors = re.findall(r'X\(\w+, "(\w+)", (\d+),', source("src/base/error.h"))
     codes = schemas["Error"]["properties"]["error"]["properties"]["code"]["enum"]
