@@ -1,12 +1,14 @@
 // How a kernel finds, loads and stores its elements. The emitter defines before this file:
-//   index_t                  int where every position and offset fits, else long
+//   index_t, position_t      int and unsigned where every position and offset fits, else long
 //   OUTER_AXES, INNER_AXES   the kept and the reduced axes
 //   FAST_AXIS                the axis along which a thread takes WIDTH neighbours at once: a pack
 //   UNROLL                   packs that a thread loads before it uses the first
 //   ACCESSES, SCALAR_WORDS
-//   PACKED, BROADCAST        bit masks of the accesses that are contiguous and aligned along the
-//                            fast axis, and of those that do not move along it
-//   STILL                    the same, of accesses that are known not to move along the inner axes
+// and bit masks of the accesses that
+//   UNIT, PACKED             are contiguous along the fast axis; and aligned too
+//   BROADCAST                do not move along the fast axis
+//   STILL                    do not move along the inner axes
+//   CROSSWISE                run across the fast axis, and are loaded in the schedule's own way
 
 #define AXES (OUTER_AXES + INNER_AXES)
 
@@ -26,7 +28,8 @@ struct Offsets {
     index_t of[ACCESSES];
 };
 
-template <typename T, int W> struct alignas(sizeof(T) * W < 16 ? sizeof(T) * W : 16) Pack {
+// It is aligned to the highest power of two that divides its size, up to the widest access.
+template <typename T, int W> struct alignas((sizeof(T) * W | 16) & -(sizeof(T) * W | 16)) Pack {
     T at[W];
 };
 
@@ -38,13 +41,17 @@ template <typename T> FN T scalar(const Arguments &a, int slot) {
 }
 
 FN index_t stride(const Arguments &a, int access, int axis) {
-    if (axis == FAST_AXIS && (PACKED >> access & 1))
+    if (axis == FAST_AXIS && (UNIT >> access & 1))
         return 1;
     if (axis == FAST_AXIS && (BROADCAST >> access & 1))
         return 0;
     if (axis >= OUTER_AXES && (STILL >> access & 1))
         return 0;
     return (index_t)a.strides[access][axis];
+}
+
+FN index_t own_tile(const Arguments &a) {
+    return (index_t)a.launch.first_tile + (index_t)blockIdx.x;
 }
 
 FN int quotient(int n, const Axis &axis) {
@@ -54,16 +61,20 @@ FN i64 quotient(i64 n, const Axis &axis) {
     return (i64)((__umul64hi((u64)n, axis.magic) + (u64)n) >> (int)axis.shift);
 }
 
+FN Offsets moved(const Arguments &a, Offsets from, int axis, index_t steps) {
+#pragma unroll
+    for (int access = 0; access < ACCESSES; access++)
+        from.of[access] += steps * stride(a, access, axis);
+    return from;
+}
+
 // Moves `from` to the row-major `position` among COUNT axes that begin at FIRST.
 template <int FIRST, int COUNT>
 FN Offsets locate(const Arguments &a, Offsets from, index_t position) {
 #pragma unroll
     for (int axis = FIRST + COUNT - 1; axis >= FIRST; axis--) {
         const index_t rest = axis == FIRST ? 0 : quotient(position, a.axes[axis]);
-        const index_t index = position - rest * (index_t)a.axes[axis].extent;
-#pragma unroll
-        for (int access = 0; access < ACCESSES; access++)
-            from.of[access] += index * stride(a, access, axis);
+        from = moved(a, from, axis, position - rest * (index_t)a.axes[axis].extent);
         position = rest;
     }
     return from;
@@ -86,18 +97,7 @@ FN T *address_of(const Arguments &a, const Offsets &offsets, int access, int i) 
 #ifdef __CUDA_ARCH__
     __builtin_assume(__isGlobal(base));
 #endif
-    return base + (offsets.of[access] + i * stride(a, access, FAST_AXIS));
-}
-
-template <typename T, int W>
-FN void load(Pack<T, W> &pack, const Arguments &a, const Offsets &offsets, int access) {
-    if (PACKED >> access & 1) {
-        pack = *(const Pack<T, W> *)address_of<T>(a, offsets, access, 0);
-        return;
-    }
-#pragma unroll
-    for (int i = 0; i < W; i++)
-        pack.at[i] = *address_of<T>(a, offsets, access, i);
+    return base + offsets.of[access] + i * stride(a, access, FAST_AXIS);
 }
 
 template <typename T, int W>

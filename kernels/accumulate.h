@@ -88,9 +88,22 @@ FN void spread_shift(Spread *state, f64 origin) {
 // Moves the origin to the mean. The first element may be an outlier, so schedules call this now and
 // then during a long run of elements.
 FN void spread_settle(Spread *state) {
+#ifdef __CUDA_ARCH__
+    f64 share; // to 20 bits: any origin near the mean serves
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(share) : "d"(state->count));
+#else
+    const f64 share = 1 / state->count;
+#endif
     if (state->count > 0 && state->squares < F64_INFINITY)
-        spread_shift(state, state->origin + state->sum / state->count);
+        spread_shift(state, state->origin + state->sum * share);
 }
+
+// A GPU's threads settle their own states. To merge those of float32, its 29 spare bits suffice.
+#ifdef __CUDA_ARCH__
+#define SETTLES_IN_MERGE(T) (sizeof(T) == sizeof(f64))
+#else
+#define SETTLES_IN_MERGE(T) true
+#endif
 
 #define SPREAD(T)                                                                                  \
     typedef Spread spread_state_##T;                                                               \
@@ -115,7 +128,8 @@ FN void spread_settle(Spread *state) {
         state->count += moved.count;                                                               \
         state->sum += moved.sum;                                                                   \
         state->squares += moved.squares;                                                           \
-        spread_settle(state);                                                                      \
+        if (SETTLES_IN_MERGE(T))                                                                   \
+            spread_settle(state);                                                                  \
     }                                                                                              \
     FN f64 spread_result_##T(const Spread *state) {                                                \
         if (!(fabs(state->sum) < F64_INFINITY))                                                    \
@@ -127,5 +141,6 @@ FN void spread_settle(Spread *state) {
 SPREAD(f32)
 SPREAD(f64)
 #undef SPREAD
+#undef SETTLES_IN_MERGE
 
 #endif

@@ -1,66 +1,68 @@
 // The column reduction: memory runs along the results. A block is a tile `group` packs wide; its
 // threads stand in layers that share the reduced positions. Few columns are split between blocks.
 
-// Leaves each column's total in the first layer. Every thread of the block must call it.
-FN void merge_layers(State *states, int group, int layer, int layers) {
+// Leaves a column's total in the first layer. Every thread of the block must call it.
+FN void merge_layers(State &state, int group, int layer, int layers) {
     __shared__ State of_thread[BLOCK_THREADS];
     if (layers == 1)
         return;
-#pragma unroll
-    for (int i = 0; i < WIDTH; i++) {
 #pragma unroll 1
-        for (int left = layers; left > 1; left = (left + 1) / 2) {
-            const int half = (left + 1) / 2;
-            if (layer >= half && layer < left)
-                of_thread[threadIdx.x] = states[i];
-            __syncthreads();
-            if (layer + half < left)
-                merge(states[i], of_thread[threadIdx.x + half * group]);
-        }
+    for (int left = layers; left > 1; left = (left + 1) / 2) {
+        const int half = (left + 1) / 2;
+        if (layer >= half && layer < left)
+            of_thread[threadIdx.x] = state;
         __syncthreads();
+        if (layer + half < left)
+            merge(state, of_thread[threadIdx.x + half * group]);
     }
+    __syncthreads();
 }
 
-extern "C" __global__ void __launch_bounds__(BLOCK_THREADS, RESIDENT_BLOCKS)
-    run(const Arguments a) {
+FN void work(const Arguments &a) {
     const int group = (int)a.launch.group, layers = BLOCK_THREADS / group;
     const int layer = threadIdx.x / group, place = threadIdx.x - layer * group;
-    const index_t packs = (index_t)a.launch.outer_count / WIDTH;
-    Pace pace = {0, false};
+    const index_t extent = (index_t)a.axes[FAST_AXIS].extent, abreast = (extent - 1) / WIDTH + 1;
+    const index_t packs = quotient((index_t)a.launch.outer_count, a.axes[FAST_AXIS]) * abreast;
 
-    for (index_t first = (index_t)blockIdx.x * group; first < packs;
-         first += (index_t)gridDim.x * group) {
-        const bool active = first + place < packs && layer < layers;
-        const index_t column = active ? (first + place) * WIDTH : 0;
+    for (index_t tile = own_tile(a); tile < (index_t)a.launch.end_tile; tile += gridDim.x) {
+        const index_t pack = tile * group + place, run = OUTER_AXES == 1 ? 0 : pack / abreast;
+        const bool active = pack < packs && layer < layers;
+        // A pack that would run past the axis moves back, over columns that are not its own.
+        const index_t begin = (pack - run * abreast) * WIDTH;
+        const int overlap = begin + WIDTH > extent ? (int)(begin + WIDTH - extent) : 0;
+        const index_t column = run * extent + begin - overlap;
         State states[WIDTH];
 #pragma unroll
         for (int i = 0; i < WIDTH; i++)
             start(states[i]);
         if (active)
             accumulate<WIDTH>(a, locate_outer(a, column), layer, layers, 1,
-                              (index_t)a.launch.inner_end, states, pace);
-        merge_layers(states, group, layer, layers);
+                              (index_t)a.launch.inner_end, Row(), states);
 
-        // Split columns have a block to each part and a tile of their own.
-        if (gridDim.y > 1) {
-            const int step = group * WIDTH;
-            State *partials =
-                (State *)a.launch.partials + (i64)blockIdx.x * gridDim.y * step + place * WIDTH;
+        // The columns take turns in the same code, which keeps compiles short. Split ones have a
+        // block to each part and a tile of their own, and the last block goes round again.
+        const int step = group * WIDTH, turns = gridDim.y > 1 ? 2 * WIDTH : WIDTH;
+        State *const partials =
+            (State *)a.launch.partials + (i64)blockIdx.x * gridDim.y * step + place * WIDTH;
+#pragma unroll 1
+        for (int turn = 0; turn < turns; turn++) {
+            const int i = turn < WIDTH ? turn : turn - WIDTH;
+            State state = states[0];
 #pragma unroll
-            for (int i = 0; i < WIDTH; i++)
-                if (layer == 0)
-                    partials[(i64)blockIdx.y * step + i] = states[i];
-            if (!arrives_last(a))
+            for (int next = 1; next < WIDTH; next++)
+                states[next - 1] = states[next];
+            if (turn == WIDTH && !arrives_last(a))
                 return;
-#pragma unroll
-            for (int i = 0; i < WIDTH; i++)
-                if (active)
-                    gather_partials(states[i], partials + i, step, layer, layers);
-            merge_layers(states, group, layer, layers);
+            if (turn >= WIDTH && active)
+                gather_partials(state, partials + i, step, layer, layers);
+            merge_layers(state, group, layer, layers);
+            if (!active || layer > 0)
+                continue;
+            if (turn < turns - WIDTH)
+                partials[(i64)blockIdx.y * step + i] = state;
+            else if (i >= overlap)
+                conclude(a, column + i, (pack - (index_t)a.launch.first_tile * group) * WIDTH + i,
+                         state);
         }
-#pragma unroll
-        for (int i = 0; i < WIDTH; i++)
-            if (active && layer == 0)
-                conclude(a, column + i, states[i]);
     }
 }

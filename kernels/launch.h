@@ -3,12 +3,13 @@
 #define ARRAYD_KERNELS_LAUNCH_H
 
 #define BLOCK_THREADS 256
+#define WARP 32
 
 // In host memory that the device can reach.
 typedef struct {
-    volatile u32 stop;          // set by the host: the result is no longer wanted
     volatile u32 fault;         // set by a kernel: the Fault of a check that failed
     volatile i64 index, extent; // of SIGNAL_BAD_INDEX
+    volatile u32 finished;      // set by a kernel that `announces`
 } Signals;
 
 #define SIGNAL_BAD_INDEX 2
@@ -19,10 +20,14 @@ typedef struct {
 // The launches of a scan: each segment's total, the totals before each, and the results.
 enum { SCAN_TOTAL, SCAN_CARRY, SCAN_WRITE };
 
-// The launches of a sort, the arrays of each, and the keys in a block's tile.
+// The launches of a merge sort, the arrays of each, and the keys in a block's tile.
 enum { SORT_TILES, SORT_SPLIT, SORT_MERGE };
 enum { SORT_KEYS_IN, SORT_KEYS_OUT, SORT_POSITIONS_IN, SORT_POSITIONS_OUT, SORT_ARRAYS };
 #define SORT_TILE(key_bytes) ((key_bytes) > 8 ? 1024 : 2048)
+
+// A radix sort has a launch that counts digits, and then one for each byte of its keys.
+#define RADIX_COUNT (-1)
+#define RADIX_DIGITS 256
 
 // Division by `extent` is a multiplication: (high half of n * magic, plus n) >> shift.
 typedef struct {
@@ -35,9 +40,11 @@ typedef struct {
 // and the scalars: all of them 8-byte words.
 typedef struct {
     i64 outer_count;
+    i64 first_tile, end_tile; // a map's or a reduction's launch takes these of its blocks' tiles
     union {
         i64 inner_begin;
-        i64 segment; // of a scan: the positions that one group takes; of a sort, a run
+        i64 segment; // of a scan: the positions that one group takes; of a merge sort, a run
+        i64 tiles;   // of a chained scan or a radix sort: the blocks that share a row
     };
     i64 inner_end; // a reduction's launch takes in the positions from inner_begin to here
     void *carried; // a state for each result, between the launches of one reduction
@@ -45,10 +52,14 @@ typedef struct {
         i64 is_last;
         i64 pass; // of a scan or sort
     };
-    i64 group;      // row, scan: threads that share a row; column: packs of columns in a block
+    union {
+        i64 group;    // row, scan: threads that share a row; column: packs of columns in a block
+        i64 mirrored; // of a tiled map: it reads one array along both of two equal axes
+    };
     void *partials; // a reduction split between blocks leaves their states here
     u32 *tickets;   // counts the blocks that have finished each tile; 0 between launches
     Signals *signals;
+    i64 announces; // a grid of one block tells the host of its end, sooner than the driver would
 } Launch;
 
 #endif

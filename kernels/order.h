@@ -38,11 +38,19 @@ typedef struct {
         state->value = wins ? value : held;                                                        \
         state->index = wins ? index : state->index;                                                \
     }                                                                                              \
+    /* For an index above those so far. */                                                         \
+    FN void TYPED(name##_next)(TYPED(Ranked) * state, T value, i64 index) {                        \
+        const T held = state->value;                                                               \
+        const bool wins = ((beats) | TYPED(is_nan)(value)) & !TYPED(is_nan)(held);                 \
+        state->value = wins ? value : held;                                                        \
+        state->index = wins ? index : state->index;                                                \
+    }                                                                                              \
     FN void TYPED(name##_merge)(TYPED(Ranked) * state, const TYPED(Ranked) * other) {              \
         TYPED(name##_add)(state, other->value, other->index);                                      \
     }                                                                                              \
+    /* Where nothing beat the initial value, all are equal to it. */                               \
     FN i64 TYPED(name##_result)(const TYPED(Ranked) * state) {                                     \
-        return state->index;                                                                       \
+        return state->index == NO_INDEX ? 0 : state->index;                                        \
     }
 #define NO_INDEX 0x7FFFFFFFFFFFFFFFL
 POSITION(argmin, highest, TYPED(less)(value, held))

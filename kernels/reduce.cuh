@@ -1,45 +1,55 @@
-// What the row and the column reduction share. Blocks with the same x work on the same results, and
+// What the reductions that loop share. Blocks with the same x work on the same results, and
 // split the reduced positions between them along y.
-
-// A thread looks at the host's stop signal once in this many rounds of its loop.
-#define ROUNDS_PER_POLL 256
-
-struct Pace {
-    u32 rounds;
-    bool stopped;
-};
 
 // Takes into STATES states the share of one of `members` threads, which stand `unit` positions
 // apart, of the reduced positions before `end`.
-template <int STATES>
-FN void accumulate(const Arguments &a, const Offsets &row, int member, int members, int unit,
-                   index_t end, State *states, Pace &pace) {
+template <int STATES, typename S>
+FN void accumulate(const Arguments &a, const Offsets &origin, int member, int members, int unit,
+                   index_t end, const Row &row, S *states) {
     const index_t step = members * unit;
     index_t position =
         (index_t)a.launch.inner_begin + (index_t)blockIdx.y * step * UNROLL + member * unit;
-    for (u32 round = 1; position + (UNROLL - 1) * step < end && !pace.stopped; round++) {
-        visit_several<OUTER_AXES, INNER_AXES>(a, row, position, step, states);
+    Loaded<WIDTH> still;
+    load_all<STILL>(still, a, origin);
+#pragma unroll 1
+    for (u32 round = 1; position < end; round++) {
+        Several<OUTER_AXES, INNER_AXES> packs;
+        packs.load(a, origin, still, position, step, end);
+        packs.visit(a, row, states);
         position += (index_t)gridDim.y * step * UNROLL;
-        if ((round & (round - 1)) == 0) {
+        if ((round & (round - 1)) == 0 && position < end) {
 #pragma unroll
             for (int i = 0; i < STATES; i++)
                 settle(states[i]);
         }
-        if (++pace.rounds % ROUNDS_PER_POLL == 0)
-            pace.stopped = a.launch.signals->stop;
     }
-    visit_rest<OUTER_AXES, INNER_AXES>(a, row, position, step, end, states);
 }
 
-// Gives a result its value, or keeps its state for the reduction's next launch.
-FN void conclude(const Arguments &a, index_t result, State state) {
+// Takes in a thread's share of a row along which memory runs.
+template <typename S>
+FN void accumulate_row(const Arguments &a, const Offsets &origin, int member, int group,
+                       const Row &row, S &state) {
+    const index_t length = (index_t)a.launch.inner_end, end = length / WIDTH * WIDTH;
+    accumulate<1>(a, origin, member, group, WIDTH, end, row, &state);
+    // Only a single reduced axis may leave elements that fill no pack.
+    if (INNER_AXES == 1 && WIDTH > 1 && blockIdx.y == 0) {
+#pragma unroll 1
+        for (index_t position = end + member; position < length; position += group)
+            visit_one(a, locate_inner(a, origin, position), row, &state);
+    }
+}
+
+// Gives a result its value, or keeps its state for the reduction's next launch, by its `place`
+// among the results of this one.
+FN void conclude(const Arguments &a, index_t result, index_t place, State state) {
     State *carried = (State *)a.launch.carried;
+    Row row;
     if (a.launch.inner_begin > 0)
-        merge(state, carried[result]);
+        merge(state, carried[place]);
     if (a.launch.is_last)
-        finish(a, locate_outer(a, result), state);
+        finish<1>(a, locate_outer(a, result), row, &state);
     else
-        carried[result] = state;
+        carried[place] = state;
 }
 
 // Call when this block's partial states are written. True in the last block of the tile to get
@@ -70,6 +80,7 @@ FN State read_partial(const State *partial) {
 // Merges every `members`-th of gridDim.y partial states that lie `step` apart.
 FN void gather_partials(State &state, const State *partials, int step, int member, int members) {
     start(state);
+#pragma unroll 1
     for (int split = member; split < (int)gridDim.y; split += members)
         merge(state, read_partial(partials + (i64)split * step));
 }

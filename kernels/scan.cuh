@@ -1,43 +1,6 @@
 // The scan along the one inner axis. A group of up to a warp's threads takes a segment of a row
 // from its start to its end. Where a row has several segments, three launches follow one another,
-// so no block ever waits for another. The emitter defines before this file:
-//   compute(a, offsets, loaded, states)     adds each element of a pack to a state of its own
-//   put(a, offsets, states)                 stores the pack's results
-
-// The state of the group's thread `from`. Every thread of the warp must call it.
-FN State state_of(const State &state, int from, int group) {
-    u32 words[sizeof(State) / 4];
-    memcpy(words, &state, sizeof state);
-#pragma unroll
-    for (int i = 0; i < (int)(sizeof(State) / 4); i++)
-        words[i] = __shfl_sync(0xFFFFFFFFU, words[i], from & (group - 1), group);
-    State other;
-    memcpy(&other, words, sizeof other);
-    return other;
-}
-
-// Returns `carry` with the states of the threads before this one, and takes all of the group's into
-// `carry`. Every thread of the warp must call it.
-FN State advance(State &carry, State own, int member, int group) {
-    State before = carry;
-    if (group > 1) {
-#pragma unroll
-        for (int distance = 1; distance < 32; distance *= 2) {
-            if (distance < group) {
-                State earlier = state_of(own, member - distance, group);
-                merge(earlier, own);
-                if (member >= distance)
-                    own = earlier;
-            }
-        }
-        const State earlier = state_of(own, member - 1, group);
-        if (member > 0)
-            merge(before, earlier);
-        own = state_of(own, group - 1, group);
-    }
-    merge(carry, own);
-    return before;
-}
+// so no block ever waits for another.
 
 // Replaces the total of each of a row's segments by that of the segments before it.
 FN void scan_totals(State *totals, int segments, bool active, int member, int group) {
@@ -78,30 +41,19 @@ FN void scan_segment(const Arguments &a, const Offsets &row, index_t begin, inde
                 break;
             const bool present = position + u * step < end;
             State states[WIDTH];
-#pragma unroll
-            for (int i = 0; i < WIDTH; i++)
-                start(states[i]);
-            if (present)
-                compute(a, offsets[u], loaded[u], states);
-#pragma unroll
-            for (int i = 1; i < WIDTH; i++)
-                merge(states[i], states[i - 1]);
+            scan_pack(a, offsets[u], loaded[u], present, states);
             if (!WRITES) {
                 merge(carry, states[WIDTH - 1]);
                 continue;
             }
             const State before = advance(carry, states[WIDTH - 1], member, group);
-#pragma unroll
-            for (int i = 0; i < WIDTH; i++)
-                merge(states[i], before);
             if (present)
-                put<WIDTH>(a, offsets[u], states);
+                put_after<WIDTH>(a, offsets[u], before, states);
         }
     }
 }
 
-extern "C" __global__ void __launch_bounds__(BLOCK_THREADS, RESIDENT_BLOCKS)
-    run(const Arguments a) {
+FN void work(const Arguments &a) {
     const int group = (int)a.launch.group, member = threadIdx.x & (group - 1);
     const i64 unit = ((i64)blockIdx.x * BLOCK_THREADS + threadIdx.x) >> (__ffs(group) - 1);
     const i64 rows = a.launch.outer_count, length = a.launch.inner_end;

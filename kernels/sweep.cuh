@@ -1,37 +1,41 @@
-// The loop that every schedule is built on. The emitter defines before this file:
-//   Loaded<W>, load_all(loaded, a, offsets)     the loads of one pack
-//   compute(a, offsets, loaded, states)         its arithmetic, and its stores or accumulation
+// The loop that maps and reductions are built on. The emitter defines before this file:
 //   State, with start, merge and settle         the reducers, together
-//   finish(a, offsets, state)                   what follows them, for one result
+//   Row                                         what a row's later passes take from earlier ones
+//   compute(a, offsets, loaded, row, states)    a pack's arithmetic, and its stores or accumulation
+//   finish<W>(a, offsets, row, states)          what follows the reducers, for a pack of results
+// A row kept on chip has a type of state for each pass, and the functions are overloaded on it.
 
-template <int W> FN void visit(const Arguments &a, const Offsets &offsets, State *states) {
-    Loaded<W> loaded;
+template <typename S>
+FN void visit_one(const Arguments &a, const Offsets &offsets, const Row &row, S *states) {
+    Loaded<1> loaded;
     load_all(loaded, a, offsets);
-    compute(a, offsets, loaded, states);
+    compute(a, offsets, loaded, row, states);
 }
 
-// Visits UNROLL packs, `step` positions apart among COUNT axes from FIRST, with all of their loads
-// in flight before the first is used.
-template <int FIRST, int COUNT>
-FN void visit_several(const Arguments &a, const Offsets &from, index_t position, index_t step,
-                      State *states) {
+// UNROLL packs, `step` positions apart among COUNT axes from FIRST, all of whose loads are in
+// flight before the first is used. The first lies before `end`; others that do not are left out.
+template <int FIRST, int COUNT> struct Several {
     Offsets offsets[UNROLL];
+    bool present[UNROLL];
     Loaded<WIDTH> loaded[UNROLL];
-#pragma unroll
-    for (int u = 0; u < UNROLL; u++) {
-        offsets[u] = locate<FIRST, COUNT>(a, from, position + u * step);
-        load_all(loaded[u], a, offsets[u]);
-    }
-#pragma unroll
-    for (int u = 0; u < UNROLL; u++)
-        compute(a, offsets[u], loaded[u], states);
-}
 
-// The same where the packs may run past `end`.
-template <int FIRST, int COUNT>
-FN void visit_rest(const Arguments &a, const Offsets &from, index_t position, index_t step,
-                   index_t end, State *states) {
-#pragma unroll 1
-    for (int u = 1; u < UNROLL && position < end; u++, position += step)
-        visit<WIDTH>(a, locate<FIRST, COUNT>(a, from, position), states);
-}
+    // `still` has the STILL loads.
+    METHOD void load(const Arguments &a, const Offsets &from, const Loaded<WIDTH> &still,
+                     index_t position, index_t step, index_t end) {
+#pragma unroll
+        for (int u = 0; u < UNROLL; u++) {
+            loaded[u] = still;
+            offsets[u] = locate<FIRST, COUNT>(a, from, position + u * step);
+            present[u] = u == 0 || position + u * step < end;
+            if (present[u])
+                load_all<~STILL>(loaded[u], a, offsets[u]);
+        }
+    }
+
+    template <typename S> METHOD void visit(const Arguments &a, const Row &row, S *states) const {
+#pragma unroll
+        for (int u = 0; u < UNROLL; u++)
+            if (u == 0 || present[u])
+                compute(a, offsets[u], loaded[u], row, states);
+    }
+};

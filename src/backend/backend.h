@@ -69,7 +69,8 @@ struct Backend {
     // A batch is begin, launches, wait. `addresses` has the memory of each access that is in
     // memory; a kernel may store where it loads, if no element that it writes is read at another
     // position. wait returns only when the lane is idle, even if it fails; unless the batch is
-    // `brief`, it stops the kernels when the context is interrupted.
+    // `brief`, it may sleep. A launch of long work goes in pieces, and stops between two if the
+    // context is interrupted.
     bool (*begin)(Lane *lane, Context *context);
     bool (*launch)(Lane *lane, Context *context, const Kernel *kernel, const void *prepared,
                    void *const *addresses);

@@ -21,6 +21,7 @@ int instruction_cost(const Instruction *instruction) {
     const int width = dtype_is_complex(instruction->dtype) ? 4 : 1;
     switch (instruction->code) {
     case CODE_SCALAR:
+    case CODE_REPEAT:
         return 0;
     case CODE_LOAD:
         return 4;
@@ -128,6 +129,41 @@ static void insert_unit_axis(Kernel *kernel, int place) {
         swap_axes(kernel, axis - 1, axis);
 }
 
+bool kernel_loads_along(const Kernel *kernel, const Instruction *instruction, int axis) {
+    enum { SHORTEST = 16 };
+    const int last = kernel->outer_axes + kernel->inner_axes - 1;
+    if (instruction->code != CODE_LOAD || instruction->scope != SCOPE_ELEMENT)
+        return false;
+    const int64_t *strides = kernel->accesses[instruction->access].strides;
+    return llabs(strides[axis]) == 1 && llabs(strides[last]) > 1 &&
+           kernel->extents[axis] >= SHORTEST && kernel->extents[last] >= SHORTEST;
+}
+
+static void bring_transposed_axis(Kernel *kernel) {
+    const int place = kernel->outer_axes - 2;
+    for (int i = 0; i < kernel->instruction_count; i++)
+        for (int axis = 0; axis <= place; axis++)
+            if (kernel_loads_along(kernel, &kernel->instructions[i], axis)) {
+                for (; axis < place; axis++)
+                    swap_axes(kernel, axis, axis + 1);
+                return;
+            }
+}
+
+// Rows that read the same part of an array too large for the cache come one after another.
+static void gather_rereading_rows(Kernel *kernel) {
+    enum { CACHED_ELEMENTS = 1 << 20 };
+    const Instruction *main = kernel_main_access(kernel);
+    if (!main || main->code != CODE_LOAD || kernel_runs_across_rows(kernel))
+        return;
+    const int64_t elements = kernel_outer_count(kernel) * kernel_inner_count(kernel);
+    if (kernel->accesses[main->access].strides[0] == 0 &&
+        kernel->accesses[main->access].strides[kernel->outer_axes - 1] != 0 &&
+        elements / kernel->extents[0] >= CACHED_ELEMENTS)
+        for (int axis = 1; axis < kernel->outer_axes; axis++)
+            swap_axes(kernel, axis - 1, axis);
+}
+
 void kernel_simplify(Kernel *kernel) {
     const Instruction *main = kernel_main_access(kernel);
     const int outer = kernel->outer_axes, end = outer + kernel->inner_axes;
@@ -142,19 +178,39 @@ void kernel_simplify(Kernel *kernel) {
             insert_unit_axis(kernel, kernel->outer_axes);
             kernel->inner_axes = 1;
         }
+    if (kernel->inner_axes == 0)
+        bring_transposed_axis(kernel);
+    else
+        gather_rereading_rows(kernel);
 }
 
-static bool reads_row_value(const Kernel *kernel, const Instruction *instruction) {
-    for (int i = 0; i < 3 && instruction->operands[i] != KERNEL_UNUSED; i++)
-        if (kernel->instructions[instruction->operands[i]].scope == SCOPE_ROW)
-            return true;
-    return false;
+void kernel_find_passes(const Kernel *kernel, Passes *passes) {
+    int after[KERNEL_MAX_INSTRUCTIONS]; // how many passes must end before a value is known
+    passes->count = 1;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Instruction *instruction = &kernel->instructions[i];
+        after[i] = instruction->scope == SCOPE_ROW;
+        for (int k = 0; k < 3 && instruction->operands[k] != KERNEL_UNUSED; k++)
+            after[i] =
+                MAX(after[i], after[instruction->operands[k]] + (instruction->code == CODE_REDUCE));
+        passes->count = MAX(passes->count, after[i] + (instruction->scope == SCOPE_ELEMENT));
+        passes->of[i] = (uint8_t)(instruction->scope == SCOPE_ROW ? 1 << (after[i] - 1) : 0);
+    }
+    for (int i = kernel->instruction_count - 1; i >= 0; i--) {
+        const Instruction *instruction = &kernel->instructions[i];
+        if (passes->of[i] == 0) // nothing reads it
+            passes->of[i] = (uint8_t)(1 << (passes->count - 1));
+        for (int k = 0; k < 3 && instruction->operands[k] != KERNEL_UNUSED; k++)
+            if (kernel->instructions[instruction->operands[k]].scope == SCOPE_ELEMENT)
+                passes->of[instruction->operands[k]] |= passes->of[i];
+    }
 }
 
 bool kernel_runs_across_rows(const Kernel *kernel) {
     const Instruction *main = kernel_main_access(kernel);
     const int last_outer = kernel->outer_axes - 1, last_inner = last_outer + kernel->inner_axes;
-    return pace(kernel, main, last_outer) < pace(kernel, main, last_inner);
+    return pace(kernel, main, last_outer) < pace(kernel, main, last_inner) &&
+           !kernel_find(kernel, CODE_REPEAT);
 }
 
 Schedule kernel_schedule(const Kernel *kernel) {
@@ -166,13 +222,8 @@ Schedule kernel_schedule(const Kernel *kernel) {
             return SCHEDULE_SCAN;
         if (instruction->code == CODE_SORT)
             return SCHEDULE_SORT;
-        if (instruction->scope == SCOPE_ELEMENT && reads_row_value(kernel, instruction))
+        if (instruction->code == CODE_REPEAT)
             return SCHEDULE_RESIDENT_ROW;
     }
     return kernel_runs_across_rows(kernel) ? SCHEDULE_COLUMN : SCHEDULE_ROW;
-}
-
-bool kernel_check_runnable(const Kernel *kernel, Error *error) {
-    return kernel_schedule(kernel) != SCHEDULE_RESIDENT_ROW ||
-           FAIL(error, ERROR_INTERNAL, "no backend runs rows kept on chip");
 }

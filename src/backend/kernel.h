@@ -8,11 +8,12 @@
 //   no inner axes                                    a map: flat, strided or tiled
 //   REDUCE takes elements to the row                 a row or a column reduction; several REDUCEs
 //                                                    share one pass, and row instructions follow
-//   an element instruction reads a row's value       the row stays on chip between its passes
+//   REPEAT takes a row's value back to its elements  the row stays on chip between its passes
 //   SCAN takes elements to elements                  a scan along the one inner axis; what follows
 //                                                    it reads nothing from before it
 //   LOAD, SORT, STORE and nothing else               a sort of contiguous rows, not of float16
 //
+// A kernel ends in a store. One with reductions may have further stores, of its rows.
 // A short inner reduction needs no form of its own: unrolled, it is loads at neighbouring offsets.
 // Extents, strides, offsets and scalars are arguments of the compiled code; instructions are not.
 #ifndef ARRAYD_BACKEND_KERNEL_H
@@ -26,6 +27,7 @@ enum {
     KERNEL_MAX_ACCESSES = 32,
     KERNEL_MAX_SCALAR_WORDS = 128,
     KERNEL_MAX_REDUCTIONS = 4,
+    KERNEL_MAX_PASSES = KERNEL_MAX_REDUCTIONS + 2,
     KERNEL_MAX_WORDS = 480, // of arguments: older GPUs take 4 KiB
     KERNEL_MAX_AXES = SHAPE_MAX_AXES + 1,
 };
@@ -49,6 +51,7 @@ typedef enum {
                   // from `access`, unless that is NOWHERE
     CODE_SORT, // operand 0 sorted stably along its row, NaN last; if `op`, the int64 positions that
                // do so
+    CODE_REPEAT, // operand 0, which is the row's, at each of its elements
 } Code;
 
 typedef enum { SCOPE_ELEMENT, SCOPE_ROW } Scope;
@@ -87,16 +90,27 @@ typedef enum {
 } Schedule;
 
 // Orders the axes by memory and merges those that every access walks as one. Afterwards there is an
-// outer axis, and an inner one if anything is reduced. Backends take only such kernels.
+// outer axis, and an inner one if anything is reduced; a map that loads along another axis than it
+// stores has that one last but one. Backends take only such kernels.
 void kernel_simplify(Kernel *kernel);
 
 Schedule kernel_schedule(const Kernel *kernel);
 
-// False, with the error set, for the schedule that the graph does not produce and no backend runs.
-bool kernel_check_runnable(const Kernel *kernel, Error *error);
+// The passes that a row makes over its elements. Only a row kept on chip makes more than one.
+typedef struct {
+    int count;
+    // Bit p says that an element instruction is computed in pass p, or a row instruction after it.
+    uint8_t of[KERNEL_MAX_INSTRUCTIONS];
+} Passes;
+
+void kernel_find_passes(const Kernel *kernel, Passes *passes);
+
+// Whether an element instruction loads a large array that is contiguous along `axis`, and not along
+// the kernel's last.
+bool kernel_loads_along(const Kernel *kernel, const Instruction *instruction, int axis);
 
 // Of a kernel with inner axes: whether memory runs along its last outer axis rather than along
-// them.
+// them. Rows kept on chip are taken as they come.
 bool kernel_runs_across_rows(const Kernel *kernel);
 
 // The first instruction with this code, or NULL.
@@ -114,7 +128,7 @@ int kernel_element_cost(const Kernel *kernel);
 
 // An upper bound on the size of the arguments, in 8-byte words.
 static inline int kernel_argument_words(int axes, int accesses, int scalar_words) {
-    return 10 + 3 * (axes + 1) + accesses * (axes + 2) + scalar_words;
+    return 13 + 3 * (axes + 1) + accesses * (axes + 2) + scalar_words;
 }
 
 static inline DType kernel_operand_dtype(const Kernel *kernel, const Instruction *instruction) {

@@ -4,12 +4,17 @@ static size_t aligned(size_t bytes) {
     return (bytes + 255) / 256 * 256;
 }
 
+int sorting_count_merges(const Kernel *kernel, int64_t first_run) {
+    int passes = 1;
+    for (int64_t run = first_run; run < kernel_inner_count(kernel); run *= 2)
+        passes++;
+    return passes;
+}
+
 bool sorting_open(Sorting *sorting, Lane *lane, Context *context, const Kernel *kernel,
-                  void *const *addresses, int64_t first_run, size_t extra_bytes) {
+                  void *const *addresses, int passes, size_t extra_bytes) {
     *sorting = (Sorting){kernel->instructions[0].dtype, kernel_outer_count(kernel),
-                         kernel_inner_count(kernel), 1, addresses[0]};
-    for (int64_t run = first_run; run < sorting->length; run *= 2)
-        sorting->passes++;
+                         kernel_inner_count(kernel), passes, addresses[0]};
     const bool gives_positions = kernel_find(kernel, CODE_SORT)->op,
                alternates = sorting->passes > 1;
     const size_t count = (size_t)(sorting->rows * sorting->length);
@@ -18,7 +23,7 @@ bool sorting_open(Sorting *sorting, Lane *lane, Context *context, const Kernel *
                             &sorting->extra};
     const size_t sizes[] = {gives_positions ? key_bytes : 0, alternates ? key_bytes : 0,
                             alternates && gives_positions ? aligned(count * sizeof(i64)) : 0,
-                            alternates ? extra_bytes : 0};
+                            extra_bytes};
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         sorting->scratch_bytes += sizes[i];
     char *next = NULL;

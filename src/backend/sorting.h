@@ -8,16 +8,19 @@
 typedef struct {
     DType dtype; // of the keys
     int64_t rows, length;
-    int passes; // the first makes runs of `first_run` keys, and each further one doubles them
+    int passes;
     void *source, *keys[2], *positions[2]; // the positions are NULL if they are not wanted
     void *extra;
     void *scratch;
     size_t scratch_bytes;
 } Sorting;
 
-// For a kernel of SCHEDULE_SORT. `extra` gets `extra_bytes` if there is more than one pass.
+// Of a merge sort whose first pass makes runs of `first_run` keys; each further one doubles them.
+int sorting_count_merges(const Kernel *kernel, int64_t first_run);
+
+// For a kernel of SCHEDULE_SORT.
 bool sorting_open(Sorting *sorting, Lane *lane, Context *context, const Kernel *kernel,
-                  void *const *addresses, int64_t first_run, size_t extra_bytes);
+                  void *const *addresses, int passes, size_t extra_bytes);
 void sorting_close(const Sorting *sorting, Lane *lane, Context *context);
 
 // The SORT_ARRAYS of a pass. The first pass reads no positions.

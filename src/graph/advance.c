@@ -4,6 +4,7 @@
 #include "graph/batch.h"
 #include "graph/node.h"
 #include "graph/run.h"
+#include "graph/twins.h"
 
 // How far a batch runs ahead: some milliseconds of a GPU's work, and of the host's.
 #define MOST_WORK_AHEAD 0x1p33
@@ -44,6 +45,7 @@ static bool add_small_readers(Graph *graph, Pointers *targets, const Pointers *h
 bool graph_advance(Graph *graph, const Pointers *wanted, const Pointers *held) {
     Context *context = graph->context;
     Pointers targets = {0};
+    twins_forget(graph);
     for (size_t i = 0; i < wanted->count; i++) {
         Node *node = find_target(wanted->items[i]);
         if (node && !context_push(context, &targets, node))
@@ -54,7 +56,7 @@ bool graph_advance(Graph *graph, const Pointers *wanted, const Pointers *held) {
     Plan plan = {0};
     const bool ok = add_small_readers(graph, &targets, held) &&
                     plan_create(graph, &targets, held, &plan) && batch_launch(graph, &plan);
-    plan_forget(&plan);
+    plan_forget(graph, &plan);
     if (!ok || graph->batch.work > MOST_WORK_AHEAD)
         return graph_wait(graph) && ok;
     return graph_keep_pace(graph);
@@ -87,6 +89,8 @@ bool graph_keep(Graph *graph, const Pointers *held, Pointers *kept) {
             if (parts[k] && !context_push(graph->context, kept, parts[k]))
                 return false;
     }
+    twins_forget(graph);
+    graph->spare_tasks = NULL;
     graph->dropped = graph->nodes - (int64_t)found.count;
     return true;
 }

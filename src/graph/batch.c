@@ -70,6 +70,8 @@ static bool launch(Launcher *launcher, Task *task) {
     if (!context_check(context))
         return false;
     const bool allocated = allocate_target(launcher, task);
+    if (task->kernel.instruction_count == 0)
+        return allocated;
     void *addresses[KERNEL_MAX_ACCESSES];
     for (int i = 0; i < task->kernel.access_count; i++)
         addresses[i] = task->nodes[i] ? *memory_of(task->nodes[i]) : NULL;
@@ -136,7 +138,7 @@ static bool take_lane(Graph *graph, double work) {
     graph->batch.began = clock_now();
     context->pause.call = pause_graph;
     context->pause.owner = graph;
-    lane->signals->stop = lane->signals->fault = 0;
+    lane->signals->fault = 0;
     return lane->device->backend->begin(lane, context);
 }
 
@@ -175,6 +177,8 @@ static bool place(Graph *graph, const Plan *plan) {
 static bool prepare(Graph *graph, const Plan *plan) {
     Context *context = graph->context;
     for (Task *task = plan->first; task; task = task->next) {
+        if (task->kernel.instruction_count == 0)
+            continue;
         for (int i = 0; i < task->kernel.access_count; i++)
             if (task->nodes[i] && task->nodes[i]->buffer &&
                 !batch_move_to_device(graph, task->nodes[i]))

@@ -27,6 +27,11 @@ int draft_overflow(Draft *draft) {
     return FAILED;
 }
 
+int draft_block_on(Draft *draft, Node *node) {
+    draft->blocker = node;
+    return FAILED;
+}
+
 int draft_layout(Draft *draft, Layout layout) {
     for (int axis = 0; axis < draft->space.axes; axis++)
         if (draft->space.extents[axis] == 1)
@@ -50,8 +55,8 @@ Instruction draft_instruction(Code code, unsigned op, DType dtype, Scope scope) 
                          {KERNEL_UNUSED, KERNEL_UNUSED, KERNEL_UNUSED}};
 }
 
-// Whether any instruction would fit, and the store after it.
-static bool has_room(const Kernel *kernel) {
+bool draft_has_room(const Draft *draft) {
+    const Kernel *kernel = draft->kernel;
     const int accesses = kernel->access_count + 2, scalar_words = kernel->scalar_words + 2;
     return kernel->instruction_count + 2 <= KERNEL_MAX_INSTRUCTIONS &&
            accesses <= KERNEL_MAX_ACCESSES && scalar_words <= KERNEL_MAX_SCALAR_WORDS &&
@@ -64,7 +69,8 @@ int draft_emit(Draft *draft, Instruction instruction) {
     for (int i = 0; i < kernel->instruction_count; i++)
         if (memcmp(&kernel->instructions[i], &instruction, sizeof instruction) == 0)
             return i;
-    if (instruction.code != CODE_STORE && instruction.code != CODE_SCATTER && !has_room(kernel))
+    if (instruction.code != CODE_STORE && instruction.code != CODE_SCATTER &&
+        !draft_has_room(draft))
         return draft_overflow(draft);
     const int index = kernel->instruction_count++;
     kernel->instructions[index] = instruction;
@@ -74,6 +80,19 @@ int draft_emit(Draft *draft, Instruction instruction) {
         follows |= draft->follows_reduction[instruction.operands[i]];
     draft->follows_reduction[index] = follows;
     return index;
+}
+
+int draft_emit_from(Draft *draft, Instruction instruction, int first, int second) {
+    instruction.operands[0] = (int16_t)first;
+    instruction.operands[1] = (int16_t)second;
+    return first == FAILED ? FAILED : draft_emit(draft, instruction);
+}
+
+int draft_emit_cast(Draft *draft, int value, DType dtype, Scope scope) {
+    if (value == FAILED || draft->kernel->instructions[value].dtype == dtype)
+        return value;
+    return draft_emit_from(draft, draft_instruction(CODE_CAST, 0, dtype, scope), value,
+                           KERNEL_UNUSED);
 }
 
 int draft_emit_leaf(Draft *draft, Instruction instruction, int layout, Node *memory,
@@ -105,4 +124,23 @@ int draft_operand_layout(Draft *draft, const Node *folding) {
     for (int axis = 0; axis < draft->space.axes; axis++)
         layout.strides[draft_place_of_axis(folding, axis)] = own.strides[axis];
     return draft_layout(draft, layout);
+}
+
+Mark draft_mark(const Draft *draft) {
+    const Kernel *kernel = draft->kernel;
+    return (Mark){
+        kernel->instruction_count, kernel->access_count, kernel->scalar_words, draft->cost,
+        draft->reductions,         draft->layout_count,  draft->visit_count};
+}
+
+void draft_return_to(Draft *draft, Mark mark) {
+    draft->kernel->instruction_count = mark.instructions;
+    draft->kernel->access_count = mark.accesses;
+    draft->kernel->scalar_words = mark.scalar_words;
+    draft->cost = mark.cost;
+    draft->reductions = mark.reductions;
+    draft->layout_count = mark.layouts;
+    draft->visit_count = mark.visits;
+    draft->blocker = NULL;
+    draft->full = false;
 }

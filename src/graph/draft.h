@@ -1,9 +1,9 @@
-// A kernel while lower.c builds it. Its functions give the index of an instruction or of a layout,
+// A kernel while it is built. Its functions give the index of an instruction or of a layout,
 // or FAILED when the kernel has no more room.
 #ifndef ARRAYD_GRAPH_DRAFT_H
 #define ARRAYD_GRAPH_DRAFT_H
 
-#include "graph/lower.h"
+#include "graph/task.h"
 
 enum { MAX_LAYOUTS = 96, MAX_VISITS = 2 * KERNEL_MAX_INSTRUCTIONS, FAILED = -1 };
 
@@ -17,10 +17,13 @@ typedef struct {
     Kernel *kernel;
     Node *anchor; // the reduction whose operand gives the iteration space, or NULL
     Shape space;
-    Node *blocker;  // after a failure: what to write to memory first
-    Node *proposed; // after a failure: an anchor to try again with
-    bool full;      // after a failure: the kernel had no more room
+    bool keeps_rows;      // rows may stay on chip
+    Node *blocker;        // after a failure: what to write to memory first
+    Node *proposed;       // after a failure: an anchor to try again with
+    bool stores_elements; // after a failure: the target has that anchor's operand's shape
+    bool full;            // after a failure: the kernel had no more room
     int cost, reductions;
+    int first_reused; // the earliest instruction over the whole space that was asked for again
     int layout_count, visit_count;
     Layout layouts[MAX_LAYOUTS];
     Visit visits[MAX_VISITS];
@@ -43,13 +46,29 @@ Instruction draft_instruction(Code code, unsigned op, DType dtype, Scope scope);
 // Adds the instruction unless the kernel has it already. A store always fits.
 int draft_emit(Draft *draft, Instruction instruction);
 
+// These pass on a FAILED first operand. A cast to the value's own dtype is the value.
+int draft_emit_from(Draft *draft, Instruction instruction, int first, int second);
+int draft_emit_cast(Draft *draft, int value, DType dtype, Scope scope);
+
 // Emits an instruction with an access along `layout`, in `memory` or of a generator, and with
 // `scalar_bytes` of arguments. Arguments are never shared by value: a kernel's code would then
 // depend on them.
 int draft_emit_leaf(Draft *draft, Instruction instruction, int layout, Node *memory,
                     const void *scalar, size_t scalar_bytes);
 
-// Notes that there is no more room, and is FAILED.
+// Whether any instruction would fit, and the store after it.
+bool draft_has_room(const Draft *draft);
+
+// These note that there is no more room, or what to write to memory first, and are FAILED.
 int draft_overflow(Draft *draft);
+int draft_block_on(Draft *draft, Node *node);
+
+// A point that the draft can return to.
+typedef struct {
+    int instructions, accesses, scalar_words, cost, reductions, layouts, visits;
+} Mark;
+
+Mark draft_mark(const Draft *draft);
+void draft_return_to(Draft *draft, Mark mark);
 
 #endif

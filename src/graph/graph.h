@@ -10,7 +10,7 @@
 #include "array/layout.h"
 #include "backend/scalar_op.h"
 
-enum { GRAPH_MAX_NODES = 1000000 };
+enum { GRAPH_MAX_NODES = 1000000, GRAPH_RECENT_NODES = 512 };
 
 typedef enum {
     NODE_DATA,     // in `buffer`
@@ -51,8 +51,12 @@ typedef struct Node {
 
     // For the files of this folder, during one run.
     struct {
-        int64_t run;              // the run that the other fields belong to
-        int uses, seen;           // its readers: in the whole run, and in the kernel being built
+        int64_t run;         // the run that the other fields belong to
+        int uses, seen;      // its readers: in the whole run, and in the kernel being built
+        struct Node *reader; // one of them, or NULL
+        size_t place;        // of a reduction: in the run's list of them
+        bool is_target;
+        bool is_fused;            // a task computes it on its way
         bool counted;             // whether its operands' `seen` include it
         struct Task *task;        // the kernel that writes it to memory
         struct Task *last_reader; // NULL if no kernel reads it
@@ -68,6 +72,12 @@ typedef struct Graph {
     struct Device *device;  // chosen by the first run that needs one
     int64_t nodes, dropped; // how many were made, and how many of those have been swept
     int64_t runs, traces;
+    struct Task *spare_tasks; // of earlier runs, until a sweep
+    // For twins.h: a hash table of the latest nodes.
+    struct {
+        Node *nodes[GRAPH_RECENT_NODES];
+        int count;
+    } recent;
     // The kernels that were launched and not yet waited for.
     struct {
         struct Lane *lane; // NULL if there are none

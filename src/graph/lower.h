@@ -1,34 +1,27 @@
-// Fusion: turns a node, with all that it needs and that is not in memory, into one kernel.
-//
-// Views and broadcasts are pushed down to the loads. A reduction fuses with what it reads, with
-// siblings over the same axes, and with what is computed from its results one for one; a short one
-// is unrolled into any consumer. A gather fuses like a load. A scan and an update fuse with what
-// they write, and are always written to memory. A sort fuses with nothing.
+// Turns nodes into the instructions of a draft. Its functions give an instruction or a layout, or
+// FAILED, and the draft then says what to do instead.
 #ifndef ARRAYD_GRAPH_LOWER_H
 #define ARRAYD_GRAPH_LOWER_H
 
-#include "backend/kernel.h"
-#include "graph/graph.h"
+#include "graph/draft.h"
 
-// One kernel of a run.
-typedef struct Task {
-    Node *target;
-    Node *base;                       // what an update changes, unless that is blank
-    Node *nodes[KERNEL_MAX_ACCESSES]; // whose memory each access is in; NULL for a generator
-    Kernel kernel;
+// How the iteration space reaches a node.
+typedef struct {
+    int layout; // in Draft.layouts: gives the node's row-major index at each position
+    Scope scope;
+    int depth;
+    Node *viewed; // what the nearest view above looks at
+    // The top of the run of nodes above that correspond one for one; NULL for the target.
+    Node *stretch;
+} Path;
 
-    // For plan.c and batch.c.
-    struct Task *next;
-    Node *donor; // whose memory the target takes over, or NULL
-    const void *prepared;
-} Task;
-
-static inline bool node_in_memory(const Node *node) {
-    return node->buffer || node->planning.task;
+static inline bool node_is_computed(const Node *node) {
+    return node_has_operands(node) && node->kind != NODE_VIEW && !node_in_memory(node);
 }
 
-// Fills the task's kernel and returns NULL, or returns a node beneath the target that should be
-// written to memory first. Every node that the target needs must have its `planning.uses`.
-Node *lower_task(Task *task);
+int lower_node(Draft *draft, Node *node, Path path);
+
+// The layout by which the space reaches what `node` views through `layout`.
+int lower_layout(Draft *draft, const Node *node, const Layout *layout, const Path *path);
 
 #endif

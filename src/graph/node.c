@@ -1,6 +1,8 @@
 // The nodes that have no operands, reductions, scans and sorts.
 #include "graph/node.h"
 
+#include "graph/twins.h"
+
 static const Shape *keep_shape(Graph *graph, const Node *node) {
     if (node->shape->axes == 0)
         return &shape_scalar;
@@ -18,11 +20,16 @@ Node *node_create(Graph *graph, Node description) {
                   "the program makes more than %d array operations", GRAPH_MAX_NODES);
     if (context_failed(graph->context))
         return NULL;
+    Node **place = twins_place(graph, &description);
+    if (place && *place)
+        return *place;
     Node *node = context_allocate(graph->context, 1, sizeof *node);
     if (!node || !(description.shape = keep_shape(graph, &description)))
         return NULL;
     description.id = graph->nodes++;
     *node = description;
+    if (place)
+        *place = node;
     return node;
 }
 

@@ -1,5 +1,7 @@
 #include "graph/overwrite.h"
 
+#include "graph/draft.h"
+
 #include <stdlib.h>
 
 // A base below this is copied whole, which takes fewer launches than going round the region.
@@ -56,25 +58,24 @@ typedef struct {
     Access access;
 } Part;
 
-static bool insert_copy(Context *context, Task **link, const Task *update, const Part *part) {
+static bool insert_copy(Graph *graph, Task **link, const Task *update, const Part *part) {
     for (int axis = 0; axis < part->axes; axis++)
         if (part->extents[axis] == 0)
             return true;
-    Task *task = context_allocate(context, 1, sizeof *task);
+    Task *task = task_create(graph);
     if (!task)
         return false;
-    enum { NONE = KERNEL_UNUSED };
-    const uint8_t dtype = (uint8_t)update->target->dtype;
+    const DType dtype = update->target->dtype;
     task->nodes[0] = update->base;
     task->nodes[1] = task->target = update->target;
     Kernel *kernel = &task->kernel;
     kernel->outer_axes = part->axes;
     memcpy(kernel->extents, part->extents, sizeof part->extents);
     kernel->instruction_count = kernel->access_count = 2;
-    kernel->instructions[0] =
-        (Instruction){CODE_LOAD, 0, dtype, SCOPE_ELEMENT, 0, NONE, {NONE, NONE, NONE}};
-    kernel->instructions[1] =
-        (Instruction){CODE_STORE, 0, dtype, SCOPE_ELEMENT, 1, NONE, {0, NONE, NONE}};
+    kernel->instructions[0] = draft_instruction(CODE_LOAD, 0, dtype, SCOPE_ELEMENT);
+    kernel->instructions[1] = draft_instruction(CODE_STORE, 0, dtype, SCOPE_ELEMENT);
+    kernel->instructions[0].access = kernel->instructions[1].operands[0] = 0;
+    kernel->instructions[1].access = 1;
     kernel->accesses[0] = kernel->accesses[1] = part->access;
     kernel_simplify(kernel);
     task->next = *link;
@@ -107,7 +108,7 @@ static bool find_nesting(const Node *update, Part *region, int64_t *spans) {
     return true;
 }
 
-bool overwrite_copy_rest(Context *context, Task **link) {
+bool overwrite_copy_rest(Graph *graph, Task **link) {
     const Task *update = *link;
     const Node *target = update->target;
     const int64_t size = target->shape->size;
@@ -115,7 +116,7 @@ bool overwrite_copy_rest(Context *context, Task **link) {
     int64_t spans[SHAPE_MAX_AXES + 1];
     if (node_bytes(target) < MIN_SKIRTED_BYTES || !covers_most(target) ||
         !find_nesting(target, &region, spans))
-        return insert_copy(context, link, update, &(Part){1, {size}, {0, {1}}});
+        return insert_copy(graph, link, update, &(Part){1, {size}, {0, {1}}});
 
     for (int axis = 0; axis < region.axes; axis++) {
         Part gaps = region;
@@ -124,12 +125,12 @@ bool overwrite_copy_rest(Context *context, Task **link) {
         gaps.extents[axis + 1] = region.access.strides[axis] - spans[axis + 1];
         gaps.access.strides[axis + 1] = 1;
         gaps.access.offset += spans[axis + 1];
-        if (!insert_copy(context, link, update, &gaps))
+        if (!insert_copy(graph, link, update, &gaps))
             return false;
     }
     const int64_t before = region.access.offset, end = before + spans[0], after = size - end;
     if (before == after)
-        return insert_copy(context, link, update, &(Part){2, {2, before}, {0, {end, 1}}});
-    return insert_copy(context, link, update, &(Part){1, {before}, {0, {1}}}) &&
-           insert_copy(context, link, update, &(Part){1, {after}, {end, {1}}});
+        return insert_copy(graph, link, update, &(Part){2, {2, before}, {0, {end, 1}}});
+    return insert_copy(graph, link, update, &(Part){1, {before}, {0, {1}}}) &&
+           insert_copy(graph, link, update, &(Part){1, {after}, {end, {1}}});
 }

@@ -3,7 +3,7 @@
 #ifndef ARRAYD_GRAPH_OVERWRITE_H
 #define ARRAYD_GRAPH_OVERWRITE_H
 
-#include "graph/lower.h"
+#include "graph/task.h"
 
 // Whether the task's target could lie in the memory of `node`: no element is read at another
 // position than the one that writes it.
@@ -14,6 +14,6 @@ bool overwrite_is_safe(const Task *task, const Node *node);
 bool overwrite_wants_values_apart(const Task *task);
 
 // Inserts before the update at `*link` the tasks that copy what it leaves of its base.
-bool overwrite_copy_rest(Context *context, Task **link);
+bool overwrite_copy_rest(Graph *graph, Task **link);
 
 #endif

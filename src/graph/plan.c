@@ -6,7 +6,8 @@
 
 #include <stdlib.h>
 
-static bool count_use(Graph *graph, Pointers *unvisited, Node *node) {
+// `reader` is NULL for a target.
+static bool count_use(Graph *graph, Pointers *unvisited, Node *node, Node *reader) {
     if (node->planning.run == graph->runs) {
         node->planning.uses++;
         return true;
@@ -14,6 +15,8 @@ static bool count_use(Graph *graph, Pointers *unvisited, Node *node) {
     memset(&node->planning, 0, sizeof node->planning);
     node->planning.run = graph->runs;
     node->planning.uses = 1;
+    node->planning.reader = reader;
+    node->planning.is_target = !reader;
     node->planning.is_kept = node->buffer != NULL;
     return context_push(graph->context, unvisited, node);
 }
@@ -22,14 +25,17 @@ static bool count_uses(Graph *graph, const Pointers *targets, const Pointers *he
     Pointers unvisited = {0};
     graph->runs++;
     for (size_t i = 0; i < targets->count; i++)
-        if (!count_use(graph, &unvisited, targets->items[i]))
+        if (!count_use(graph, &unvisited, targets->items[i], NULL))
             return false;
     while (unvisited.count > 0) {
         Node *node = unvisited.items[--unvisited.count];
         if (node->buffer && !context_push(graph->context, &plan->inputs, node))
             return false;
+        node->planning.place = plan->reductions.count;
+        if (node->kind == NODE_REDUCE && !context_push(graph->context, &plan->reductions, node))
+            return false;
         for (int i = 0; i < 3 && node->operands[i]; i++)
-            if (!count_use(graph, &unvisited, node->operands[i]))
+            if (!count_use(graph, &unvisited, node->operands[i], node))
                 return false;
     }
     // What is dear to compute and will be wanted again is then stored.
@@ -41,14 +47,32 @@ static bool count_uses(Graph *graph, const Pointers *targets, const Pointers *he
 }
 
 // The nodes that a task reads, some of them several times and some NULL, by `i` from 0 to its count
-// of accesses. Its last access is its store.
+// of accesses. Its last access is its target's store.
 static Node *source_of(const Task *task, int i) {
-    return i == task->kernel.access_count - 1 ? task->base : task->nodes[i];
+    if (i == task->kernel.access_count - 1)
+        return task->base;
+    return task_has_sibling(task, task->nodes[i]) ? NULL : task->nodes[i];
 }
 
 static int compare_latest_first(const void *a, const void *b) {
     const int64_t x = (*(Node *const *)a)->id, y = (*(Node *const *)b)->id;
     return (x < y) - (x > y);
+}
+
+static bool append(Graph *graph, Task *task, Task ***end) {
+    for (int i = 0; i < task->kernel.access_count; i++)
+        if (source_of(task, i))
+            source_of(task, i)->planning.last_reader = task;
+    for (Node **sibling = task->siblings; *sibling; sibling++) {
+        Task *passenger = task_create(graph);
+        if (!passenger)
+            return false;
+        passenger->target = *sibling;
+        append(graph, passenger, end);
+    }
+    task->target->planning.task = **end = task;
+    *end = &task->next;
+    return true;
 }
 
 static bool create_tasks(Graph *graph, Pointers *targets, Plan *plan) {
@@ -68,21 +92,13 @@ static bool create_tasks(Graph *graph, Pointers *targets, Plan *plan) {
             pending.count--;
             continue;
         }
-        if (!context_check(context) ||
-            (!task && !(task = context_allocate(context, 1, sizeof *task))))
+        if (!context_check(context) || (!task && !(task = task_create(graph))))
             return false;
         task->target = node;
-        Node *needed = lower_task(task);
-        if (needed && !context_push(context, &pending, needed))
+        Node *needed = task_fuse(task, &plan->reductions);
+        if (needed ? !context_push(context, &pending, needed) : !append(graph, task, &end))
             return false;
-        if (!needed) {
-            for (int i = 0; i < task->kernel.access_count; i++)
-                if (source_of(task, i))
-                    source_of(task, i)->planning.last_reader = task;
-            node->planning.task = *end = task;
-            end = &task->next;
-            task = NULL;
-        }
+        task = needed ? task : NULL;
     }
     return true;
 }
@@ -160,14 +176,16 @@ bool plan_create(Graph *graph, Pointers *targets, const Pointers *held, Plan *pl
     for (size_t i = 0; i < targets->count; i++)
         ((Node *)targets->items[i])->planning.is_kept = true;
     for (Task **link = &plan->first, *task; (task = *link); link = &task->next)
-        if (!(task->donor = find_donor(task)) && task->base &&
-            !overwrite_copy_rest(graph->context, link))
+        if (!(task->donor = find_donor(task)) && task->base && !overwrite_copy_rest(graph, link))
             return false;
     return true;
 }
 
-void plan_forget(const Plan *plan) {
-    for (Task *task = plan->first; task; task = task->next) {
+void plan_forget(Graph *graph, const Plan *plan) {
+    for (Task *task = plan->first, *next; task; task = next) {
+        next = task->next;
+        task->next = graph->spare_tasks;
+        graph->spare_tasks = task;
         task->target->planning.task = NULL;
         if (task->target->buffer)
             node_become_data(task->target);

@@ -2,11 +2,12 @@
 #ifndef ARRAYD_GRAPH_PLAN_H
 #define ARRAYD_GRAPH_PLAN_H
 
-#include "graph/lower.h"
+#include "graph/task.h"
 
 typedef struct {
     Task *first;     // each task comes after those that it reads
     Pointers inputs; // the nodes already in memory that the targets or the held nodes need or are
+    Pointers reductions;
 } Plan;
 
 // Reorders `targets`, none of which is empty. The plan is in the arena.
@@ -16,7 +17,7 @@ typedef struct {
 bool plan_create(Graph *graph, Pointers *targets, const Pointers *held, Plan *plan);
 
 // Makes the nodes forget their tasks. Call it after plan_create, whatever that returned.
-void plan_forget(const Plan *plan);
+void plan_forget(Graph *graph, const Plan *plan);
 
 // Starts a new trace, which lists in `found` the roots and all that they need beneath them, down to
 // what is in memory. It does not enter the `ends`, which may be NULL.

@@ -11,7 +11,7 @@ Node *graph_bound(Graph *graph, Node *indices, int64_t extent) {
     }
     const int64_t index = indices->value.as_i64;
     if (index < -extent || index >= extent)
-        fault_report(&(Signals){0, FAULT_BAD_INDEX, index, extent}, &graph->context->error);
+        fault_report(&(Signals){FAULT_BAD_INDEX, index, extent}, &graph->context->error);
     return graph_constant(graph, DTYPE_INT64,
                           (Scalar){.as_i64 = index < 0 ? index + extent : index}, shape);
 }

@@ -43,7 +43,7 @@ bool graph_run(Graph *graph, Output *outputs, size_t count) {
         mark_returned(outputs, count);
     ok = ok && batch_launch(graph, &plan);
     ok = graph_wait(graph) && ok;
-    plan_forget(&plan);
+    plan_forget(graph, &plan);
 
     for (size_t i = 0; ok && i < count; i++) {
         Node *node = node_unreshaped(outputs[i].node);

@@ -15,7 +15,19 @@ from oracle import check, random_array
         ("sqrt(sum(x * y, axis=1)) + x[:, 0]", 1),
         ("mean(x, axis=0) / std(x, axis=0)", 1),
         ("sum((x[:, None] * y[0]).ravel())", 1),
-        ("x - mean(x)", 2),
+        ("x - mean(x)", 1),
+        ("(x - mean(x, axis=0)) / std(x, axis=0)", 2),
+        ("(x - mean(x, axis=1, keepdims=True)) / std(x, axis=1, keepdims=True)", 1),
+        ("w = exp(x - max(x, axis=1, keepdims=True)); w / sum(w, axis=1, keepdims=True)", 1),
+        ("exp(x - x.max(1)[:, None]) / sum(exp(x - x.max(1)[:, None]), 1)[:, None]", 1),
+        ("mean(x), std(x), min(x), argmax(x)", 1),
+        ("mean(x), std(x), min(x), argmax(x), max(x)", 2),
+        ("mean(x), mean(y), sum(x, axis=0)", 3),
+        ("z = exp(x * 2); {'a': mean(z), 'b': std(z) / sqrt(z.size)}", 1),
+        ("m = mean(x); m, sum((x - m) ** 2), max(x)", 2),
+        ("sum(x * 2, axis=0) + y, sum(x * 2, axis=0) - y", 3),
+        ("sum(x * 2, axis=0) + y, sum(x * 3, axis=0) - y", 3),
+        ("sin(x * 2)[::2], sin(x * 2)[::2], sin(x * 2)[1::2], sin(x * -2)[::2]", 3),
         ("argmin(sum((x - y[0]) ** 2, axis=1))", 2),
         ("m = mean(x); m * 2, m + 1", 3),
         ("x[argmax(y, axis=0), arange(48)] * 2", 1),
@@ -34,6 +46,24 @@ def test_kernel_counts(server, program, kernels):
     server.upload("y", y)
     assert server.stats(program)["kernels"] == kernels
     check(server, program, 16, 1e-13, x=x, y=y)
+
+
+def test_only_equal_subexpressions_are_one(server):
+    program = "1 / (x * 0.0), 1 / (x * -0.0), x[1:] + 1, x[:-1] + 1, sum(x, 0), sum(x, 1), x.T + 1"
+    check(
+        server,
+        f"a = x + 1; b = x + 1; a[0] = 5; a, b, {program}",
+        x=np.arange(1.0, 10).reshape(3, 3),
+    )
+    first, second, third = server.run("randn(9), randn(9), randn(9, seed=1) - randn(9, seed=1)")
+    assert (first != second).all() and not third.any()
+
+
+def test_a_squared_length_has_numpys_bits_and_other_short_sums_stay_wide(server):
+    x = random_array((5000, 3), "float32")
+    check(server, "x / sqrt(sum(x * x, axis=1, keepdims=True))", x=x)
+    x[:] = 1e8, 1, -1e8
+    assert server.run("min(sum(x, axis=1)), max(sum(x, axis=1))", x=x) == (1, 1)
 
 
 def test_random_draws_and_broadcasts_never_reach_memory(server):

@@ -3,12 +3,19 @@
 #include <ucontext.h>
 
 #define __global__
+#define __device__
+#define __forceinline__
 #define __launch_bounds__(...)
 #define __shared__ static
 #define __ffs __builtin_ffs
 #define __umulhi(a, b) ((unsigned)((unsigned long)(a) * (b) >> 32))
 #define __umul64hi(a, b) ((unsigned long)((unsigned __int128)(a) * (b) >> 64))
+#define __funnelshift_r(low, high, shift)                                                          \
+    ((unsigned)(((unsigned long)(high) << 32 | (low)) >> (shift)))
 #define __threadfence()
+#define __threadfence_system()
+#define __syncwarp __syncthreads
+#define __popc __builtin_popcount
 #define sincospi(turn, sine, cosine) sincos((turn)*F64_PI, sine, cosine)
 
 // The C header alone: libstdc++'s takes most of a second to read.
@@ -17,21 +24,18 @@
 enum { THREADS = 256, STACK_BYTES = 1 << 17 };
 
 static struct { unsigned x, y; } threadIdx, blockIdx, gridDim;
-static ucontext_t scheduler, threads[THREADS];
+static void *scheduler[5], *threads[THREADS][5];
 static bool finished[THREADS];
 static void (*thread_body)();
 
-static void __syncthreads() {
-    swapcontext(&threads[threadIdx.x], &scheduler);
+// swapcontext would make a system call each time.
+[[gnu::noinline]] static void resume(void **place) {
+    __builtin_longjmp(place, 1);
 }
+#define SWITCH(from, to) (__builtin_setjmp(from) ? (void)0 : resume(to))
 
-static unsigned __shfl_down_sync(unsigned, unsigned value, int distance) {
-    static unsigned values[THREADS];
-    values[threadIdx.x] = value;
-    __syncthreads();
-    value = threadIdx.x % 32 + distance < 32 ? values[threadIdx.x + distance] : value;
-    __syncthreads();
-    return value;
+static void __syncthreads() {
+    SWITCH(threads[threadIdx.x], scheduler);
 }
 
 static unsigned __shfl_sync(unsigned, unsigned value, int from, int width) {
@@ -43,7 +47,22 @@ static unsigned __shfl_sync(unsigned, unsigned value, int from, int width) {
     return value;
 }
 
-static void atomicAdd(unsigned long long *word, unsigned long long value) {
+static unsigned __shfl_up_sync(unsigned mask, unsigned value, int distance) {
+    const int lane = threadIdx.x % 32;
+    return __shfl_sync(mask, value, lane >= distance ? lane - distance : lane, 32);
+}
+
+// Two tables take turns, so that one barrier is enough.
+static unsigned __ballot_sync(unsigned, bool vote) {
+    static unsigned votes[2][THREADS / 32];
+    static unsigned char turns[THREADS];
+    unsigned &word = votes[turns[threadIdx.x]++ % 2][threadIdx.x / 32];
+    word = (threadIdx.x % 32 ? word : 0) | (unsigned)vote << threadIdx.x % 32;
+    __syncthreads();
+    return word;
+}
+
+template <typename T> static void atomicAdd(T *word, T value) {
     *word += value;
 }
 
@@ -65,24 +84,34 @@ static unsigned atomicInc(unsigned *counter, unsigned most) {
 }
 
 static void run_thread() {
-    thread_body();
-    finished[threadIdx.x] = true;
+    for (;;) {
+        __syncthreads();
+        thread_body();
+        finished[threadIdx.x] = true;
+    }
+}
+
+static void start_thread() {
+    static char stacks[THREADS][STACK_BYTES];
+    ucontext_t context;
+    getcontext(&context);
+    context.uc_stack = {stacks[threadIdx.x], 0, STACK_BYTES};
+    makecontext(&context, run_thread, 0);
+    if (!__builtin_setjmp(scheduler))
+        setcontext(&context);
 }
 
 static void run_block() {
-    static char stacks[THREADS][STACK_BYTES];
-    for (int i = 0; i < THREADS; i++) {
-        finished[i] = false;
-        getcontext(&threads[i]);
-        threads[i].uc_stack = {stacks[i], 0, STACK_BYTES};
-        threads[i].uc_link = &scheduler;
-        makecontext(&threads[i], run_thread, 0);
+    for (threadIdx.x = 0; threadIdx.x < THREADS; threadIdx.x++) {
+        if (!threads[threadIdx.x][0])
+            start_thread();
+        finished[threadIdx.x] = false;
     }
     for (bool running = true; running;) {
         running = false;
         for (threadIdx.x = 0; threadIdx.x < THREADS; threadIdx.x++)
             if (!finished[threadIdx.x]) {
-                swapcontext(&scheduler, &threads[threadIdx.x]);
+                SWITCH(scheduler, threads[threadIdx.x]);
                 running = true;
             }
     }

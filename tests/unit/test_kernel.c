@@ -26,15 +26,16 @@ TEST(the_description_tells_every_schedule_apart) {
     const Instruction copy[] = {STEP(CODE_STORE, SCOPE_ELEMENT, 1, 0, NONE)};
     const Instruction total[] = {STEP(CODE_REDUCE, SCOPE_ROW, NONE, 0, NONE),
                                  STEP(CODE_STORE, SCOPE_ROW, 1, 1, NONE)};
-    const Instruction centred[] = {total[0], STEP(CODE_APPLY, SCOPE_ELEMENT, NONE, 0, 1),
-                                   STEP(CODE_STORE, SCOPE_ELEMENT, 1, 2, NONE)};
+    const Instruction centred[] = {total[0], STEP(CODE_REPEAT, SCOPE_ELEMENT, NONE, 1, NONE),
+                                   STEP(CODE_APPLY, SCOPE_ELEMENT, NONE, 0, 2),
+                                   STEP(CODE_STORE, SCOPE_ELEMENT, 1, 3, NONE)};
     const Instruction running[] = {STEP(CODE_SCAN, SCOPE_ELEMENT, NONE, 0, NONE),
                                    STEP(CODE_STORE, SCOPE_ELEMENT, 1, 1, NONE)};
     assert_int_equal(schedule_of(0, 8, 1, copy, 1), SCHEDULE_FLAT);
     assert_int_equal(schedule_of(0, 1, 6, copy, 1), SCHEDULE_STRIDED);
     assert_int_equal(schedule_of(1, 8, 1, total, 2), SCHEDULE_ROW);
     assert_int_equal(schedule_of(1, 1, 6, total, 2), SCHEDULE_COLUMN);
-    assert_int_equal(schedule_of(1, 8, 1, centred, 3), SCHEDULE_RESIDENT_ROW);
+    assert_int_equal(schedule_of(1, 8, 1, centred, 4), SCHEDULE_RESIDENT_ROW);
     assert_int_equal(schedule_of(1, 8, 1, running, 2), SCHEDULE_SCAN);
 }
 

@@ -42,9 +42,10 @@ static const Walk *create_walk(Context *context, const Kernel *kernel, const Ins
 const Routine *routine_create(Context *context, const Kernel *kernel) {
     Routine *routine = context_allocate(context, 1, sizeof *routine);
     Step *steps = context_allocate(context, (size_t)kernel->instruction_count, sizeof *steps);
-    if (!routine || !steps || !kernel_check_runnable(kernel, &context->error))
+    if (!routine || !steps)
         return NULL;
-    *routine = (Routine){.kernel = kernel, .steps = steps};
+    *routine = (Routine){.kernel = kernel, .steps = steps, .length = kernel_inner_count(kernel)};
+    kernel_find_passes(kernel, &routine->passes);
     for (int i = 0; i < kernel->instruction_count; i++) {
         const Instruction *instruction = &kernel->instructions[i];
         Step *step = &steps[i];
@@ -62,8 +63,9 @@ const Routine *routine_create(Context *context, const Kernel *kernel) {
         }
         if (instruction->code == CODE_STORE)
             steps[instruction->operands[0]].stored_by = i;
+        struct Reductions *own = &routine->reductions[__builtin_ctz(routine->passes.of[i])];
         if (instruction->code == CODE_REDUCE)
-            routine->reductions[routine->reduction_count++] = i;
+            own->of[own->count++] = i;
     }
     return routine;
 }
@@ -147,6 +149,15 @@ static void choose(char *restrict out, const u8 *conditions, const char *yes, co
     }
 }
 
+static void repeat(const Frame *frame, const char *of_rows, int64_t first, size_t count,
+                   size_t size, char *out) {
+    const size_t length = (size_t)frame->routine->length;
+    of_rows += ((size_t)first / length - (size_t)frame->first_row) * size;
+    for (size_t done = 0, run = length - (size_t)first % length; done < count;
+         done += run, run = length, of_rows += size)
+        copy_strided(out + done * size, 1, of_rows, 0, MIN(run, count - done), size);
+}
+
 // Returns where the step's values are.
 static const void *run_step(const Frame *frame, const Step *step, int64_t first, size_t count) {
     const Instruction *instruction = step->instruction;
@@ -197,6 +208,9 @@ static const void *run_step(const Frame *frame, const Step *step, int64_t first,
         indirect_scatter(step->walk, first, count, instruction,
                          frame->addresses[instruction->access], operands[1], operands[0]);
         break;
+    case CODE_REPEAT:
+        repeat(frame, operands[0], first, count, step->size, out);
+        break;
     case CODE_SCAN:
         step->reducer->scan(out, frame->scan.states, operands[0], count / frame->scan.columns,
                             frame->scan.columns, frame->scan.by_columns);
@@ -208,10 +222,13 @@ static const void *run_step(const Frame *frame, const Step *step, int64_t first,
 }
 
 void frame_run(Frame *frame, Scope scope, int64_t first, size_t count) {
+    if (scope == SCOPE_ROW)
+        frame->first_row = first;
     for (int i = 0; i < frame->routine->kernel->instruction_count; i++) {
         const Step *step = &frame->routine->steps[i];
         const Code code = step->instruction->code;
-        if (step->instruction->scope == scope && code != CODE_SCALAR && code != CODE_REDUCE)
+        if (step->instruction->scope == scope && frame->routine->passes.of[i] >> frame->pass & 1 &&
+            code != CODE_SCALAR && code != CODE_REDUCE)
             frame->values[i] = run_step(frame, step, first, count);
     }
 }

@@ -29,7 +29,11 @@ typedef struct {
     const Kernel *kernel;
     const Step *steps;
     size_t scratch_bytes;
-    int reductions[KERNEL_MAX_REDUCTIONS], reduction_count; // the REDUCE instructions
+    int64_t length; // of a row
+    Passes passes;
+    struct Reductions {
+        int of[KERNEL_MAX_REDUCTIONS], count;
+    } reductions[KERNEL_MAX_PASSES]; // each pass's REDUCE instructions
 } Routine;
 
 // In the context's arena.
@@ -42,7 +46,9 @@ typedef struct {
     Signals *signals;
     unsigned char *scratch;                      // the routine's scratch_bytes, borrowed
     const void *values[KERNEL_MAX_INSTRUCTIONS]; // each instruction's latest block
-    bool overwrites; // the kernel stores to memory that it also loads from
+    int pass;
+    int64_t first_row; // that the row instructions' blocks begin with
+    bool overwrites;   // the kernel stores to memory that it also loads from
     struct {
         void *states;
         size_t columns; // of the block that is run next
@@ -53,7 +59,7 @@ typedef struct {
 // Fills the scalars' blocks, for runs of up to `longest` positions.
 void frame_start(Frame *frame, size_t longest);
 
-// Runs the instructions of one scope, except REDUCEs: the caller fills their scratch.
+// Runs the pass's instructions of one scope, except REDUCEs: the caller fills their scratch.
 void frame_run(Frame *frame, Scope scope, int64_t first, size_t count);
 
 #endif

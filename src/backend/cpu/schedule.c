@@ -48,26 +48,30 @@ static Tile find_tile(const Job *job, int64_t index) {
                   (size_t)MIN(job->tile, job->columns - column)};
 }
 
-static const ReducerLoops *reducer_of(const Job *job, int reduction) {
-    return job->routine->steps[job->routine->reductions[reduction]].reducer;
+static int count_reductions(const Thread *thread) {
+    return thread->job->routine->reductions[thread->frame.pass].count;
+}
+
+static const Step *reduction_of(const Thread *thread, int reduction) {
+    const Routine *routine = thread->job->routine;
+    return &routine->steps[routine->reductions[thread->frame.pass].of[reduction]];
 }
 
 static unsigned char *states_of(unsigned char *states, int reduction) {
     return states + (size_t)reduction * BLOCK_ELEMENTS * REDUCER_STATE_BYTES;
 }
 
-static void start_states(const Job *job, unsigned char *states, size_t count) {
-    for (int r = 0; r < job->routine->reduction_count; r++)
-        reducer_of(job, r)->start(states_of(states, r), count);
+static void start_states(const Thread *thread, unsigned char *states, size_t count) {
+    for (int r = 0; r < count_reductions(thread); r++)
+        reduction_of(thread, r)->reducer->start(states_of(states, r), count);
 }
 
 // Computes rows × columns elements from `first`, and takes them into `states` from `place` on.
 static void take_block(Thread *thread, unsigned char *states, size_t place, bool by_columns,
                        int64_t first, size_t rows, size_t columns) {
-    const Routine *routine = thread->job->routine;
     frame_run(&thread->frame, SCOPE_ELEMENT, first, rows * columns);
-    for (int r = 0; r < routine->reduction_count; r++) {
-        const Step *step = &routine->steps[routine->reductions[r]];
+    for (int r = 0; r < count_reductions(thread); r++) {
+        const Step *step = reduction_of(thread, r);
         const int16_t *operands = step->instruction->operands;
         (by_columns ? step->reducer->add_columns : step->reducer->add_rows)(
             states_of(states, r) + place * step->reducer->state_bytes,
@@ -83,14 +87,14 @@ static bool fold(Thread *thread, int64_t first, int64_t rows, size_t width, int6
     const Job *job = thread->job;
     const int64_t block_rows = pitch == (int64_t)width ? BLOCK_ELEMENTS / pitch : 1;
     for (int64_t row = 0; row < rows;) {
-        start_states(job, thread->running, width);
+        start_states(thread, thread->running, width);
         for (const int64_t end = MIN(rows, row + FOLD_DEPTH); row < end;) {
             const int64_t taken = MIN(block_rows, end - row);
             take_block(thread, thread->running, 0, true, first + row * pitch, (size_t)taken, width);
             row += taken;
         }
-        for (int r = 0; r < job->routine->reduction_count; r++) {
-            const ReducerLoops *reducer = reducer_of(job, r);
+        for (int r = 0; r < count_reductions(thread); r++) {
+            const ReducerLoops *reducer = reduction_of(thread, r)->reducer;
             for (size_t column = 0; column < width; column += count)
                 reducer->merge(states_of(thread->totals, r),
                                states_of(thread->running, r) + column * reducer->state_bytes,
@@ -105,14 +109,14 @@ static bool fold(Thread *thread, int64_t first, int64_t rows, size_t width, int6
 // Leaves in the totals the tile's states over the reduced positions [begin, end).
 static void accumulate(Thread *thread, Tile tile, int64_t begin, int64_t end) {
     const Job *job = thread->job;
-    start_states(job, thread->totals, tile.count);
-    if (job->schedule == SCHEDULE_ROW && job->length < LONG_ROW) {
+    start_states(thread, thread->totals, tile.count);
+    if (!job->by_columns && job->length < LONG_ROW) {
         take_block(thread, thread->totals, 0, false, tile.first * job->length, tile.count,
                    (size_t)job->length);
         return;
     }
     // A long row is a single column. Few columns are taken several rows abreast.
-    const int64_t columns = job->schedule == SCHEDULE_ROW ? 1 : job->columns;
+    const int64_t columns = job->by_columns ? job->columns : 1;
     const int64_t first =
         (tile.first / columns * job->length + begin) * columns + tile.first % columns;
     const int64_t abreast = end - begin >= LONG_ROW ? divide_up(FOLD_LANES, columns) : 1;
@@ -124,9 +128,8 @@ static void accumulate(Thread *thread, Tile tile, int64_t begin, int64_t end) {
 }
 
 static void finish(Thread *thread, Tile tile) {
-    const Routine *routine = thread->job->routine;
-    for (int r = 0; r < routine->reduction_count; r++) {
-        const Step *step = &routine->steps[routine->reductions[r]];
+    for (int r = 0; r < count_reductions(thread); r++) {
+        const Step *step = reduction_of(thread, r);
         step->reducer->result(thread->frame.scratch + step->scratch, states_of(thread->totals, r),
                               tile.count);
     }
@@ -139,17 +142,18 @@ static size_t partial_bytes(const Job *job) {
 
 static unsigned char *partial_of(const Job *job, int64_t task, int reduction) {
     return job->partials +
-           (size_t)(task * job->routine->reduction_count + reduction) * partial_bytes(job);
+           (size_t)(task * job->routine->reductions[0].count + reduction) * partial_bytes(job);
 }
 
 static void merge_splits(Thread *thread, int64_t index) {
     const Job *job = thread->job;
     const Tile tile = find_tile(job, index);
-    start_states(job, thread->totals, tile.count);
-    for (int r = 0; r < job->routine->reduction_count; r++)
+    start_states(thread, thread->totals, tile.count);
+    for (int r = 0; r < count_reductions(thread); r++)
         for (int64_t split = 0; split < job->splits; split++)
-            reducer_of(job, r)->merge(states_of(thread->totals, r),
-                                      partial_of(job, index * job->splits + split, r), tile.count);
+            reduction_of(thread, r)->reducer->merge(states_of(thread->totals, r),
+                                                    partial_of(job, index * job->splits + split, r),
+                                                    tile.count);
     finish(thread, tile);
 }
 
@@ -185,8 +189,16 @@ static void run_task(Thread *thread, int64_t task) {
         scan(thread, tile);
         return;
     }
-    if (job->routine->reduction_count == 0) {
+    if (job->routine->kernel->inner_axes == 0) {
         frame_run(&thread->frame, SCOPE_ELEMENT, tile.first, tile.count);
+        return;
+    }
+    if (job->schedule == SCHEDULE_RESIDENT_ROW) {
+        for (thread->frame.pass = 0; thread->frame.pass < job->routine->passes.count;
+             thread->frame.pass++) {
+            accumulate(thread, tile, 0, job->length);
+            finish(thread, tile);
+        }
         return;
     }
     const int64_t share = divide_up(divide_up(job->length, job->splits), FOLD_LANES) * FOLD_LANES;
@@ -194,9 +206,9 @@ static void run_task(Thread *thread, int64_t task) {
     accumulate(thread, tile, begin, MIN(begin + share, job->length));
     if (job->splits == 1)
         finish(thread, tile);
-    for (int r = 0; job->splits > 1 && r < job->routine->reduction_count; r++)
+    for (int r = 0; job->splits > 1 && r < count_reductions(thread); r++)
         memcpy(partial_of(job, task, r), states_of(thread->totals, r),
-               tile.count * reducer_of(job, r)->state_bytes);
+               tile.count * reduction_of(thread, r)->reducer->state_bytes);
 }
 
 // A thread that gets no memory takes no task, which leaves them to the others.
@@ -247,13 +259,13 @@ bool schedule_run(Workers *workers, Lane *lane, Context *context, const Routine 
     job.tiles = job.results / job.columns * job.tiles_per_run;
     const int64_t tile_elements = job.tile * job.length;
     job.splits = MAX(1, MIN(ENOUGH_TASKS / job.tiles, tile_elements / TASK_ELEMENTS));
-    if (job.schedule == SCHEDULE_SCAN)
+    if (job.schedule == SCHEDULE_SCAN || job.schedule == SCHEDULE_RESIDENT_ROW)
         job.splits = 1;
     if (job.splits == 1)
         return run_tasks(workers, &job, context, job.tiles, tile_elements);
 
     const size_t bytes =
-        (size_t)(job.tiles * job.splits * routine->reduction_count) * partial_bytes(&job);
+        (size_t)(job.tiles * job.splits * routine->reductions[0].count) * partial_bytes(&job);
     job.partials = device_allocate(lane->device, lane, context, bytes);
     if (!job.partials)
         return false;

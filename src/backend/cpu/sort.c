@@ -58,7 +58,8 @@ bool sort_run(Workers *workers, Lane *lane, Context *context, const Kernel *kern
         [DTYPE_FLOAT32] = merge_f32,    [DTYPE_FLOAT64] = merge_f64, [DTYPE_COMPLEX64] = merge_c64,
         [DTYPE_COMPLEX128] = merge_c128};
     Sorting sorting;
-    if (!sorting_open(&sorting, lane, context, kernel, addresses, 2, 0))
+    if (!sorting_open(&sorting, lane, context, kernel, addresses, sorting_count_merges(kernel, 2),
+                      0))
         return false;
     for (int i = 0; i < sorting.passes && context_check(context); i++) {
         Pass pass = {{0},

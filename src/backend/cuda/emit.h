@@ -3,7 +3,7 @@
 #ifndef ARRAYD_BACKEND_CUDA_EMIT_H
 #define ARRAYD_BACKEND_CUDA_EMIT_H
 
-#include "backend/cuda/tuning.h"
+#include "backend/cuda/variant.h"
 #include "base/text.h"
 
 void emit_kernel(Text *source, const Kernel *kernel, const Variant *variant);

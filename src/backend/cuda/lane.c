@@ -11,6 +11,9 @@
 #define SPIN_TIME (2 * MILLISECOND)
 #define LONGEST_NAP MILLISECOND
 
+// A kernel that fails announces nothing, so after this long the driver is asked.
+#define ANNOUNCEMENT_TIME (MILLISECOND / 4)
+
 static cudaError_t create_parts(GpuLane *lane, bool urgent) {
     int lowest, highest;
     cudaError_t status = cudaDeviceGetStreamPriorityRange(&lowest, &highest);
@@ -45,6 +48,7 @@ Lane *gpu_lane_open(Device *device, bool urgent, Error *error) {
         return NULL;
     }
     lane->lane.signals = (Signals *)(lane->lane.slot + LANE_SLOT_BYTES);
+    lane->lane.signals->finished = 0;
     return &lane->lane;
 }
 
@@ -77,8 +81,6 @@ bool gpu_watch(const GpuLane *lane, Context *context) {
     const int64_t began = clock_now();
     cudaError_t status;
     while ((status = cudaStreamQuery(lane->stream)) == cudaErrorNotReady) {
-        if (!context_check(context))
-            lane->lane.signals->stop = 1;
         const int64_t waited = clock_now() - began;
         if (waited > SPIN_TIME)
             clock_sleep(MIN(waited / 256, LONGEST_NAP));
@@ -87,7 +89,14 @@ bool gpu_watch(const GpuLane *lane, Context *context) {
            context_check(context);
 }
 
-bool gpu_wait(Lane *lane, Context *context, bool brief) {
+static bool hear_announcement(const Signals *signals) {
+    for (const int64_t began = clock_now(); clock_now() - began < ANNOUNCEMENT_TIME;)
+        if (__atomic_load_n(&signals->finished, __ATOMIC_ACQUIRE))
+            return true;
+    return false;
+}
+
+static bool ask_driver(Lane *lane, Context *context, bool brief) {
     Gpu *gpu = (Gpu *)lane->device;
     const GpuLane *own = (GpuLane *)lane;
     if (!gpu_enter(gpu, &context->error))
@@ -100,5 +109,15 @@ bool gpu_wait(Lane *lane, Context *context, bool brief) {
     float milliseconds;
     if (timed && cudaEventElapsedTime(&milliseconds, own->began, own->ended) == cudaSuccess)
         context->progress.device_ms += milliseconds;
+    return ok;
+}
+
+bool gpu_wait(Lane *lane, Context *context, bool brief) {
+    GpuLane *own = (GpuLane *)lane;
+    const bool listens = own->announcer == ANNOUNCER_LATEST && !context->progress.timed;
+    const bool ok =
+        (listens && hear_announcement(lane->signals)) || ask_driver(lane, context, brief);
+    own->announcer = ANNOUNCER_NONE;
+    lane->signals->finished = 0;
     return ok && !context_failed(context);
 }

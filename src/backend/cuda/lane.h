@@ -3,6 +3,7 @@
 #define ARRAYD_BACKEND_CUDA_LANE_H
 
 #include "backend/cuda/gpu.h"
+#include "backend/cuda/variant.h"
 
 enum {
     GPU_TICKETS = 4096,          // the most tiles that a split reduction may have
@@ -15,16 +16,19 @@ typedef struct {
     struct GpuMaths *maths; // NULL until the first library call
     cudaEvent_t began, ended;
     u32 *tickets; // and after them the scratch
+    // Which of the batch's kernels sets the signal `finished`. A wait clears both.
+    enum { ANNOUNCER_NONE, ANNOUNCER_LATEST, ANNOUNCER_EARLIER } announcer;
 } GpuLane;
 
-// Waits until the lane is idle, and stops its kernels if the context is interrupted.
+// Waits until the lane is idle, and is then context_check.
 bool gpu_watch(const GpuLane *lane, Context *context);
 
 // Launches a grid of `blocks` by `splits`, with the kernel's one argument.
 bool gpu_start(const GpuLane *lane, const Compiled *compiled, int64_t blocks, int64_t splits,
                void *arguments, Error *error);
-bool gpu_sort(Lane *lane, Context *context, const Kernel *kernel, const Compiled *compiled,
-              void *const *addresses);
+bool gpu_clear(const GpuLane *lane, void *memory, size_t bytes, Error *error);
+bool gpu_sort(Lane *lane, Context *context, const Kernel *kernel, const Variant *variant,
+              const Compiled *compiled, void *const *addresses);
 
 // The backend's functions; backend.h has their contracts.
 Lane *gpu_lane_open(Device *device, bool urgent, Error *error);

@@ -1,6 +1,8 @@
 // Finds or compiles a kernel's code, and launches it.
 #include "backend/cuda/emit.h"
+#include "backend/cuda/geometry.h"
 #include "backend/cuda/lane.h"
+#include "backend/cuda/module.h"
 #include "backend/device.h"
 
 typedef struct {
@@ -16,41 +18,22 @@ void gpu_unload(void *gpu, void *module) {
         ((Gpu *)gpu)->driver->cuModuleUnload(module);
 }
 
-static bool load(Gpu *gpu, const Text *image, Compiled *compiled, Error *error) {
-    CUmodule module;
-    CUfunction function;
-    if (!gpu_enter(gpu, error) ||
-        !gpu_check_driver(gpu, gpu->driver->cuModuleLoadData(&module, image->data), "load a kernel",
-                          error))
-        return false;
-    if (!gpu_check_driver(gpu, gpu->driver->cuModuleGetFunction(&function, module, "run"),
-                          "find a kernel", error)) {
-        gpu->driver->cuModuleUnload(module);
-        return false;
-    }
-    *compiled = (Compiled){module, function};
-    return true;
-}
-
 static bool build(void *argument, Context *context, Compiled *compiled) {
     const Prepared *prepared = argument;
     Error *error = &context->error;
-    Text source = {0}, image = {0};
+    Text source = {0};
     emit_kernel(&source, prepared->kernel, &prepared->variant);
     const bool ok = (!source.failed || FAIL_HOST_MEMORY(error)) &&
-                    compiler_compile(&prepared->gpu->compiler, source.data, &image, error) &&
-                    load(prepared->gpu, &image, compiled, error);
-    context->progress.compiled += ok;
-    text_free(&image);
+                    gpu_build(prepared->gpu, context, source.data, compiled);
     text_free(&source);
     return ok;
 }
 
 const void *gpu_prepare(Device *device, Context *context, const Kernel *kernel) {
     Prepared *prepared = context_allocate(context, 1, sizeof *prepared);
-    if (!prepared || !kernel_check_runnable(kernel, &context->error))
+    if (!prepared)
         return NULL;
-    *prepared = (Prepared){(Gpu *)device, kernel, tuning_variant(kernel), NULL};
+    *prepared = (Prepared){(Gpu *)device, kernel, variant_choose(kernel), NULL};
 
     char key[sizeof(Variant) + sizeof kernel->instructions];
     const size_t code_bytes = (size_t)kernel->instruction_count * sizeof(Instruction);
@@ -101,6 +84,11 @@ static void pack_arguments(uint64_t *words, const Launch *launch, const Prepared
     memcpy(words, kernel->scalars, (size_t)kernel->scalar_words * sizeof *words);
 }
 
+bool gpu_clear(const GpuLane *lane, void *memory, size_t bytes, Error *error) {
+    return gpu_check((Gpu *)lane->lane.device, cudaMemsetAsync(memory, 0, bytes, lane->stream),
+                     "clear memory", error);
+}
+
 bool gpu_start(const GpuLane *lane, const Compiled *compiled, int64_t blocks, int64_t splits,
                void *arguments, Error *error) {
     Gpu *gpu = (Gpu *)lane->lane.device;
@@ -117,47 +105,93 @@ static bool launch_grid(const GpuLane *lane, Error *error, const Prepared *prepa
     return gpu_start(lane, prepared->compiled, blocks, splits, words, error);
 }
 
-static bool launch_pieces(const GpuLane *lane, Context *context, const Prepared *prepared,
-                          const Geometry *geometry, Launch launch, void *const *addresses) {
-    Error *error = &context->error;
-    const int64_t length = kernel_inner_count(prepared->kernel);
-    for (bool ok = gpu_enter(prepared->gpu, error); ok; launch.inner_begin = launch.inner_end) {
-        launch.inner_end = MIN(launch.inner_begin + geometry->piece, length);
-        launch.is_last = launch.inner_end == length;
-        ok = launch_grid(lane, error, prepared, geometry->blocks, geometry->splits, &launch,
-                         addresses);
-        if (launch.is_last)
-            return ok;
-        ok = ok && gpu_watch(lane, context);
-    }
+// Whether a tiled map loads one array both along and across its stores, in square planes.
+static bool is_mirrored(const Prepared *prepared, void *const *addresses) {
+    const Variant *variant = &prepared->variant;
+    const int64_t *extents = prepared->kernel->extents + variant->fast_axis;
+    const int loads = prepared->kernel->access_count - 1;
+    for (int across = 0; across < loads && extents[0] == extents[-1]; across++)
+        for (int along = 0; along < loads && variant->crosswise >> across & 1; along++)
+            if (variant->unit >> along & 1 && addresses[along] == addresses[across])
+                return true;
     return false;
 }
 
-static bool launch_scan(const GpuLane *lane, Context *context, const Prepared *prepared,
+static bool launch_pieces(const GpuLane *lane, Context *context, const Prepared *prepared,
+                          const Geometry *geometry, Launch launch, void *const *addresses) {
+    const int64_t length = kernel_inner_count(prepared->kernel);
+    for (;;) {
+        launch.end_tile = MIN(launch.first_tile + geometry->slice, geometry->tiles);
+        launch.inner_end = MIN(launch.inner_begin + geometry->piece, length);
+        const bool ends_rows = launch.inner_end == length;
+        launch.is_last = ends_rows;
+        if (!launch_grid(lane, &context->error, prepared,
+                         MIN(geometry->blocks, launch.end_tile - launch.first_tile),
+                         geometry->splits, &launch, addresses))
+            return false;
+        if (ends_rows && launch.end_tile == geometry->tiles)
+            return true;
+        if (!gpu_watch(lane, context))
+            return false;
+        launch.inner_begin = ends_rows ? 0 : launch.inner_end;
+        launch.first_tile = ends_rows ? launch.end_tile : launch.first_tile;
+    }
+}
+
+static bool launch_scan(const GpuLane *lane, Error *error, const Prepared *prepared,
                         const Geometry *geometry, Launch launch, void *const *addresses) {
-    enum { WARP = 32 };
-    bool ok = gpu_enter(prepared->gpu, &context->error);
+    bool ok = true;
     launch.segment = geometry->piece;
-    launch.inner_end = kernel_inner_count(prepared->kernel);
     for (launch.pass = geometry->splits > 1 ? SCAN_TOTAL : SCAN_WRITE;
          ok && launch.pass <= SCAN_WRITE; launch.pass++) {
         const bool carries = launch.pass == SCAN_CARRY;
         launch.group = carries ? WARP : geometry->group;
         const int64_t blocks =
             carries ? divide_up(launch.outer_count * WARP, BLOCK_THREADS) : geometry->blocks;
-        ok = launch_grid(lane, &context->error, prepared, blocks, 1, &launch, addresses);
+        ok = launch_grid(lane, error, prepared, blocks, 1, &launch, addresses);
     }
     return ok;
+}
+
+static bool launch_by_method(const GpuLane *lane, Context *context, const Prepared *prepared,
+                             const Geometry *geometry, Launch launch, void *const *addresses) {
+    Error *error = &context->error;
+    switch (prepared->variant.method) {
+    case METHOD_SCAN:
+        return launch_scan(lane, error, prepared, geometry, launch, addresses);
+    case METHOD_CHAIN:
+        launch.tiles = geometry->blocks / launch.outer_count;
+        return gpu_clear(lane, launch.partials, geometry->partial_bytes, error) &&
+               launch_grid(lane, error, prepared, geometry->blocks, 1, &launch, addresses);
+    case METHOD_TILE:
+        launch.mirrored = is_mirrored(prepared, addresses);
+        return launch_pieces(lane, context, prepared, geometry, launch, addresses);
+    default:
+        return launch_pieces(lane, context, prepared, geometry, launch, addresses);
+    }
+}
+
+// A lone block whose result the host is waiting for.
+static bool should_announce(const Lane *lane, const Kernel *kernel, const Geometry *geometry,
+                            void *const *addresses) {
+    return geometry->blocks * geometry->splits == 1 && geometry->tiles <= 1 &&
+           geometry->carried_bytes == 0 &&
+           (uintptr_t)addresses[kernel->access_count - 1] - (uintptr_t)lane->slot < LANE_SLOT_BYTES;
 }
 
 bool gpu_launch(Lane *lane, Context *context, const Kernel *kernel, const void *handle,
                 void *const *addresses) {
     const Prepared *prepared = handle;
-    if (prepared->variant.schedule == SCHEDULE_SORT)
-        return gpu_sort(lane, context, kernel, prepared->compiled, addresses);
-    const GpuLane *own = (GpuLane *)lane;
-    const Geometry geometry =
-        tuning_geometry(kernel, &prepared->variant, lane->device->processors, GPU_TICKETS);
+    const Variant *variant = &prepared->variant;
+    GpuLane *own = (GpuLane *)lane;
+    const bool was_announced = own->announcer != ANNOUNCER_NONE;
+    own->announcer = was_announced ? ANNOUNCER_EARLIER : ANNOUNCER_NONE;
+    if (!gpu_enter(prepared->gpu, &context->error))
+        return false;
+    if (variant_sorts(variant))
+        return gpu_sort(lane, context, kernel, variant, prepared->compiled, addresses);
+    const Geometry geometry = geometry_choose(
+        kernel, variant, (int64_t)lane->device->processors * variant->resident_blocks, GPU_TICKETS);
     const size_t partial_bytes = (geometry.partial_bytes + 15) / 16 * 16,
                  bytes = partial_bytes + geometry.carried_bytes;
     const bool pooled = bytes > GPU_SCRATCH_BYTES;
@@ -166,13 +200,17 @@ bool gpu_launch(Lane *lane, Context *context, const Kernel *kernel, const void *
     if (!scratch)
         return false;
     const Launch launch = {.outer_count = kernel_outer_count(kernel),
+                           .inner_end = kernel_inner_count(kernel),
                            .carried = geometry.carried_bytes ? scratch + partial_bytes : NULL,
                            .group = geometry.group,
                            .partials = scratch,
                            .tickets = own->tickets,
-                           .signals = lane->signals};
-    const bool ok = (prepared->variant.schedule == SCHEDULE_SCAN ? launch_scan : launch_pieces)(
-        own, context, prepared, &geometry, launch, addresses);
+                           .signals = lane->signals,
+                           .announces = !was_announced &&
+                                        should_announce(lane, kernel, &geometry, addresses)};
+    const bool ok = launch_by_method(own, context, prepared, &geometry, launch, addresses);
+    if (ok && launch.announces)
+        own->announcer = ANNOUNCER_LATEST;
     if (pooled)
         device_free(lane->device, lane, context, scratch, bytes);
     return ok;

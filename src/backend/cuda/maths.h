@@ -3,7 +3,7 @@
 #ifndef ARRAYD_BACKEND_CUDA_MATHS_H
 #define ARRAYD_BACKEND_CUDA_MATHS_H
 
-#include "backend/cuda/gpu.h"
+#include "backend/cuda/lane.h"
 
 // The backend's call_library.
 bool gpu_call_library(Lane *lane, Context *context, const LibraryCall *call);

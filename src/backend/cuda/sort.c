@@ -1,4 +1,4 @@
-// The launches of kernels/sort.cuh.
+// The launches of kernels/merge.cuh and radix.cuh.
 #include "backend/cuda/lane.h"
 #include "backend/sorting.h"
 
@@ -7,16 +7,17 @@ typedef struct {
     void *arrays[SORT_ARRAYS];
 } Arguments;
 
-bool gpu_sort(Lane *lane, Context *context, const Kernel *kernel, const Compiled *compiled,
-              void *const *addresses) {
+static bool sort_by_merging(Lane *lane, Context *context, const Kernel *kernel,
+                            const Compiled *compiled, void *const *addresses) {
     const int64_t rows = kernel_outer_count(kernel), length = kernel_inner_count(kernel);
     const int64_t tile = SORT_TILE(dtype_size(kernel->instructions[0].dtype));
     const int64_t tiles =
         length > tile ? rows * divide_up(length, tile) : divide_up(rows, tile / length);
     Error *error = &context->error;
     Sorting sorting;
-    if (!sorting_open(&sorting, lane, context, kernel, addresses, tile,
-                      (size_t)tiles * sizeof(i64)))
+    const int passes = sorting_count_merges(kernel, tile);
+    if (!sorting_open(&sorting, lane, context, kernel, addresses, passes,
+                      passes > 1 ? (size_t)tiles * sizeof(i64) : 0))
         return false;
     const GpuLane *own = (GpuLane *)lane;
     Arguments arguments = {{.outer_count = rows,
@@ -25,8 +26,7 @@ bool gpu_sort(Lane *lane, Context *context, const Kernel *kernel, const Compiled
                             .pass = SORT_TILES,
                             .partials = sorting.extra}};
     sorting_arrays(&sorting, 0, arguments.arrays);
-    bool ok = gpu_enter((Gpu *)lane->device, error) &&
-              gpu_start(own, compiled, tiles, 1, &arguments, error);
+    bool ok = gpu_start(own, compiled, tiles, 1, &arguments, error);
     for (int pass = 1; ok && pass < sorting.passes; pass++, arguments.launch.segment *= 2) {
         sorting_arrays(&sorting, pass, arguments.arrays);
         arguments.launch.pass = SORT_SPLIT;
@@ -36,4 +36,44 @@ bool gpu_sort(Lane *lane, Context *context, const Kernel *kernel, const Compiled
     }
     sorting_close(&sorting, lane, context);
     return ok;
+}
+
+static bool sort_by_digits(Lane *lane, Context *context, const Kernel *kernel,
+                           const Variant *variant, const Compiled *compiled,
+                           void *const *addresses) {
+    const int64_t rows = kernel_outer_count(kernel), length = kernel_inner_count(kernel);
+    const int64_t tiles = divide_up(length, (int64_t)BLOCK_THREADS * variant->unroll);
+    const int passes = (int)dtype_size(kernel->instructions[0].dtype);
+    const size_t row_bytes = (size_t)rows * RADIX_DIGITS * sizeof(u32);
+    const size_t cleared = row_bytes * (size_t)(passes + tiles);
+    Error *error = &context->error;
+    Sorting sorting;
+    if (!sorting_open(&sorting, lane, context, kernel, addresses, passes, cleared))
+        return false;
+    const GpuLane *own = (GpuLane *)lane;
+    Arguments arguments = {{.tiles = tiles,
+                            .inner_end = length,
+                            .carried = sorting.extra,
+                            .pass = RADIX_COUNT,
+                            .partials = (char *)sorting.extra + row_bytes * (size_t)passes,
+                            .tickets = own->tickets}};
+    sorting_arrays(&sorting, 0, arguments.arrays);
+    const int64_t resident = (int64_t)lane->device->processors * variant->resident_blocks;
+    bool ok =
+        gpu_clear(own, sorting.extra, cleared, error) &&
+        gpu_start(own, compiled, rows, MIN(divide_up(resident, rows), tiles), &arguments, error);
+    for (int pass = 0; ok && pass < passes; pass++) {
+        sorting_arrays(&sorting, pass, arguments.arrays);
+        arguments.launch.pass = pass;
+        ok = gpu_start(own, compiled, rows * tiles, 1, &arguments, error);
+    }
+    sorting_close(&sorting, lane, context);
+    return ok;
+}
+
+bool gpu_sort(Lane *lane, Context *context, const Kernel *kernel, const Variant *variant,
+              const Compiled *compiled, void *const *addresses) {
+    return variant->method == METHOD_RADIX
+               ? sort_by_digits(lane, context, kernel, variant, compiled, addresses)
+               : sort_by_merging(lane, context, kernel, compiled, addresses);
 }

@@ -1,0 +1,161 @@
+#include "backend/cuda/body.h"
+
+#include "backend/cuda/statement.h"
+
+// One of the functions that kernels/sweep.cuh and running.cuh ask for.
+typedef struct {
+    Text *out;
+    const Kernel *kernel;
+    const Passes *passes;
+    int pass;
+    Scope scope;
+    int first, end; // its instructions lie between these
+    bool has_packs; // of several elements
+} Function;
+
+static bool in_pass(const Function *function, int index) {
+    return function->passes->of[index] >> function->pass & 1;
+}
+
+static bool computes(const Function *function, int index) {
+    return function->kernel->instructions[index].scope == function->scope &&
+           in_pass(function, index) && index >= function->first && index < function->end;
+}
+
+static bool accumulates(const Function *function, int index) {
+    const Code code = function->kernel->instructions[index].code;
+    return (code == CODE_REDUCE || code == CODE_SCAN) && in_pass(function, index);
+}
+
+// Calls each of the pass's reducers' function `part`, with the states of `state` and of `other`.
+static void emit_calls(const Function *function, const char *part, bool with_other) {
+    Text *out = function->out;
+    text_format(out, "FN void %s(State%d &state", part, function->pass);
+    if (with_other)
+        text_format(out, ", const State%d &other", function->pass);
+    text_add(out, ") {\n");
+    for (int i = 0; i < function->kernel->instruction_count; i++) {
+        if (!accumulates(function, i))
+            continue;
+        statement_reducer_name(out, function->kernel, i, part);
+        text_format(out, "(&state.r%d", i);
+        if (with_other)
+            text_format(out, ", &other.r%d", i);
+        text_add(out, ");\n");
+    }
+    text_add(out, "}\n");
+}
+
+static void emit_state(const Function *function) {
+    const Kernel *kernel = function->kernel;
+    Text *out = function->out;
+    bool ends_in_row = false;
+    text_format(out, "struct State%d : WholeWords {\n", function->pass);
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        ends_in_row |= kernel->instructions[i].scope == SCOPE_ROW && in_pass(function, i);
+        if (accumulates(function, i)) {
+            statement_reducer_name(out, kernel, i, "state");
+            text_format(out, " r%d;\n", i);
+        }
+    }
+    text_format(out, "static const bool ends_in_row = %d, is_last = %d;\n};\n", ends_in_row,
+                function->pass == function->passes->count - 1);
+    emit_calls(function, "start", false);
+    emit_calls(function, "merge", true);
+    text_format(out, "FN void settle(State%d &state) {\n", function->pass);
+    for (int i = 0; i < kernel->instruction_count; i++)
+        if (accumulates(function, i) && kernel->instructions[i].op == REDUCER_spread)
+            text_format(out, "spread_settle(&state.r%d);\n", i);
+    text_add(out, "}\n");
+}
+
+static void emit_row(Text *out, const Kernel *kernel, const Passes *passes) {
+    text_add(out, "struct Row {\n");
+    for (int i = 0; passes->count > 1 && i < kernel->instruction_count; i++)
+        if (kernel->instructions[i].scope == SCOPE_ROW)
+            text_format(out, "%s v%d;\n", dtype_kernel_type(kernel->instructions[i].dtype), i);
+    text_add(out, "};\n#define PASSES(X)");
+    for (int pass = 0; pass < passes->count; pass++)
+        text_format(out, " X(State%d)", pass);
+    text_add(out, "\n");
+}
+
+#define OPEN_LOOP "#pragma unroll\nfor (int i = 0; i < W; i++) {\n"
+
+// The function's packs, its loop over their elements, and its stores.
+static void emit_loop(const Function *function, bool state_each) {
+    const Kernel *kernel = function->kernel;
+    const bool keeps_row = function->scope == SCOPE_ROW && function->passes->count > 1;
+    Text *out = function->out;
+    for (int i = 0; i < kernel->instruction_count; i++)
+        if (computes(function, i))
+            statement_before_loop(out, kernel, i);
+        else if (keeps_row && kernel->instructions[i].scope == SCOPE_ROW &&
+                 function->passes->of[i] < 1 << function->pass)
+            text_format(out, "const decltype(row.v%d) v%d[] = {row.v%d};\n", i, i, i);
+    text_add(out, OPEN_LOOP);
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Instruction *instruction = &kernel->instructions[i];
+        if (!computes(function, i)) {
+            if (function->scope == SCOPE_ELEMENT && accumulates(function, i))
+                statement_accumulate(out, kernel, i, state_each);
+        } else if (function->has_packs && statement_takes_pack(instruction)) {
+            text_add(out, "}\n");
+            statement_between_loops(out, kernel, i);
+            text_add(out, OPEN_LOOP);
+        } else {
+            statement_in_loop(out, kernel, i);
+            if (keeps_row && instruction->code != CODE_STORE)
+                text_format(out, "row.v%d = v%d[i];\n", i, i);
+        }
+    }
+    text_add(out, "}\n");
+    for (int i = 0; i < kernel->instruction_count; i++)
+        if (computes(function, i))
+            statement_after_loop(out, kernel, i);
+    text_add(out, "}\n");
+}
+
+static void emit_head(const Function *function, const char *name, const char *middle) {
+    text_format(function->out,
+                "template <int W>\nFN void %s(const Arguments &a, const Offsets &offsets, "
+                "%sState%d *states) {\n",
+                name, middle, function->pass);
+}
+
+// What leads to the scan is the body of `compute`, and what follows it that of `put`.
+static void emit_scan(Function function) {
+    const Kernel *kernel = function.kernel;
+    function.end = (int)(kernel_find(kernel, CODE_SCAN) - kernel->instructions);
+    emit_head(&function, "compute", "const Loaded<W> &loaded, ");
+    emit_loop(&function, true);
+    function.first = function.end;
+    function.end = kernel->instruction_count;
+    emit_head(&function, "put", "const ");
+    emit_loop(&function, true);
+}
+
+static void emit_pass(Function function, const Variant *variant) {
+    emit_head(&function, "compute", "const Loaded<W> &loaded, const Row &row, ");
+    emit_loop(&function, variant->fast_axis < variant->outer_axes);
+    function.scope = SCOPE_ROW;
+    emit_head(&function, "finish", "Row &row, const ");
+    emit_loop(&function, true);
+}
+
+void body_emit(Text *out, const Kernel *kernel, const Variant *variant) {
+    Passes passes;
+    kernel_find_passes(kernel, &passes);
+    text_add(out, "#line 1 \"body\"\n");
+    emit_row(out, kernel, &passes);
+    Function function = {
+        out, kernel, &passes, 0, SCOPE_ELEMENT, 0, kernel->instruction_count, variant->width > 1};
+    for (; function.pass < passes.count; function.pass++) {
+        emit_state(&function);
+        if (kernel_find(kernel, CODE_SCAN))
+            emit_scan(function);
+        else
+            emit_pass(function, variant);
+    }
+    text_format(out, "typedef State%d State;\n", passes.count - 1);
+}

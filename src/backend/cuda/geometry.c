@@ -1,0 +1,166 @@
+#include "backend/cuda/geometry.h"
+
+#include "kernels/launch.h"
+
+enum {
+    MAX_LOOPING_BLOCKS = 1 << 16, // a reduction's blocks take further tiles in a loop
+    PACKS_PER_THREAD = 16,        // a row gets more than a warp only when each thread has this much
+    KEPT_PACKS_PER_THREAD = 8, // the same where the rows of all resident threads must fit the cache
+    MAX_SEGMENTS = 4096,       // of a scan's row: one group goes through their totals
+    SEGMENT_ROUNDS = 8,        // a scan's row is split only into segments of so many rounds
+};
+
+// Work is cut into launches of some milliseconds, between which other kernels run and deadlines are
+// checked: into slices of tiles, and where even few tiles are too much, into pieces of their rows.
+#define WORK_PER_LAUNCH (INT64_C(1) << 36)
+#define SHORTEST_PIECE (INT64_C(1) << 12)
+
+// The elements that one launch may take. A scatter's may all queue for one address.
+static int64_t count_affordable(const Kernel *kernel) {
+    return WORK_PER_LAUNCH / kernel_element_cost(kernel) /
+           (kernel_find(kernel, CODE_SCATTER) ? 32 : 1);
+}
+
+// Splits the reduced positions until the blocks fill the GPU once, but no further than leaves each
+// thread a few rounds of its loop.
+static int64_t choose_splits(int64_t tiles, int64_t rounds, int64_t resident, int max_tiles) {
+    if (tiles > max_tiles)
+        return 1;
+    // Tiles that fill the GPU unevenly would leave it part idle at the end: make them smaller.
+    const int64_t splits = tiles * 8 <= resident * 7 && resident % tiles * 8 <= resident
+                               ? resident / tiles
+                               : divide_up(4 * resident, tiles);
+    return MAX(1, MIN(splits, rounds / 2));
+}
+
+// Rows are split into segments until their threads fill the GPU once.
+static Geometry for_scan(const Kernel *kernel, const Variant *variant, int64_t resident) {
+    const int64_t rows = kernel_outer_count(kernel), length = kernel_inner_count(kernel);
+    Geometry geometry = {.group = 1};
+    while (!variant_scans_abreast(kernel) && geometry.group < WARP &&
+           geometry.group * variant->width * (geometry.group < 4 ? 1 : variant->unroll) < length)
+        geometry.group *= 2;
+    const int64_t round = geometry.group * variant->width * variant->unroll;
+    const int64_t wanted =
+        MIN(resident * BLOCK_THREADS / (rows * geometry.group), length / round / SEGMENT_ROUNDS);
+    geometry.piece = divide_up(divide_up(length, MAX(1, MIN(wanted, MAX_SEGMENTS))), round) * round;
+    geometry.splits = divide_up(length, geometry.piece);
+    geometry.blocks = divide_up(rows * geometry.splits * geometry.group, BLOCK_THREADS);
+    if (geometry.splits > 1)
+        geometry.partial_bytes = (size_t)(rows * geometry.splits) * variant_state_bytes(kernel);
+    return geometry;
+}
+
+// kernels/chain.cuh has two slots for each tile, and a mark for each word.
+static Geometry for_chain(const Kernel *kernel, const Variant *variant) {
+    const int64_t packs = kernel_inner_count(kernel) / variant->width;
+    const int64_t blocks =
+        kernel_outer_count(kernel) * divide_up(packs, (int64_t)BLOCK_THREADS * variant->unroll);
+    return (Geometry){blocks, 1, .partial_bytes = (size_t)blocks * 4 * variant_state_bytes(kernel)};
+}
+
+static Geometry for_map(const Kernel *kernel, const Variant *variant) {
+    const int64_t results = kernel_outer_count(kernel), length = kernel_inner_count(kernel);
+    const int64_t share = (int64_t)BLOCK_THREADS * variant->width * variant->unroll;
+    Geometry geometry = {.splits = 1, .piece = length, .tiles = divide_up(results, share)};
+    if (variant->method == METHOD_TILE) {
+        const int64_t width = kernel->extents[variant->fast_axis],
+                      height = kernel->extents[variant->fast_axis - 1];
+        geometry.tiles = results / width / height * divide_up(width, variant->span) *
+                         divide_up(height, share / variant->span);
+    }
+    geometry.blocks = geometry.slice =
+        MIN(geometry.tiles, divide_up(count_affordable(kernel), share * length));
+    return geometry;
+}
+
+// Up to a warp, more threads to a row make its loads contiguous, at the price of merging their
+// states. Beyond that they help only where rows are long, or too few to fill the GPU.
+static int64_t choose_row_group(const Kernel *kernel, const Variant *variant, int64_t resident) {
+    const int64_t packs = kernel_inner_count(kernel) / variant->width;
+    const int64_t rows = kernel_outer_count(kernel);
+    const bool is_kept = variant->method == METHOD_RESIDENT;
+    const int64_t kept = KEPT_PACKS_PER_THREAD * MAX(1, 2 / variant->width);
+    const int64_t in_block = is_kept ? kept : PACKS_PER_THREAD;
+    const int64_t in_warp = is_kept || variant_state_bytes(kernel) <= sizeof(double)
+                                ? KEPT_PACKS_PER_THREAD
+                                : PACKS_PER_THREAD;
+    const int64_t fewest = variant->packed || packs < 16 ? 2 : 4;
+    int64_t group = 1;
+    while (group < BLOCK_THREADS && group < packs &&
+           (group < fewest || (variant->span && group * variant->span < packs) ||
+            rows <= resident * BLOCK_THREADS / (2 * group) ||
+            2 * group * (group < WARP ? in_warp : in_block) <= packs))
+        group *= 2;
+    return group;
+}
+
+// One block merges all the parts of a split tile, so few columns are cut into narrow tiles. Many
+// make wide ones, whose threads each take more rows.
+static int64_t choose_column_group(const Kernel *kernel, const Variant *variant, int64_t packs,
+                                   int64_t resident) {
+    const int64_t length = kernel_inner_count(kernel);
+    // Threads that pair up share what they load; others follow memory.
+    const int64_t abreast = variant_pairs_up(kernel)
+                                ? packs
+                                : divide_up(kernel->extents[variant->fast_axis], variant->width);
+    const int64_t widest = packs <= 4 * WARP ? WARP / 2 : WARP;
+    int64_t group = abreast <= 4 * WARP && packs == abreast
+                        ? divide_up(abreast, divide_up(abreast, widest))
+                        : MIN(abreast, widest);
+    while (2 * group <= BLOCK_THREADS &&
+           BLOCK_THREADS / group * (packs / group >= 8 * resident ? 64 : 2 * variant->unroll) >
+               length)
+        group *= 2;
+    return group;
+}
+
+static Geometry for_reduction(const Kernel *kernel, const Variant *variant, int64_t resident,
+                              int max_tiles) {
+    const int64_t results = kernel_outer_count(kernel), length = kernel_inner_count(kernel);
+    const bool is_kept = variant->method == METHOD_RESIDENT;
+    Geometry geometry = {.splits = 1, .piece = length};
+    int64_t per_tile, step; // a tile's results, and the positions that it takes with each pack
+    if (variant->method == METHOD_COLUMN) {
+        const int64_t extent = kernel->extents[variant->fast_axis];
+        const int64_t packs = results / extent * divide_up(extent, variant->width);
+        geometry.group = choose_column_group(kernel, variant, packs, resident);
+        geometry.tiles = divide_up(packs, geometry.group);
+        per_tile = geometry.group * variant->width;
+        step = BLOCK_THREADS / geometry.group;
+    } else {
+        geometry.group = choose_row_group(kernel, variant, resident);
+        per_tile = BLOCK_THREADS / geometry.group;
+        geometry.tiles = divide_up(results, per_tile);
+        step = geometry.group * variant->width;
+    }
+    const int64_t affordable = count_affordable(kernel) / per_tile;
+    geometry.slice = MIN(geometry.tiles, (affordable / length / resident + 1) * resident);
+    if (!is_kept && affordable / geometry.slice < length / 2)
+        geometry.piece =
+            MIN(length, (affordable / geometry.slice / SHORTEST_PIECE + 1) * SHORTEST_PIECE);
+    if (variant->method == METHOD_COLUMN || (!is_kept && per_tile == 1))
+        geometry.splits = choose_splits(geometry.slice, geometry.piece / (step * variant->unroll),
+                                        resident, max_tiles);
+    geometry.blocks = MIN(geometry.slice, MAX_LOOPING_BLOCKS);
+    const size_t state_bytes = (size_t)(geometry.slice * per_tile) * variant_state_bytes(kernel);
+    geometry.carried_bytes = geometry.piece < length ? state_bytes : 0;
+    geometry.partial_bytes = geometry.splits > 1 ? state_bytes * (size_t)geometry.splits : 0;
+    return geometry;
+}
+
+Geometry geometry_choose(const Kernel *kernel, const Variant *variant, int64_t resident,
+                         int max_tiles) {
+    switch (variant->method) {
+    case METHOD_SCAN:
+        return for_scan(kernel, variant, resident);
+    case METHOD_CHAIN:
+        return for_chain(kernel, variant);
+    case METHOD_ROW:
+    case METHOD_COLUMN:
+    case METHOD_RESIDENT:
+        return for_reduction(kernel, variant, resident, max_tiles);
+    default:
+        return for_map(kernel, variant);
+    }
+}

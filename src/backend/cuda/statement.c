@@ -1,0 +1,141 @@
+#include "backend/cuda/statement.h"
+
+void statement_reducer_name(Text *out, const Kernel *kernel, int index, const char *part) {
+    const Instruction *reduce = &kernel->instructions[index];
+    text_format(out, "%s_%s_%s", reducer_name(reduce->op), part,
+                dtype_kernel_type(kernel_operand_dtype(kernel, reduce)));
+}
+
+static void emit_cast(Text *out, DType from, DType to, int operand) {
+    const bool truncates = dtype_is_inexact(from) && dtype_is_integer(to);
+    if (to == DTYPE_BOOL)
+        text_format(out, "v%d[i] != 0", operand);
+    else if (truncates || from == DTYPE_FLOAT16 || to == DTYPE_FLOAT16)
+        text_format(out, "%s_from_%s(v%d[i])", dtype_kernel_type(to), dtype_kernel_type(from),
+                    operand);
+    else
+        text_format(out, "(%s)v%d[i]", dtype_kernel_type(to), operand);
+}
+
+// The value of instruction `index` for element i of the pack.
+static void emit_value(Text *out, const Kernel *kernel, int index) {
+    const Instruction *instruction = &kernel->instructions[index];
+    const int16_t *operands = instruction->operands;
+    switch (instruction->code) {
+    case CODE_INDEX:
+        text_format(out, "index_at(a, offsets, %d, i)", instruction->access);
+        break;
+    case CODE_SCALAR:
+        text_format(out, "scalar<%s>(a, %d)", dtype_kernel_type(instruction->dtype),
+                    instruction->scalar);
+        break;
+    case CODE_APPLY: {
+        const ScalarOp op = instruction->op;
+        const DType type = scalar_op_type(op, kernel_operand_dtype(kernel, instruction));
+        text_format(out, "%s_%s(v%d[i]", scalar_op_info(op)->name, dtype_kernel_type(type),
+                    operands[0]);
+        if (scalar_op_arity(op) == 2)
+            text_format(out, ", v%d[i]", operands[1]);
+        text_add(out, ")");
+        break;
+    }
+    case CODE_CAST:
+        emit_cast(out, kernel_operand_dtype(kernel, instruction), instruction->dtype, operands[0]);
+        break;
+    case CODE_SELECT:
+        text_format(out, "v%d[i] ? v%d[i] : v%d[i]", operands[0], operands[1], operands[2]);
+        break;
+    case CODE_CHECK:
+        text_format(out, "checked(a, v%d[i], v%d[i], %d)", operands[0], operands[1],
+                    instruction->op);
+        break;
+    case CODE_REPEAT:
+        text_format(out, "row.v%d", operands[0]);
+        break;
+    case CODE_REDUCE:
+    case CODE_SCAN:
+        statement_reducer_name(out, kernel, index, "result");
+        text_format(out, "(&states[i].r%d)", index);
+        break;
+    case CODE_BOUND:
+        text_format(out, "bounded(a, v%d[i], v%d[i])", operands[0], operands[1]);
+        break;
+    case CODE_GATHER:
+        text_format(out, "address_of<%s>(a, offsets, %d, i)[v%d[i]]",
+                    dtype_kernel_type(instruction->dtype), instruction->access, operands[0]);
+        break;
+    case CODE_LOAD:
+        text_format(out, "%sp%d[i]", instruction->scope == SCOPE_ELEMENT ? "loaded." : "", index);
+        break;
+    default:
+        text_format(out, "p%d.at[i]", index);
+    }
+}
+
+void statement_accumulate(Text *out, const Kernel *kernel, int index, bool state_each) {
+    const Instruction *reduce = &kernel->instructions[index];
+    // Along one axis, a thread meets its elements in order.
+    const bool in_order = reducer_takes_index(reduce->op) && kernel->inner_axes == 1;
+    statement_reducer_name(out, kernel, index, in_order ? "next" : "add");
+    text_format(out, "(&states[%s].r%d, v%d[i], ", state_each ? "i" : "0", index,
+                reduce->operands[0]);
+    if (reducer_takes_index(reduce->op))
+        text_format(out, "(position_t)v%d[i]);\n", reduce->operands[1]);
+    else
+        text_add(out, "0);\n");
+}
+
+bool statement_takes_pack(const Instruction *instruction) {
+    return instruction->code == CODE_APPLY && instruction->dtype == DTYPE_FLOAT32 &&
+           instruction->scope == SCOPE_ELEMENT &&
+           (instruction->op == SCALAR_divide || instruction->op == SCALAR_sqrt);
+}
+
+void statement_between_loops(Text *out, const Kernel *kernel, int index) {
+    const Instruction *instruction = &kernel->instructions[index];
+    text_format(out, "%s_pack(v%d", scalar_op_info(instruction->op)->name, index);
+    for (int i = 0; i < scalar_op_arity(instruction->op); i++)
+        text_format(out, ", v%d", instruction->operands[i]);
+    text_add(out, ");\n");
+}
+
+void statement_in_loop(Text *out, const Kernel *kernel, int index) {
+    const Instruction *instruction = &kernel->instructions[index];
+    const char *type = dtype_kernel_type(instruction->dtype);
+    const int16_t *operands = instruction->operands;
+    if (instruction->code == CODE_STORE) {
+        text_format(out, "p%d.at[i] = v%d[i];\n", index, operands[0]);
+    } else if (instruction->code == CODE_SCATTER) {
+        text_format(out,
+                    "if (v%d[i] != NOWHERE)\n"
+                    "    combine_%s(address_of<%s>(a, offsets, %d, i) + v%d[i], v%d[i]);\n",
+                    operands[1], combine_name(instruction->op), type, instruction->access,
+                    operands[1], operands[0]);
+    } else {
+        text_format(out, "v%d[i] = ", index);
+        emit_value(out, kernel, index);
+        text_add(out, ";\n");
+    }
+}
+
+void statement_before_loop(Text *out, const Kernel *kernel, int index) {
+    const Instruction *instruction = &kernel->instructions[index];
+    const char *type = dtype_kernel_type(instruction->dtype);
+    if (instruction->code != CODE_STORE && instruction->code != CODE_SCATTER)
+        text_format(out, "%s v%d[W];\n", type, index);
+    if (instruction->code == CODE_RANDOM || instruction->code == CODE_STORE)
+        text_format(out, "Pack<%s, W> p%d;\n", type, index);
+    if (instruction->code == CODE_LOAD && instruction->scope == SCOPE_ROW)
+        text_format(out, "Fetched<%s, W, %d> p%d;\np%d.load(a, offsets);\n", type,
+                    instruction->access, index, index);
+    if (instruction->code == CODE_RANDOM)
+        text_format(out, "draw<%s, %s_block_%s>(p%d, a, offsets, %d, scalar<u64>(a, %d));\n", type,
+                    instruction->op == DISTRIBUTION_NORMAL ? "normal" : "uniform", type, index,
+                    instruction->access, instruction->scalar);
+}
+
+void statement_after_loop(Text *out, const Kernel *kernel, int index) {
+    const Instruction *instruction = &kernel->instructions[index];
+    if (instruction->code == CODE_STORE)
+        text_format(out, "store(p%d, a, offsets, %d);\n", index, instruction->access);
+}

@@ -1,0 +1,359 @@
+#include "backend/cuda/variant.h"
+
+#include "backend/cpu/loops.h"
+#include "kernels/launch.h"
+
+#include <stdlib.h>
+
+enum {
+    PACK_BYTES = 16,
+    UNROLL_BUDGET = 512, // cost of the unrolled body, which bounds registers and compile time
+    HEAVY_PACK = 256,    // cost of a pack that needs more registers
+    SHORT_BYTES = 64,    // that a thread loads of short rows
+    LOAD_REGISTERS = 32, // of a thread, for its loads in flight
+    MANY_ACCESSES = 8,
+    LONGEST_SHORT = 16,  // a row's length is compiled in up to this,
+    MANY_ROWS = 1 << 14, // if there are so many
+    LONG_ROW = 1 << 14,  // from here a scan is chained, and a sort goes by digits
+    TILED_ELEMENTS = 1 << 14,
+    TILE_SIDE = 64,
+    HELD_PACKS = 8,
+    LARGE_ELEMENTS = 1 << 18,
+    SHARED_BYTES = 48 << 10, // that every GPU gives a block
+};
+
+#define LONGEST_RADIX ((INT64_C(1) << 30) - (1 << 16)) // kernels/radix.cuh counts in 30 bits
+
+// Positions run past a count by up to a grid's step before they are compared with it.
+#define NARROW_LIMIT (INT64_C(0x7FFFFFFF) - (INT64_C(1) << 28))
+
+static bool needs_wide_indices(const Kernel *kernel) {
+    if (kernel_outer_count(kernel) > NARROW_LIMIT || kernel_inner_count(kernel) > NARROW_LIMIT)
+        return true;
+    for (int i = 0; i < kernel->access_count; i++) {
+        int64_t reach = 0;
+        for (int axis = 0; axis < kernel->outer_axes + kernel->inner_axes; axis++)
+            reach += llabs(kernel->accesses[i].strides[axis]) * (kernel->extents[axis] - 1);
+        if (reach > NARROW_LIMIT)
+            return true;
+    }
+    return false;
+}
+
+// Whether every pack of `width` elements is contiguous and starts at a multiple of `width`.
+static bool is_packed(const Kernel *kernel, const Access *access, int fast_axis, int width) {
+    for (int axis = 0; axis < kernel->outer_axes + kernel->inner_axes; axis++)
+        if (axis == fast_axis ? access->strides[axis] != 1 : access->strides[axis] % width != 0)
+            return false;
+    return access->offset % width == 0;
+}
+
+static bool is_still(const Kernel *kernel, const Access *access) {
+    for (int axis = 0; axis < kernel->inner_axes; axis++)
+        if (access->strides[kernel->outer_axes + axis] != 0)
+            return false;
+    return kernel->inner_axes > 0;
+}
+
+// The access of an element instruction that has one in memory or draws along it; else NULL.
+static const Access *element_access(const Kernel *kernel, int index) {
+    const Instruction *user = &kernel->instructions[index];
+    return user->access == KERNEL_UNUSED || user->scope != SCOPE_ELEMENT || user->code == CODE_INDEX
+               ? NULL
+               : &kernel->accesses[user->access];
+}
+
+size_t variant_state_bytes(const Kernel *kernel) {
+    // The CPU's loops are compiled from the same definitions.
+    size_t bytes = 0;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Instruction *reduce = &kernel->instructions[i];
+        if (reduce->code != CODE_REDUCE && reduce->code != CODE_SCAN)
+            continue;
+        const DType dtype = kernel_operand_dtype(kernel, reduce);
+        const size_t size = loops_for_this_processor()->reducer(reduce->op, dtype)->state_bytes;
+        bytes += (size + 7) / 8 * 8 + (dtype == DTYPE_COMPLEX128 ? 16 : 0);
+    }
+    return bytes;
+}
+
+bool variant_scans_abreast(const Kernel *kernel) {
+    return kernel_runs_across_rows(kernel) && kernel->extents[kernel->outer_axes - 1] >= WARP / 2;
+}
+
+bool variant_pairs_up(const Kernel *kernel) {
+    const int last = kernel->outer_axes - 1;
+    bool own = false, shared = false;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Access *access = element_access(kernel, i);
+        if (!access)
+            continue;
+        const bool still = is_still(kernel, access);
+        if (!still && access->strides[last] != 0 && kernel->extents[last] > 4)
+            return false;
+        own |= still;
+        shared |= !still && access->strides[last] == 0;
+    }
+    return own && shared && kernel_outer_count(kernel) >= BLOCK_THREADS;
+}
+
+// Whether a map loads across its stores, or at neighbouring places that no pack can have at once.
+static bool wants_tiles(const Kernel *kernel) {
+    const int last = kernel->outer_axes - 1;
+    bool unaligned = false;
+    if (kernel_outer_count(kernel) < TILED_ELEMENTS || kernel_find(kernel, CODE_RANDOM) ||
+        kernel_find(kernel, CODE_SCATTER))
+        return false;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Access *access = element_access(kernel, i);
+        if (kernel_loads_along(kernel, &kernel->instructions[i], last - 1))
+            return true;
+        const int width = (int)(PACK_BYTES / MAX(4, dtype_size(kernel->instructions[i].dtype)));
+        unaligned |= access && access->strides[last] != 0 &&
+                     (!is_packed(kernel, access, last, width) || kernel->extents[last] % width);
+    }
+    return unaligned && kernel->extents[last] >= 2 * TILE_SIDE &&
+           kernel->extents[last - 1] >= TILE_SIDE;
+}
+
+static int64_t main_size(const Kernel *kernel) {
+    const Instruction *main = kernel_main_access(kernel);
+    return (int64_t)(main ? dtype_size(main->dtype) : sizeof(float));
+}
+
+static bool has_short_rows(const Kernel *kernel, Schedule schedule) {
+    const int64_t length = kernel_inner_count(kernel);
+    return kernel->inner_axes == 1 && kernel_outer_count(kernel) >= MANY_ROWS &&
+           (length <= LONGEST_SHORT ||
+            (schedule == SCHEDULE_ROW && length * main_size(kernel) < SHORT_BYTES)) &&
+           length * kernel_element_cost(kernel) <= UNROLL_BUDGET;
+}
+
+static Method choose_method(const Kernel *kernel) {
+    const Schedule schedule = kernel_schedule(kernel);
+    const int64_t length = kernel_inner_count(kernel);
+    switch (schedule) {
+    case SCHEDULE_FLAT:
+        return METHOD_MAP;
+    case SCHEDULE_STRIDED:
+        return wants_tiles(kernel) ? METHOD_TILE : METHOD_MAP;
+    case SCHEDULE_RESIDENT_ROW:
+        return METHOD_RESIDENT;
+    case SCHEDULE_SCAN:
+        return length >= LONG_ROW && !variant_scans_abreast(kernel) ? METHOD_CHAIN : METHOD_SCAN;
+    case SCHEDULE_SORT:
+        return length >= LONG_ROW && length <= LONGEST_RADIX &&
+                       !dtype_is_complex(kernel->instructions[0].dtype)
+                   ? METHOD_RADIX
+                   : METHOD_MERGE;
+    default:
+        if (has_short_rows(kernel, schedule))
+            return METHOD_SHORT;
+        return schedule == SCHEDULE_COLUMN || variant_pairs_up(kernel) ? METHOD_COLUMN : METHOD_ROW;
+    }
+}
+
+// Enough elements for 16 bytes of the widest access, and for a whole block of random numbers.
+static int natural_width(const Kernel *kernel, int fast_axis) {
+    size_t widest = 1, drawn = 1;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Access *access = element_access(kernel, i);
+        const size_t size = dtype_size(kernel->instructions[i].dtype);
+        if (!access || access->strides[fast_axis] == 0)
+            continue;
+        if (kernel->instructions[i].code == CODE_RANDOM)
+            drawn = MAX(drawn, PACK_BYTES / size);
+        widest = MAX(widest, size);
+    }
+    const int width = (int)MAX(PACK_BYTES / widest, drawn);
+    return !kernel_main_access(kernel) || width * kernel_element_cost(kernel) > HEAVY_PACK
+               ? MIN(width, 4)
+               : width;
+}
+
+// Whether a pack's rows are one run of memory that starts at a multiple of `width`.
+static bool is_run(const Kernel *kernel, const Access *access, int width) {
+    const int last = kernel->outer_axes - 1;
+    const int64_t run = width * kernel->extents[last + 1], alignment = run & -run;
+    for (int axis = 0; axis < last; axis++)
+        if (access->strides[axis] % alignment != 0)
+            return false;
+    return access->strides[last + 1] == 1 && access->strides[last] == kernel->extents[last + 1] &&
+           access->offset % alignment == 0;
+}
+
+// A thread's results, its rows and their arithmetic must all stay small.
+static int limit_short_width(const Kernel *kernel, int width) {
+    const int64_t length = kernel_inner_count(kernel), row_bytes = length * main_size(kernel);
+    const int64_t result =
+        (int64_t)dtype_size(kernel->instructions[kernel->instruction_count - 1].dtype);
+    while (width > 1 && (width * result > (result < row_bytes ? 2 : 1) * PACK_BYTES ||
+                         width * row_bytes > SHORT_BYTES ||
+                         width * length * kernel_element_cost(kernel) > UNROLL_BUDGET))
+        width /= 2;
+    return width;
+}
+
+static int choose_width(const Kernel *kernel, const Variant *variant) {
+    const Method method = variant->method;
+    const int64_t extent = kernel->extents[variant->fast_axis];
+    const Instruction *main = kernel_main_access(kernel);
+    const Access *access = main ? &kernel->accesses[main->access] : NULL;
+    int width = method == METHOD_TILE ? 1 : natural_width(kernel, variant->fast_axis);
+    if (method == METHOD_SHORT)
+        width = limit_short_width(kernel, width);
+    // Each element of these packs has a state of its own.
+    if (method == METHOD_COLUMN || method == METHOD_SCAN || method == METHOD_CHAIN)
+        width = MIN(width, method == METHOD_COLUMN && variant_state_bytes(kernel) <= 8 ? 8 : 4);
+    if (method == METHOD_COLUMN && variant_pairs_up(kernel))
+        return (int)MIN(extent, MIN(width, 4));
+
+    const int axes =
+        variant->fast_axis < kernel->outer_axes ? kernel->outer_axes : kernel->inner_axes;
+    const bool has_tail = axes == 1 && method != METHOD_SCAN;
+    if (!has_tail && method != METHOD_COLUMN && extent % width != 0)
+        return 1;
+    const bool fits = method != METHOD_COLUMN || extent % width == 0;
+    if (fits && (!access || is_packed(kernel, access, variant->fast_axis, width) ||
+                 (method == METHOD_SHORT && is_run(kernel, access, width))))
+        return width;
+    // Unaligned neighbours still share their address and their lines; stored so, they would not
+    // fill those lines.
+    if (access && (main->code != CODE_LOAD || access->strides[variant->fast_axis] != 1))
+        return 1;
+    width = MIN(width, 8);
+    return method != METHOD_COLUMN || extent >= width ? width : (int)MIN(extent, 4);
+}
+
+static void find_masks(const Kernel *kernel, Variant *variant) {
+    const int axis = variant->fast_axis, width = variant->width;
+    const bool fits = variant->method != METHOD_COLUMN || kernel->extents[axis] % width == 0;
+    // Where a thread takes single elements, one variant serves whatever their strides.
+    const bool by_strides = width > 1 || variant->method == METHOD_TILE;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Instruction *user = &kernel->instructions[i];
+        if (user->access == KERNEL_UNUSED)
+            continue;
+        const Access *access = &kernel->accesses[user->access];
+        const uint32_t bit = UINT32_C(1) << user->access;
+        variant->unit |= by_strides && access->strides[axis] == 1 ? bit : 0;
+        variant->broadcast |= by_strides && access->strides[axis] == 0 ? bit : 0;
+        variant->packed |= width > 1 && fits && is_packed(kernel, access, axis, width) ? bit : 0;
+        variant->still |= is_still(kernel, access) ? bit : 0;
+        if (variant->method == METHOD_SHORT && user->code == CODE_LOAD &&
+            user->scope == SCOPE_ELEMENT && is_run(kernel, access, width))
+            variant->crosswise |= bit;
+    }
+}
+
+// What a thread's loads of one pack take.
+typedef struct {
+    size_t bytes, registers;
+} Loads;
+
+static Loads count_loads(const Kernel *kernel, const Variant *variant) {
+    Loads loads = {0};
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Instruction *load = &kernel->instructions[i];
+        if (load->code != CODE_LOAD || load->scope != SCOPE_ELEMENT ||
+            variant->still >> load->access & 1)
+            continue;
+        const size_t size = dtype_size(load->dtype);
+        const size_t count = variant->broadcast >> load->access & 1 ? 1 : variant->width;
+        const bool is_whole = variant->unit >> load->access & 1 && count * size % 4 == 0;
+        loads.bytes += count * size;
+        loads.registers +=
+            is_whole
+                ? count * size / 4 + (size < 4 && !(variant->packed >> load->access & 1) ? 2 : 0)
+                : count * ((size + 3) / 4);
+    }
+    return loads;
+}
+
+static int choose_unroll(const Kernel *kernel, const Variant *variant) {
+    // Bytes in flight for each thread. A map has its stores in flight too, a stencil's loads are
+    // mostly of the same bytes, and a chained scan's tiles are few if they are large.
+    const size_t wanted[] = {
+        [METHOD_MAP] = 32,  [METHOD_TILE] = 128,    [METHOD_ROW] = 64,  [METHOD_COLUMN] = 64,
+        [METHOD_SHORT] = 0, [METHOD_RESIDENT] = 64, [METHOD_SCAN] = 64, [METHOD_CHAIN] = 128,
+    };
+    const Loads loads = count_loads(kernel, variant);
+    const int cost = kernel_element_cost(kernel) * variant->width;
+    int unroll = 1;
+    while (unroll < (loads.bytes ? 16 : 2) &&
+           loads.bytes * (size_t)unroll < wanted[variant->method] &&
+           2 * (size_t)unroll * loads.registers <= LOAD_REGISTERS &&
+           2 * unroll * cost <= UNROLL_BUDGET)
+        unroll *= 2;
+    return unroll;
+}
+
+// A tile that turns loads is square, and takes as many as fit on chip.
+static void choose_tile(const Kernel *kernel, Variant *variant) {
+    const Loads loads = count_loads(kernel, variant);
+    const bool is_light =
+        loads.registers * TILE_SIDE * TILE_SIDE / BLOCK_THREADS <= LOAD_REGISTERS &&
+        kernel_element_cost(kernel) * TILE_SIDE * TILE_SIDE / BLOCK_THREADS <= UNROLL_BUDGET;
+    const int side = is_light ? TILE_SIDE : TILE_SIDE / 2;
+    size_t staged = 0;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Instruction *load = &kernel->instructions[i];
+        if (kernel_loads_along(kernel, load, variant->fast_axis - 1) &&
+            (staged += (size_t)side * (size_t)(side + 1) * dtype_size(load->dtype)) <= SHARED_BYTES)
+            variant->crosswise |= UINT32_C(1) << load->access;
+    }
+    variant->span = (uint16_t)(variant->crosswise ? side : 2 * TILE_SIDE);
+    if (variant->crosswise)
+        variant->unroll = (uint8_t)(side * side / BLOCK_THREADS);
+}
+
+// Rows stay in registers if they fit, and are many enough to be worth the longer compile.
+static void choose_holding(const Kernel *kernel, Variant *variant) {
+    const int64_t length = kernel_inner_count(kernel);
+    const int held = HELD_PACKS;
+    if (length % variant->width == 0 && length <= (int64_t)BLOCK_THREADS * held * variant->width &&
+        length >= (int64_t)held * variant->width && variant->width > 1 &&
+        kernel_outer_count(kernel) * length >= LARGE_ELEMENTS &&
+        count_loads(kernel, variant).registers * (size_t)held <= LOAD_REGISTERS &&
+        kernel_element_cost(kernel) * variant->width * held <= 2 * UNROLL_BUDGET)
+        variant->span = variant->unroll = (uint8_t)held;
+}
+
+static Variant choose_for_sort(const Kernel *kernel, Method method) {
+    const bool is_light =
+        dtype_size(kernel->instructions[0].dtype) <= 4 && !kernel_find(kernel, CODE_SORT)->op;
+    return (Variant){
+        .method = (uint8_t)method, .unroll = (uint8_t)(is_light ? 24 : 16), .resident_blocks = 3};
+}
+
+Variant variant_choose(const Kernel *kernel) {
+    const Method method = choose_method(kernel);
+    if (method == METHOD_MERGE || method == METHOD_RADIX)
+        return choose_for_sort(kernel, method);
+    const bool packs_results = method == METHOD_COLUMN || method == METHOD_SHORT;
+    Variant variant = {
+        .span = (uint16_t)(method == METHOD_SHORT ? kernel_inner_count(kernel) : 0),
+        .method = (uint8_t)method,
+        .outer_axes = (uint8_t)kernel->outer_axes,
+        .inner_axes = (uint8_t)kernel->inner_axes,
+        .fast_axis = (uint8_t)(kernel->outer_axes - 1 + (packs_results ? 0 : kernel->inner_axes)),
+        .wide_indices = needs_wide_indices(kernel),
+    };
+    variant.width = (uint8_t)choose_width(kernel, &variant);
+    find_masks(kernel, &variant);
+    variant.unroll = (uint8_t)choose_unroll(kernel, &variant);
+    if (method == METHOD_TILE)
+        choose_tile(kernel, &variant);
+    if (method == METHOD_RESIDENT)
+        choose_holding(kernel, &variant);
+    // Four blocks on a multiprocessor leave each thread 64 registers, three 85, and two 128.
+    const size_t states = variant_state_bytes(kernel) * (packs_results ? variant.width : 1);
+    const bool heavy = kernel_element_cost(kernel) * variant.width > HEAVY_PACK ||
+                       states > (size_t)4 * REDUCER_STATE_BYTES ||
+                       kernel->access_count > MANY_ACCESSES;
+    const bool middling = method == METHOD_CHAIN ||
+
+                          states >= (size_t)4 * REDUCER_STATE_BYTES;
+    variant.resident_blocks = (uint8_t)(heavy ? 2 : middling ? 3 : 4);
+    return variant;
+}

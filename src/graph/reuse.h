@@ -1,0 +1,15 @@
+// Work that a draft has in common with other kernels of its run: whether to do it once for both, to
+// store it, or to do it again.
+#ifndef ARRAYD_GRAPH_REUSE_H
+#define ARRAYD_GRAPH_REUSE_H
+
+#include "graph/draft.h"
+
+// Has a reduction's draft also store those of the run's `reductions` that read the same data.
+void reuse_adopt_siblings(Draft *draft, const Pointers *reductions);
+
+// The topmost node that another kernel, or another pass of this one, needs too, and that is dearer
+// to compute again than to load; or NULL.
+Node *reuse_find_stored(const Draft *draft);
+
+#endif

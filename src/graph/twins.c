@@ -1,0 +1,68 @@
+#include "graph/twins.h"
+
+#include <xxhash.h>
+
+static bool has_layout(const Node *node) {
+    return node->kind == NODE_VIEW || node->kind == NODE_GATHER;
+}
+
+static bool has_axes(const Node *node) {
+    return node->kind == NODE_REDUCE || node->kind == NODE_SCAN;
+}
+
+static uint64_t hash(const Node *node) {
+    uint64_t words[8] = {(uint64_t)node->kind << 32 | node->op << 8 | node->dtype,
+                         (uint64_t)node->shape->size};
+    for (int i = 0; i < 3 && node->operands[i]; i++) {
+        const Node *operand = node->operands[i];
+        if (operand->kind == NODE_CONSTANT)
+            memcpy(&words[2 + i], &operand->value, MIN(dtype_size(operand->dtype), sizeof *words));
+        else
+            words[2 + i] = (uint64_t)operand->id;
+    }
+    words[5] = has_axes(node) ? node->axes : node->kind == NODE_RANDOM ? node->key : 0;
+    for (int axis = 0; has_layout(node) && axis < node->shape->axes; axis++)
+        words[6] = 31 * words[6] + (uint64_t)node->layout->strides[axis];
+    words[7] = has_layout(node) ? (uint64_t)node->layout->offset : 0;
+    return XXH3_64bits(words, sizeof words);
+}
+
+static bool are_alike(const Node *a, const Node *b) {
+    return a->kind == b->kind && a->dtype == b->dtype && a->op == b->op &&
+           shape_equal(a->shape, b->shape);
+}
+
+static bool are_one_operand(const Node *a, const Node *b) {
+    return a == b || (a && b && a->kind == NODE_CONSTANT && are_alike(a, b) &&
+                      memcmp(&a->value, &b->value, dtype_size(a->dtype)) == 0);
+}
+
+static bool are_twins(const Node *a, const Node *b) {
+    if (!are_alike(a, b))
+        return false;
+    for (int i = 0; i < 3; i++)
+        if (!are_one_operand(a->operands[i], b->operands[i]))
+            return false;
+    if (has_layout(a))
+        return layout_equal(a->layout, b->layout, a->shape->axes);
+    return has_axes(a) ? a->axes == b->axes : a->kind != NODE_RANDOM || a->key == b->key;
+}
+
+void twins_forget(Graph *graph) {
+    if (graph->recent.count)
+        memset(&graph->recent, 0, sizeof graph->recent);
+}
+
+Node **twins_place(Graph *graph, const Node *node) {
+    if (node->kind == NODE_DATA || node->kind == NODE_CONSTANT || node->kind == NODE_BLANK ||
+        node->kind == NODE_UPDATE)
+        return NULL;
+    if (graph->recent.count == GRAPH_RECENT_NODES * 3 / 4)
+        twins_forget(graph);
+    for (uint64_t slot = hash(node);; slot++) {
+        Node **place = &graph->recent.nodes[slot % GRAPH_RECENT_NODES];
+        graph->recent.count += !*place;
+        if (!*place || are_twins(*place, node))
+            return place;
+    }
+}

@@ -1,0 +1,166 @@
+"""The schedules that only large arrays get, at sizes on both sides of where each begins."""
+
+import numpy as np
+import pytest
+from oracle import assert_same, check, numpy_run, random_array
+from schedules import SCHEDULES
+
+SOFTMAX = "w = exp(x - max(x, axis=-1, keepdims=True)); w / sum(w, axis=-1, keepdims=True)"
+
+
+def check_against_float64(server, program, ulps, atol=0, *, x):
+    """Where NumPy's own sums are the less accurate."""
+    wanted = numpy_run(program, x=x.astype("float64"))
+    assert_same(server.run(program, x=x), wanted.astype(x.dtype), ulps, atol, program)
+
+
+@pytest.mark.parametrize("name", [name for name in SCHEDULES if name != "64-bit indices"])
+def test_the_sample_of_schedules(server, name):
+    shape, dtype, program = SCHEDULES[name]
+    check(server, program, 16, x=random_array(shape, dtype))
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float32", "float64", "complex128"])
+def test_tiles(server, dtype):
+    for side in (127, 128, 331):
+        x = random_array((side, side), dtype)
+        check(server, "x + x.T, x[::-1].T[:-3] - x[3:], x[1:, 1:] + x[:-1, :-1] - x[1:, :1]", x=x)
+    many = "+".join(f"x[{i}:{i + 150}].T" for i in range(14))
+    check(server, f"{many}, x[:200].reshape(20, 10, -1).T.copy()", x=x)
+    check(server, "x[1:-1, 1:-1] += x[2:, 1:-1]; x[1:, 1:] -= x[1:, 1:].T; x", x=x)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float16", "float32", "float64"])
+@pytest.mark.parametrize("length", [1, 3, 4, 6, 16, 17, 33])
+def test_short_rows_and_columns(server, dtype, length):
+    for rows in (2**14 - 1, 2**14, 2**14 + 3):
+        x = (random_array((rows, length), "int8") % 60).astype(dtype)
+        check(server, "sum(x, axis=1), argmax(x[1:], axis=1)", x=x)
+        check(server, "max(x, axis=0), sum(x[:, 1:], axis=0)", x=np.ascontiguousarray(x.T))
+
+
+@pytest.mark.parametrize("columns", [2, 3, 5, 7, 66, 1027])
+def test_columns_that_fill_no_pack(server, columns):
+    x = random_array((3, 301, columns), "int16")
+    check(server, "sum(x, axis=1), argmin(x[0], axis=0)", x=x)
+    check(server, "x[0, 0] += sum(x[1], axis=0); x", x=x)
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        (2,),
+        (7, 9),
+        (5000, 8),
+        (5000, 10),
+        (3, 511),
+        (3, 5, 4100),
+        (8193,),
+        (512, 8200),
+        (8192, 32),
+        (700, 404),
+        (33, 8192),
+    ],
+)
+def test_rows_kept_on_chip(server, shape):
+    x = random_array(shape, "float32")
+    check_against_float64(server, SOFTMAX, 8, x=x)
+    score = "(x - mean(x, axis=-1, keepdims=True)) / std(x, axis=-1, keepdims=True)"
+    check_against_float64(server, score, 4, 1e-6, x=x)
+    check_against_float64(server, "special.logsumexp(x, axis=-1)", 4, x=x)
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "x - max(x, axis=1)",
+        "x - max(x, axis=1)[::-1, None]",
+        "x.T - max(x.T, axis=1, keepdims=True)",
+        "x - max(x, axis=1, keepdims=True) - min(x, axis=0) - sum(x)",
+        "x * (argmax(x, axis=1) + x[:, 0])[:, None]",
+        "m = max(x, axis=1, keepdims=True); x - m, m",
+        "sum(x * sum(x, axis=1, keepdims=True)), argmin(x % max(x, axis=1)[:, None], axis=1)",
+        "x[x % max(x, axis=1, keepdims=True) % 40, 3]",
+        "x = x - sum(x, axis=1, keepdims=True) // 50;" * 7 + "x",
+        "y = gcd(x, 12) * lcm(x, 7); y - max(y, axis=1, keepdims=True)",
+        "cumsum(x - min(x, axis=1, keepdims=True), axis=1)",
+        "x[1:] -= max(x[1:], axis=1, keepdims=True); x",
+        "y = x.reshape(4, 10, 40); y - max(y, axis=(1, 2), keepdims=True)",
+    ],
+)
+def test_what_looks_like_a_kept_row(server, program):
+    check(server, program, x=random_array((40, 40), "int64"))
+
+
+@pytest.mark.parametrize("dtype", ["int32", "float32", "float64", "complex128"])
+def test_chained_scans(server, dtype):
+    for shape in (2**14 - 1, 2**14, (3, 2**14 + 4), (2, 50001), 32 * 8192 + 1):
+        x = random_array(shape, "int8").astype(dtype)
+        check(server, "cumsum(x, axis=-1), cumsum(x[..., ::-1] * 2, axis=-1)", x=x)
+
+
+def test_a_chained_scan_of_three_levels_gives_the_same_bits(server, full_speed):
+    program = "x = randn(2**24 + 2, seed=1); cumsum(x)[::4099], cumsum(x > 0)[-1] - sum(x > 0)"
+    first = server.run(program)
+    assert_same(server.run(program), first)
+    server.post("randn(2**24 + 2, seed=1)", store="x")
+    assert_same(first, (np.cumsum(server.download("x"))[::4099], np.int64(0)), atol=1e-8)
+
+
+@pytest.mark.parametrize(
+    "dtype", ["bool", "int8", "uint16", "int32", "uint32", "int64", "uint64", "float32", "float64"]
+)
+def test_sorts_by_digits(server, dtype):
+    generator = np.random.default_rng(1)
+    for shape in ((2**14 - 1,), (2**14,), (3, 6144 * 3), (100003,)):
+        bits = generator.integers(0, 2**64, shape, "uint64")
+        x = bits.astype(f"u{np.dtype(dtype).itemsize}").view(dtype) if dtype != "bool" else bits % 2
+        x = x.astype(dtype)
+        x[..., ::7] = x[..., :1]
+        if x.dtype.kind == "f":
+            x[..., 1::5] = generator.choice([0.0, -0.0, np.inf, -np.nan], x[..., 1::5].shape)
+        found, order = server.run("sort(x), argsort(x)", x=x)
+        assert np.array_equal(order, np.argsort(x, stable=True))
+        assert found.tobytes() == np.take_along_axis(x, order, -1).tobytes()
+
+
+def test_packs_are_divided_and_rooted_with_correct_rounding(server):
+    generator = np.random.default_rng(2)
+    anything = generator.integers(0, 2**32, (2, 2**18), "uint32").view("float32")
+    ordinary = np.ldexp(
+        generator.uniform(1, 2, (2, 2**20)), generator.integers(-51, 51, (2, 2**20))
+    )
+    # Quotients next to a tie, and divisors of all ones, are where a last step goes wrong.
+    ties = np.ldexp(generator.integers(2**24, 2**25, 2**20) | 1, -24)
+    divisors = ordinary[1].astype("float32")
+    divisors[::2] = np.nextafter(np.float32(2), np.float32(0))
+    for x in (anything, ordinary, [ties * divisors, divisors], [ties**2, ties]):
+        with np.errstate(all="ignore"):
+            server.upload("x", x := np.asarray(x, "float32"))
+            for program, wanted in (("x[0] / x[1]", x[0] / x[1]), ("sqrt(x[0])", np.sqrt(x[0]))):
+                server.post(program, store="result")
+                np.testing.assert_array_equal(server.download("result"), wanted)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float16"])
+def test_narrow_elements_at_every_alignment(server, dtype):
+    x = (random_array((37, 1003), "int8") % 2).astype(dtype) * np.arange(1003).astype(dtype) % 3
+    for skip in range(4):
+        view = f"x[:, {skip}:]"
+        check(server, f"sum({view}, axis=0), sum({view}, axis=1), {view}.ravel()[:-1] * 2", x=x)
+        check(server, f"y = x.ravel(); y[{skip}:-5] + y[1:-{4 + skip}], argmax(y[{skip}:])", x=x)
+
+
+def test_the_first_of_equal_extremes_wins(server):
+    x = np.full((300, 700), -np.inf, "float32")
+    x[5, 600:], x[7:9, 33], x[9, 40] = 1, np.nan, np.nan
+    check(server, "argmax(x), argmax(x, 0), argmax(x, 1), argmin(-x, 1), argmax(x[10:].T)", x=x)
+
+
+def test_work_that_takes_several_launches(server, gpu):
+    pairs = "sum(arange(n)[:, None] ^ arange(n), axis=1)"
+    assert (server.run(f"n = 2**18; {pairs}") == 2**17 * (2**18 - 1)).all()
+    rows = "max(arange(2**36).reshape(-1, 2**10) % 1000, axis=1)"
+    assert server.run(f"r = {rows}; r[::4097].min(), r[-1]") == (999, 999)
+    counts = server.run("c = zeros(2**20, int); add.at(c, arange(2**29) % 2**20, 1); c[::1001]")
+    assert (counts == 512).all()
