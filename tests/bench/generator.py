@@ -9,15 +9,19 @@ import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
-from harness import ROOT  # noqa: E402
+from harness import ROOT as ROOT  # noqa: E402
+from harness import Client as Client  # noqa: E402
 from harness import Server as Server  # noqa: E402
 
 
-def parse_options(description):
+def parse_options(description, **more):
+    """`more` has further options, with their defaults."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--arrayd", default=str(ROOT / "build/test/arrayd"))
     parser.add_argument("--load", default=str(ROOT / "build/test/tests/load"))
     parser.add_argument("--device", default="cuda:0")
+    for name, default in more.items():
+        parser.add_argument(f"--{name}", default=default)
     return parser.parse_args()
 
 

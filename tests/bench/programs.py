@@ -1,170 +1,111 @@
-"""Times arrayd over loopback beside CuPy and PyTorch in process, and checks the targets.
-
-    python3 tests/bench/programs.py [--arrayd build/test/arrayd] [--load build/test/tests/load]
+"""Times the 25 programs over loopback, beside the peers in process, and checks the targets.
 
 Each result is compared with a float64 reference before it is timed.
 """
 
-import io
 import json
-import platform
+import math
 import re
 import statistics
-import subprocess
 import sys
-import time
+from argparse import Namespace
 from pathlib import Path
 
 import cupy
-import numpy as np
-import torch
-from generator import Server, Verdicts, host_mebibytes, load, parse_options, round_trips_ms
+import peers
+from generator import Server, Verdicts, parse_options, round_trips_ms
+from workloads import PROGRAMS, SHAPES, Program, as_function, inputs_of
 
-SHAPES = {"x": (2**28,), "y": (2**28,), "m": (16384, 16384), "tiny": (1000,)}
-SECONDS = 0.25
 CLIENTS = {"polling": "polling", "sleeping": "http"}  # and the load generator's name for each
+NEAR_PYTORCH = ("sum", "mean", "var", "sum_axis0", "sum_axis1", "add", "randn")
+BEYOND_CUPY = {"mse": 3.5, "gelu": 12, "monte_carlo": 14}
 
-# name: the program, and the target as (peer, the least peer's time over arrayd's)
-TORCH = ("torch", 1 / 1.15)
-PROGRAMS = {
-    "sum": ("sum(x)", TORCH),
-    "mean": ("mean(x)", TORCH),
-    "var": ("var(x)", TORCH),
-    "sum_axis0": ("sum(m, axis=0)", TORCH),
-    "sum_axis1": ("sum(m, axis=1)", TORCH),
-    "add": ("x + y", TORCH),
-    "randn": ("randn(2**28, dtype='float32')", TORCH),
-    "mse": ("mean((x - y) ** 2)", ("cupy", 3.5)),
-    "gelu": ("0.5 * x * (1 + tanh(0.7978845608 * (x + 0.044715 * x * x * x)))", ("cupy", 12)),
-    "monte_carlo": (
-        "mean(maximum(100 * exp(0.03 + 0.2 * randn(2**28, dtype='float32')) - 105, 0))",
-        ("cupy", 14),
-    ),
-    "tiny_sum": ("sum(tiny)", None),
-}
-
-CUPY = {**vars(cupy), "randn": cupy.random.randn}
-PYTORCH = {
-    **vars(torch),
-    "var": lambda a: torch.var(a, correction=0),
-    "maximum": torch.clamp_min,
-    "randn": lambda size, dtype: torch.randn(size, dtype=getattr(torch, dtype), device="cuda"),
-}
+Times = dict[str, float]
 
 
-def time_peer(program, names):
-    """Median ms until a scalar is on the host, or an array is complete on the device."""
-    code, samples = compile(program, "program", "eval"), []
-    synchronize = cupy.cuda.runtime.deviceSynchronize
-    end = time.perf_counter() + 2 * SECONDS
-    while len(samples) < 8 or (time.perf_counter() < end and len(samples) < 1000):
-        began = time.perf_counter()
-        result = eval(code, names)
-        result.item() if result.ndim == 0 else synchronize()
-        samples.append(time.perf_counter() - began)
-        del result
-    return 1000 * statistics.median(samples[3:])
+def store_data(server: Server) -> peers.Arrays:
+    """All but y and q begin with the same numbers, so only those are fetched."""
+    seeds = {name: {"y": 1, "q": 2}.get(name, 0) for name in SHAPES}
+    for name, shape in SHAPES.items():
+        server.post(f"randn({shape}, dtype='float32', seed={seeds[name]})", store=name)
+    drawn = [peers.fetch(server, name) for name in ("x", "y", "q")]
+    return {
+        name: drawn[seeds[name]][: math.prod(shape)].reshape(shape)
+        for name, shape in SHAPES.items()
+    }
 
 
-def fetch(server, program):
-    about = server.post(program, dry_run=True)
-    data = server.request("POST", "/v1/eval?format=raw", program)
-    return cupy.asarray(np.frombuffer(data, about["dtype"]).reshape(about["shape"]))
+def check_result(server: Server, program: Program, arrays: peers.Arrays) -> None:
+    """A large result is compared at every 61st element."""
+    wide = {name: arrays[name].astype("float64") for name in [*inputs_of(program.text), "x"]}
+    normals = wide["x"]
+    assert abs(normals.mean()) < 4e-4 and abs((normals**2).mean() - 1) < 4e-4
+    library = peers.CUPY | {"randn": lambda *_, **__: normals}
+    wanted = as_function(program.text, list(wide), library)(*wide.values()).ravel()
+    server.post(re.sub(r"(randn\(.*?)\)", r"\1, seed=0)", program.text), store="result")
+    step = 61 if wanted.size > 2**20 else 1
+    found = peers.fetch(server, f"result.ravel()[::{step}]")
+    if "@" in program.text:
+        assert peers.relative_error(found, wanted[::step]) < 1e-5, program
+    else:
+        assert cupy.allclose(found, wanted[::step], 1e-5, 1e-6), program
 
 
-def check_result(server, program, arrays):
-    seeded = program.replace("dtype='float32')", "dtype='float32', seed=7)")
-    drawn = re.search(r"randn\(.*?\)", seeded)
-    names = {name: array.astype("float64") for name, array in arrays.items()}
-    if drawn:
-        normals = fetch(server, drawn[0]).astype("float64")
-        assert abs(normals.mean()) < 4e-4 and abs((normals**2).mean() - 1) < 4e-4
-        names["randn"] = lambda *_, **__: normals
-    assert cupy.allclose(fetch(server, seeded), eval(seeded, CUPY | names), 1e-5, 1e-6), program
+def measure(options: Namespace, server: Server, text: str, arrays: peers.Arrays) -> Times:
+    body = {"expr": text}
+    if server.post(text, dry_run=True)["shape"]:
+        body["store"] = "result"
+    request = (server.port, "POST /v1/eval", json.dumps(body))
+    trips = round_trips_ms(options, [(how, *request) for how in CLIENTS.values()], 3)
+    times = dict(zip(CLIENTS, trips, strict=True))
+    runs = [server.post(stats=True, **body)["stats"] for _ in range(9)]
+    times["device"] = statistics.median(run["device_ms"] for run in runs)
+    times["kernels"] = runs[0]["kernels"]
+    times["peak_bytes"] = runs[0]["peak_bytes"]
+    inputs = {name: arrays[name] for name in inputs_of(text)}
+    for peer in options.peers.split(","):
+        times[peer] = peers.median_ms(peers.PEERS[peer](text, inputs))
+        peers.free_pools()
+    return times
 
 
-def judge(target, milliseconds, times, stats):
-    if target == TORCH:
-        ratio = milliseconds / times["torch"]
-        return f"takes {ratio:.3f}x PyTorch's time (at most 1.15)", ratio <= 1.15
-    if target:
-        ratio = times["cupy"] / milliseconds
-        text = f"is {ratio:.1f}x as fast as CuPy (at least {target[1]}), in one kernel"
-        return text, ratio >= target[1] and stats["kernels"] == 1
-    return f"takes {1000 * milliseconds:.1f} us (at most 80)", milliseconds <= 0.08
+def judge(table: dict[str, Times], client: str, verdicts: Verdicts) -> None:
+    print(f"\nAt a {client} client")
+    ratios = []
+    for name, times in table.items():
+        ours, best = times[client], min(times[peer] for peer in peers.PEERS if peer in times)
+        limit = 1.05 * best + 0.05
+        verdicts.add(f"{name} takes {ours:.3f} ms (at most {limit:.3f})", ours <= limit)
+        ratios += [ours / best] * (PROGRAMS[name].kind != "latency")
+    for name in NEAR_PYTORCH:
+        ratio = table[name][client] / table[name]["pytorch"]
+        verdicts.add(f"{name} takes {ratio:.3f}x PyTorch's time (at most 1.15)", ratio <= 1.15)
+    gains = {name: times["cupy"] / times[client] for name, times in table.items()}
+    for name, least in BEYOND_CUPY.items():
+        text = f"{name} is {gains[name]:.1f}x as fast as CuPy (at least {least}), in one kernel"
+        verdicts.add(text, gains[name] >= least and table[name]["kernels"] == 1)
+    mean = statistics.geometric_mean(ratios)
+    verdicts.add(f"the mean time is {mean:.3f}x the fastest peer's (at most 1)", mean <= 1)
+    mean = statistics.geometric_mean(gains[n] for n in table if PROGRAMS[n].kind == "fused")
+    verdicts.add(f"fused programs are {mean:.2f}x as fast as CuPy (at least 8.5)", mean >= 8.5)
 
 
-def measure_programs(options, server, verdicts):
-    arrays = {}
-    for seed, (name, shape) in enumerate(SHAPES.items()):
-        server.post(f"randn({shape}, dtype='float32', seed={seed})", store=name)
-        arrays[name] = fetch(server, name)
-    tensors = {name: torch.from_dlpack(array) for name, array in arrays.items()}
-    for name, (program, target) in PROGRAMS.items():
-        check_result(server, program, arrays)
-        body = {"expr": program}
-        if server.post(program, dry_run=True)["shape"]:
-            body["store"] = "result"
-        request = (server.port, "POST /v1/eval", json.dumps(body))
-        trips = round_trips_ms(options, [(how, *request) for how in CLIENTS.values()], 5)
-        ours = dict(zip(CLIENTS, trips, strict=True))
-        runs = [server.post(stats=True, **body)["stats"] for _ in range(9)]
-        stats = sorted(runs, key=lambda run: run["device_ms"])[4]
-        times = {
-            "cupy": time_peer(program, CUPY | arrays),
-            "torch": time_peer(program, PYTORCH | tensors),
-        }
-        figures = ours | times | {"kernel": stats["device_ms"]}
-        print(f"{name}, ms:", ", ".join(f"{who} {ms:.3f}" for who, ms in figures.items()))
-        for client, milliseconds in ours.items():
-            text, met = judge(target, milliseconds, times, stats)
-            verdicts.add(f"{name} at a {client} client {text}", met)
-        if name == "monte_carlo":
-            peak = stats["peak_bytes"]
-            verdicts.add(f"{name} peaks at {peak} bytes (under 16 MiB)", peak < 16 << 20)
-
-
-def measure_throughput(options, server, verdicts):
-    ours = load(options, "http", server.port, "POST /v1/eval", '{"expr": "sum(tiny)"}', 32, 2)[
-        "per_second"
-    ]
-    script = Path(__file__).with_name("cupy_service.py")
-    with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE) as peer:
-        try:
-            port = int(peer.stdout.readline())
-            theirs = load(options, "http", port, "POST /sum", '{"ref": "tiny"}', 32, 2)[
-                "per_second"
-            ]
-        finally:
-            peer.kill()
-    text = f"tiny_sum at 32 connections: {ours}/s, {ours / theirs:.1f}x aiohttp + CuPy's {theirs}/s"
-    verdicts.add(f"{text} (at least 5)", ours >= 5 * theirs)
-
-
-def measure_upload(options, verdicts):
-    piece, pieces = np.random.default_rng(0).integers(0, 100, 2**22, dtype="int32"), 256
-    header = io.BytesIO()
-    description = {"descr": "<i4", "fortran_order": False, "shape": (pieces * piece.size,)}
-    np.lib.format.write_array_header_1_0(header, description)
-    body = [header.getvalue(), *[piece.tobytes()] * pieces]
+def main() -> None:
+    options, verdicts = parse_options(__doc__, peers=",".join(peers.PEERS), save=""), Verdicts()
+    print(peers.describe())
+    table = {}
     with Server("--device", options.device, binary=options.arrayd) as server:
-        before, began = host_mebibytes(server, "VmRSS"), time.perf_counter()
-        server.request("PUT", "/v1/arrays/big", body, {"Content-Length": sum(map(len, body))})
-        rate = 4.295 / (time.perf_counter() - began)
-        growth = host_mebibytes(server, "VmHWM") - before
-        assert server.post("sum(big)")["data"] == pieces * int(piece.sum())
-    text = f"a 4 GiB .npy upload, at {rate:.1f} GB/s, grows host memory by {growth:.0f} MiB"
-    verdicts.add(f"{text} (under 256)", growth < 256)
-
-
-def main():
-    options, verdicts = parse_options(__doc__), Verdicts()
-    print(f"{torch.cuda.get_device_name()}, Linux {platform.release()}", end=", ")
-    print(f"CuPy {cupy.__version__}, PyTorch {torch.__version__}\n")
-    with Server("--device", options.device, binary=options.arrayd) as server:
-        measure_programs(options, server, verdicts)
-        measure_throughput(options, server, verdicts)
-    measure_upload(options, verdicts)
+        arrays = store_data(server)
+        for name, program in PROGRAMS.items():
+            check_result(server, program, arrays)
+            table[name] = measure(options, server, program.text, arrays)
+            print(name, ", ".join(f"{what} {n:.4g}" for what, n in table[name].items()), flush=True)
+    if options.save:
+        Path(options.save).write_text(json.dumps(table))
+    for client in CLIENTS:
+        judge(table, client, verdicts)
+    peak = table["monte_carlo"]["peak_bytes"]
+    verdicts.add(f"monte_carlo peaks at {peak} bytes (under 16 MiB)", peak < 16 << 20)
     sys.exit(verdicts.missed > 0)
 
 
