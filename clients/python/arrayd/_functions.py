@@ -139,7 +139,7 @@ def expose(module: str, prefix: str) -> tuple[Callable[[str], Any], Callable[[],
 
     def find(name: str) -> Any:
         if name == "__all__":
-            return public()
+            return [each for each in public() if each not in ("dask", "scipy")]  # others' names
         if name.startswith("_"):
             raise AttributeError(f"module {module!r} has no attribute {name!r}")
         row = _session.current().table.get(prefix + name)

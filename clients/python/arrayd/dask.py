@@ -19,7 +19,7 @@ import dask
 import dask.array as da
 import numpy as np
 from dask.array import dispatch
-from dask.array.backends import ArrayBackendEntrypoint, array_creation_dispatch
+from dask.array.backends import ArrayBackendEntrypoint, array_creation_dispatch, percentile
 from dask.sizeof import sizeof
 from dask.utils import Dispatch
 from distributed import Client, Worker, WorkerPlugin
@@ -168,6 +168,7 @@ _to_arrayd.register(np.ndarray, asarray)
 array_creation_dispatch.register_backend("arrayd", Backend())
 da.register_chunk_type(ndarray)
 dispatch.to_numpy_dispatch.register(ndarray, asnumpy)
+dispatch.percentile_lookup.register(ndarray, percentile)
 dispatch.einsum_lookup.register(ndarray, _einsum)
 dispatch.empty_lookup.register(ndarray, _table_function("empty"))
 dask_serialize.register(ndarray, _serialize)

@@ -24,6 +24,7 @@ x.argmax(axis=0), x.argmin(), x.cumsum(axis=0), da.count_nonzero(x > 0.5)
 x[5:50:3, ::-1], x[[1, 30, 2]], x[x > 0.9], x.reshape(6, 10, 8), x.rechunk((7, 5))
 da.concatenate([x, x]), da.stack([x, x]), da.where(x > 0.5, x, 0), x.astype('f4'), x + np.ones(8)
 da.tensordot(x, x, (0, 0)), da.einsum('ij,ik->jk', x, x), da.linalg.norm(x), da.linalg.svd(x)[1]
+da.percentile(x[:, 0], [10, 50]), da.median(x, 0), da.unique((x * 4).astype(int))
 x.map_overlap(lambda block: block[::-1], depth=1, boundary='reflect'), da.fft.rfft(x)
 da.histogram(x, 4, (0, 1))[0], da.bincount((x[:, 0] * 5).astype(int), minlength=5), x.topk(2, 0)
 """
