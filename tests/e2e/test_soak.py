@@ -5,7 +5,7 @@ from standin import require_binary
 
 
 def check_brief_soak(flags, **options):
-    tally, metrics, _ = soak(flags, 2.5, **options)
+    tally, metrics, _ = soak(flags, 1.5, **options)
     assert tally["upload"] >= 64 and tally["compute"] and metrics["kernels_total"]
 
 

@@ -48,7 +48,7 @@ def raw_eval(server, program, query=""):
 
 
 @pytest.mark.parametrize("name", LONG_PROGRAMS)
-def test_a_deadline_holds_within_a_second(server, name):
+def test_a_deadline_holds_within_a_second(server, full_speed, name):
     server.post("rand(2**13)", store="x")
     before, overruns = server.state()[0], []
     # The first try may be spent on compiling, and any one on a machine that stalls.
