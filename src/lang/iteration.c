@@ -125,6 +125,18 @@ Value iteration_begin(Machine *machine, const Syntax *iterable) {
     return iteration;
 }
 
+size_t iteration_count(Env *env, Value iteration) {
+    const Form form = (Form)iteration.items[0].integer;
+    size_t count = 0;
+    if (form == FORM_OF_ITEMS || form == FORM_OF_RANGE)
+        return count_steps(env, iteration, &count) ? count : 0;
+    for (size_t i = 1; i < (form == FORM_OF_ZIP ? iteration.count : 2); i++) {
+        const size_t inner = iteration_count(env, iteration.items[i]);
+        count = i == 1 ? inner : MIN(count, inner);
+    }
+    return count;
+}
+
 Value iteration_next(Machine *machine, Value iteration, size_t step) {
     Env *env = machine->env;
     const Value *parts = iteration.items + 1;

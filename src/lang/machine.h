@@ -24,6 +24,7 @@ typedef struct {
     Value *stack;
     size_t height, highest;
     int depth; // of the interpreter's recursion
+    int loops; // that are running
     // In a dry run: a stand-in for data has decided which statements run, so nothing more is sure.
     bool is_astray;
     // What the collector found when it last ran.
@@ -78,6 +79,7 @@ Flow execute_block(Machine *machine, const Syntax *block, Value *result);
 // What a `for` goes through. range, enumerate, zip and reversed make their items one at a time, and
 // an array or list is read as it is by then. iteration_next gives NO_VALUE at the end.
 Value iteration_begin(Machine *machine, const Syntax *iterable);
+size_t iteration_count(Env *env, Value iteration); // as it stands now
 Value iteration_next(Machine *machine, Value iteration, size_t step);
 
 // These compute what should not stay lazy, and free what can no longer be reached. `live` has the

@@ -135,13 +135,22 @@ static bool begin_iteration(Machine *machine, const Syntax *loop, Value iteratio
     return item.kind != VALUE_ABSENT && execute_assignment(machine, loop->first, item);
 }
 
-static Flow run_loop(Machine *machine, const Syntax *loop, Value *result) {
+// The outermost loop that is running is what a job shows as its progress.
+static Flow repeat(Machine *machine, const Syntax *loop, Value *result) {
     const Syntax *head = syntax_loop_head(loop), *body = head->next;
     const Value iteration =
         loop->kind == SYNTAX_FOR ? iteration_begin(machine, head) : (Value){VALUE_NONE};
     const int64_t first_node = machine->env->graph->nodes;
     if (!machine_push(machine, iteration))
         return FLOW_FAILED;
+    Context *context = machine->env->context;
+    const bool reports = machine->loops == 1;
+    if (reports) {
+        const size_t count =
+            loop->kind == SYNTAX_FOR ? iteration_count(machine->env, iteration) : 0;
+        context->progress.steps_done = 0;
+        context->progress.steps = (int64_t)MIN(count, INT64_MAX);
+    }
     for (size_t step = 0; begin_iteration(machine, loop, iteration, step); step++) {
         const Flow flow = execute_block(machine, body, result);
         // A dry run cannot know when data would end the loop.
@@ -151,8 +160,17 @@ static Flow run_loop(Machine *machine, const Syntax *loop, Value *result) {
             return flow;
         if (!collector_end_iteration(machine, loop, first_node))
             return FLOW_FAILED;
+        if (reports)
+            context->progress.steps_done = (int64_t)step + 1;
     }
     return body->next ? execute_block(machine, body->next, result) : FLOW_NEXT;
+}
+
+static Flow run_loop(Machine *machine, const Syntax *loop, Value *result) {
+    machine->loops++;
+    const Flow flow = repeat(machine, loop, result);
+    machine->loops--;
+    return flow;
 }
 
 static Flow execute_by_kind(Machine *machine, const Syntax *node, Value *result) {

@@ -30,17 +30,26 @@ typedef struct {
     Env *env;
     Shape shape;
     DType dtype;
-    int64_t visited;
+    int64_t visited; // lists beside an array have more items than the first ones showed
     bool holds_arrays;
     char *next; // the element to write
 } Literal;
+
+static bool check_count(int64_t items, Error *error) {
+    return items <= LITERAL_MAX_ELEMENTS ||
+           FAIL(error, ERROR_TOO_LARGE, "a nested list may hold up to %d items; upload the array",
+                LITERAL_MAX_ELEMENTS);
+}
 
 // The first items give the shape; `survey` holds all the others to it.
 static bool find_shape(Literal *literal, Value value) {
     Integers extents = {0};
     Error *error = literal->env->error;
+    int64_t level = 1, items = 1; // at this depth, and down to it
     for (; value_is_sequence(value); value = value.count ? value.items[0] : NO_VALUE) {
-        if (!shape_check_axes((size_t)extents.count + 1, error))
+        level *= (int64_t)MIN(value.count, LITERAL_MAX_ELEMENTS);
+        items += level;
+        if (!check_count(items, error) || !shape_check_axes((size_t)extents.count + 1, error))
             return false;
         extents.values[extents.count++] = (int64_t)value.count;
     }
@@ -55,10 +64,8 @@ static bool find_shape(Literal *literal, Value value) {
 static bool survey(Literal *literal, Value value, int axis) {
     Error *error = literal->env->error;
     const Shape *shape = &literal->shape;
-    if (++literal->visited > LITERAL_MAX_ELEMENTS)
-        return FAIL(error, ERROR_TOO_LARGE,
-                    "a nested list may hold up to %d items; upload the array",
-                    LITERAL_MAX_ELEMENTS);
+    if (!check_count(++literal->visited, error))
+        return false;
     bool fits;
     if (value_is_sequence(value)) {
         fits = axis < shape->axes && (int64_t)value.count == shape->extents[axis];

@@ -7,9 +7,11 @@ peer is NumPy, the arrays are smaller, and the speed is not judged.
 """
 
 import importlib
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from types import SimpleNamespace
 
@@ -142,11 +144,15 @@ def measure_overheads(side):
 
 
 def import_ms():
+    """With bytecode cached, as pip leaves it. The first run writes that."""
     script = (
         "import numpy, time; t = time.perf_counter(); import arrayd; print(time.perf_counter() - t)"
     )
-    runs = [float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(5)]
-    return 1000 * statistics.median(runs)
+    with tempfile.TemporaryDirectory() as cache:
+        environment = {**os.environ, "PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
+        command = [sys.executable, "-c", script]
+        runs = [float(subprocess.check_output(command, env=environment)) for _ in range(6)]
+    return 1000 * statistics.median(runs[1:])
 
 
 def main():

@@ -1,5 +1,7 @@
 """Loops, conditions, functions and aliasing, against Python and NumPy."""
 
+import json
+
 import numpy as np
 import pytest
 from harness import ApiError
@@ -267,3 +269,17 @@ def test_a_result_goes_into_out(server, program):
 
 def test_round_of_a_scalar_is_pythons(server):
     assert server.run("x = arange(5.); x[round(x.mean() + 0.5)], zeros(round(x[3])).size") == (2, 3)
+
+
+@pytest.mark.parametrize(
+    ("loop", "done", "steps"),
+    [
+        ("for i in range(2, 12, 2):\n for j in range(9): n += 1", 5, 5),
+        ("for i in enumerate(zip(reversed(ones(4)), range(7))): n += 1", 4, 4),
+        ("while n < 3: n += 1", 3, 0),
+    ],
+)
+def test_a_job_counts_the_steps_of_its_outermost_loop(rest, loop, done, steps):
+    _, _, reply = rest.send("POST", "/v1/eval?async=true", f"n = 0\n{loop}\nn")
+    job = rest.get(f"/v1/jobs/{json.loads(reply)['id']}?wait_ms=20000")
+    assert (job["progress"]["steps_done"], job["progress"]["steps"]) == (done, steps)

@@ -6,7 +6,6 @@ http.client is not used: it takes longer over a request than the server does ove
 from __future__ import annotations
 
 import io
-import socket
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING, NamedTuple
@@ -43,6 +42,8 @@ class Connection:
     """Every failure is an OSError, after which the connection must be closed."""
 
     def __init__(self, host: str, port: int, tls: ssl.SSLContext | None) -> None:
+        import socket  # here, so that importing the package stays quick
+
         plain = socket.create_connection((host, port), _CONNECT_SECONDS)
         plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         plain.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from typing import Any
-from urllib.parse import quote
 
 from . import _calls, _creation, _program, _session, _transfer
 from ._array import ndarray, wrap
 from ._graph import Node
+
+
+def _quote(text: str) -> str:
+    return "".join(f"%{byte:02x}" for byte in text.encode())
 
 
 def store(
@@ -47,7 +50,7 @@ def attach(name: str) -> ndarray:
 
 def forget(name: str) -> None:
     """Deletes a name. Arrays that are attached to its value keep that."""
-    _session.current().request("DELETE", f"/v1/arrays/{quote(name, safe='')}", repeatable=False)
+    _session.current().request("DELETE", f"/v1/arrays/{_quote(name)}", repeatable=False)
 
 
 def stored() -> dict[str, dict[str, Any]]:
@@ -59,4 +62,4 @@ def stored() -> dict[str, dict[str, Any]]:
         named.update({each["name"]: each for each in page["arrays"] if "name" in each})
         if not page["next_page_token"]:
             return named
-        query = f"?page_token={quote(page['next_page_token'], safe='')}"
+        query = f"?page_token={_quote(page['next_page_token'])}"

@@ -12,7 +12,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
 from . import _errors
 from ._handles import Keeper
@@ -39,6 +38,8 @@ class Session:
         timeout_s: float | None = None,
         ca_file: str | None = None,
     ) -> None:
+        from urllib.parse import urlsplit  # here, so that importing the package stays quick
+
         url = (url or os.environ.get("ARRAYD_URL", "")).strip() or DEFAULT_URL
         token = (token if token is not None else os.environ.get("ARRAYD_TOKEN", "")).strip()
         parts = urlsplit(url if "://" in url else f"http://{url}")
