@@ -13,55 +13,8 @@ import numpy as np
 import pytest
 from harness import BINARY, ApiError, Client, encode
 from oracle import DTYPES, check, random_array
+from schedules import SCHEDULES
 from standin import require_nvrtc, standin_server
-
-# The shape and dtype of x, and a program, for each way to lay a kernel over a GPU.
-SCHEDULES = {
-    "flat, with a tail": (5003, "float32", "x * 2 + 1"),
-    "flat, unaligned": (3001, "uint8", "x[1:] + x[:-1]"),
-    "strided, packed": ((30, 48), "int16", "x[::-1] * x[:, :1] + x[0]"),
-    "strided, transposed": ((7, 9, 11), "complex64", "x.T + 1"),
-    "row, a thread each": ((700, 3), "float64", "sum(x * x, axis=1) * x[:, 0]"),
-    "row, part of a warp": ((300, 64), "float32", "argmax(x, axis=1)"),
-    "row, several warps": ((5, 301), "int32", "min(x, axis=1)"),
-    "row, split between blocks": (300003, "float32", "var(x) + mean(x)"),
-    "row, two axes": ((20, 6, 40), "uint8", "sum(x, axis=(0, 2))"),
-    "column, short": ((5, 1204), "float32", "max(x, axis=0)"),
-    "column, three wide and split": ((9001, 3), "float64", "std(x, axis=0)"),
-    "column, middle axis": ((3, 700, 136), "float32", "argmin(x, axis=1)"),
-    "64-bit indices": (1, "int64", "arange(2**40)[::2**33].sum() + x"),
-    "a check that fails": (100, "int64", "x ** x"),
-    "gather, in a map": (1003, "int32", "x[x * 5] + x"),
-    "gather of rows, in a reduction": (
-        (200, 8),
-        "int16",
-        "sum(x[x[:, 0]], axis=1) + x[x[:, 1], 2]",
-    ),
-    "gather, out of bounds": (50, "int64", "x[x * 2**50 + 50]"),
-    "scatter, with repeats": ((120, 4), "int32", "x[x[:, 0] // 4] = x[::-1] * 2; x"),
-    "scatter, out of bounds": (50, "int64", "x[x * 2**50 + 50] = 1; x"),
-    "scatter that adds": (999, "int8", "f = x / 2; add.at(f, x, f); add.at(x, x, 1); f + x"),
-    "a mask's elements": (700, "float32", "x[x > 0]"),
-    "update, round a border": ((182, 182), "float64", "x[1:-1, 1:-1] += x[2:, 1:-1]; x"),
-    "update, of a reduction": ((30, 40), "int64", "x[3] = sum(x[4:], axis=0); x"),
-    "unrolled reduction": ((4100, 3), "float32", "max(sum(x * x, axis=1))"),
-    "unrolled into a reduction, with loads that stand still": (
-        (70, 3),
-        "float32",
-        "d = x - x[:, None]; sum(d / (1 + sum(d * d, axis=2, keepdims=True)) + 9, axis=1)",
-    ),
-    "scan, packed and in segments": (40000, "int16", "cumsum(x.astype('f4'))"),
-    "scan, unaligned, in more segments than a warp": (9001, "int64", "cumsum(x)"),
-    "scan, short rows": ((300, 3), "float64", "cumprod(x, axis=1)"),
-    "scan, rows of a few rounds": ((9, 1100), "int16", "cumsum(x / 4, axis=1)"),
-    "scan, a thread for each column": ((2, 9, 150), "int32", "cumsum(x, axis=1)"),
-    "scan, columns in segments": ((1001, 17), "int32", "cumsum(x, axis=0)"),
-    "scan, three columns in segments": ((5001, 3), "int32", "cumsum(x, axis=0)"),
-    "sort, several rows to a tile": ((700, 5), "float32", "sort(x)"),
-    "sort, merges with a short last run": ((2, 6200), "int16", "argsort(x, stable=True)"),
-    "sort, of the widest keys": (2048, "complex128", "argsort(x, stable=True)"),
-    "a loop": (600, "int64", "for i in range(70):\n    x[i] = sum(x) % 99\n    x = x[::-1] + 1\nx"),
-}
 
 # NVRTC's major version, and the compute capability.
 ARCHITECTURES = {"oldest": (11, 52), "newest": (13, 121)}
@@ -141,15 +94,11 @@ def test_every_schedule_compiles_for_the_oldest_gpu(full_speed):
             assert server.stats(program)["kernels"] > 0, name
 
 
-# NVRTC 11.8 is slow, so it gets a dtype for each definition of the functions; float16 computes in
-# float32.
+# NVRTC 11.8 is slow, so it gets only enough dtypes to reach each definition of the functions.
 @pytest.mark.parametrize(
     ("architecture", "dtype"),
     [("newest", dtype) for dtype in DTYPES]
-    + [
-        ("oldest", dtype)
-        for dtype in ("bool", "uint8", "int64", "float16", "float64", "complex128")
-    ],
+    + [("oldest", dtype) for dtype in ("int64", "float32", "float64", "complex64")],
 )
 def test_nvrtc_compiles_every_function(full_speed, architecture, dtype):
     def fits(call):

@@ -35,13 +35,15 @@ bool compiler_compile(const Compiler *compiler, const char *source, Text *image,
     const Nvrtc *nvrtc = &compiler->nvrtc;
     char architecture[64];
     snprintf(architecture, sizeof architecture, "--gpu-architecture=%s", compiler->target);
-    const char *const options[] = {architecture, OPTIONS};
+    const char *const options[] = {architecture, OPTIONS, "--minimal"};
+    // The last came with 12.4. It only leaves out declarations, which shortens the compile.
+    const int option_count = (int)COUNT_OF(options) - (compiler->version < 12040);
 
     nvrtcProgram program;
     nvrtcResult status = nvrtc->nvrtcCreateProgram(&program, source, "kernel.cu", 0, NULL, NULL);
     if (status != NVRTC_SUCCESS)
         return FAIL(error, ERROR_INTERNAL, "NVRTC failed: %s", nvrtc->nvrtcGetErrorString(status));
-    status = nvrtc->nvrtcCompileProgram(program, COUNT_OF(options), options);
+    status = nvrtc->nvrtcCompileProgram(program, option_count, options);
     bool ok = status == NVRTC_SUCCESS;
     if (!ok) {
         Text log = {0};

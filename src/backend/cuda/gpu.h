@@ -51,6 +51,4 @@ bool gpu_stage_copy(Device *device, Stage *stage, CopyDirection direction, void 
                     size_t bytes, Error *error);
 bool gpu_stage_wait(Device *device, Stage *stage, Error *error);
 
-#include "backend/cuda/lane.h"
-
 #endif
