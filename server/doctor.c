@@ -87,7 +87,7 @@ static bool has_earlier_twin(const Survey *survey, int index) {
 
 static void examine_gpu(Doctor *doctor, int index) {
     const SurveyedGpu *gpu = &doctor->survey->gpus[index];
-    char name[16];
+    char name[24];
     snprintf(name, sizeof name, "cuda:%d", index);
     Examination examination;
     Diagnosis *diagnosis = &examination.diagnosis;
