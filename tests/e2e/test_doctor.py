@@ -102,7 +102,7 @@ def driverless(machine, device):
         ("usr/lib/x86_64-linux-gnu", "the loader's path"),
     ],
 )
-def test_nvrtc_is_found(machine, place, origin):
+def test_nvrtc_is_found(full_speed, machine, place, origin):
     folder, first = machine.install(11, place), place.split("/")[0]
     if first.isupper():
         machine.environment[first] = str(machine.root / first)
@@ -139,7 +139,9 @@ OLDER, DRIVER = "the chosen one is newer", "the driver supports only CUDA"
         (12020, 90, "--cuda-arch=compute_52", [DRIVER, "PTX.* too new", None], "compute_52"),
     ],
 )
-def test_the_newest_nvrtc_that_suits_is_chosen(machine, driver, gpu, flags, reasons, target):
+def test_the_newest_nvrtc_that_suits_is_chosen(
+    full_speed, machine, driver, gpu, flags, reasons, target
+):
     for major in VERSIONS:
         machine.install(major)
     machine.set(driver=driver, gpus=gpu)
@@ -214,7 +216,7 @@ def test_the_builtins_are_opened_for_nvrtc(machine):
     ],
     ids=str,
 )
-def test_an_unusable_gpu_stops_the_server(machine, settings, problem, remedy):
+def test_an_unusable_gpu_stops_the_server(full_speed, machine, settings, problem, remedy):
     machine.install(13)
     machine.plug_in()
     machine.set(**settings)
@@ -315,7 +317,9 @@ def test_the_doctor_passes_a_real_gpu(gpu, flags):
         ('Field "compute_cap" is not a valid field to query.', "11.8 12.6", "cuda-11.8"),
     ],
 )
-def test_quickstart_builds_with_a_toolkit_that_suits(machine, rows, installed, expected):
+def test_quickstart_builds_with_a_toolkit_that_suits(
+    full_speed, machine, rows, installed, expected
+):
     for version in installed.split():
         folder = machine.folder(f"usr/local/cuda-{version}/include")
         major, minor = map(int, version.split("."))

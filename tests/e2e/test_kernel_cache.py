@@ -36,7 +36,7 @@ def test_a_restart_compiles_nothing(request, tmp_path, flags, where):
         assert (reply["data"], reply["stats"]["compiled"]) == (14850, expected)
 
 
-def test_the_folder_is_the_users_unless_named_or_off(tmp_path):
+def test_the_folder_is_the_users_unless_named_or_off(full_speed, tmp_path):
     home = {"HOME": str(tmp_path / "home"), "XDG_CACHE_HOME": ""}
     compiled("--cache-dir", "off", **home)
     assert not list(tmp_path.iterdir())
@@ -101,7 +101,7 @@ def test_the_least_recently_used_entries_make_room(full_speed, tmp_path):
     assert (tmp_path / "kernels/notes").exists()
 
 
-def test_servers_share_a_folder(tmp_path):
+def test_servers_share_a_folder(full_speed, tmp_path):
     with ThreadPoolExecutor(3) as pool:
         assert sum(pool.map(lambda _: compiled("--cache-dir", tmp_path), range(3))) >= 1
     assert len(entries(tmp_path)) == 1 and compiled("--cache-dir", tmp_path) == 0
