@@ -129,23 +129,21 @@ static bool compute_cells(Graph *graph, Node *steps, double missing, Picture *pi
     return true;
 }
 
-static bool draw_heat_map(Graph *graph, Node *a, const PictureOptions *options, Picture *picture) {
+static bool draw_heat_map(Env *env, Node *a, const PictureOptions *options, Picture *picture) {
+    Graph *graph = env->graph;
     const Block block = choose_blocks(a->shape, options, picture);
-    // The means are read twice, and the array only once.
-    Output means = {summary_means(graph, node_reshape(graph, a, 2, a->shape->extents), NULL, block),
-                    .on_device = true};
-    if (!means.node || !graph_run(graph, &means, 1))
-        return false;
+    Node *means = summary_means(env, node_reshape(graph, a, 2, a->shape->extents), NULL, block);
     Interval range = options->range;
-    if (!options->has_range && !summary_range(graph, means.node, &range))
+    if (!options->has_range && !summary_range(graph, means, &range))
         return false;
     picture->range = options->has_range ? range : summary_widen(range);
-    return compute_cells(graph, to_steps(graph, means.node, picture->range, PICTURE_LEVELS - 1),
+    return compute_cells(graph, to_steps(graph, means, picture->range, PICTURE_LEVELS - 1),
                          PICTURE_LEVELS, picture);
 }
 
-static bool draw_image(Graph *graph, Node *a, DType dtype, const PictureOptions *options,
+static bool draw_image(Env *env, Node *a, DType dtype, const PictureOptions *options,
                        Picture *picture) {
+    Graph *graph = env->graph;
     const Block block = choose_blocks(a->shape, options, picture);
     const double white = dtype == DTYPE_UINT16 ? UINT16_MAX : dtype_is_integer(dtype) ? 255 : 1;
     picture->range = options->has_range ? options->range : (Interval){0, white};
@@ -157,7 +155,7 @@ static bool draw_image(Graph *graph, Node *a, DType dtype, const PictureOptions 
                         WHERE(UNARY(is_nan, alpha), REAL(0), DIVIDE(alpha, REAL(255))), REAL(1));
     }
     return compute_cells(
-        graph, to_steps(graph, summary_means(graph, a, weights, block), picture->range, 255), 0,
+        graph, to_steps(graph, summary_means(env, a, weights, block), picture->range, 255), 0,
         picture);
 }
 
@@ -169,7 +167,8 @@ bool picture_draw(Env *env, Node *a, const PictureOptions *options, Picture *pic
     const DType dtype = a->dtype;
     if (dtype_is_complex(dtype))
         a = NP("abs", value_array(CAST(a, DTYPE_COMPLEX128))).node;
-    if (!(a = CAST(a, DTYPE_FLOAT64)))
+    const bool is_narrow = dtype == DTYPE_FLOAT32 || dtype_size(dtype) <= 2;
+    if (!(a = CAST(a, is_narrow ? DTYPE_FLOAT32 : DTYPE_FLOAT64)))
         return false;
     switch (picture->plot) {
     case PLOT_LINE:
@@ -177,8 +176,8 @@ bool picture_draw(Env *env, Node *a, const PictureOptions *options, Picture *pic
     case PLOT_HISTOGRAM:
         return draw_histogram(env, a, !dtype_is_inexact(dtype), options, picture);
     case PLOT_HEAT_MAP:
-        return draw_heat_map(graph, a, options, picture);
+        return draw_heat_map(env, a, options, picture);
     default:
-        return draw_image(graph, a, dtype, options, picture);
+        return draw_image(env, a, dtype, options, picture);
     }
 }

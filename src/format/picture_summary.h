@@ -1,5 +1,5 @@
-// The reductions behind a picture. They take float64 nodes, leave out NaN and infinities, and read
-// each element where it lies. Errors are sticky, as in graph.h.
+// The reductions behind a picture. They take float32 or float64, give float64, leave out NaN and
+// infinities, and read each element where it lies. Errors are sticky, as in graph.h.
 #ifndef ARRAYD_FORMAT_PICTURE_SUMMARY_H
 #define ARRAYD_FORMAT_PICTURE_SUMMARY_H
 
@@ -13,8 +13,9 @@ typedef struct {
 } Block;
 
 // The weighted mean of each block, or NaN for one without weight. `a` has two axes or three, and
-// `weights`, which may be NULL, lie in [0, 1] and are broadcast to it.
-Node *summary_means(Graph *graph, Node *a, Node *weights, Block block);
+// `weights`, which may be NULL, lie in [0, 1] and are broadcast to it. Reading the result does not
+// reduce again.
+Node *summary_means(Env *env, Node *a, Node *weights, Block block);
 
 // The least and the greatest of each run of `run` elements of a's one axis, on the host. Where a
 // run has no number, `low` is above `high`. NULL on failure.

@@ -68,6 +68,7 @@ def test_the_colours_grow_lighter_and_what_is_missing_is_transparent(client):
 )
 def test_a_large_heat_map_shows_the_means_of_blocks(server, shape, block):
     a = RNG(0).standard_normal(shape, "f4")
+    assert_levels(draw(server, a), block_means(a, *block))
     a[RNG(1).random(shape) < 0.2] = np.nan
     a[0, 0], a[-1, -1] = np.inf, 50
     assert_levels(draw(server, a), block_means(a, *block))
@@ -89,7 +90,7 @@ def test_the_largest_numbers_do_not_overflow(server):
     assert png.values.tolist() == [[254, 0, 127]]
 
 
-@pytest.mark.parametrize("value", [0, 0.1, 1e300, -5e-324])
+@pytest.mark.parametrize("value", [0, 0.1, np.float32(0.1), np.float32(3e38), 1e300, -5e-324])
 def test_rounding_draws_no_pattern_on_a_constant(server, value):
     assert set(draw(server, np.full((20, 20), value), width=3).values.flat) == {127}
 
