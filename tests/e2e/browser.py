@@ -80,7 +80,7 @@ class Browser:
 
 
 class Tab:
-    """Its methods take CSS selectors, and wait for what they name."""
+    """Its methods take CSS selectors, and wait for what they name. It must end without problems."""
 
     def __init__(self, browser, port):
         self.browser, self.origin = browser, f"http://127.0.0.1:{port}"
@@ -96,8 +96,12 @@ class Tab:
     def send(self, method, **parameters):
         return self.browser.send(method, self.session, **parameters)
 
-    def close(self):
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
         self.browser.send("Target.closeTarget", **self.target)
+        assert not self.problems(), self.problems()
 
     def evaluate(self, script):
         reply = self.send(

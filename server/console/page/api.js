@@ -27,18 +27,24 @@ const credentials = () => (token.get() ? { Authorization: `Bearer ${token.get()}
 // Integers that a JavaScript number might round become strings, which the API also accepts.
 function parseJson(text) {
   const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
-  return JSON.parse(text.replace(stringOrNumber, (it) => (/^-?\d{16,}$/.test(it) ? `"${it}"` : it)));
+  return JSON.parse(
+    text.replace(stringOrNumber, (it) => (/^-?\d{16,}$/.test(it) ? `"${it}"` : it)),
+  );
 }
 
 function refusal(status, text) {
   try {
     return new ApiError(parseJson(text).error);
   } catch {
-    return new ApiError({ code: "unavailable", message: `the server answered with status ${status}` });
+    return new ApiError({
+      code: "unavailable",
+      message: `the server answered with status ${status}`,
+    });
   }
 }
 
-const unreachable = () => new ApiError({ code: "unavailable", message: "the server does not answer" });
+const unreachable = () =>
+  new ApiError({ code: "unavailable", message: "the server does not answer" });
 
 // The Response, or an ApiError. `body` is sent as JSON; the other options are those of fetch.
 export async function send(method, path, { query, body, ...options } = {}) {

@@ -7,7 +7,7 @@ import { offerNames } from "./functions.js";
 import { isHeld } from "./holdings.js";
 import { showStored } from "./results.js";
 import { mayWrite } from "./session.js";
-import { bytesText, durationText, joinFacts, plural, shapeText } from "./words.js";
+import { bytesText, durationText, joinFacts, plural, typeText } from "./words.js";
 
 const STEP = 100;
 const SEARCH_PAGE = 10000;
@@ -21,7 +21,7 @@ const refOf = (array) => array.name ?? array.id;
 async function offerDeletion(array) {
   const deleted = await ask({
     title: `Delete ${refOf(array)}?`,
-    message: `${array.dtype} ${shapeText(array.shape)}, ${bytesText(array.nbytes)}. This cannot be undone.`,
+    message: `${typeText(array)}, ${bytesText(array.nbytes)}. This cannot be undone.`,
     verb: "Delete",
     act: () => call("DELETE", `v1/arrays/${array.id}`),
   });
@@ -33,22 +33,33 @@ async function offerDeletion(array) {
 const showArrays = keyedList(byId("arrays"), refOf, (array) => {
   const ref = refOf(array);
   const facts = html("p", { class: "quiet" });
-  const action = (verb, act) => smallButton(verb, () => act(array), { "aria-label": `${verb} ${ref}` });
-  const title = html("div", { class: "row" },
+  const action = (verb, act) =>
+    smallButton(verb, () => act(array), { "aria-label": `${verb} ${ref}` });
+  const title = html(
+    "div",
+    { class: "row" },
     html("button", { class: "link name", click: () => showStored(array) }, ref),
-    html("span", { class: "actions" },
+    html(
+      "span",
+      { class: "actions" },
       action("Download", offerDownload),
-      mayWrite() && action("Delete", offerDeletion)));
+      mayWrite() && action("Delete", offerDeletion),
+    ),
+  );
   return {
     node: html("li", {}, title, facts),
     update(latest) {
       array = latest;
-      setText(facts, joinFacts(
-        `${array.dtype} ${shapeText(array.shape)}`,
-        bytesText(array.nbytes),
-        array.location ? `${array.device}, now on the ${array.location}` : array.device,
-        array.persist && "persisted",
-        array.expires_in_s && `expires in ${durationText(array.expires_in_s * 1000)}`));
+      setText(
+        facts,
+        joinFacts(
+          typeText(array),
+          bytesText(array.nbytes),
+          array.location ? `${array.device}, now on the ${array.location}` : array.device,
+          array.persist && "persisted",
+          array.expires_in_s && `expires in ${durationText(array.expires_in_s * 1000)}`,
+        ),
+      );
     },
   };
 });
@@ -75,7 +86,9 @@ export async function refreshArrays() {
   showArrays(found.slice(0, wanted));
   byId("more").hidden = found.length <= wanted;
   byId("arrays").dataset.empty =
-    words.length > 0 ? "None matches." : `None is stored.${mayWrite() ? " Drop a file on this page." : ""}`;
+    words.length > 0
+      ? "None matches."
+      : `None is stored.${mayWrite() ? " Drop a file on this page." : ""}`;
   if (words.length === 0) offerNames(found);
 }
 

@@ -19,16 +19,23 @@ function linePaths(envelope, xs, toY, series) {
   });
   const outline = (stretch) =>
     `M${[...stretch.map((i) => point(i, 1)), ...stretch.toReversed().map((i) => point(i, 0))].join("L")}Z`;
-  const dotted = stretches.filter(({ length }) => length === 1 || envelope.length <= MOST_DOTS).flat();
+  const dotted = stretches
+    .filter(({ length }) => length === 1 || envelope.length <= MOST_DOTS)
+    .flat();
   return [
     svg("path", { class: `line series-${series}`, d: stretches.map(outline).join("") }),
-    svg("path", { class: `dots series-${series}`, d: dotted.map((i) => `M${point(i, 0)}h0`).join("") }),
+    svg("path", {
+      class: `dots series-${series}`,
+      d: dotted.map((i) => `M${point(i, 0)}h0`).join(""),
+    }),
   ];
 }
 
 function endsText(ends) {
   if (!hasNumber(ends)) return "none";
-  return ends[0] === ends[1] ? numberText(ends[0]) : ends.map((end) => numberText(end)).join(" to ");
+  return ends[0] === ends[1]
+    ? numberText(ends[0])
+    : ends.map((end) => numberText(end)).join(" to ");
 }
 
 export async function drawLines(subject) {
@@ -39,12 +46,14 @@ export async function drawLines(subject) {
   const stops = rows.map(([first, last]) => (first + last) / 2);
   const ends = envelopes.flat().filter(hasNumber).flat();
   const title = (i) => subject.columns?.[i] ?? (envelopes.length > 1 ? `column ${i}` : "value");
-  const entry = (i, text) => html("span", {}, html("span", { class: `series-${i}` }, `● ${title(i)}`), text);
+  const entry = (i, text) =>
+    html("span", {}, html("span", { class: `series-${i}` }, `● ${title(i)}`), text);
   return createPlot({
     label: `Line plot of ${plural(length, "row")}`,
     x: { range: widen([0, length - 1]), isWhole: true },
     y: { range: widen([Math.min(...ends), Math.max(...ends)]), isWhole: isWhole(subject.dtype) },
-    marks: (toX, toY) => envelopes.flatMap((envelope, i) => linePaths(envelope, stops.map(toX), toY, i)),
+    marks: (toX, toY) =>
+      envelopes.flatMap((envelope, i) => linePaths(envelope, stops.map(toX), toY, i)),
     stops,
     caption: envelopes.length > 1 ? envelopes.map((_, i) => entry(i, "")) : [],
     explain: (at) => [
@@ -56,7 +65,8 @@ export async function drawLines(subject) {
 
 // Each bin of integers gets the same number of them, or some would stand out for having one more.
 function chooseBins({ low, high }, dtype) {
-  if (!isWhole(dtype) || Math.max(-low, high) >= 2 ** 51) return { range: widen([low, high]), bins: BINS };
+  if (!isWhole(dtype) || Math.max(-low, high) >= 2 ** 51)
+    return { range: widen([low, high]), bins: BINS };
   const each = Math.ceil((high - low + 1) / (2 * BINS));
   const bins = Math.ceil((high - low + 1) / each);
   return { range: [low - 0.5, low - 0.5 + bins * each], bins, each };
@@ -74,7 +84,13 @@ export async function drawHistogram(subject) {
   const bar = (toX, toY, count, i) => {
     const [left, width] = [toX(edge(i)), toX(edge(i + 1)) - toX(edge(i))];
     const height = Math.max(toY(0) - toY(count), count > 0 ? 1 : 0); // one that is not empty shows
-    return svg("rect", { class: "bar", x: left, y: toY(0) - height, width: width - (width >= 4 ? 1 : 0), height });
+    return svg("rect", {
+      class: "bar",
+      x: left,
+      y: toY(0) - height,
+      width: width - (width >= 4 ? 1 : 0),
+      height,
+    });
   };
   return createPlot({
     label: `Histogram with ${plural(bins, "bin")}`,

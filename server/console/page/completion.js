@@ -5,7 +5,8 @@ import { findFunction, finishName } from "./functions.js";
 import { nameBefore, openCalls, tokenize } from "./syntax.js";
 
 const MOST_SHOWN = 8;
-const HINT = "Ctrl+Enter runs the program; its last line is the result. Ctrl+Space completes a name.";
+const HINT =
+  "Ctrl+Enter runs the program; its last line is the result. Ctrl+Space completes a name.";
 
 const list = byId("completions");
 let entries = [];
@@ -16,7 +17,9 @@ function showHelp() {
   const [text, caret] = [box.value, box.selectionStart];
   const word = nameBefore(text, caret + text.slice(caret).match(/^\w*/)[0].length);
   const entry = [word, ...openCalls(text.slice(0, caret))].map(findFunction).find(Boolean);
-  byId("help").replaceChildren(...(entry ? [html("code", {}, entry.signature), " ", entry.help] : [HINT]));
+  byId("help").replaceChildren(
+    ...(entry ? [html("code", {}, entry.signature), " ", entry.help] : [HINT]),
+  );
 }
 
 function close() {
@@ -41,9 +44,12 @@ function createItem(entry, i) {
     event.preventDefault(); // the box keeps the focus
     accept(entry);
   };
-  return html("li", { id: `completion-${i}`, role: "option", mousedown },
+  return html(
+    "li",
+    { id: `completion-${i}`, role: "option", mousedown },
     html("code", {}, entry.name),
-    entry.help && html("p", { class: "quiet" }, entry.help));
+    entry.help && html("p", { class: "quiet" }, entry.help),
+  );
 }
 
 function offer(wasAsked) {
@@ -55,7 +61,8 @@ function offer(wasAsked) {
     .filter((token) => token.kind === "name" && token.start + token.text.length < caret)
     .filter((token) => text[token.start - 1] !== "." && !findFunction(token.text))
     .map((token) => token.text);
-  entries = isProse || (typed.length < 2 && !wasAsked) ? [] : finishName(typed, [...new Set(locals)]);
+  entries =
+    isProse || (typed.length < 2 && !wasAsked) ? [] : finishName(typed, [...new Set(locals)]);
   entries = entries.slice(0, MOST_SHOWN);
   if (!entries.some(({ rest }) => rest)) return close();
 
@@ -77,7 +84,10 @@ function handleKey({ key, ctrlKey, metaKey, shiftKey }) {
   } else if (key === "ArrowDown" || key === "ArrowUp") {
     choose(chosen + (key === "ArrowDown" ? 1 : -1));
     wasBrowsed = true;
-  } else if ((key === "Tab" && !shiftKey) || (key === "Enter" && wasBrowsed && !ctrlKey && !metaKey)) {
+  } else if (
+    (key === "Tab" && !shiftKey) ||
+    (key === "Enter" && wasBrowsed && !ctrlKey && !metaKey)
+  ) {
     accept(entries[chosen]);
   } else {
     close();

@@ -12,14 +12,16 @@ export function curlCommand(program, device, outcome) {
   const parts = outcome?.parts ?? [];
   const isLarge = parts.reduce((size, part) => size + sizeOf(part.shape), 0) > MOST_PRINTED;
   const format = isLarge ? (parts[0].key === undefined ? "npy" : "npz") : undefined;
-  // The server could take a program that opens with a brace for JSON, and curl one with @ for a file.
+  // The server could take an opening brace for JSON, and curl an opening @ for a file.
   const body = /^\s*[{@]/.test(program) ? JSON.stringify({ expr: program }) : program;
   return [
     `curl ${quote(address("v1/eval", { device, seed: outcome?.seed, format }).href)}`,
     token.get() && '-H "Authorization: Bearer $ARRAYD_TOKEN"',
     format && `-o result.${format}`,
     `--data-binary ${/["$`\\!]/.test(body) || !body.includes("'") ? quote(body) : `"${body}"`}`,
-  ].filter(Boolean).join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 // Browsers give the clipboard's API only to localhost and HTTPS. Elsewhere a selection is copied.

@@ -3,7 +3,11 @@ import { html } from "./dom.js";
 
 function createField({ label, options, ...attributes }) {
   const control = options
-    ? html("select", attributes, options.map((option) => html("option", {}, option)))
+    ? html(
+        "select",
+        attributes,
+        options.map((option) => html("option", {}, option)),
+      )
     : html("input", { autocomplete: "off", spellcheck: "false", ...attributes });
   return html("label", {}, label, " ", control);
 }
@@ -33,13 +37,19 @@ export function ask({ title, message, problem, fields = [], verb, act }) {
       dialog.remove();
       resolve(outcome);
     };
-    const dialog = html("dialog", { class: "panel", "aria-label": title, close },
-      html("form", { submit },
+    const dialog = html(
+      "dialog",
+      { class: "panel", "aria-label": title, close },
+      html(
+        "form",
+        { submit },
         html("h2", {}, title),
         message && html("p", {}, message),
         fields.map(createField),
         reason,
-        html("div", { class: "actions" }, cancel, confirm)));
+        html("div", { class: "actions" }, cancel, confirm),
+      ),
+    );
     document.body.append(dialog);
     dialog.showModal();
     dialog.querySelector("input")?.select();

@@ -3,7 +3,7 @@ import { address, send, token } from "./api.js";
 import { ask } from "./dialog.js";
 import { html } from "./dom.js";
 import { shapeViews } from "./views.js";
-import { bytesText, isComplex, shapeText } from "./words.js";
+import { bytesText, isComplex, typeText } from "./words.js";
 
 const BLOB_LIFETIME_MS = 60000;
 
@@ -12,14 +12,16 @@ function formatsOf({ dtype, shape }) {
     "npy",
     shape.length <= 2 && !isComplex(dtype) && "csv",
     "json",
-    (shape.length === 1 || shapeViews(shape).some((view) => view.isPicture)) && !shape.includes(0) && "png",
+    (shape.length === 1 || shapeViews(shape).some((view) => view.isPicture)) &&
+      !shape.includes(0) &&
+      "png",
     dtype !== "complex128" && "safetensors",
     "npz",
     "raw",
   ].filter(Boolean);
 }
 
-// A link streams to the disk, but cannot carry a token. Then the browser takes the file whole first.
+// A link streams to the disk, but cannot carry a token. With one, the file is fetched whole.
 async function save(array, format) {
   const ref = array.name ?? array.id;
   const path = `v1/arrays/${ref}/data`;
@@ -36,7 +38,7 @@ async function save(array, format) {
 export function offerDownload(array) {
   return ask({
     title: `Download ${array.name ?? "the result"}`,
-    message: `${array.dtype} ${shapeText(array.shape)}, ${bytesText(array.nbytes)}`,
+    message: `${typeText(array)}, ${bytesText(array.nbytes)}`,
     fields: [{ label: "Format", name: "format", options: formatsOf(array) }],
     verb: "Download",
     act: ({ format }) => save(array, format),

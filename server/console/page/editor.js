@@ -11,26 +11,34 @@ export const box = byId("program");
 function colour(text) {
   if (text.length > LONGEST_COLOURED) return [text];
   return tokenize(text).map((token) =>
-    COLOURED.includes(token.kind) ? html("span", { class: token.kind }, token.text) : token.text);
+    COLOURED.includes(token.kind) ? html("span", { class: token.kind }, token.text) : token.text,
+  );
 }
 
 // From the error's place to the end of its token. The end of a line is marked by a space.
 function colourAround(text, start) {
   const [token] = tokenize(text.slice(start, start + 200).split("\n")[0]);
   const end = start + (token?.text.length ?? 0);
-  return [...colour(text.slice(0, start)), html("mark", {}, token?.text ?? " "), ...colour(text.slice(end))];
+  return [
+    ...colour(text.slice(0, start)),
+    html("mark", {}, token?.text ?? " "),
+    ...colour(text.slice(end)),
+  ];
 }
 
 function paint(error) {
   const text = box.value;
-  const pieces = error ? colourAround(text, offsetOf(text, error.line, error.column)) : colour(text);
+  const pieces = error
+    ? colourAround(text, offsetOf(text, error.line, error.column))
+    : colour(text);
   byId("painted").replaceChildren(...pieces, "\n");
   const numbers = text.split("\n").map((_, i) => `${i + 1}\n`);
   const line = error ? Math.min(error.line, numbers.length) : 0;
   byId("gutter").replaceChildren(
     numbers.slice(0, Math.max(line - 1, 0)).join(""),
     line ? html("mark", {}, numbers[line - 1]) : "",
-    numbers.slice(line).join(""));
+    numbers.slice(line).join(""),
+  );
   box.ariaInvalid = String(Boolean(error));
 }
 
@@ -60,7 +68,8 @@ export function replace(start, end, text) {
 // Where a place in the text is drawn, within the editor.
 export function pointAt(offset) {
   const walker = document.createTreeWalker(byId("painted"), NodeFilter.SHOW_TEXT);
-  while (walker.nextNode() && offset >= walker.currentNode.length) offset -= walker.currentNode.length;
+  while (walker.nextNode() && offset >= walker.currentNode.length)
+    offset -= walker.currentNode.length;
   const range = document.createRange();
   range.setStart(walker.currentNode, offset);
   range.setEnd(walker.currentNode, offset + 1);

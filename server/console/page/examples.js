@@ -10,18 +10,18 @@ pay = maximum(100 * exp(0.03 + 0.2 * z) - 105, 0)
 steps = randn(1_000_000, 4, dtype='float32', seed=7)
 cumsum(steps, axis=0)`,
 
-  "Dice": `# The totals of five dice, thrown a million times.
+  Dice: `# The totals of five dice, thrown a million times.
 throws = random.randint(1, 7, (1_000_000, 5), seed=1)
 sum(throws, axis=1)`,
 
-  "Mandelbrot": `c = linspace(-2.2, 1, 960) + 1j * linspace(-1.1, 1.1, 660)[:, None]
+  Mandelbrot: `c = linspace(-2.2, 1, 960) + 1j * linspace(-1.1, 1.1, 660)[:, None]
 z, steps = zeros_like(c), zeros(c.shape)
 for i in range(60):
     inside = z.real ** 2 + z.imag ** 2 < 4
     z, steps = where(inside, z * z + c, z), steps + inside
 sqrt(steps)`,
 
-  "Correlations": `# Each column mixes the ones before it.
+  Correlations: `# Each column mixes the ones before it.
 x = cumsum(randn(100_000, 6, seed=1), axis=1)
 corrcoef(x.T)`,
 

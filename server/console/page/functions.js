@@ -14,7 +14,9 @@ function entriesOf(op) {
     const isMethod = full.startsWith(METHOD);
     const name = isMethod ? full.slice(METHOD.length - 1) : full;
     // A method's first parameter is its array.
-    const parameters = isMethod ? op.parameters.replace(/^[^,]*(?:, \/)?(?:, )?/, "") : op.parameters;
+    const parameters = isMethod
+      ? op.parameters.replace(/^[^,]*(?:, \/)?(?:, )?/, "")
+      : op.parameters;
     const isAttribute = isMethod && op.traits.includes("attribute");
     return { name, signature: isAttribute ? name : `${name}(${parameters})`, help: op.help };
   });
@@ -29,8 +31,13 @@ export async function loadFunctions() {
 export const allFunctions = () => [...functions.values()];
 
 export function offerNames(arrays) {
-  stored = arrays.filter((array) => array.name).map(({ name, dtype, shape }) =>
-    ({ name, signature: name, help: `A stored array: ${dtype} ${shapeText(shape)}.` }));
+  stored = arrays
+    .filter((array) => array.name)
+    .map(({ name, dtype, shape }) => ({
+      name,
+      signature: name,
+      help: `A stored array: ${dtype} ${shapeText(shape)}.`,
+    }));
 }
 
 const asMethod = (name) => (name.includes(".") ? name.slice(name.lastIndexOf(".")) : null);
@@ -43,12 +50,14 @@ export function findFunction(name) {
 // program's own names.
 export function finishName(typed, locals) {
   const bare = typed.replace(NUMPY, "");
-  const finishing = (start, entries) => entries
-    .filter(({ name }) => name.startsWith(start) && (start !== "" || name[0] !== "."))
-    .map((entry) => ({ ...entry, rest: entry.name.slice(start.length) }))
-    .sort((a, b) => a.name.length - b.name.length || a.name.localeCompare(b.name));
+  const finishing = (start, entries) =>
+    entries
+      .filter(({ name }) => name.startsWith(start) && (start !== "" || name[0] !== "."))
+      .map((entry) => ({ ...entry, rest: entry.name.slice(start.length) }))
+      .sort((a, b) => a.name.length - b.name.length || a.name.localeCompare(b.name));
   const own = bare === typed ? [...stored, ...locals.map((name) => ({ name }))] : [];
   const found = [...finishing(bare, own), ...finishing(bare, allFunctions())];
-  const entries = found.length > 0 || !asMethod(bare) ? found : finishing(asMethod(bare), allFunctions());
+  const entries =
+    found.length > 0 || !asMethod(bare) ? found : finishing(asMethod(bare), allFunctions());
   return entries.filter((entry, i) => entries.findIndex(({ name }) => name === entry.name) === i);
 }

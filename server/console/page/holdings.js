@@ -12,12 +12,16 @@ export const isHeld = (id) => held.includes(id);
 export async function hold(ids) {
   const refs = held;
   held = [...refs, ...ids];
-  if (refs.length > 0) await call("POST", "v1/release", { body: { refs }, keepalive: true }).catch(() => {});
+  if (refs.length > 0)
+    await call("POST", "v1/release", { body: { refs }, keepalive: true }).catch(() => {});
   held = held.filter((id) => !refs.includes(id));
 }
 
-setInterval(() => {
-  if (held.length > 0) call("POST", "v1/renew", { body: { refs: held } }).catch(() => {});
-}, (LEASE_SECONDS * 1000) / 5);
+setInterval(
+  () => {
+    if (held.length > 0) call("POST", "v1/renew", { body: { refs: held } }).catch(() => {});
+  },
+  (LEASE_SECONDS * 1000) / 5,
+);
 
 window.addEventListener("pagehide", () => hold([]));

@@ -31,7 +31,13 @@ function runExample(name, button) {
 
 async function refresh() {
   showUsage(await refreshSession());
-  await Promise.all([loadFunctions(), refreshDevices(), refreshRate(), refreshJobs(), refreshArrays()]);
+  await Promise.all([
+    loadFunctions(),
+    refreshDevices(),
+    refreshRate(),
+    refreshJobs(),
+    refreshArrays(),
+  ]);
 }
 
 // A server that answers slowly is asked less often.
@@ -48,8 +54,11 @@ async function poll() {
 
 setTheme(recall("localStorage", "theme") ?? "");
 byId("theme").addEventListener("change", ({ target }) => setTheme(target.value));
-byId("examples").append(...Object.keys(EXAMPLES).map((name) =>
-  smallButton(name, ({ target }) => runExample(name, target))));
+byId("examples").append(
+  ...Object.keys(EXAMPLES).map((name) =>
+    smallButton(name, ({ target }) => runExample(name, target)),
+  ),
+);
 box.value = recall("sessionStorage", "program") ?? Object.values(EXAMPLES)[0];
 clearMark();
 poll();

@@ -17,7 +17,10 @@ export const NAME_FIELD = {
 export function nameFrom(text) {
   const plain = text.normalize("NFKD").replace(/\p{M}/gu, "");
   const name = plain.replace(/\W+/g, "_").replace(/^_+|_+$/g, "") || "data";
-  return (/^\d/.test(name) ? `_${name}` : RESERVED.has(name) ? `${name}_` : name).slice(0, MAX_LENGTH);
+  return (/^\d/.test(name) ? `_${name}` : RESERVED.has(name) ? `${name}_` : name).slice(
+    0,
+    MAX_LENGTH,
+  );
 }
 
 // Returns a function that gives the `if_version` with which to store under a name. It throws the

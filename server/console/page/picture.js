@@ -13,7 +13,9 @@ function readText(bytes) {
     const type = decoder.decode(bytes.slice(at + 4, at + 8));
     if (type === "IDAT") break;
     if (type !== "tEXt") continue;
-    const [key, value] = decoder.decode(bytes.slice(at + 8, at + 8 + view.getUint32(at))).split("\0");
+    const [key, value] = decoder
+      .decode(bytes.slice(at + 8, at + 8 + view.getUint32(at)))
+      .split("\0");
     text[key] = value;
   }
   return text;
@@ -43,16 +45,32 @@ export async function drawPicture(subject) {
   const isHeatMap = plot === "heatmap";
   const [low, high] = range.split(",").map((end) => numberText(Number(end), 4));
   const [rows, columns] = subject.shape;
-  const image = await loadImage(bytes, `${isHeatMap ? "Heat map" : "Image"} of ${rows} by ${columns}`, subject.signal);
+  const image = await loadImage(
+    bytes,
+    `${isHeatMap ? "Heat map" : "Image"} of ${rows} by ${columns}`,
+    subject.signal,
+  );
 
-  const ratio = isHeatMap ? Math.min(Math.max(columns / rows, RATIOS[0]), RATIOS[1]) : columns / rows;
+  const ratio = isHeatMap
+    ? Math.min(Math.max(columns / rows, RATIOS[0]), RATIOS[1])
+    : columns / rows;
   image.style.aspectRatio = ratio;
   image.style.width = `${TALLEST * ratio}px`;
   image.classList.toggle("enlarged", image.naturalWidth < (TALLEST * ratio) / 2);
 
   const block = [rows / image.naturalHeight, columns / image.naturalWidth].map(Math.ceil);
-  return html("figure", {}, image, html("figcaption", { class: "quiet" },
-    isHeatMap ? [html("span", {}, low), await loadRamp(subject.signal), html("span", {}, high)]
-      : html("span", {}, `Black is ${low} and white is ${high}.`),
-    block[0] * block[1] > 1 && html("span", {}, `Each pixel is the mean of ${block.join(" × ")} elements.`)));
+  return html(
+    "figure",
+    {},
+    image,
+    html(
+      "figcaption",
+      { class: "quiet" },
+      isHeatMap
+        ? [html("span", {}, low), await loadRamp(subject.signal), html("span", {}, high)]
+        : html("span", {}, `Black is ${low} and white is ${high}.`),
+      block[0] * block[1] > 1 &&
+        html("span", {}, `Each pixel is the mean of ${block.join(" × ")} elements.`),
+    ),
+  );
 }

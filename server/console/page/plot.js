@@ -1,4 +1,4 @@
-// The frame of a chart: axes that follow its width, and a cursor for the pointer and the arrow keys.
+// The frame of a chart: axes that follow its width, and a cursor for the pointer and the keys.
 import { html, svg } from "./dom.js";
 import { numberText } from "./words.js";
 
@@ -18,7 +18,10 @@ export function widen([low, high]) {
 function ticksOf({ range: [low, high], isWhole }, parts) {
   const least = ((high / 2 - low / 2) / Math.max(parts, 2)) * 2;
   const power = 10 ** Math.floor(Math.log10(least));
-  const step = Math.max(power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10), isWhole ? 1 : 0);
+  const step = Math.max(
+    power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10),
+    isWhole ? 1 : 0,
+  );
   const digits = Math.ceil(Math.log10(Math.max(-low, high) / step)) + 1;
   const first = Math.ceil(low / step);
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step)
@@ -29,8 +32,10 @@ function ticksOf({ range: [low, high], isWhole }, parts) {
 const longest = (ticks) => Math.max(...ticks.map(({ label }) => label.length), 1) * LETTER;
 
 // Halves are subtracted, since the difference of two finite numbers may overflow.
-const scale = ([low, high], from, to) => (value) =>
-  from + ((value / 2 - low / 2) / (high / 2 - low / 2)) * (to - from);
+const scale =
+  ([low, high], from, to) =>
+  (value) =>
+    from + ((value / 2 - low / 2) / (high / 2 - low / 2)) * (to - from);
 
 function layOut({ x, y }, width) {
   const yTicks = ticksOf(y, 7);
@@ -44,8 +49,15 @@ function layOut({ x, y }, width) {
     ]),
     ...xTicks.flatMap(({ value, label }) => [
       svg("path", { class: "grid", d: `M${Math.round(toX(value)) + 0.5},${top}V${bottom + 4}` }),
-      svg("text", { x: Math.min(toX(value), width - (label.length * LETTER) / 2), y: bottom + 18,
-        "text-anchor": "middle" }, label),
+      svg(
+        "text",
+        {
+          x: Math.min(toX(value), width - (label.length * LETTER) / 2),
+          y: bottom + 18,
+          "text-anchor": "middle",
+        },
+        label,
+      ),
     ]),
   ];
   return { axes, toX, toY, top, bottom };
@@ -63,7 +75,10 @@ export function createPlot(chart) {
 
   const rest = (index) => {
     stop = index;
-    cursor.setAttribute("d", index < 0 ? "" : `M${frame.toX(stops[index])},${frame.top}V${frame.bottom}`);
+    cursor.setAttribute(
+      "d",
+      index < 0 ? "" : `M${frame.toX(stops[index])},${frame.top}V${frame.bottom}`,
+    );
     readout.replaceChildren(...(index < 0 ? caption : explain(index)));
   };
   const pointermove = (event) => {
@@ -72,15 +87,23 @@ export function createPlot(chart) {
     rest(distances.indexOf(Math.min(...distances)));
   };
   const keydown = (event) => {
-    const next = { ArrowLeft: stop - 1, ArrowRight: stop + 1, Home: 0, End: stops.length }[event.key];
+    const next = { ArrowLeft: stop - 1, ArrowRight: stop + 1, Home: 0, End: stops.length }[
+      event.key
+    ];
     if (next === undefined) return;
     event.preventDefault();
     rest(Math.min(Math.max(next, 0), stops.length - 1));
   };
   const leave = () => rest(-1);
   const image = svg("svg", {
-    class: "chart", role: "img", "aria-label": label, tabindex: 0,
-    pointermove, keydown, pointerleave: leave, blur: leave,
+    class: "chart",
+    role: "img",
+    "aria-label": label,
+    tabindex: 0,
+    pointermove,
+    keydown,
+    pointerleave: leave,
+    blur: leave,
   });
 
   const holder = html("div", {}, image, readout);

@@ -7,8 +7,11 @@ function show() {
   const hasWords = (text) => words.every((word) => text.toLowerCase().includes(word));
   const found = allFunctions().filter(({ name, help }) => hasWords(`${name} ${help}`));
   found.sort((a, b) => hasWords(b.name) - hasWords(a.name));
-  byId("functions").replaceChildren(...found.map(({ signature, help }) =>
-    html("li", {}, html("code", {}, signature), html("p", { class: "quiet" }, help))));
+  byId("functions").replaceChildren(
+    ...found.map(({ signature, help }) =>
+      html("li", {}, html("code", {}, signature), html("p", { class: "quiet" }, help)),
+    ),
+  );
 }
 
 byId("reference").addEventListener("toggle", show);

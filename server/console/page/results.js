@@ -12,7 +12,10 @@ let showing = null;
 export function partsOf(reply) {
   if (!reply.results) return [reply];
   const isTuple = Array.isArray(reply.results);
-  return Object.entries(reply.results).map(([key, part]) => ({ ...part, key: isTuple ? `[${key}]` : key }));
+  return Object.entries(reply.results).map(([key, part]) => ({
+    ...part,
+    key: isTuple ? `[${key}]` : key,
+  }));
 }
 
 export function showResults(parts, viewName) {
@@ -21,7 +24,10 @@ export function showResults(parts, viewName) {
   const hidden = parts.length - MOST_CARDS;
   byId("results").replaceChildren(
     ...parts.slice(0, MOST_CARDS).map((part) => createCard(part, viewName, showing.signal)),
-    ...(hidden > 0 ? [html("p", { class: "quiet" }, `Not shown: ${plural(hidden, "more result")}.`)] : []));
+    ...(hidden > 0
+      ? [html("p", { class: "quiet" }, `Not shown: ${plural(hidden, "more result")}.`)]
+      : []),
+  );
   byId("results").inert = false;
 }
 

@@ -20,14 +20,24 @@ const deleteJob = (id) => call("DELETE", `v1/jobs/${id}`, { keepalive: true }).c
 // gets it as JSON instead.
 async function compute(program, run) {
   const keeping = mayWrite() && { store: true, ttl_s: LEASE_SECONDS };
-  const body = { expr: program, device: byId("device").value || null, async: true, stats: true, ...keeping };
+  const body = {
+    expr: program,
+    device: byId("device").value || null,
+    async: true,
+    stats: true,
+    ...keeping,
+  };
   run.job = (await call("POST", "v1/eval", { body })).id;
   try {
     for (;;) {
       const job = await call("GET", `v1/jobs/${run.job}`, { query: { wait_ms: WAIT_MS } });
       if (job.error) throw new ApiError(job.error);
       if (job.result) {
-        hold(partsOf(job.result).map((part) => part.id).filter(Boolean));
+        hold(
+          partsOf(job.result)
+            .map((part) => part.id)
+            .filter(Boolean),
+        );
         return job.result;
       }
       byId("stats").textContent = progressText(job);
@@ -49,8 +59,11 @@ function showError(error, program) {
   if (isMarked) markError(error);
   byId("stats").textContent = "";
   byId("error").replaceChildren(
-    ...(error.line ? [html("button", { class: "link", click: () => goTo(error) }, place), ": "] : []),
-    error.type ? `${error.type}: ${error.message}` : error.message);
+    ...(error.line
+      ? [html("button", { class: "link", click: () => goTo(error) }, place), ": "]
+      : []),
+    error.type ? `${error.type}: ${error.message}` : error.message,
+  );
 }
 
 function showStats({ stats, seed }, milliseconds) {
@@ -59,7 +72,8 @@ function showStats({ stats, seed }, milliseconds) {
     `${durationText(stats.device_ms)} on the device`,
     plural(stats.kernels, "kernel") + (stats.compiled ? ` (${stats.compiled} compiled)` : ""),
     `peak ${bytesText(stats.peak_bytes)}`,
-    seed !== undefined && `seed ${seed}`);
+    seed !== undefined && `seed ${seed}`,
+  );
 }
 
 async function perform(program, view, run) {
@@ -114,7 +128,8 @@ byId("stop").addEventListener("click", stop);
 byId("curl").addEventListener("click", copyAsCurl);
 box.addEventListener("input", () => (byId("command").hidden = true));
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.target.closest("dialog")) return;
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.target.closest("dialog"))
+    return;
   event.preventDefault();
   runProgram();
 });

@@ -43,7 +43,10 @@ export async function refreshSession() {
   }
   byId("token").hidden = !token.get();
   const caller = token.get() && `${info.namespace} (${info.role})`;
-  setText(byId("about"), joinFacts(info.version, info.cuda_driver && `CUDA ${info.cuda_driver}`, caller));
+  setText(
+    byId("about"),
+    joinFacts(info.version, info.cuda_driver && `CUDA ${info.cuda_driver}`, caller),
+  );
   return info;
 }
 

@@ -13,7 +13,10 @@ export class Subject {
   }
 
   #request(program) {
-    return { body: { expr: this.opening + program, inputs: { x: this.input } }, signal: this.signal };
+    return {
+      body: { expr: this.opening + program, inputs: { x: this.input } },
+      signal: this.signal,
+    };
   }
 
   #run(program) {
@@ -48,7 +51,7 @@ export class Subject {
   statistics() {
     this.pending ??= this.#runOnValues(
       "(np.where(finite, v, inf).min(), np.where(finite, v, -inf).max(),\n" +
-      " np.where(finite, v, 0).sum(), finite.sum())",
+        " np.where(finite, v, 0).sum(), finite.sum())",
     ).then(({ results }) => {
       const [low, high, total, count] = results.map((part) => Number(part.data));
       return { low, high, mean: total / count, count };
@@ -61,13 +64,26 @@ export class Subject {
   async envelope(run) {
     const length = this.shape[0];
     const whole = length - (length % run);
-    const pieces = [[0, whole, run], [whole, length, length - whole]].filter(([from, to]) => from < to);
-    const ends = (name, reducer) => "np.concatenate([" + pieces.map(([from, to, each]) =>
-      `${name}[${from}:${to}].reshape(${(to - from) / each}, ${each}, -1).${reducer}(axis=1)`) + "]).T";
-    const { results: [lows, highs] } = await this.#runOnValues(
+    const pieces = [
+      [0, whole, run],
+      [whole, length, length - whole],
+    ].filter(([from, to]) => from < to);
+    const ends = (name, reducer) =>
+      "np.concatenate([" +
+      pieces.map(
+        ([from, to, each]) =>
+          `${name}[${from}:${to}].reshape(${(to - from) / each}, ${each}, -1).${reducer}(axis=1)`,
+      ) +
+      "]).T";
+    const {
+      results: [lows, highs],
+    } = await this.#runOnValues(
       "low, high = np.where(finite, v, inf), np.where(finite, v, -inf)\n" +
-      `${ends("low", "min")}, ${ends("high", "max")}`);
-    return lows.data.map((column, i) => column.map((low, j) => [Number(low), Number(highs.data[i][j])]));
+        `${ends("low", "min")}, ${ends("high", "max")}`,
+    );
+    return lows.data.map((column, i) =>
+      column.map((low, j) => [Number(low), Number(highs.data[i][j])]),
+    );
   }
 
   async counts(low, high, bins) {
@@ -77,6 +93,8 @@ export class Subject {
 
   // The bytes of the server's PNG.
   async picture() {
-    return (await send("POST", "v1/eval", { ...this.#request("x"), query: { format: "png" } })).arrayBuffer();
+    return (
+      await send("POST", "v1/eval", { ...this.#request("x"), query: { format: "png" } })
+    ).arrayBuffer();
   }
 }

@@ -1,17 +1,25 @@
 // As much of Python's syntax as colouring and completion need. The server does the parsing.
 
 export const KEYWORDS = new Set(
-  ("False None True and as assert async await break class continue def del elif else except " +
+  (
+    "False None True and as assert async await break class continue def del elif else except " +
     "finally for from global if import in is lambda nonlocal not or pass raise return try while " +
-    "with yield").split(" "));
+    "with yield"
+  ).split(" "),
+);
 
-const TOKEN = new RegExp([
-  /(?<comment>#.*)/,
-  /(?<string>"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?)/,
-  /(?<number>\.?\d(?:[eE][+-]|[\w.])*)/,
-  /(?<name>[A-Za-z_]\w*)/,
-  /(?<other>[ \t]+|[^])/,
-].map((part) => part.source).join("|"), "gu");
+const TOKEN = new RegExp(
+  [
+    /(?<comment>#.*)/,
+    /(?<string>"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?)/,
+    /(?<number>\.?\d(?:[eE][+-]|[\w.])*)/,
+    /(?<name>[A-Za-z_]\w*)/,
+    /(?<other>[ \t]+|[^])/,
+  ]
+    .map((part) => part.source)
+    .join("|"),
+  "gu",
+);
 
 // Every character is in one token: { kind, text, start }.
 export function tokenize(text) {
@@ -33,7 +41,8 @@ export function openCalls(text) {
   const calls = [];
   for (const token of tokenize(text)) {
     if (token.kind !== "other") continue;
-    if ("([{".includes(token.text)) calls.unshift(token.text === "(" ? nameBefore(text, token.start) : "");
+    if ("([{".includes(token.text))
+      calls.unshift(token.text === "(" ? nameBefore(text, token.start) : "");
     if (")]}".includes(token.text)) calls.shift();
   }
   return calls.filter(Boolean);
@@ -43,5 +52,8 @@ export function openCalls(text) {
 export function offsetOf(text, line, column) {
   const lines = text.split("\n");
   const before = lines.slice(0, line - 1).reduce((length, each) => length + each.length + 1, 0);
-  return Math.min(before + [...(lines[line - 1] ?? "")].slice(0, column - 1).join("").length, text.length);
+  return Math.min(
+    before + [...(lines[line - 1] ?? "")].slice(0, column - 1).join("").length,
+    text.length,
+  );
 }

@@ -8,7 +8,10 @@ import { showStored } from "./results.js";
 
 // The server reads no images, so the browser decodes them. An opaque one loses its fourth channel.
 async function decodeImage(file) {
-  const bitmap = await createImageBitmap(file, { premultiplyAlpha: "none", colorSpaceConversion: "none" });
+  const bitmap = await createImageBitmap(file, {
+    premultiplyAlpha: "none",
+    colorSpaceConversion: "none",
+  });
   const { width, height } = bitmap;
   const canvas = new OffscreenCanvas(width, height).getContext("2d");
   canvas.drawImage(bitmap, 0, 0);
@@ -16,7 +19,8 @@ async function decodeImage(file) {
   let isOpaque = true;
   for (let i = 3; isOpaque && i < pixels.length; i += 4) isOpaque = pixels[i] === 255;
   const channels = isOpaque ? 3 : 4;
-  for (let i = 0; isOpaque && i < width * height * 3; i++) pixels[i] = pixels[i + Math.floor(i / 3)];
+  for (let i = 0; isOpaque && i < width * height * 3; i++)
+    pixels[i] = pixels[i + Math.floor(i / 3)];
   return {
     body: pixels.subarray(0, width * height * channels),
     query: { format: "raw", dtype: "uint8", shape: `${height},${width},${channels}` },
@@ -28,7 +32,9 @@ async function transmit(file, name, options) {
   const row = html("li", {}, `Uploading ${file.name}`, bar);
   byId("uploads").append(row);
   try {
-    const { body, query } = file.type.startsWith("image/") ? await decodeImage(file) : { body: file };
+    const { body, query } = file.type.startsWith("image/")
+      ? await decodeImage(file)
+      : { body: file };
     const path = `v1/arrays/${encodeURIComponent(name)}`;
     return await sendFile(path, { ...query, ...options }, body, (share) => (bar.value = share));
   } finally {
@@ -43,16 +49,18 @@ async function upload(file) {
     const query = Object.fromEntries(new URLSearchParams(options.trim().replace(/\s+/g, "&")));
     return transmit(file, name, { ...query, if_version: await versionOf(name) });
   };
-  const array = await act({ name }).catch((error) => ask({
-    title: `Upload ${file.name}`,
-    problem: error.message,
-    fields: [
-      { ...NAME_FIELD, value: name },
-      { label: "Options", name: "options", placeholder: "such as: key=weights dtype=float32" },
-    ],
-    verb: "Upload",
-    act,
-  }));
+  const array = await act({ name }).catch((error) =>
+    ask({
+      title: `Upload ${file.name}`,
+      problem: error.message,
+      fields: [
+        { ...NAME_FIELD, value: name },
+        { label: "Options", name: "options", placeholder: "such as: key=weights dtype=float32" },
+      ],
+      verb: "Upload",
+      act,
+    }),
+  );
   if (array) showStored(array);
   await refreshArrays().catch(() => {});
 }

@@ -25,8 +25,10 @@ export function shapeViews(shape) {
   if (shape.length === 0) return [NUMBER];
   if (sizeOf(shape) === 0) return [NOTHING];
   if (shape.length === 1) return [TABLE, LINE, HISTOGRAM];
-  if (shape.length === 2) return [TABLE, ...(shape[1] <= MOST_LINES ? [LINE] : []), HEAT_MAP, HISTOGRAM];
-  const isImage = shape.length === 3 && [3, 4].includes(shape[2]) && Math.min(shape[0], shape[1]) > 4;
+  if (shape.length === 2)
+    return [TABLE, ...(shape[1] <= MOST_LINES ? [LINE] : []), HEAT_MAP, HISTOGRAM];
+  const isImage =
+    shape.length === 3 && [3, 4].includes(shape[2]) && Math.min(shape[0], shape[1]) > 4;
   return isImage ? [IMAGE, HISTOGRAM] : [HISTOGRAM];
 }
 

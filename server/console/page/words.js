@@ -22,6 +22,8 @@ export function durationText(milliseconds) {
 
 export const shapeText = (shape) => `(${shape.join(", ")}${shape.length === 1 ? "," : ""})`;
 
+export const typeText = ({ dtype, shape }) => `${dtype} ${shapeText(shape)}`;
+
 export const sizeOf = (shape) => shape.reduce((size, extent) => size * extent, 1);
 
 export const isComplex = (dtype) => dtype.startsWith("complex");
@@ -37,7 +39,13 @@ export function numberText(number, digits = 6) {
   return isPlain ? String(rounded) : rounded.toExponential();
 }
 
-const SPELLINGS = { NaN: "nan", Infinity: "inf", "-Infinity": "-inf", true: "True", false: "False" };
+const SPELLINGS = {
+  NaN: "nan",
+  Infinity: "inf",
+  "-Infinity": "-inf",
+  true: "True",
+  false: "False",
+};
 
 // An element of a reply's data, as Python would print it. Without `digits` it is exact.
 export function elementText(element, dtype, digits) {
