@@ -51,7 +51,7 @@ def test_the_metrics_count_what_happened():
         "ready": 1,
     }
     assert {name: metrics[name] for name in expected} == expected
-    assert metrics["run_seconds_total"] > 0
+    assert metrics["compile_seconds_total"] > 0 and metrics["run_seconds_total"] > 0
 
 
 def test_a_reply_has_its_request_id(server):

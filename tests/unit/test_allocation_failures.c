@@ -2,6 +2,7 @@
 // sends the allocator's calls here.
 #include "unit.h"
 
+#include "backend/device.h"
 #include "service/jobs.h"
 #include "service/upload.h"
 
@@ -78,7 +79,7 @@ static bool evaluate(Ticket *ticket) {
         span_of("m = mean(x, axis=0); d = {'a': x - m}\n"
                 "def f(a, k=1):\n    a[k] += cumsum(a[[0]])\n"
                 "for i, row in enumerate(x):\n    f(d['a'], k=i)\n    m = m + row[row > 0]\n"
-                "d['a'] * [1, 2, 3] + m, x[argmax(x[:, 0])], std(randn(99999))"),
+                "d['a'] * [1, 2, 3] + m, x[argmax(x[:, 0])], randn(9)"),
         .store_form = RESULT_TUPLE, .destinations = names, .destination_count = 2,
         .terms = terms_of(ticket)};
     return service_eval(ticket->service, ticket->context, &request, &(EvalReply){0});
@@ -91,11 +92,16 @@ static bool store_as(Ticket *ticket, const char *name, const char *program) {
     return service_eval(ticket->service, ticket->context, &request, &(EvalReply){0});
 }
 
-enum { MEMORY_LIMIT = 1 << 20 };
+// It is long enough to be split, and so takes memory for the parts.
+static bool reduce(Ticket *ticket) {
+    return store_as(ticket, "x", "std(randn(99999))");
+}
+
+enum { MEMORY_LIMIT = 1 << 16 };
 
 // It has to move x off the device.
 static bool fill_device(Ticket *ticket) {
-    return store_as(ticket, "full", "zeros(2**20, 'uint8')");
+    return store_as(ticket, "full", "zeros(2**16, 'uint8')");
 }
 
 // It has to move that array off, and x back.
@@ -173,20 +179,20 @@ static Text describe_state(Service *service, const char *folder) {
 }
 
 // Some failures are survived, such as the first try of a device's allocation.
-static bool fail_one(Request *before, Request *request, bool persists, long failing) {
-    char folder[] = "/dev/shm/arrayd-test-XXXXXX";
-    assert_non_null(mkdtemp(folder));
-    const ServiceOptions options = {
-        {"cpu", .memory_limit = MEMORY_LIMIT, .queue_depth = 1, .cpu_threads = 1},
-        {persists ? folder : NULL, 4 * MEMORY_LIMIT, true},
-        .max_jobs = 1};
-    Service *service = service_open(&options, &(Error){0});
-    assert_non_null(service);
+static bool fail_one(Service *service, const char *root, Request *before, Request *request,
+                     long failing) {
+    // A new namespace has none of its tables yet, and a trimmed device no memory at hand.
+    Device *device = service->scheduler.stations[0].device;
+    const NumberText name = integer_text(failing);
+    char folder[128];
+    snprintf(folder, sizeof folder, "%s/%s", root, name.text);
+    service->anonymous.tenant = depot_enter(&service->depot, span_of(name.text), &(Error){0});
     must_serve(service, upload);
     if (before)
         must_serve(service, before);
     Text state = describe_state(service, folder);
 
+    device_trim(device);
     bool reached;
     const ErrorKind outcome = serve(service, request, failing, &reached);
     if (outcome != ERROR_NONE) {
@@ -204,12 +210,27 @@ static bool fail_one(Request *before, Request *request, bool persists, long fail
     for (size_t i = 0; i < page.count; i++)
         assert_true(handles_delete(&context, span_of(page.arrays[i].id), &(Terms){0}, &(Found){0}));
     context_finish(&context);
-    assert_int_equal(context.caller.tenant->bytes + service->depot.spilled_bytes +
-                         service->scheduler.stations[0].device->memory_used,
-                     0);
-    service_close(service);
-    nftw(folder, remove_file, 8, FTW_DEPTH | FTW_PHYS);
+    assert_int_equal(
+        context.caller.tenant->bytes + service->depot.spilled_bytes + device->memory_used, 0);
     return reached;
+}
+
+// Returns how many allocations the request has.
+static long sweep(Request *before, Request *request, bool persists) {
+    char root[] = "/dev/shm/arrayd-test-XXXXXX";
+    assert_non_null(mkdtemp(root));
+    const ServiceOptions options = {
+        {"cpu", .memory_limit = MEMORY_LIMIT, .queue_depth = 1, .cpu_threads = 1},
+        {persists ? root : NULL, 4 * MEMORY_LIMIT, true},
+        .max_jobs = 1};
+    Service *service = service_open(&options, &(Error){0});
+    assert_non_null(service);
+    long count = 0;
+    while (fail_one(service, root, before, request, count + 1))
+        count++;
+    service_close(service);
+    nftw(root, remove_file, 8, FTW_DEPTH | FTW_PHYS);
+    return count;
 }
 
 TEST(a_request_that_runs_out_of_host_memory_changes_nothing) {
@@ -220,14 +241,12 @@ TEST(a_request_that_runs_out_of_host_memory_changes_nothing) {
         {NULL, upload, 5},         {NULL, upload_table, 10}, {NULL, evaluate, 20},
         {NULL, append, 8},         {append, append, 8},      {NULL, patch, 8},
         {NULL, patch_rows, 8},     {NULL, fill_device, 5},   {fill_device, read_spilled, 8},
-        {fill_device, release, 1}, {NULL, submit, 2}};
+        {fill_device, release, 1}, {NULL, submit, 2},        {NULL, reduce, 5}};
     json_set_alloc_funcs(malloc, free);
     long total = 0;
     for (int persists = 0; persists <= 1; persists++)
         for (size_t i = 0; i < COUNT_OF(cases); i++) {
-            long count = 0;
-            while (fail_one(cases[i].before, cases[i].request, persists, count + 1))
-                count++;
+            const long count = sweep(cases[i].before, cases[i].request, persists);
             assert_in_range(count, cases[i].least, 100000);
             total += count;
         }
