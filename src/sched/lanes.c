@@ -5,7 +5,7 @@
 #include <utlist.h>
 
 typedef struct Waiter {
-    struct Waiter *prev, *next;
+    struct Waiter *next;
     pthread_cond_t served;
     Tenant *tenant;
     bool brief;
@@ -48,7 +48,7 @@ static Lane *take(Lanes *lanes, int index, const Tenant *tenant) {
 }
 
 static void leave_queue(Lanes *lanes, Waiter *waiter) {
-    DL_DELETE(lanes->queue, waiter);
+    LL_DELETE(lanes->queue, waiter);
     lanes->waiting--;
 }
 
@@ -69,7 +69,7 @@ static Lane *wait_in_queue(Lanes *lanes, Context *context, bool brief) {
         return NULL;
     }
     const int64_t began = clock_now();
-    DL_APPEND(lanes->queue, &waiter);
+    LL_APPEND(lanes->queue, &waiter);
     lanes->waiting++;
     while (!waiter.lane && context_wait(context, &waiter.served, &lanes->mutex)) {
     }
