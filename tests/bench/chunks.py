@@ -35,17 +35,20 @@ def move_seconds(client):
 
 
 def task_seconds(client):
-    began = time.perf_counter()
+    """From end to end, and of this process, which has the scheduler and the client."""
+    began, used = time.perf_counter(), time.process_time()
     wait(client.map(lambda i: arrayd.ones(1000) * i, range(TASKS), workers=[0], pure=False))
-    return (time.perf_counter() - began) / TASKS
+    return (time.perf_counter() - began) / TASKS, (time.process_time() - used) / TASKS
 
 
 def main():
     with cluster.start(2) as running:
         move = statistics.median(move_seconds(running.client) for _ in range(7))
-        task = statistics.median(task_seconds(running.client) for _ in range(3))
+        task, own = sorted(task_seconds(running.client) for _ in range(3))[1]
     print(f"a chunk of {CHUNK_BYTES >> 20} MiB moves at {CHUNK_BYTES / move / 1e9:.2f} GB/s")
-    print(f"a small task takes {1000 * task:.2f} ms")
+    print(
+        f"a small task takes {1000 * task:.2f} ms, and {1000 * own:.2f} ms of the scheduler's core"
+    )
 
 
 if __name__ == "__main__":
