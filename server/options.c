@@ -66,26 +66,33 @@ static bool set_from_environment(Options *options, const Flag *flag, Error *erro
     return !text || set_flag(options, flag, text, error);
 }
 
-// Suggests the flag that it is a likely guess for, else the nearest, else one that has it as a
-// part.
-static int refuse_flag(const char *argument, Span name, Error *error) {
-    Suggestion nearest = {.wanted = name};
-    const char *meant = NULL, *wider = NULL;
+// The flag that the name is a likely guess for, else the nearest, else one that has it as a part.
+static const Flag *find_meant(Span name, Suggestion *nearest) {
+    const Flag *near = NULL, *wider = NULL;
     for (const Flag *flag = flags; flag < flags + flag_count; flag++) {
-        suggestion_offer(&nearest, span_of(flag->name));
         if (flag->guesses && span_among(name, flag->guesses))
-            meant = flag->name;
+            return flag;
+        const size_t distance = nearest->distance;
+        suggestion_offer(nearest, span_of(flag->name));
+        near = nearest->distance != distance ? flag : near;
         if (!wider && name.length >= 3 &&
             memmem(flag->name, strlen(flag->name), name.data, name.length))
-            wider = flag->name;
+            wider = flag;
     }
+    return near ? near : wider;
+}
+
+static int refuse_flag(const char *argument, Span name, Error *error) {
+    const Span typed = {argument, (size_t)(name.data - argument) + name.length};
+    Suggestion nearest = {.wanted = name};
+    const Flag *meant = find_meant(name, &nearest);
+    if (meant)
+        return FAIL(error, ERROR_VALUE, "there is no flag %.*s; did you mean '%s'?\n  --%s %s\n      %s",
+                    SPAN_PRINT(typed), meant->name, meant->name,
+                    meant->placeholder ? meant->placeholder : "", meant->help);
     for (Span others = span_of("help version json"); others.length > 0;)
         suggestion_offer(&nearest, span_split(&others, ' '));
-    meant = meant || nearest.text[0] ? meant : wider;
-    if (meant)
-        snprintf(nearest.text, sizeof nearest.text, "; did you mean '%s'?", meant);
-    return FAIL(error, ERROR_VALUE, "there is no flag %.*s%s",
-                (int)(name.data - argument) + (int)MIN(name.length, 140), argument,
+    return FAIL(error, ERROR_VALUE, "there is no flag %.*s%s", SPAN_PRINT(typed),
                 nearest.text[0] ? nearest.text : "; see arrayd --help");
 }
 

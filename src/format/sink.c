@@ -2,7 +2,7 @@
 
 enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 64 << 20 };
 
-Buffer *sink_create_buffer(Sink *sink, size_t bytes) {
+static Buffer *sink_create_buffer(Sink *sink, size_t bytes) {
     if (!sink->device)
         return buffer_create_on_host(sink->context, bytes);
     return device_create_buffer(sink->device(sink, bytes), NULL, sink->context, bytes);

@@ -11,9 +11,6 @@ typedef struct Sink {
     Device *(*device)(struct Sink *sink, size_t bytes);
 } Sink;
 
-// A buffer that the context holds.
-Buffer *sink_create_buffer(Sink *sink, size_t bytes);
-
 // Takes an array's bytes in pieces of any size, and makes them native: little-endian, and each bool
 // 0 or 1. Starts as {0}; end it with filler_close.
 typedef struct {

@@ -36,6 +36,7 @@ LIMITS = {
     "body": (413, "body", promise("POST", "/v1/eval", 64 * MEBIBYTE + 1)),
     "JSON elements": (413, "JSON", program("rand(10**12)")),
     "axes": (400, "32", program("ones((1,) * 33)")),
+    "picture": (400, "8192", program("ones(3)", "?format=png&width=8193")),
     "elements": (400, "too big", program("ones(2**59)", "?store=x")),
     "device memory": (507, "limit of", program("rand(10**12)", "?store=x")),
     "device memory, by upload": (507, "limit of", promise("PUT", RAW, 10**12)),

@@ -38,7 +38,7 @@ def test_eval_prints_the_reply(flags):
         ("--token t", "did you mean 'tokens'"),
         ("--memory_limit=1G", "did you mean 'memory-limit'"),
         ("--timeout 5", "did you mean 'timeout-ms'"),
-        ("--port 80", "did you mean 'http'"),
+        ("--port 80", "did you mean 'http'?\n  --http HOST:PORT"),
         ("-device cpu", "did you mean '--device'"),
         ("--hlep", "did you mean 'help'"),
         ("--zzz", "no flag --zzz; see arrayd --help"),
