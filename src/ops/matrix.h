@@ -43,9 +43,6 @@ Node *matrix_identity(Graph *graph, Node *like);
 
 // In the rest, the operands have one dtype, and so has the result.
 
-// The sum of a * b along the last axis, which fuses with the work around it.
-Node *matrix_sum_products(Env *env, Node *a, Node *b);
-
 // As matmul, of operands with at least two axes.
 Node *matrix_multiply(Env *env, Node *a, Node *b);
 
