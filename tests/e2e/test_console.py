@@ -145,6 +145,17 @@ def test_large_arrays_are_reduced_on_the_device(tab):
     assert max(each["encodedDataLength"] for each in tab.heard("Network.loadingFinished")) < 300e3
 
 
+def test_no_view_takes_a_copy_of_the_array(browser, flags):
+    with Server(*flags, "--memory-limit", "40MiB") as server, Tab(browser, server.port) as tab:
+        server.post("randn(2_000_003, 4, dtype='float32')", store="a")
+        tab.click("#arrays button", "a")
+        for view in ("Line", "Table", "Heat map", "Histogram"):
+            tab.click(".views button", view)
+            tab.wait("!document.querySelector('[aria-busy=true]')")
+            tab.text(".statistics", "mean")
+            assert not tab.texts(".view .problem")
+
+
 def test_odd_values_can_be_seen_in_every_view(tab):
     run(tab, "full(30, nan), ones((30, 2), bool), full(30, 1e300), arange(30) * 1j")
     for view in ("Histogram", "Table", "Heat map", "Line"):

@@ -48,6 +48,7 @@ async function poll() {
     setText(byId("connection"), "");
   } catch (error) {
     setText(byId("connection"), error.message);
+    if (error.code === "unauthenticated") return; // a new token loads the page again
   }
   setTimeout(poll, Math.min(Math.max(PERIOD_MS, 2 * (performance.now() - began)), 10 * PERIOD_MS));
 }

@@ -27,6 +27,7 @@ export function shapeViews(shape) {
   if (shape.length === 1) return [TABLE, LINE, HISTOGRAM];
   if (shape.length === 2)
     return [TABLE, ...(shape[1] <= MOST_LINES ? [LINE] : []), HEAT_MAP, HISTOGRAM];
+  if (shape.length === 3 && shape[2] === 1) return [HEAT_MAP, HISTOGRAM];
   const isImage =
     shape.length === 3 && [3, 4].includes(shape[2]) && Math.min(shape[0], shape[1]) > 4;
   return isImage ? [IMAGE, HISTOGRAM] : [HISTOGRAM];
