@@ -9,7 +9,6 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
     from ._session import Session
 
 _GATHER_SECONDS = 0.1  # for more to be dropped
-_URGENT_BYTES = 1 << 20  # so much is freed before anything else is allocated
+_LARGE_BYTES = 1 << 20
 _BATCH = 10_000
 _TIMEOUT_SECONDS = 10
 
@@ -46,7 +45,7 @@ class Keeper:
         """After a fork. The child renews what it has inherited, and leaves the freeing of it."""
         self._inherited = set(self._held)
         self._dropped: deque[str] = deque()
-        self._dropped_bytes = 0
+        self._large: deque[tuple[str, int]] = deque()
         self._bell: SimpleQueue[None] = SimpleQueue()
         self._rung = False
         self._releasing, self._starting = threading.Lock(), threading.Lock()
@@ -62,7 +61,8 @@ class Keeper:
         self._held.discard(id)
         if id not in self._inherited:
             self._dropped.append(id)
-            self._dropped_bytes += nbytes
+            if nbytes >= _LARGE_BYTES:
+                self._large.append((id, nbytes))
             if not self._rung:
                 self._rung = True
                 self._bell.put(None)
@@ -80,31 +80,28 @@ class Keeper:
         if util := sys.modules.get("multiprocessing.util"):
             util.Finalize(None, self.close, exitpriority=0)
 
-    def take_urgent(self) -> list[str]:
-        """The ids to free ahead of a request that allocates."""
+    def take_large(self) -> tuple[list[str], int]:
+        """What should not wait for its batch, and its bytes. It stays in the batch all the same."""
         if self._inherited:
             self.watch()
-        if self._dropped_bytes < _URGENT_BYTES or len(self._dropped) > _BATCH:
-            return []
-        with self._releasing:
-            self._dropped_bytes = 0
-            return self._take()
-
-    def give_back(self, ids: Sequence[str]) -> None:
-        self._dropped.extend(ids)
-        self._bell.put(None)
-
-    def _take(self) -> list[str]:
-        ids = [self._dropped.popleft() for _ in range(min(len(self._dropped), _BATCH))]
-        self._session.counts["releases"] += bool(ids)
-        return ids
+        ids: list[str] = []
+        total = 0
+        while self._large and len(ids) < _BATCH:
+            try:
+                id, nbytes = self._large.popleft()
+            except IndexError:  # another thread took it
+                break
+            ids.append(id)
+            total += nbytes
+        return ids, total
 
     def release(self) -> None:
         """Frees what has been dropped, and returns when the server has done so."""
         with self._releasing:
-            self._dropped_bytes = 0
-            while self._dropped:
-                self._tell("/v1/release", self._take())
+            self._large.clear()
+            while count := min(len(self._dropped), _BATCH):
+                self._session.counts["releases"] += 1
+                self._tell("/v1/release", [self._dropped.popleft() for _ in range(count)])
 
     def close(self) -> None:
         self._session.on_loss = None

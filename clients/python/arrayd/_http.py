@@ -6,13 +6,15 @@ http.client is not used: it takes longer over a request than the server does ove
 from __future__ import annotations
 
 import io
+import time
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ._progress import Progress
 
 if TYPE_CHECKING:
+    import socket
     import ssl
 
 PIECE_BYTES = 1 << 20
@@ -38,6 +40,38 @@ class Request(NamedTuple):
         return f"{self.head}Content-Length: {length}\r\n\r\n".encode() + data
 
 
+class _Incoming(io.RawIOBase):
+    """The socket's bytes. It can spin for a while before it sleeps, as CUDA's own waits do."""
+
+    def __init__(self, source: socket.socket, can_spin: bool) -> None:
+        import select
+
+        self._source = source
+        self._poll = select.poll() if can_spin and hasattr(select, "poll") else None
+        if self._poll:
+            self._poll.register(source, select.POLLIN)
+        self.spin_seconds = 0.0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        if self.spin_seconds and self._poll:
+            is_ready, end = self._poll.poll, time.perf_counter() + self.spin_seconds
+            while not is_ready(0) and time.perf_counter() < end:
+                pass
+        return self._source.recv_into(buffer)
+
+
+class Options(NamedTuple):
+    into: memoryview | None  # where the body of a success goes, if it is not to be returned
+    timeout: float | None
+    spin_seconds: float
+    # A request that goes along in the same write, as one or the other. Its reply is passed over.
+    ahead: bytes = b""
+    behind: bytes = b""
+
+
 class Connection:
     """Every failure is an OSError, after which the connection must be closed."""
 
@@ -51,7 +85,10 @@ class Connection:
             with suppress(AttributeError, OSError):  # not every system has them
                 plain.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
         self._socket = tls.wrap_socket(plain, server_hostname=host) if tls else plain
-        self._reader = io.BufferedReader(self._socket.makefile("rb", 0), 1 << 15)
+        is_near = not tls and plain.getpeername()[0] in ("127.0.0.1", "::1")
+        self._incoming = _Incoming(self._socket, is_near)
+        self._reader = io.BufferedReader(self._incoming, 1 << 15)
+        self._unread = False  # the reply to what went behind the last request
         self._timeout: float | None = _CONNECT_SECONDS
         self.reusable = True
 
@@ -59,28 +96,21 @@ class Connection:
         self._reader.close()
         self._socket.close()
 
-    def exchange(
-        self,
-        request: Request,
-        into: memoryview | None,
-        timeout: float | None,
-        ahead: Request | None,
-    ) -> tuple[int, bytes]:
-        """The reply's status and body. With `into`, the body of a success goes there instead.
-
-        The server carries out `ahead` first. Its reply is not waited for, and is passed over.
-        """
+    def exchange(self, request: Request, options: Options) -> tuple[int, bytes]:
+        """The reply's status and body."""
+        into, timeout, self._incoming.spin_seconds, ahead, behind = options
         if timeout != self._timeout:
             self._socket.settimeout(timeout)
             self._timeout = timeout
-        sent = (ahead.opening() if ahead else b"") + request.opening()
         if isinstance(request.body, bytes):
-            self._socket.sendall(sent)
+            self._socket.sendall(ahead + request.opening() + behind)
         else:
-            self._upload(sent, request.body)
+            self._upload(ahead + behind + request.opening(), request.body)
+            ahead, behind = ahead + behind, b""
         try:
-            if ahead:
+            for _ in range(self._unread + bool(ahead)):
                 self._read_body(*self._read_head()[1:])
+            self._unread = bool(behind)
             status, length, chunked = self._read_head()
             if into is None or status != 200:
                 return status, self._read_body(length, chunked)

@@ -9,13 +9,13 @@ import re
 import time
 import weakref
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from . import _errors
 from ._handles import Keeper
-from ._http import Connection, Request, Upload
+from ._http import Connection, Options, Request, Upload
 from ._table import Row, read_table
 
 if TYPE_CHECKING:
@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 DEFAULT_URL = "http://127.0.0.1:7470"
 _PAUSES = (0, 0.05, 0.25)  # before each further attempt, when a connection fails
 _BUSY_SECONDS = 30
+_SPARE_PART = 16  # of a device's memory, which dropped arrays may hold during one more request
+# A core that has slept takes longer to wake and to warm than most programs take on a GPU.
+_SPIN_SECONDS = 0.003
 
 
 class Session:
@@ -59,6 +62,7 @@ class Session:
         self._tls: ssl.SSLContext | None = None
         self._idle: list[Connection] = []
         self._info: dict[str, Any] | None = None
+        self._spare_bytes, self._spin_seconds = 0, 0.0
         self._table: dict[str, Row] | None = None
         self.url = f"{parts.scheme}://{host}{self._root}"
         self.ttl_s = ttl_s
@@ -76,6 +80,11 @@ class Session:
     @property
     def info(self) -> dict[str, Any]:
         if self._info is None:
+            devices = self.request("GET", "/v1/devices")["devices"]
+            self._spare_bytes = min(each["memory_limit"] for each in devices) // _SPARE_PART
+            # A server that computes on this machine's CPU has better use for the core.
+            if devices[0]["kind"] == "cuda" and (os.cpu_count() or 1) >= 4:
+                self._spin_seconds = _SPIN_SECONDS
             self._info = self.request("GET", "/v1/info")
         return self._info
 
@@ -108,18 +117,20 @@ class Session:
         into: memoryview | None = None,
         repeatable: bool = True,
         timeout: float | None = None,
-        releasing: Sequence[str] = (),
+        allocates: bool = False,
     ) -> Any:
-        """The decoded reply, or None with `into`. The ids in `releasing` are freed before it runs.
+        """The decoded reply, or None with `into`.
 
         A request is repeatable if doing it twice does no harm; an array without a name that is
         stored twice only waits for its lease to end. Any other request is sent again only when
         the server says that it was too busy to begin.
         """
-        request = self._write(method, path, body)
+        request, options = self._write(method, path, body), Options(into, timeout, 0)
+        if allocates and repeatable:
+            options = Options(into, timeout, self._spin_seconds, *self._take_release())
         waited = 0.0
         while True:
-            status, reply = self._send(request, into, repeatable, timeout, releasing)
+            status, reply = self._send(request, options, repeatable)
             if status != 429 or waited > (timeout or _BUSY_SECONDS):
                 break
             pause = min(waited + 0.01, 1) * (0.5 + os.urandom(1)[0] / 256)
@@ -143,15 +154,16 @@ class Session:
         data = body if isinstance(body, Upload) else json.dumps(body).encode() if body else b""
         return Request(f"{head}Content-Type: application/{kind}\r\n", data)
 
-    def _send(
-        self,
-        request: Request,
-        into: memoryview | None,
-        repeatable: bool,
-        timeout: float | None,
-        releasing: Sequence[str],
-    ) -> tuple[int, bytes]:
-        ahead = self._write("POST", "/v1/release", {"refs": releasing}) if releasing else None
+    def _take_release(self) -> tuple[bytes, ...]:
+        """Frees large arrays without a round trip of its own: after the request, where that costs
+        it no time, unless it may need their room."""
+        ids, nbytes = self.keeper.take_large()
+        if not ids:
+            return ()
+        release = self._write("POST", "/v1/release", {"refs": ids}).opening()
+        return (release, b"") if nbytes > self._spare_bytes else (b"", release)
+
+    def _send(self, request: Request, options: Options, repeatable: bool) -> tuple[int, bytes]:
         pauses = iter(_PAUSES if self._info or self._table or self._idle else ())
         while True:
             connection = None
@@ -160,7 +172,7 @@ class Session:
                 with suppress(IndexError):
                     connection = self._idle.pop() if repeatable else None
                 connection = connection or self._connect()
-                reply = connection.exchange(request, into, timeout, ahead)
+                reply = connection.exchange(request, options)
             except BaseException as error:
                 if connection:
                     connection.close()
@@ -176,8 +188,7 @@ class Session:
                 if pause is None:
                     raise self.lose(_errors.unreachable(self.url, error)) from None
                 time.sleep(pause)
-                self.keeper.give_back(releasing)
-                ahead, releasing = None, ()  # not every proxy takes two requests at once
+                options = options._replace(ahead=b"", behind=b"")  # not every proxy takes them
                 continue
             if connection.reusable and repeatable:
                 self._idle.append(connection)

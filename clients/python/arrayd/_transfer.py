@@ -52,9 +52,8 @@ def decode(part: dict[str, Any], dtype: DType, shape: Shape) -> Host:
 
 def allocate(session: Session, path: str, body: Any, repeatable: bool = True) -> Any:
     """Makes a request that takes memory, once more after a collection if that is short."""
-    dropped = session.keeper.take_urgent() if repeatable else ()
     try:
-        return session.request("POST", path, body, repeatable=repeatable, releasing=dropped)
+        return session.request("POST", path, body, repeatable=repeatable, allocates=True)
     except MemoryError:
         gc.collect()
         session.keeper.release()

@@ -20,8 +20,8 @@ def on_server(session, monkeypatch):
     """Runs a function on the uploaded digits, and checks what came back over the socket."""
     replies, exchange = [], cp._http.Connection.exchange
 
-    def measure(self, request, into, *rest):
-        status, reply = exchange(self, request, into, *rest)
+    def measure(self, request, options):
+        (status, reply), into = exchange(self, request, options), options.into
         if into is not None or b'"base64"' in reply:
             replies.append(len(reply) + len(into or b""))
         return status, reply

@@ -58,6 +58,20 @@ def test_handles_are_freed_in_batches(session, held):
     assert 1 <= session.counts["releases"] <= 2 and view.sum() == 56
 
 
+@pytest.mark.parametrize("spare", [0, 2**30], ids=["ahead", "behind"])
+def test_a_large_array_is_freed_along_with_the_next_request(server, monkeypatch, held, spare):
+    session = cp.connect(server.url)
+    monkeypatch.setattr(session, "_spare_bytes", spare)
+    monkeypatch.setattr(session, "_spin_seconds", 0.001)  # as beside a GPU
+    with session.keeper._releasing:  # which holds up the batches
+        for turn in range(6):
+            x = cp.full(2**18, turn) if turn % 3 else cp.asarray(np.full(2**18, turn))
+            assert x.get().max() == turn
+            wait_until(lambda: held() == 1, 10)
+            del x
+    session.close()
+
+
 def test_dropped_memory_is_free_for_the_next_request():
     with Server("--device", "cpu", "--memory-limit", "24MiB") as small:
         session = cp.connect(f"127.0.0.1:{small.port}")
