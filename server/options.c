@@ -87,7 +87,8 @@ static int refuse_flag(const char *argument, Span name, Error *error) {
     Suggestion nearest = {.wanted = name};
     const Flag *meant = find_meant(name, &nearest);
     if (meant)
-        return FAIL(error, ERROR_VALUE, "there is no flag %.*s; did you mean '%s'?\n  --%s %s\n      %s",
+        return FAIL(error, ERROR_VALUE,
+                    "there is no flag %.*s; did you mean '%s'?\n  --%s %s\n      %s",
                     SPAN_PRINT(typed), meant->name, meant->name,
                     meant->placeholder ? meant->placeholder : "", meant->help);
     for (Span others = span_of("help version json"); others.length > 0;)

@@ -3,13 +3,10 @@
 // Invariants:
 // - Brief batches have lanes of their own, so long ones cannot starve them.
 // - A freed lane goes to the waiting namespace that has the fewest; among equals to the one that
-// was
-//   served longest ago; and within a namespace in the order of arrival.
+//   was served longest ago; and within a namespace in the order of arrival.
 // - A long batch may keep its lane for minutes. So there are spare lanes, for namespaces that have
-// no
-//   long lane while others have them all.
-// - Once `depth` requests of a namespace wait for a device, its next is refused at once, unless
-// that
+//   no long lane while others have them all.
+// - Once `depth` requests of a namespace wait for a device, its next is refused at once, unless it
 //   has run kernels already: a loop queues again and again, and is not failed halfway for that.
 #ifndef ARRAYD_SCHED_LANES_H
 #define ARRAYD_SCHED_LANES_H

@@ -59,6 +59,8 @@ REQUESTS = [
     '{"expr": "x", "store": {"a": "b", "c": true}, "dry_run": true, "encoding": "base64"}',
     '{"inputs": {"x": {"base64": "AAAAAA==", "dtype": "f4", "shape": [1]}}, "timeout_ms": 5}',
     '{"args": [[1, {"data": [2], "dtype": "i1"}], null], "kwargs": {"axis": 0}, "store": ["a"]}',
+    '{"expr": "x", "ttl_s": 1.5, "persist": true, "if_version": {"x": 0}, "async": true}',
+    '{"refs": ["a", "0123456789abcdef-1"], "ttl_s": 60}',
 ]
 JSON = [
     '\ufeff[[1, -2.5e-3, NaN], [true, 18446744073709551615, "-Infinity"]]',
