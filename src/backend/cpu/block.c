@@ -39,6 +39,36 @@ static const Walk *create_walk(Context *context, const Kernel *kernel, const Ins
     return walk;
 }
 
+// An element's block is given to a later instruction once it has been read for the last time, which
+// keeps a kernel in the first cache. Returns the bytes of all blocks.
+static size_t place_blocks(const Kernel *kernel, Step *steps) {
+    const int count = kernel->instruction_count;
+    int last_reader[KERNEL_MAX_INSTRUCTIONS]; // `count` for a block that stays
+    size_t bytes = 0;
+    for (int i = 0; i < count; i++) {
+        const Instruction *reader = &kernel->instructions[i];
+        const bool stays =
+            reader->scope == SCOPE_ROW || reader->code == CODE_SCALAR || steps[i].is_deferred;
+        last_reader[i] = stays ? count : i;
+        for (int k = 0; k < 3 && reader->operands[k] != KERNEL_UNUSED; k++) {
+            int *last = &last_reader[reader->operands[k]];
+            *last =
+                reader->code == CODE_REDUCE || reader->code == CODE_CHECK ? count : MAX(*last, i);
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        int spent = last_reader[i] == count ? -1 : i - 1;
+        while (spent >= 0 && (last_reader[spent] >= i || steps[spent].size != steps[i].size))
+            spent--;
+        steps[i].scratch = spent >= 0 ? steps[spent].scratch : bytes;
+        if (spent >= 0)
+            last_reader[spent] = count;
+        else // The extra cache line keeps blocks from sharing cache sets.
+            bytes += steps[i].size * BLOCK_ELEMENTS + 64;
+    }
+    return bytes;
+}
+
 const Routine *routine_create(Context *context, const Kernel *kernel) {
     Routine *routine = context_allocate(context, 1, sizeof *routine);
     Step *steps = context_allocate(context, (size_t)kernel->instruction_count, sizeof *steps);
@@ -49,10 +79,11 @@ const Routine *routine_create(Context *context, const Kernel *kernel) {
     for (int i = 0; i < kernel->instruction_count; i++) {
         const Instruction *instruction = &kernel->instructions[i];
         Step *step = &steps[i];
-        *step = (Step){instruction, dtype_size(instruction->dtype), routine->scratch_bytes,
-                       .stored_by = KERNEL_UNUSED};
-        // The extra cache line keeps blocks from sharing cache sets.
-        routine->scratch_bytes += step->size * BLOCK_ELEMENTS + 64;
+        *step = (Step){instruction, dtype_size(instruction->dtype), .stored_by = KERNEL_UNUSED,
+                       .is_deferred = instruction->code == CODE_INDEX};
+        for (int k = 0; k < 3 && instruction->operands[k] != KERNEL_UNUSED; k++)
+            steps[instruction->operands[k]].is_deferred &=
+                instruction->code == CODE_REDUCE && k == 1;
         if (instruction->access != KERNEL_UNUSED &&
             !(step->walk = create_walk(context, kernel, instruction)))
             return NULL;
@@ -67,6 +98,7 @@ const Routine *routine_create(Context *context, const Kernel *kernel) {
         if (instruction->code == CODE_REDUCE)
             own->of[own->count++] = i;
     }
+    routine->scratch_bytes = place_blocks(kernel, steps);
     return routine;
 }
 
@@ -228,7 +260,24 @@ void frame_run(Frame *frame, Scope scope, int64_t first, size_t count) {
         const Step *step = &frame->routine->steps[i];
         const Code code = step->instruction->code;
         if (step->instruction->scope == scope && frame->routine->passes.of[i] >> frame->pass & 1 &&
-            code != CODE_SCALAR && code != CODE_REDUCE)
+            code != CODE_SCALAR && code != CODE_REDUCE && !step->is_deferred)
             frame->values[i] = run_step(frame, step, first, count);
+    }
+}
+
+const i64 *frame_indices(Frame *frame, int instruction, int64_t first, size_t count) {
+    const Step *step = &frame->routine->steps[instruction];
+    return step->is_deferred ? run_step(frame, step, first, count) : frame->values[instruction];
+}
+
+void frame_prefetch(const Frame *frame, int64_t first, size_t count) {
+    enum { LINE_BYTES = 64 };
+    for (int i = 0; i < frame->routine->kernel->instruction_count; i++) {
+        const Step *step = &frame->routine->steps[i];
+        const bool loads =
+            step->instruction->code == CODE_LOAD && step->instruction->scope == SCOPE_ELEMENT;
+        const char *memory = loads ? in_place(frame, step, first, count) : NULL;
+        for (size_t at = 0; memory && at < count * step->size; at += LINE_BYTES)
+            __builtin_prefetch(memory + at, 0, 2);
     }
 }

@@ -11,9 +11,10 @@ enum { BLOCK_ELEMENTS = 1024 };
 
 typedef struct {
     const Instruction *instruction;
-    size_t size;    // of an element
-    size_t scratch; // where a thread keeps this instruction's block
-    int stored_by;  // the STORE whose memory it may be computed into, or KERNEL_UNUSED
+    size_t size;      // of an element
+    size_t scratch;   // where a thread keeps this instruction's block
+    int stored_by;    // the STORE whose memory it may be computed into, or KERNEL_UNUSED
+    bool is_deferred; // an INDEX that only reductions read
     const Walk *walk;
     union {
         Loop loop;
@@ -59,7 +60,14 @@ typedef struct {
 // Fills the scalars' blocks, for runs of up to `longest` positions.
 void frame_start(Frame *frame, size_t longest);
 
-// Runs the pass's instructions of one scope, except REDUCEs: the caller fills their scratch.
+// Runs the pass's instructions of one scope, except REDUCEs, whose scratch the caller fills, and
+// deferred ones.
 void frame_run(Frame *frame, Scope scope, int64_t first, size_t count);
+
+// The block of a deferred instruction, or of one that has been run.
+const i64 *frame_indices(Frame *frame, int instruction, int64_t first, size_t count);
+
+// Starts to fetch what the element instructions will load for these positions.
+void frame_prefetch(const Frame *frame, int64_t first, size_t count);
 
 #endif

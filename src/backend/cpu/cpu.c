@@ -3,6 +3,7 @@
 #include "backend/cpu/library.h"
 #include "backend/cpu/schedule.h"
 #include "backend/cpu/sort.h"
+#include "backend/cpu/tiling.h"
 #include "base/clock.h"
 
 #include <sched.h>
@@ -68,9 +69,16 @@ static void release(Device *device, Lane *lane, void *memory, size_t bytes) {
         munmap(memory, bytes);
 }
 
+// Gives routines, up to a NULL.
 static const void *prepare(Device *device, Context *context, const Kernel *kernel) {
     (void)device;
-    return routine_create(context, kernel);
+    const Routine **routines = context_allocate(context, TILING_MAX_PARTS + 1, sizeof(Routine *));
+    Kernel *parts =
+        tiling_applies(kernel) ? context_allocate(context, TILING_MAX_PARTS, sizeof *parts) : NULL;
+    const int count = parts ? tiling_split(kernel, parts) : 1;
+    for (int i = 0; routines && i < count; i++)
+        routines[i] = routine_create(context, parts ? &parts[i] : kernel);
+    return context_failed(context) ? NULL : routines;
 }
 
 static bool begin(Lane *lane, Context *context) {
@@ -84,7 +92,10 @@ static bool launch(Lane *lane, Context *context, const Kernel *kernel, const voi
     Workers *workers = ((CpuDevice *)lane->device)->workers;
     if (kernel_schedule(kernel) == SCHEDULE_SORT)
         return sort_run(workers, lane, context, kernel, addresses);
-    return schedule_run(workers, lane, context, prepared, addresses);
+    for (const Routine *const *routine = prepared; *routine; routine++)
+        if (!schedule_run(workers, lane, context, *routine, addresses))
+            return false;
+    return true;
 }
 
 static bool call_library(Lane *lane, Context *context, const LibraryCall *call) {

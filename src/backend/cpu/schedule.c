@@ -7,9 +7,9 @@
 enum {
     TASK_ELEMENTS = 64 * BLOCK_ELEMENTS, // enough work to be worth waking a thread
     ENOUGH_TASKS = 256,                  // a reduction with fewer tiles splits them
-    LONG_ROW = 512,                      // a row from this length is folded through FOLD_LANES
-    FOLD_LANES = 32,                     // states that take turns, so that the loop vectorises
-    FOLD_DEPTH = 2048,                   // elements that a state takes before it is merged away
+    LONG_ROW = 512,    // a row from this length is a tile of its own, and columns are folded
+    FOLD_LANES = 32,   // states that take turns, so that the loop vectorises
+    FOLD_DEPTH = 2048, // elements that a state takes before it is merged away
     STATES_BYTES = KERNEL_MAX_REDUCTIONS * BLOCK_ELEMENTS * REDUCER_STATE_BYTES,
 };
 
@@ -66,17 +66,24 @@ static void start_states(const Thread *thread, unsigned char *states, size_t cou
         reduction_of(thread, r)->reducer->start(states_of(states, r), count);
 }
 
-// Computes rows × columns elements from `first`, and takes them into `states` from `place` on.
-static void take_block(Thread *thread, unsigned char *states, size_t place, bool by_columns,
-                       int64_t first, size_t rows, size_t columns) {
+// Computes rows × columns elements from `first`, and takes them into `states`.
+static void take_block(Thread *thread, unsigned char *states, int64_t first, size_t rows,
+                       size_t columns) {
+    const bool by_columns = thread->job->by_columns;
     frame_run(&thread->frame, SCOPE_ELEMENT, first, rows * columns);
     for (int r = 0; r < count_reductions(thread); r++) {
         const Step *step = reduction_of(thread, r);
+        const ReducerLoops *reducer = step->reducer;
         const int16_t *operands = step->instruction->operands;
-        (by_columns ? step->reducer->add_columns : step->reducer->add_rows)(
-            states_of(states, r) + place * step->reducer->state_bytes,
-            thread->frame.values[operands[0]], thread->frame.values[MAX(operands[1], 0)], rows,
-            columns);
+        const void *values = thread->frame.values[operands[0]];
+        if (reducer->may_win && !by_columns && rows == 1 &&
+            !reducer->may_win(states_of(states, r), values, columns))
+            continue;
+        const i64 *indices = reducer->may_win
+                                 ? frame_indices(&thread->frame, operands[1], first, rows * columns)
+                                 : values;
+        (by_columns ? reducer->add_columns : reducer->add_rows)(states_of(states, r), values,
+                                                                indices, rows, columns);
     }
 }
 
@@ -90,7 +97,9 @@ static bool fold(Thread *thread, int64_t first, int64_t rows, size_t width, int6
         start_states(thread, thread->running, width);
         for (const int64_t end = MIN(rows, row + FOLD_DEPTH); row < end;) {
             const int64_t taken = MIN(block_rows, end - row);
-            take_block(thread, thread->running, 0, true, first + row * pitch, (size_t)taken, width);
+            if (pitch > (int64_t)width && row + 2 < rows)
+                frame_prefetch(&thread->frame, first + (row + 2) * pitch, width);
+            take_block(thread, thread->running, first + row * pitch, (size_t)taken, width);
             row += taken;
         }
         for (int r = 0; r < count_reductions(thread); r++) {
@@ -110,20 +119,28 @@ static bool fold(Thread *thread, int64_t first, int64_t rows, size_t width, int6
 static void accumulate(Thread *thread, Tile tile, int64_t begin, int64_t end) {
     const Job *job = thread->job;
     start_states(thread, thread->totals, tile.count);
-    if (!job->by_columns && job->length < LONG_ROW) {
-        take_block(thread, thread->totals, 0, false, tile.first * job->length, tile.count,
-                   (size_t)job->length);
+    if (!job->by_columns) {
+        // A tile of several rows is one block.
+        for (int64_t at = begin, blocks = 1; at < end; at += BLOCK_ELEMENTS, blocks++) {
+            if (at + 3 * BLOCK_ELEMENTS <= end)
+                frame_prefetch(&thread->frame, tile.first * job->length + at + 2 * BLOCK_ELEMENTS,
+                               BLOCK_ELEMENTS);
+            take_block(thread, thread->totals, tile.first * job->length + at, tile.count,
+                       (size_t)MIN(end - at, BLOCK_ELEMENTS));
+            if (blocks % FOLD_DEPTH == 0 && context_interrupted(job->context))
+                return;
+        }
         return;
     }
-    // A long row is a single column. Few columns are taken several rows abreast.
-    const int64_t columns = job->by_columns ? job->columns : 1;
+    // Few columns are taken several rows abreast.
+    const int64_t columns = job->columns;
     const int64_t first =
         (tile.first / columns * job->length + begin) * columns + tile.first % columns;
     const int64_t abreast = end - begin >= LONG_ROW ? divide_up(FOLD_LANES, columns) : 1;
     const int64_t rows = (end - begin) / abreast, rest = (end - begin) % abreast;
     if (fold(thread, first, rows, tile.count * (size_t)abreast, columns * abreast, tile.count) &&
         rest > 0)
-        take_block(thread, thread->totals, 0, true, first + rows * abreast * columns, (size_t)rest,
+        take_block(thread, thread->totals, first + rows * abreast * columns, (size_t)rest,
                    tile.count);
 }
 

@@ -1,5 +1,5 @@
 // A loop for each scalar operation and type.
-#include "backend/cpu/vector/vector.h"
+#include "backend/cpu/vector/series.h"
 
 #define LOOP(function, In, Out, call)                                                              \
     static void loop_##function(void *restrict out, const void *restrict first,                    \
@@ -33,6 +33,9 @@
     TYPES_OF(DEFINE_FOR_TYPE, name, form, integer, real, complex)
 SCALAR_OPS(DEFINE_FOR_OP)
 
+LOOP_UNARY(series_exp, f32)
+LOOP_UNARY(series_tanh, f32)
+
 #define ENTRY(dtype, T, name, form) [SCALAR_##name][DTYPE_##dtype] = loop_##name##_##T,
 #define ENTRY_FOR_TYPE(dtype, T, row) CALL(ENTRY, dtype, T, UNPACK row)
 #define ENTRIES_FOR_OP(name, form, integer, real, complex, cost)                                   \
@@ -40,6 +43,8 @@ SCALAR_OPS(DEFINE_FOR_OP)
 
 Loop FOR_SET(find_apply)(ScalarOp op, DType type) {
     static const Loop loops[SCALAR_OP_COUNT][DTYPE_COUNT] = {SCALAR_OPS(ENTRIES_FOR_OP)};
+    if (type == DTYPE_FLOAT32 && (op == SCALAR_exp || op == SCALAR_tanh))
+        return op == SCALAR_exp ? loop_series_exp : loop_series_tanh;
     const Loop vectorised = FOR_SET(find_sleef)(op, type);
     return vectorised ? vectorised : loops[op][arithmetic_type(type)];
 }

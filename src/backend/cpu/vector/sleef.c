@@ -1,5 +1,6 @@
-// The elementary functions through SLEEF, a vector at a time, accurate to one unit in the last
-// place. A short end is padded, so an element's result does not depend on where it stands.
+// The elementary functions that series.h lacks, through SLEEF, a vector at a time, accurate to one
+// unit in the last place. A short end is padded, so an element's result does not depend on where it
+// stands.
 #include "backend/cpu/vector/vector.h"
 
 #include <sleef.h>
