@@ -13,7 +13,7 @@ Task *task_create(Graph *graph) {
 // Each of these gives the target's values to `store`, and returns the layout to store them along.
 
 static int lower_plain(Draft *draft, Node *node, Instruction *store) {
-    const Node *along = store->scope == SCOPE_ROW ? draft->anchor : node;
+    const Node *along = draft->anchor && store->scope == SCOPE_ROW ? draft->anchor : node;
     const Path path = {draft_layout(draft, layout_contiguous(along->shape)), store->scope};
     store->operands[0] = (int16_t)lower_node(draft, node, path);
     return store->operands[0] == FAILED ? FAILED : path.layout;

@@ -164,3 +164,11 @@ def test_work_that_takes_several_launches(server, gpu):
     assert server.run(f"r = {rows}; r[::4097].min(), r[-1]") == (999, 999)
     counts = server.run("c = zeros(2**20, int); add.at(c, arange(2**29) % 2**20, 1); c[::1001]")
     assert (counts == 512).all()
+
+
+@pytest.mark.parametrize("name", ["exp", "tanh"])
+def test_float32_functions_over_all_exponents(server, name):
+    x = np.arange(0, 2**32, 10007).astype("uint32").view("float32")
+    with np.errstate(all="ignore"):
+        wanted = getattr(np, name)(x.astype("float64")).astype("float32")
+    assert_same(server.run(f"{name}(x)", x=x), wanted, ulps=2)

@@ -37,7 +37,7 @@ static int64_t choose_splits(int64_t tiles, int64_t rounds, int64_t resident, in
 static Geometry for_scan(const Kernel *kernel, const Variant *variant, int64_t resident) {
     const int64_t rows = kernel_outer_count(kernel), length = kernel_inner_count(kernel);
     Geometry geometry = {.group = 1};
-    while (!variant_scans_abreast(kernel) && geometry.group < WARP &&
+    while (!method_scans_abreast(kernel) && geometry.group < WARP &&
            geometry.group * variant->width * (geometry.group < 4 ? 1 : variant->unroll) < length)
         geometry.group *= 2;
     const int64_t round = geometry.group * variant->width * variant->unroll;
@@ -101,7 +101,7 @@ static int64_t choose_column_group(const Kernel *kernel, const Variant *variant,
                                    int64_t resident) {
     const int64_t length = kernel_inner_count(kernel);
     // Threads that pair up share what they load; others follow memory.
-    const int64_t abreast = variant_pairs_up(kernel)
+    const int64_t abreast = method_pairs_up(kernel)
                                 ? packs
                                 : divide_up(kernel->extents[variant->fast_axis], variant->width);
     const int64_t widest = packs <= 4 * WARP ? WARP / 2 : WARP;

@@ -27,6 +27,8 @@ static cudaError_t create_parts(GpuLane *lane, bool urgent) {
     if (status == cudaSuccess)
         status = cudaHostAlloc((void **)&lane->lane.slot, LANE_SLOT_BYTES + sizeof(Signals),
                                cudaHostAllocMapped);
+    if (status == cudaSuccess && lane->lane.slot)
+        memset(lane->lane.slot + LANE_SLOT_BYTES, 0, sizeof(Signals));
     if (status == cudaSuccess)
         status = cudaMalloc((void **)&lane->tickets, GPU_TICKETS * sizeof(u32) + GPU_SCRATCH_BYTES);
     if (status == cudaSuccess)
@@ -48,7 +50,6 @@ Lane *gpu_lane_open(Device *device, bool urgent, Error *error) {
         return NULL;
     }
     lane->lane.signals = (Signals *)(lane->lane.slot + LANE_SLOT_BYTES);
-    lane->lane.signals->finished = 0;
     return &lane->lane;
 }
 

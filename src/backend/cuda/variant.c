@@ -1,28 +1,19 @@
 #include "backend/cuda/variant.h"
 
 #include "backend/cpu/loops.h"
+#include "backend/cuda/pattern.h"
 #include "kernels/launch.h"
 
 #include <stdlib.h>
 
 enum {
-    PACK_BYTES = 16,
-    UNROLL_BUDGET = 512, // cost of the unrolled body, which bounds registers and compile time
     HEAVY_PACK = 256,    // cost of a pack that needs more registers
-    SHORT_BYTES = 64,    // that a thread loads of short rows
     LOAD_REGISTERS = 32, // of a thread, for its loads in flight
     MANY_ACCESSES = 8,
-    LONGEST_SHORT = 16,  // a row's length is compiled in up to this,
-    MANY_ROWS = 1 << 14, // if there are so many
-    LONG_ROW = 1 << 14,  // from here a scan is chained, and a sort goes by digits
-    TILED_ELEMENTS = 1 << 14,
-    TILE_SIDE = 64,
-    HELD_PACKS = 8,
+    HELD_PACKS = 4, // of a row in a thread's registers, or twice that
     LARGE_ELEMENTS = 1 << 18,
     SHARED_BYTES = 48 << 10, // that every GPU gives a block
 };
-
-#define LONGEST_RADIX ((INT64_C(1) << 30) - (1 << 16)) // kernels/radix.cuh counts in 30 bits
 
 // Positions run past a count by up to a grid's step before they are compared with it.
 #define NARROW_LIMIT (INT64_C(0x7FFFFFFF) - (INT64_C(1) << 28))
@@ -40,29 +31,6 @@ static bool needs_wide_indices(const Kernel *kernel) {
     return false;
 }
 
-// Whether every pack of `width` elements is contiguous and starts at a multiple of `width`.
-static bool is_packed(const Kernel *kernel, const Access *access, int fast_axis, int width) {
-    for (int axis = 0; axis < kernel->outer_axes + kernel->inner_axes; axis++)
-        if (axis == fast_axis ? access->strides[axis] != 1 : access->strides[axis] % width != 0)
-            return false;
-    return access->offset % width == 0;
-}
-
-static bool is_still(const Kernel *kernel, const Access *access) {
-    for (int axis = 0; axis < kernel->inner_axes; axis++)
-        if (access->strides[kernel->outer_axes + axis] != 0)
-            return false;
-    return kernel->inner_axes > 0;
-}
-
-// The access of an element instruction that has one in memory or draws along it; else NULL.
-static const Access *element_access(const Kernel *kernel, int index) {
-    const Instruction *user = &kernel->instructions[index];
-    return user->access == KERNEL_UNUSED || user->scope != SCOPE_ELEMENT || user->code == CODE_INDEX
-               ? NULL
-               : &kernel->accesses[user->access];
-}
-
 size_t variant_state_bytes(const Kernel *kernel) {
     // The CPU's loops are compiled from the same definitions.
     size_t bytes = 0;
@@ -77,87 +45,11 @@ size_t variant_state_bytes(const Kernel *kernel) {
     return bytes;
 }
 
-bool variant_scans_abreast(const Kernel *kernel) {
-    return kernel_runs_across_rows(kernel) && kernel->extents[kernel->outer_axes - 1] >= WARP / 2;
-}
-
-bool variant_pairs_up(const Kernel *kernel) {
-    const int last = kernel->outer_axes - 1;
-    bool own = false, shared = false;
-    for (int i = 0; i < kernel->instruction_count; i++) {
-        const Access *access = element_access(kernel, i);
-        if (!access)
-            continue;
-        const bool still = is_still(kernel, access);
-        if (!still && access->strides[last] != 0 && kernel->extents[last] > 4)
-            return false;
-        own |= still;
-        shared |= !still && access->strides[last] == 0;
-    }
-    return own && shared && kernel_outer_count(kernel) >= BLOCK_THREADS;
-}
-
-// Whether a map loads across its stores, or at neighbouring places that no pack can have at once.
-static bool wants_tiles(const Kernel *kernel) {
-    const int last = kernel->outer_axes - 1;
-    bool unaligned = false;
-    if (kernel_outer_count(kernel) < TILED_ELEMENTS || kernel_find(kernel, CODE_RANDOM) ||
-        kernel_find(kernel, CODE_SCATTER))
-        return false;
-    for (int i = 0; i < kernel->instruction_count; i++) {
-        const Access *access = element_access(kernel, i);
-        if (kernel_loads_along(kernel, &kernel->instructions[i], last - 1))
-            return true;
-        const int width = (int)(PACK_BYTES / MAX(4, dtype_size(kernel->instructions[i].dtype)));
-        unaligned |= access && access->strides[last] != 0 &&
-                     (!is_packed(kernel, access, last, width) || kernel->extents[last] % width);
-    }
-    return unaligned && kernel->extents[last] >= 2 * TILE_SIDE &&
-           kernel->extents[last - 1] >= TILE_SIDE;
-}
-
-static int64_t main_size(const Kernel *kernel) {
-    const Instruction *main = kernel_main_access(kernel);
-    return (int64_t)(main ? dtype_size(main->dtype) : sizeof(float));
-}
-
-static bool has_short_rows(const Kernel *kernel, Schedule schedule) {
-    const int64_t length = kernel_inner_count(kernel);
-    return kernel->inner_axes == 1 && kernel_outer_count(kernel) >= MANY_ROWS &&
-           (length <= LONGEST_SHORT ||
-            (schedule == SCHEDULE_ROW && length * main_size(kernel) < SHORT_BYTES)) &&
-           length * kernel_element_cost(kernel) <= UNROLL_BUDGET;
-}
-
-static Method choose_method(const Kernel *kernel) {
-    const Schedule schedule = kernel_schedule(kernel);
-    const int64_t length = kernel_inner_count(kernel);
-    switch (schedule) {
-    case SCHEDULE_FLAT:
-        return METHOD_MAP;
-    case SCHEDULE_STRIDED:
-        return wants_tiles(kernel) ? METHOD_TILE : METHOD_MAP;
-    case SCHEDULE_RESIDENT_ROW:
-        return METHOD_RESIDENT;
-    case SCHEDULE_SCAN:
-        return length >= LONG_ROW && !variant_scans_abreast(kernel) ? METHOD_CHAIN : METHOD_SCAN;
-    case SCHEDULE_SORT:
-        return length >= LONG_ROW && length <= LONGEST_RADIX &&
-                       !dtype_is_complex(kernel->instructions[0].dtype)
-                   ? METHOD_RADIX
-                   : METHOD_MERGE;
-    default:
-        if (has_short_rows(kernel, schedule))
-            return METHOD_SHORT;
-        return schedule == SCHEDULE_COLUMN || variant_pairs_up(kernel) ? METHOD_COLUMN : METHOD_ROW;
-    }
-}
-
 // Enough elements for 16 bytes of the widest access, and for a whole block of random numbers.
 static int natural_width(const Kernel *kernel, int fast_axis) {
     size_t widest = 1, drawn = 1;
     for (int i = 0; i < kernel->instruction_count; i++) {
-        const Access *access = element_access(kernel, i);
+        const Access *access = pattern_of_elements(kernel, i);
         const size_t size = dtype_size(kernel->instructions[i].dtype);
         if (!access || access->strides[fast_axis] == 0)
             continue;
@@ -171,20 +63,10 @@ static int natural_width(const Kernel *kernel, int fast_axis) {
                : width;
 }
 
-// Whether a pack's rows are one run of memory that starts at a multiple of `width`.
-static bool is_run(const Kernel *kernel, const Access *access, int width) {
-    const int last = kernel->outer_axes - 1;
-    const int64_t run = width * kernel->extents[last + 1], alignment = run & -run;
-    for (int axis = 0; axis < last; axis++)
-        if (access->strides[axis] % alignment != 0)
-            return false;
-    return access->strides[last + 1] == 1 && access->strides[last] == kernel->extents[last + 1] &&
-           access->offset % alignment == 0;
-}
-
 // A thread's results, its rows and their arithmetic must all stay small.
 static int limit_short_width(const Kernel *kernel, int width) {
-    const int64_t length = kernel_inner_count(kernel), row_bytes = length * main_size(kernel);
+    const int64_t length = kernel_inner_count(kernel),
+                  row_bytes = length * pattern_main_size(kernel);
     const int64_t result =
         (int64_t)dtype_size(kernel->instructions[kernel->instruction_count - 1].dtype);
     while (width > 1 && (width * result > (result < row_bytes ? 2 : 1) * PACK_BYTES ||
@@ -205,7 +87,7 @@ static int choose_width(const Kernel *kernel, const Variant *variant) {
     // Each element of these packs has a state of its own.
     if (method == METHOD_COLUMN || method == METHOD_SCAN || method == METHOD_CHAIN)
         width = MIN(width, method == METHOD_COLUMN && variant_state_bytes(kernel) <= 8 ? 8 : 4);
-    if (method == METHOD_COLUMN && variant_pairs_up(kernel))
+    if (method == METHOD_COLUMN && method_pairs_up(kernel))
         return (int)MIN(extent, MIN(width, 4));
 
     const int axes =
@@ -214,8 +96,8 @@ static int choose_width(const Kernel *kernel, const Variant *variant) {
     if (!has_tail && method != METHOD_COLUMN && extent % width != 0)
         return 1;
     const bool fits = method != METHOD_COLUMN || extent % width == 0;
-    if (fits && (!access || is_packed(kernel, access, variant->fast_axis, width) ||
-                 (method == METHOD_SHORT && is_run(kernel, access, width))))
+    if (fits && (!access || pattern_is_packed(kernel, access, variant->fast_axis, width) ||
+                 (method == METHOD_SHORT && pattern_is_run(kernel, access, width))))
         return width;
     // Unaligned neighbours still share their address and their lines; stored so, they would not
     // fill those lines.
@@ -238,12 +120,17 @@ static void find_masks(const Kernel *kernel, Variant *variant) {
         const uint32_t bit = UINT32_C(1) << user->access;
         variant->unit |= by_strides && access->strides[axis] == 1 ? bit : 0;
         variant->broadcast |= by_strides && access->strides[axis] == 0 ? bit : 0;
-        variant->packed |= width > 1 && fits && is_packed(kernel, access, axis, width) ? bit : 0;
-        variant->still |= is_still(kernel, access) ? bit : 0;
+        variant->packed |=
+            width > 1 && fits && pattern_is_packed(kernel, access, axis, width) ? bit : 0;
+        variant->still |= pattern_is_still(kernel, access) ? bit : 0;
         if (variant->method == METHOD_SHORT && user->code == CODE_LOAD &&
-            user->scope == SCOPE_ELEMENT && is_run(kernel, access, width))
+            user->scope == SCOPE_ELEMENT && pattern_is_run(kernel, access, width))
             variant->crosswise |= bit;
     }
+}
+
+static uint32_t bit_of(const Instruction *user) {
+    return user->access < 0 ? 0 : UINT32_C(1) << user->access;
 }
 
 // What a thread's loads of one pack take.
@@ -256,16 +143,15 @@ static Loads count_loads(const Kernel *kernel, const Variant *variant) {
     for (int i = 0; i < kernel->instruction_count; i++) {
         const Instruction *load = &kernel->instructions[i];
         if (load->code != CODE_LOAD || load->scope != SCOPE_ELEMENT ||
-            variant->still >> load->access & 1)
+            variant->still & bit_of(load))
             continue;
         const size_t size = dtype_size(load->dtype);
-        const size_t count = variant->broadcast >> load->access & 1 ? 1 : variant->width;
-        const bool is_whole = variant->unit >> load->access & 1 && count * size % 4 == 0;
+        const size_t count = variant->broadcast & bit_of(load) ? 1 : variant->width;
+        const bool is_whole = variant->unit & bit_of(load) && count * size % 4 == 0;
         loads.bytes += count * size;
         loads.registers +=
-            is_whole
-                ? count * size / 4 + (size < 4 && !(variant->packed >> load->access & 1) ? 2 : 0)
-                : count * ((size + 3) / 4);
+            is_whole ? count * size / 4 + (size < 4 && !(variant->packed & bit_of(load)) ? 2 : 0)
+                     : count * ((size + 3) / 4);
     }
     return loads;
 }
@@ -279,9 +165,9 @@ static int choose_unroll(const Kernel *kernel, const Variant *variant) {
     };
     const Loads loads = count_loads(kernel, variant);
     const int cost = kernel_element_cost(kernel) * variant->width;
+    const int most = !loads.bytes ? 2 : variant->method == METHOD_RESIDENT ? 8 : 16;
     int unroll = 1;
-    while (unroll < (loads.bytes ? 16 : 2) &&
-           loads.bytes * (size_t)unroll < wanted[variant->method] &&
+    while (unroll < most && loads.bytes * (size_t)unroll < wanted[variant->method] &&
            2 * (size_t)unroll * loads.registers <= LOAD_REGISTERS &&
            2 * unroll * cost <= UNROLL_BUDGET)
         unroll *= 2;
@@ -300,7 +186,7 @@ static void choose_tile(const Kernel *kernel, Variant *variant) {
         const Instruction *load = &kernel->instructions[i];
         if (kernel_loads_along(kernel, load, variant->fast_axis - 1) &&
             (staged += (size_t)side * (size_t)(side + 1) * dtype_size(load->dtype)) <= SHARED_BYTES)
-            variant->crosswise |= UINT32_C(1) << load->access;
+            variant->crosswise |= bit_of(load);
     }
     variant->span = (uint16_t)(variant->crosswise ? side : 2 * TILE_SIDE);
     if (variant->crosswise)
@@ -310,9 +196,12 @@ static void choose_tile(const Kernel *kernel, Variant *variant) {
 // Rows stay in registers if they fit, and are many enough to be worth the longer compile.
 static void choose_holding(const Kernel *kernel, Variant *variant) {
     const int64_t length = kernel_inner_count(kernel);
-    const int held = HELD_PACKS;
-    if (length % variant->width == 0 && length <= (int64_t)BLOCK_THREADS * held * variant->width &&
-        length >= (int64_t)held * variant->width && variant->width > 1 &&
+    const int held = length <= (int64_t)BLOCK_THREADS * HELD_PACKS * variant->width
+                         ? HELD_PACKS
+                         : 2 * HELD_PACKS;
+    if (variant->width > 1 && length % variant->width == 0 &&
+        length <= (int64_t)BLOCK_THREADS * held * variant->width &&
+        length >= (int64_t)2 * held * variant->width &&
         kernel_outer_count(kernel) * length >= LARGE_ELEMENTS &&
         count_loads(kernel, variant).registers * (size_t)held <= LOAD_REGISTERS &&
         kernel_element_cost(kernel) * variant->width * held <= 2 * UNROLL_BUDGET)
@@ -327,7 +216,7 @@ static Variant choose_for_sort(const Kernel *kernel, Method method) {
 }
 
 Variant variant_choose(const Kernel *kernel) {
-    const Method method = choose_method(kernel);
+    const Method method = method_choose(kernel);
     if (method == METHOD_MERGE || method == METHOD_RADIX)
         return choose_for_sort(kernel, method);
     const bool packs_results = method == METHOD_COLUMN || method == METHOD_SHORT;
@@ -352,7 +241,7 @@ Variant variant_choose(const Kernel *kernel) {
                        states > (size_t)4 * REDUCER_STATE_BYTES ||
                        kernel->access_count > MANY_ACCESSES;
     const bool middling = method == METHOD_CHAIN ||
-
+                          (method == METHOD_RESIDENT && variant.span > HELD_PACKS) ||
                           states >= (size_t)4 * REDUCER_STATE_BYTES;
     variant.resident_blocks = (uint8_t)(heavy ? 2 : middling ? 3 : 4);
     return variant;

@@ -1,0 +1,85 @@
+#include "backend/cuda/method.h"
+
+#include "backend/cuda/pattern.h"
+#include "kernels/launch.h"
+
+enum {
+    LONGEST_SHORT = 16,  // a row's length is compiled in up to this,
+    MANY_ROWS = 1 << 14, // if there are so many
+    LONG_ROW = 1 << 14,  // from here a scan is chained, and a sort goes by digits
+    TILED_ELEMENTS = 1 << 14,
+};
+
+#define LONGEST_RADIX ((INT64_C(1) << 30) - (1 << 16)) // kernels/radix.cuh counts in 30 bits
+
+bool method_scans_abreast(const Kernel *kernel) {
+    return kernel_runs_across_rows(kernel) && kernel->extents[kernel->outer_axes - 1] >= WARP / 2;
+}
+
+bool method_pairs_up(const Kernel *kernel) {
+    const int last = kernel->outer_axes - 1;
+    bool own = false, shared = false;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Access *access = pattern_of_elements(kernel, i);
+        if (!access)
+            continue;
+        const bool still = pattern_is_still(kernel, access);
+        if (!still && access->strides[last] != 0 && kernel->extents[last] > 4)
+            return false;
+        own |= still;
+        shared |= !still && access->strides[last] == 0;
+    }
+    return own && shared && kernel_outer_count(kernel) >= BLOCK_THREADS;
+}
+
+// Whether a map loads across its stores, or at neighbouring places that no pack can have at once.
+static bool wants_tiles(const Kernel *kernel) {
+    const int last = kernel->outer_axes - 1;
+    bool unaligned = false;
+    if (kernel_outer_count(kernel) < TILED_ELEMENTS || kernel_find(kernel, CODE_RANDOM) ||
+        kernel_find(kernel, CODE_SCATTER))
+        return false;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Access *access = pattern_of_elements(kernel, i);
+        if (kernel_loads_along(kernel, &kernel->instructions[i], last - 1))
+            return true;
+        const int width = (int)(PACK_BYTES / MAX(4, dtype_size(kernel->instructions[i].dtype)));
+        unaligned |=
+            access && access->strides[last] != 0 &&
+            (!pattern_is_packed(kernel, access, last, width) || kernel->extents[last] % width);
+    }
+    return unaligned && kernel->extents[last] >= 2 * TILE_SIDE &&
+           kernel->extents[last - 1] >= TILE_SIDE;
+}
+
+static bool has_short_rows(const Kernel *kernel, Schedule schedule) {
+    const int64_t length = kernel_inner_count(kernel);
+    return kernel->inner_axes == 1 && kernel_outer_count(kernel) >= MANY_ROWS &&
+           (length <= LONGEST_SHORT ||
+            (schedule == SCHEDULE_ROW && length * pattern_main_size(kernel) < SHORT_BYTES)) &&
+           length * kernel_element_cost(kernel) <= UNROLL_BUDGET;
+}
+
+Method method_choose(const Kernel *kernel) {
+    const Schedule schedule = kernel_schedule(kernel);
+    const int64_t length = kernel_inner_count(kernel);
+    switch (schedule) {
+    case SCHEDULE_FLAT:
+        return METHOD_MAP;
+    case SCHEDULE_STRIDED:
+        return wants_tiles(kernel) ? METHOD_TILE : METHOD_MAP;
+    case SCHEDULE_RESIDENT_ROW:
+        return METHOD_RESIDENT;
+    case SCHEDULE_SCAN:
+        return length >= LONG_ROW && !method_scans_abreast(kernel) ? METHOD_CHAIN : METHOD_SCAN;
+    case SCHEDULE_SORT:
+        return length >= LONG_ROW && length <= LONGEST_RADIX &&
+                       !dtype_is_complex(kernel->instructions[0].dtype)
+                   ? METHOD_RADIX
+                   : METHOD_MERGE;
+    default:
+        if (has_short_rows(kernel, schedule))
+            return METHOD_SHORT;
+        return schedule == SCHEDULE_COLUMN || method_pairs_up(kernel) ? METHOD_COLUMN : METHOD_ROW;
+    }
+}

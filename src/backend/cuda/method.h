@@ -1,0 +1,36 @@
+// Which source in kernels/ runs a kernel's schedule, by rules on its extents, strides and dtypes.
+#ifndef ARRAYD_BACKEND_CUDA_METHOD_H
+#define ARRAYD_BACKEND_CUDA_METHOD_H
+
+#include "backend/kernel.h"
+
+enum {
+    PACK_BYTES = 16,
+    UNROLL_BUDGET = 512, // cost of the unrolled body, which bounds registers and compile time
+    SHORT_BYTES = 64,    // that a thread loads of short rows
+    TILE_SIDE = 64,
+};
+
+typedef enum {
+    METHOD_MAP,
+    METHOD_TILE,
+    METHOD_ROW,
+    METHOD_COLUMN,
+    METHOD_SHORT,
+    METHOD_RESIDENT,
+    METHOD_SCAN,
+    METHOD_CHAIN,
+    METHOD_MERGE,
+    METHOD_RADIX,
+} Method;
+
+Method method_choose(const Kernel *kernel);
+
+// Of a scan: whether enough rows lie side by side in memory for each to have one thread.
+bool method_scans_abreast(const Kernel *kernel);
+
+// Of a reduction: whether each result has loads of its own that stand still, and meets loads that
+// it shares with its neighbours, as where every point meets every other.
+bool method_pairs_up(const Kernel *kernel);
+
+#endif

@@ -1,0 +1,37 @@
+#include "backend/cuda/pattern.h"
+
+bool pattern_is_packed(const Kernel *kernel, const Access *access, int fast_axis, int width) {
+    for (int axis = 0; axis < kernel->outer_axes + kernel->inner_axes; axis++)
+        if (axis == fast_axis ? access->strides[axis] != 1 : access->strides[axis] % width != 0)
+            return false;
+    return access->offset % width == 0;
+}
+
+bool pattern_is_still(const Kernel *kernel, const Access *access) {
+    for (int axis = 0; axis < kernel->inner_axes; axis++)
+        if (access->strides[kernel->outer_axes + axis] != 0)
+            return false;
+    return kernel->inner_axes > 0;
+}
+
+const Access *pattern_of_elements(const Kernel *kernel, int index) {
+    const Instruction *user = &kernel->instructions[index];
+    return user->access == KERNEL_UNUSED || user->scope != SCOPE_ELEMENT || user->code == CODE_INDEX
+               ? NULL
+               : &kernel->accesses[user->access];
+}
+
+bool pattern_is_run(const Kernel *kernel, const Access *access, int width) {
+    const int last = kernel->outer_axes - 1;
+    const int64_t run = width * kernel->extents[last + 1], alignment = run & -run;
+    for (int axis = 0; axis < last; axis++)
+        if (access->strides[axis] % alignment != 0)
+            return false;
+    return access->strides[last + 1] == 1 && access->strides[last] == kernel->extents[last + 1] &&
+           access->offset % alignment == 0;
+}
+
+int64_t pattern_main_size(const Kernel *kernel) {
+    const Instruction *main = kernel_main_access(kernel);
+    return (int64_t)(main ? dtype_size(main->dtype) : sizeof(float));
+}

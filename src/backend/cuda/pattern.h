@@ -1,0 +1,22 @@
+// How a kernel's accesses move through memory.
+#ifndef ARRAYD_BACKEND_CUDA_PATTERN_H
+#define ARRAYD_BACKEND_CUDA_PATTERN_H
+
+#include "backend/kernel.h"
+
+// Whether every pack of `width` elements is contiguous and starts at a multiple of `width`.
+bool pattern_is_packed(const Kernel *kernel, const Access *access, int fast_axis, int width);
+
+// Whether it stays in one place all along a row.
+bool pattern_is_still(const Kernel *kernel, const Access *access);
+
+// The access of an element instruction that has one in memory or draws along it; else NULL.
+const Access *pattern_of_elements(const Kernel *kernel, int index);
+
+// Whether a pack's rows are one run of memory that starts at a multiple of `width`.
+bool pattern_is_run(const Kernel *kernel, const Access *access, int width);
+
+// The size of an element of the main access.
+int64_t pattern_main_size(const Kernel *kernel);
+
+#endif
