@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 import reference
 from harness import ROOT, Server, require_program
-from manual import PAGES, blocks, commands, examples
+from manual import PAGES, anchors, blocks, commands, examples, prose
 
 # A reply's fields that differ from one server or run to the next.
 VARYING = {"id", "device", "version", "expires_in_s", "seed"}
@@ -112,6 +112,17 @@ def test_the_token_file_gives_the_roles_that_it_lists(flags, tmp_path):
         for token, namespace, role, *_ in map(str.split, text.splitlines()[1:]):
             info = server.connect("rest", token).get("/v1/info")
             assert (info["namespace"], info["role"]) == (namespace, role)
+
+
+def test_the_links_lead_somewhere():
+    broken = []
+    for page in PAGES:
+        text = re.sub("`.*?`", "", prose(page))
+        for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", text):
+            target = os.path.normpath(os.path.join(os.path.dirname(page), path)) if path else page
+            if not (ROOT / target).exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page}: {path}#{anchor}")
+    assert not broken
 
 
 def test_the_files_that_are_named_exist():
