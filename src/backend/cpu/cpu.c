@@ -5,12 +5,11 @@
 #include "backend/cpu/sort.h"
 #include "backend/cpu/tiling.h"
 #include "base/clock.h"
+#include "base/machine.h"
 
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 // From this size, memory is mapped with huge pages, which fault in many times faster.
 enum { LARGE_BYTES = 4 << 20 };
@@ -108,43 +107,6 @@ static bool wait_for_lane(Lane *lane, Context *context, bool brief) {
     return true;
 }
 
-// The first two numbers in one of the container's control files; 0 where there is no limit.
-static void read_limit(const char *path, uint64_t numbers[2]) {
-    char line[64] = "", *rest;
-    FILE *file = fopen(path, "re");
-    if (file) {
-        if (!fgets(line, sizeof line, file))
-            line[0] = '\0';
-        fclose(file);
-    }
-    numbers[0] = strtoull(line, &rest, 10);
-    numbers[1] = strtoull(rest, NULL, 10);
-}
-
-static size_t machine_memory(void) {
-    static const char *const limits[] = {"/sys/fs/cgroup/memory.max",
-                                         "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
-    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    for (size_t i = 0; i < COUNT_OF(limits); i++) {
-        uint64_t limit[2];
-        read_limit(limits[i], limit);
-        bytes = limit[0] ? MIN(bytes, limit[0]) : bytes;
-    }
-    return bytes;
-}
-
-static int machine_cores(void) {
-    cpu_set_t allowed;
-    const int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                              ? CPU_COUNT(&allowed)
-                              : sysconf(_SC_NPROCESSORS_ONLN);
-    uint64_t quota[2];
-    read_limit("/sys/fs/cgroup/cpu.max", quota);
-    if (quota[0] && quota[1])
-        return (int)MIN(cores, divide_up((int64_t)quota[0], (int64_t)quota[1]));
-    return (int)cores;
-}
-
 Device *cpu_open(int index, int sharing, int threads, Error *error) {
     static const Backend backend = {
         .kind = "cpu",
@@ -167,8 +129,8 @@ Device *cpu_open(int index, int sharing, int threads, Error *error) {
     }
     Device *device = &cpu->device;
     device->backend = &backend;
-    device->processors = threads ? threads : MAX(1, machine_cores() / sharing);
-    device->memory_total = machine_memory() / (size_t)sharing;
+    device->processors = threads ? threads : MAX(1, machine_core_count() / sharing);
+    device->memory_total = machine_memory_bytes() / (size_t)sharing;
     snprintf(device->name, sizeof device->name, "cpu:%d", index);
     snprintf(device->model, sizeof device->model, "CPU (%s, %d thread%s)",
              loops_for_this_processor()->instruction_set, device->processors,

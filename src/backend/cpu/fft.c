@@ -3,7 +3,8 @@
 enum { LARGEST_RADIX = 13, INTERRUPTIBLE_ELEMENTS = 1 << 16 };
 
 // Products are never contracted, so each version gives the same bits.
-#ifdef __x86_64__
+// ThreadSanitizer has not started when the loader chooses among clones.
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
 #define FOR_EACH_PROCESSOR __attribute__((target_clones("avx2", "default")))
 #else
 #define FOR_EACH_PROCESSOR
