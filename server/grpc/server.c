@@ -136,12 +136,21 @@ static void serve(GrpcServer *server, const Method *method, Rpc *rpc) {
     hold_queue(server, false);
 }
 
-static void await_request(GrpcServer *server, const Method *method, Rpc *rpc) {
+#define NO_EVENT ((grpc_event){GRPC_QUEUE_TIMEOUT})
+
+// The request has mostly come already. Its event is then kept from the queue, where it would wake
+// another thread, and returned.
+static grpc_event await_request(GrpcServer *server, const Method *method, Rpc *rpc) {
     rpc->awaited_by = method;
     pthread_mutex_lock(&server->mutex);
     DL_APPEND(server->awaited, rpc);
     pthread_mutex_unlock(&server->mutex);
+    grpc_event next = {GRPC_OP_COMPLETE};
+    grpc_completion_queue_thread_local_cache_init(server->queue);
     rpc_ask_for_message(rpc);
+    return grpc_completion_queue_thread_local_cache_flush(server->queue, &next.tag, &next.success)
+               ? next
+               : NO_EVENT;
 }
 
 static void take_request(GrpcServer *server, Rpc *rpc, bool has_come) {
@@ -153,7 +162,7 @@ static void take_request(GrpcServer *server, Rpc *rpc, bool has_come) {
     serve(server, method, rpc);
 }
 
-static void admit(GrpcServer *server, Door *door) {
+static grpc_event admit(GrpcServer *server, Door *door) {
     const Method *method = door->method;
     const bool awaits = method && method->request && !comes_with_request(server, method);
     hold_queue(server, true);
@@ -170,34 +179,38 @@ static void admit(GrpcServer *server, Door *door) {
     door->metadata.count = 0;
     door->request = NULL;
     open_door(server, door);
-    if (!rpc)
-        hold_queue(server, false);
-    else if (awaits && !context_failed(&rpc->context))
-        await_request(server, method, rpc);
-    else
+    if (rpc && awaits && !context_failed(&rpc->context))
+        return await_request(server, method, rpc);
+    if (rpc)
         serve(server, method, rpc);
+    else
+        hold_queue(server, false);
+    return NO_EVENT;
+}
+
+// Returns an event that has come of it and is not in the queue, if there is one.
+static grpc_event handle(GrpcServer *server, Event *event, bool succeeded) {
+    EVENT_HAS_COME(event);
+    if (event->rpc && event == &event->rpc->receiving && event->rpc->awaited_by)
+        take_request(server, event->rpc, succeeded);
+    else if (event->rpc)
+        rpc_notify(event, succeeded);
+    else if (event == &server->shutdown || !succeeded)
+        hold_queue(server, false);
+    else
+        return admit(server, (Door *)event);
+    return NO_EVENT;
 }
 
 static void *poll_queue(void *argument) {
     GrpcServer *server = argument;
     for (;;) {
-        const grpc_event next = grpc_completion_queue_next(
+        grpc_event next = grpc_completion_queue_next(
             server->queue, gpr_time_from_seconds(SPARE_THREAD_SECONDS, GPR_TIMESPAN), NULL);
-        Event *event = next.tag;
-        if (next.type == GRPC_OP_COMPLETE)
-            EVENT_HAS_COME(event);
-        if (next.type != GRPC_OP_COMPLETE) {
-            if (retire(server, next.type == GRPC_QUEUE_SHUTDOWN))
-                return NULL;
-        } else if (event->rpc && event == &event->rpc->receiving && event->rpc->awaited_by) {
-            take_request(server, event->rpc, next.success);
-        } else if (event->rpc) {
-            rpc_notify(event, next.success);
-        } else if (event == &server->shutdown || !next.success) {
-            hold_queue(server, false);
-        } else {
-            admit(server, (Door *)event);
-        }
+        if (next.type != GRPC_OP_COMPLETE && retire(server, next.type == GRPC_QUEUE_SHUTDOWN))
+            return NULL;
+        while (next.type == GRPC_OP_COMPLETE)
+            next = handle(server, next.tag, next.success);
     }
 }
 
