@@ -1,5 +1,7 @@
 """How many kernels a program takes, and how much memory."""
 
+import random
+
 import numpy as np
 import pytest
 from oracle import check, random_array
@@ -116,3 +118,31 @@ def test_a_new_size_or_constant_compiles_nothing(server, gpu):
     form = "sum(cbrt(randn({}, seed={}) * {} + {}))"
     assert server.stats(form.format(1000, 1, 2.0, 3.0))["compiled"] == 1
     assert server.stats(form.format(7654321, 2, 5.0, 5.0))["compiled"] == 0
+
+
+def write_entangled_program(generator, axes):
+    """Reductions that share their data, are broadcast back to it, and are written twice."""
+    full, reduced, lines = ["x", "y"], [], []
+    for step in range(generator.randint(3, 14)):
+        a, b = generator.choice(full), generator.choice(full + reduced + ["3"])
+        axis = generator.choice([-1, -1, -1, 0, None, (axes - 2, axes - 1)])
+        function = generator.choice(
+            ["sum", "max", "min", "argmax"][: 3 + (type(axis) is not tuple)]
+        )
+        reduction = f"{function}({a}, axis={axis}, keepdims=True)"
+        name, kind = f"v{step}", generator.randrange(5)
+        formula = [reduction, f"{reduction} // 2", f"{a} - {b}", f"{a} * {reduction}", f"{a}[::-1]"]
+        lines.append(f"{name} = {formula[kind]}")
+        (reduced if kind < 2 else full).append(name)
+        if generator.random() < 0.1:
+            lines.append(f"{a}[0] += 1")
+    results = generator.choices(full[2:] + reduced, k=generator.randint(1, 6))
+    return "\n".join([*lines, f"{', '.join(results)},"])
+
+
+@pytest.mark.parametrize("shape", [(6, 6), (3, 4, 37), (5, 1100), (4200, 3)])
+def test_entangled_reductions(server, shape):
+    generator = random.Random(shape[-1])
+    x, y = random_array(shape, "int64"), random_array(shape, "int64", 1)
+    for _ in range(8):
+        check(server, write_entangled_program(generator, len(shape)), x=x, y=y)

@@ -22,7 +22,7 @@ typedef struct {
     // As add_rows or add_columns, and gives the result after each element. Only sum and prod scan.
     void (*scan)(void *out, void *states, const void *values, size_t rows, size_t columns,
                  bool by_columns);
-    // Of argmin and argmax: whether some of these values of a row beat or equal its state's.
+    // Of argmin and argmax: false if each of these values of a row loses to its state's.
     bool (*may_win)(const void *state, const void *values, size_t count);
 } ReducerLoops;
 

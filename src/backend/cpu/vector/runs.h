@@ -84,28 +84,27 @@ SPREAD_RUN(f32)
 SPREAD_RUN(f64)
 
 // A position is looked for only where the extreme is known to be.
-#define POSITION_RUN(R, EXTREME, T)                                                                \
-    static T find_##EXTREME##_##T(const T *values, size_t count) {                                 \
-        T extreme = values[0];                                                                     \
-        for (size_t at = run_##EXTREME##_##T(&extreme, values, NULL, count / LANES * LANES);       \
-             at < count; at++)                                                                     \
-            EXTREME##_add_##T(&extreme, values[at], 0);                                            \
-        return extreme;                                                                            \
-    }                                                                                              \
+#define POSITION_RUN(R, EXTREME, T, loses)                                                         \
     static bool may_win_##R##_##T(const void *state, const void *values, size_t count) {           \
-        R##_state_##T trial = *(const R##_state_##T *)state;                                       \
-        R##_add_##T(&trial, find_##EXTREME##_##T(values, count), -1);                              \
-        return trial.index == -1;                                                                  \
+        const T held = ((const R##_state_##T *)state)->value;                                      \
+        int any = 0;                                                                               \
+        for (const T *value = values; value < (const T *)values + count; value++)                  \
+            any |= (loses == 0) | is_nan_##T(*value);                                              \
+        return any;                                                                                \
     }                                                                                              \
     RUN_HEAD(R, T) {                                                                               \
-        const T extreme = find_##EXTREME##_##T(values, count);                                     \
+        T extreme = values[0];                                                                     \
+        run_##EXTREME##_##T(&extreme, values, NULL, count);                                        \
         for (size_t at = 0; at < count; at++)                                                      \
             if (equal_##T(values[at], extreme) | is_nan_##T(values[at]))                           \
                 R##_add_##T(state, values[at], indices[at]);                                       \
         return count;                                                                              \
     }
 #define ORDER_RUNS(dtype, T, unused)                                                               \
-    PLAIN_RUN(min, T) PLAIN_RUN(max, T) POSITION_RUN(argmin, min, T) POSITION_RUN(argmax, max, T)
+    PLAIN_RUN(min, T)                                                                              \
+    PLAIN_RUN(max, T)                                                                              \
+    POSITION_RUN(argmin, min, T, less_##T(held, *value))                                           \
+        POSITION_RUN(argmax, max, T, less_##T(*value, held))
 INTEGER_TYPES(ORDER_RUNS, 0)
 REAL_TYPES(ORDER_RUNS, 0)
 COMPLEX_TYPES(ORDER_RUNS, 0)
