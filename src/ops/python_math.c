@@ -25,8 +25,9 @@ static double log_gamma(double x) {
     X(log2, log2)                                                                                  \
     X(log10, log10)                                                                                \
     X(log1p, log1p)                                                                                \
-    X(sin, sin) X(cos, cos) X(tan, tan) X(asin, asin) X(acos, acos) X(atan, atan) X(sinh, sinh)    \
-        X(cosh, cosh) X(tanh, tanh) X(fabs, fabs) X(erf, erf) X(erfc, erfc) X(gamma, tgamma)       \
+    X(sin, sin)                                                                                    \
+    X(cos, cos) X(tan, tan) X(asin, asin) X(acos, acos) X(atan, atan) X(sinh, sinh) X(cosh, cosh)  \
+        X(tanh, tanh) X(fabs, fabs) X(erf, erf) X(erfc, erfc) X(gamma, tgamma)                     \
             X(lgamma, log_gamma) X(radians, to_radians) X(degrees, to_degrees)
 #define OF_TWO(X) X(pow, pow) X(atan2, atan2) X(hypot, hypot) X(copysign, copysign)
 

@@ -104,7 +104,7 @@ SPREAD_RUN(f64)
     PLAIN_RUN(min, T)                                                                              \
     PLAIN_RUN(max, T)                                                                              \
     POSITION_RUN(argmin, min, T, less_##T(held, *value))                                           \
-        POSITION_RUN(argmax, max, T, less_##T(*value, held))
+    POSITION_RUN(argmax, max, T, less_##T(*value, held))
 INTEGER_TYPES(ORDER_RUNS, 0)
 REAL_TYPES(ORDER_RUNS, 0)
 COMPLEX_TYPES(ORDER_RUNS, 0)
