@@ -134,9 +134,13 @@ static Value build_variance(Call *call) {
     if (!dtype_is_inexact(dtype))
         return FAIL_VALUE(env->error, ERROR_TYPE, "dtype must be floating or complex, not %s",
                           dtype_name(dtype));
+    Node *squares = spread(&reduction, CAST(reduction.a, working));
+    const double freedom = MAX((double)reduction.count - ddof, 0);
+    // One element's spread is 0 or NaN, so it needs no division, which a GPU does slowly for those.
     Node *variance =
-        DIVIDE(spread(&reduction, CAST(reduction.a, working)),
-               graph_number(graph, DTYPE_FLOAT64, MAX((double)reduction.count - ddof, 0)));
+        reduction.count == 1
+            ? MULTIPLY(squares, graph_number(graph, DTYPE_FLOAT64, freedom > 0 ? 1 : NAN))
+            : DIVIDE(squares, graph_number(graph, DTYPE_FLOAT64, freedom));
     return finish(&reduction, call->op->code ? UNARY(sqrt, variance) : variance, dtype);
 }
 

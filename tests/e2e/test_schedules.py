@@ -151,6 +151,11 @@ def test_narrow_elements_at_every_alignment(server, dtype):
         check(server, f"y = x.ravel(); y[{skip}:-5] + y[1:-{4 + skip}], argmax(y[{skip}:])", x=x)
 
 
+def test_the_variance_of_one_element(server):
+    x = np.array([[1.5, np.inf, np.nan, -1e300]])
+    check(server, "var(x, axis=0), std(x, axis=0, ddof=1), var(x, axis=0, ddof=0.5)", x=x)
+
+
 def test_the_first_of_equal_extremes_wins(server):
     x = np.full((300, 700), -np.inf, "float32")
     x[5, 600:], x[7:9, 33], x[9, 40] = 1, np.nan, np.nan
