@@ -18,17 +18,13 @@ static double log_gamma(double x) {
 }
 
 // Python's name, and C's function.
-#define OF_ONE(X)                                                                                  \
-    X(sqrt, sqrt)                                                                                  \
-    X(exp, exp)                                                                                    \
-    X(expm1, expm1)                                                                                \
-    X(log2, log2)                                                                                  \
-    X(log10, log10)                                                                                \
-    X(log1p, log1p)                                                                                \
-    X(sin, sin)                                                                                    \
-    X(cos, cos) X(tan, tan) X(asin, asin) X(acos, acos) X(atan, atan) X(sinh, sinh) X(cosh, cosh)  \
-        X(tanh, tanh) X(fabs, fabs) X(erf, erf) X(erfc, erfc) X(gamma, tgamma)                     \
-            X(lgamma, log_gamma) X(radians, to_radians) X(degrees, to_degrees)
+// clang-format off
+#define OF_ONE(X) \
+    X(sqrt, sqrt) X(exp, exp) X(expm1, expm1) X(log2, log2) X(log10, log10) X(log1p, log1p) \
+    X(sin, sin) X(cos, cos) X(tan, tan) X(asin, asin) X(acos, acos) X(atan, atan) \
+    X(sinh, sinh) X(cosh, cosh) X(tanh, tanh) X(fabs, fabs) X(erf, erf) X(erfc, erfc) \
+    X(gamma, tgamma) X(lgamma, log_gamma) X(radians, to_radians) X(degrees, to_degrees)
+// clang-format on
 #define OF_TWO(X) X(pow, pow) X(atan2, atan2) X(hypot, hypot) X(copysign, copysign)
 
 #define CODE(name, function) MATH_##name,
