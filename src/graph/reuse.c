@@ -80,7 +80,7 @@ static Node *find_repeated(const Draft *draft) {
     return NULL;
 }
 
-Node *reuse_find_stored(const Draft *draft) {
+Node *reuse_find_stored(const Draft *draft, int own_visits) {
     const Visit *visits = draft->visits;
     for (int i = 0; i < draft->visit_count; i++) {
         visits[i].node->planning.seen = 0;
@@ -97,7 +97,7 @@ Node *reuse_find_stored(const Draft *draft) {
             node->operands[k]->planning.seen += !node_in_memory(node);
         node->planning.counted = true;
     }
-    for (int i = draft->visit_count - 1; i >= 0; i--) {
+    for (int i = own_visits - 1; i >= 0; i--) {
         Node *node = visits[i].node;
         if (node == target || task_has_sibling(draft->task, node) ||
             node->planning.seen >= node->planning.uses || node_in_memory(node))

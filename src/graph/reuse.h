@@ -9,7 +9,8 @@
 void reuse_adopt_siblings(Draft *draft, const Pointers *reductions);
 
 // The topmost node that another kernel, or another pass of this one, needs too, and that is dearer
-// to compute again than to load; or NULL.
-Node *reuse_find_stored(const Draft *draft);
+// to compute again than to load; or NULL. It is among the first `own_visits`, which are the
+// target's: a sibling's nodes may lie above the target, and would ask for it in turn.
+Node *reuse_find_stored(const Draft *draft, int own_visits);
 
 #endif

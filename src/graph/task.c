@@ -90,13 +90,14 @@ static Node *attempt(Draft *draft, Task *task, Premises given) {
     if (layout == FAILED)
         return draft->blocker ? draft->blocker : lazy_operand(target);
     const bool is_kept = kernel_find(&task->kernel, CODE_REPEAT);
+    const int own_visits = draft->visit_count;
     if (given.anchor && !updates && !is_kept)
         reuse_adopt_siblings(draft, given.reductions);
     draft_emit_leaf(draft, store, layout, target, NULL, 0);
     kernel_simplify(&task->kernel);
     if (is_kept && loads_across_rows(&task->kernel))
         return attempt(draft, task, (Premises){given.reductions});
-    Node *stored = reuse_find_stored(draft);
+    Node *stored = reuse_find_stored(draft, own_visits);
     if (stored)
         return stored;
     return updates && overwrite_wants_values_apart(task) ? lazy_operand(target) : NULL;

@@ -131,7 +131,13 @@ def write_entangled_program(generator, axes):
         )
         reduction = f"{function}({a}, axis={axis}, keepdims=True)"
         name, kind = f"v{step}", generator.randrange(5)
-        formula = [reduction, f"{reduction} // 2", f"{a} - {b}", f"{a} * {reduction}", f"{a}[::-1]"]
+        formula = [
+            reduction,
+            f"gcd({reduction}, 60)",
+            f"{a} - {b}",
+            f"{a} * {reduction}",
+            f"{a}[::-1]",
+        ]
         lines.append(f"{name} = {formula[kind]}")
         (reduced if kind < 2 else full).append(name)
         if generator.random() < 0.1:
@@ -146,3 +152,11 @@ def test_entangled_reductions(server, shape):
     x, y = random_array(shape, "int64"), random_array(shape, "int64", 1)
     for _ in range(8):
         check(server, write_entangled_program(generator, len(shape)), x=x, y=y)
+
+
+@pytest.mark.parametrize("results", ["t, d.argmax(1), d", "t, u, d.argmax(1), e.argmax(1), d, e"])
+def test_a_sibling_may_depend_on_the_reduction_that_it_joins(server, results):
+    steps = (
+        "t = log(exp(x).sum(1)); d = x - t[:, None]; u = log(exp(-x).sum(1)); e = x - u[:, None]"
+    )
+    check(server, f"{steps}; {results}", 8, 1e-14, x=random_array((5000, 4), "float64"))
