@@ -90,7 +90,7 @@ def test_devices_draw_the_same_numbers(pair):
 def test_work_avoids_a_busy_device():
     with ThreadPoolExecutor(1) as pool, Server("--device", "cpu:0,cpu:1") as server:
         assert server.post("sum(arange(3))")["device"] == "cpu:0"
-        pool.submit(Client(server.port).send, "POST", "/v1/eval", "sum(rand(10**15))")
+        pool.submit(Client(server.port).send, "POST", "/v1/eval?device=cpu:0", "sum(rand(10**15))")
         wait_until(lambda: server.devices()[0]["running"] == 1)
         assert server.post("sum(arange(3))")["device"] == "cpu:1"
 
