@@ -56,13 +56,17 @@ def with_jax(text: str, arrays: Arrays) -> Run:
     os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
     import jax
 
+    jax.config.update("jax_default_matmul_precision", "highest")  # float32 like the rest, not TF32
     names = {**vars(jax.numpy), "normal": lambda key, n, dtype: jax.random.normal(key, (n,), dtype)}
-    function = jax.jit(as_function(text.replace("randn(", "normal(key, "), [*arrays, "key"], names))
-    arguments = [*map(jax.numpy.from_dlpack, arrays.values()), jax.random.key(0)]
+    given = {name: jax.numpy.from_dlpack(array).copy() for name, array in arrays.items()}
+    if "randn(" in text:
+        given["key"] = jax.random.key(0)
+    function = jax.jit(as_function(text.replace("randn(", "normal(key, "), list(given), names))
+    arguments = list(given.values())
 
     def run() -> Any:
         result = function(*arguments)
-        return result.item() if result.ndim == 0 else result.block_until_ready()
+        return np.asarray(result) if result.ndim == 0 else result.block_until_ready()
 
     return run
 

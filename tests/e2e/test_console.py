@@ -59,7 +59,8 @@ def download(tab, folder, name):
     """Confirms the open dialog, and gives the file."""
     tab.browser.send("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
     tab.click("dialog button", "Download")
-    wait_until((folder / name).exists)
+    # Chromium holds the name with an empty file until the download is whole.
+    wait_until(lambda: (folder / name).exists() and (folder / name).stat().st_size > 0)
     return folder / name
 
 

@@ -23,10 +23,10 @@ JUDGED |= {
     for name in names.split()
 }
 ELSEWHERE = {file: samples.parse(text) for file, text in samples.ELSEWHERE.items()}
-# p is positive definite, and r is what SciPy's filters take.
+# p is positive definite, and rounded once so that NumPy has the same. r is what filters take.
 SETUP = """v = a[0]; x = {}; i = array([3, 2, 1, 0]); l = [v]; d = {{'a': v}}
-wide = promote_types(x.dtype, 'f4'); p = x.astype(wide); r = p.real
-p = p.T.conj() @ p + 9 * eye(4, dtype=wide)
+wide = promote_types(x.dtype, 'f4'); r = x.astype(wide).real
+p = x.astype(promote_types(wide, 'f8')); p = (p.T.conj() @ p + 9 * eye(4)).astype(wide)
 """
 LAYOUTS = ["a.copy()", "a.copy()[::-1, ::-1]", "a.copy().T", "broadcast_to(a[1], (4, 4))"]
 # How the calls begin that give several arrays.

@@ -145,6 +145,9 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     stream->waits++;
     return cudaSuccess;
 }
+cudaError_t cudaDeviceSynchronize(void) {
+    return cudaSuccess;
+}
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
     return cudaStreamSynchronize(stream);
 }

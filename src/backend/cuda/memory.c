@@ -53,15 +53,20 @@ static cudaStream_t stream_of(const Lane *lane, cudaStream_t otherwise) {
     return lane ? ((const GpuLane *)lane)->stream : otherwise;
 }
 
+// The pool keeps what a stream has freed until the host has synchronised with that stream, and
+// lanes mostly learn of their end in other ways.
+static cudaError_t trim_pool(const Gpu *gpu) {
+    const cudaError_t status = cudaDeviceSynchronize();
+    return status == cudaSuccess ? cudaMemPoolTrimTo(gpu->pool, 0) : status;
+}
+
 static cudaError_t allocate_pooled(Gpu *gpu, const Lane *lane, size_t bytes, void **memory) {
     cudaStream_t stream = stream_of(lane, gpu->housekeeping);
     cudaError_t status = cudaMallocAsync(memory, bytes, stream);
     if (status == cudaErrorMemoryAllocation) {
         // Frees that are still queued, or the pool's own fragments, may be what is missing.
         cudaGetLastError();
-        cudaStreamSynchronize(gpu->housekeeping);
-        cudaStreamSynchronize(stream);
-        cudaMemPoolTrimTo(gpu->pool, 0);
+        trim_pool(gpu);
         status = cudaMallocAsync(memory, bytes, stream);
     }
     return status == cudaSuccess && !lane ? cudaStreamSynchronize(stream) : status;
@@ -107,11 +112,10 @@ size_t gpu_reserved(Device *device) {
 void gpu_trim(Device *device) {
     Gpu *gpu = (Gpu *)device;
     Error ignored = {0};
-    if (!gpu_enter(gpu, &ignored) ||
-        !gpu_check(gpu, cudaStreamSynchronize(gpu->housekeeping), "free memory", &ignored))
+    if (!gpu_enter(gpu, &ignored))
         return;
     if (gpu->pool)
-        gpu_check(gpu, cudaMemPoolTrimTo(gpu->pool, 0), "free memory", &ignored);
+        gpu_check(gpu, trim_pool(gpu), "free memory", &ignored);
     else
         allocator_trim(&gpu->allocator, 0);
 }
