@@ -39,7 +39,7 @@ def draw(table: dict[str, dict[str, float]]) -> list[str]:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 760 {bottom + 24}" '
         'font-family="sans-serif" font-size="12">',
         '<rect width="100%" height="100%" fill="white"/>',
-        text(LEFT, 14, "How many times as fast arrayd is over the network as, in process:"),
+        text(LEFT, 14, "arrayd's speed over the network, as a multiple of these in process:"),
     ]
     for mark, (name, *_) in enumerate(MARKS):
         parts += [dot(LEFT + 6 + 80 * mark, 36, mark), text(LEFT + 18 + 80 * mark, 36, name)]
