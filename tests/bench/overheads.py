@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from generator import Server, Verdicts, host_mebibytes, load, parse_options, round_trips_ms
+from workloads import PROGRAMS
 
 TINY = ("POST /v1/eval", '{"expr": "sum(tiny)"}')
 
@@ -94,7 +95,7 @@ def measure_compiles(server: Server, verdicts: Verdicts) -> None:
 
 def measure_pairs(server: Server, verdicts: Verdicts) -> None:
     server.post("randn(200_000, 3, dtype='float32', seed=1)", store="p")
-    program = "d = p[:, None, :] - p[None, :, :]; sum(1 / sqrt(sum(d * d, axis=2) + 0.01), axis=1)"
+    program = PROGRAMS["pair_potential"].text
     stats = server.post(program, store="r", stats=True)["stats"]
     points, found = server.download("p").astype("float64"), server.download("r")[::9973]
     wanted = [(1 / np.sqrt(((points - p) ** 2).sum(1) + 0.01)).sum() for p in points[::9973]]
