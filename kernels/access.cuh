@@ -40,6 +40,10 @@ template <typename T> FN T scalar(const Arguments &a, int slot) {
     return value;
 }
 
+FN constexpr bool is_packed(int access) {
+    return PACKED >> access & 1;
+}
+
 FN index_t stride(const Arguments &a, int access, int axis) {
     if (axis == FAST_AXIS && (UNIT >> access & 1))
         return 1;
@@ -91,18 +95,22 @@ FN i64 index_at(const Arguments &a, const Offsets &offsets, int access, int i) {
     return a.bases[access] + (offsets.of[access] + i * stride(a, access, FAST_AXIS));
 }
 
+template <typename T> FN T *in_global_memory(T *pointer) {
+#ifdef __CUDA_ARCH__
+    __builtin_assume(__isGlobal(pointer));
+#endif
+    return pointer;
+}
+
 template <typename T>
 FN T *address_of(const Arguments &a, const Offsets &offsets, int access, int i) {
-    T *base = (T *)a.bases[access];
-#ifdef __CUDA_ARCH__
-    __builtin_assume(__isGlobal(base));
-#endif
-    return base + offsets.of[access] + i * stride(a, access, FAST_AXIS);
+    return in_global_memory((T *)a.bases[access]) + offsets.of[access] +
+           i * stride(a, access, FAST_AXIS);
 }
 
 template <typename T, int W>
 FN void store(const Pack<T, W> &pack, const Arguments &a, const Offsets &offsets, int access) {
-    if (PACKED >> access & 1) {
+    if (is_packed(access)) {
         *(Pack<T, W> *)address_of<T>(a, offsets, access, 0) = pack;
         return;
     }

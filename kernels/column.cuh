@@ -18,6 +18,30 @@ FN void merge_layers(State &state, int group, int layer, int layers) {
     __syncthreads();
 }
 
+#if CROSSWISE
+// Where a pack has all the columns and they are narrow, a thread takes UNROLL neighbouring rows.
+FN void accumulate_layer(const Arguments &a, const Offsets &origin, int layer, int layers,
+                         State *states) {
+    const index_t end = (index_t)a.launch.inner_end;
+    index_t position =
+        (index_t)a.launch.inner_begin + ((index_t)blockIdx.y * layers + layer) * UNROLL;
+#pragma unroll 1
+    for (u32 round = 1; position + UNROLL <= end; round++) {
+        visit_run<UNROLL>(a, locate_inner(a, origin, position), Row(), states);
+        position += (index_t)gridDim.y * layers * UNROLL;
+        settle_now_and_then<WIDTH>(states, round);
+    }
+#pragma unroll 1
+    for (; position < end; position++)
+        visit_one<WIDTH>(a, locate_inner(a, origin, position), Row(), states);
+}
+#else
+FN void accumulate_layer(const Arguments &a, const Offsets &origin, int layer, int layers,
+                         State *states) {
+    accumulate<WIDTH>(a, origin, layer, layers, 1, (index_t)a.launch.inner_end, Row(), states);
+}
+#endif
+
 FN void work(const Arguments &a) {
     const int group = (int)a.launch.group, layers = BLOCK_THREADS / group;
     const int layer = threadIdx.x / group, place = threadIdx.x - layer * group;
@@ -36,8 +60,7 @@ FN void work(const Arguments &a) {
         for (int i = 0; i < WIDTH; i++)
             start(states[i]);
         if (active)
-            accumulate<WIDTH>(a, locate_outer(a, column), layer, layers, 1,
-                              (index_t)a.launch.inner_end, Row(), states);
+            accumulate_layer(a, locate_outer(a, column), layer, layers, states);
 
         // The columns take turns in the same code, which keeps compiles short. Split ones have a
         // block to each part and a tile of their own, and the last block goes round again.

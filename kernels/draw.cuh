@@ -38,7 +38,7 @@ FN void normal_block_f64(u64 key, u64 block, f64 *out) {
 template <typename T, void GENERATE(u64, u64, T *), int W>
 FN void draw(Pack<T, W> &pack, const Arguments &a, const Offsets &offsets, int access, u64 key) {
     const int per_block = 16 / sizeof(T);
-    if (W % per_block == 0 && (PACKED >> access & 1)) {
+    if (W % per_block == 0 && is_packed(access)) {
 #pragma unroll
         for (int i = 0; i + per_block <= W; i += per_block)
             GENERATE(key, (u64)index_at(a, offsets, access, i) / per_block, pack.at + i);

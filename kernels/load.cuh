@@ -3,13 +3,22 @@
 
 #define METHOD __device__ __forceinline__
 
-// It is not taken apart before it is used, which would wait for it. So elements narrower than a
-// register stay in the words that they came in.
-template <typename T, int W, int ACCESS, bool NARROW = (sizeof(T) < 4)> struct Fetched {
+// A pack is not taken apart before it is used, which would wait for it. So neighbours that are
+// narrower than a register stay in the words that they came in.
+enum Holding { AS_THEY_ARE, BY_WORDS, WORD_EACH };
+
+FN constexpr Holding choose_holding(int size, int width, int access) {
+    if (size >= 4)
+        return AS_THEY_ARE;
+    return (UNIT & ~CROSSWISE) >> access & 1 && size * width % 4 == 0 ? BY_WORDS : WORD_EACH;
+}
+
+template <typename T, int W, int ACCESS, Holding = choose_holding(sizeof(T), W, ACCESS)>
+struct Fetched {
     Pack<T, W> words;
 
     METHOD void load(const Arguments &a, const Offsets &offsets) {
-        if (PACKED >> ACCESS & 1) {
+        if (is_packed(ACCESS)) {
             words = *(const Pack<T, W> *)address_of<T>(a, offsets, ACCESS, 0);
             return;
         }
@@ -22,39 +31,60 @@ template <typename T, int W, int ACCESS, bool NARROW = (sizeof(T) < 4)> struct F
     }
 };
 
-template <typename T, int W, int ACCESS> struct Fetched<T, W, ACCESS, true> {
-    static const int SIZE = sizeof(T);
-    static const bool BY_WORDS = (UNIT & ~CROSSWISE) >> ACCESS & 1 && W *SIZE % 4 == 0;
-    static const bool SHIFTED = BY_WORDS && !(PACKED >> ACCESS & 1);
-    static const int COUNT = BY_WORDS ? W * SIZE / 4 : W;
-    Pack<u32, COUNT + SHIFTED> words;
-    u32 shift; // in bits
+template <typename T> FN T element_of(u32 word, int i) {
+#ifdef __CUDA_ARCH__
+    // One instruction, where a shift and a mask are two.
+    if (sizeof(T) == 1 && (T)-1 > 0) {
+        const u32 byte = __byte_perm(word, 0, 0x4440 + i);
+        __builtin_assume(byte < 256);
+        return (T)byte;
+    }
+#endif
+    return (T)(word >> 8 * sizeof(T) * i);
+}
 
-    // An unaligned pack is read as the words that it touches. Allocations end on a whole word.
+// COUNT narrow neighbours, read as the words that they touch. Allocations end on a whole word.
+template <typename T, int COUNT, int ACCESS> struct Words {
+    static const int SIZE = sizeof(T), PER_WORD = 4 / SIZE, WORDS = (COUNT - 1) / PER_WORD + 1;
+    static const bool SHIFTED = !is_packed(ACCESS) || COUNT % PER_WORD != 0;
+    Pack<u32, WORDS + SHIFTED> words;
+    u32 shift; // in bits, modulo 32
+
     METHOD void load(const Arguments &a, const Offsets &offsets) {
-        const T *const first = address_of<T>(a, offsets, ACCESS, 0);
         if constexpr (SHIFTED) {
-            const u32 skipped = (u32)(u64)first % 4;
-            const u32 *const from = (const u32 *)((const char *)first - skipped);
-            shift = 8 * skipped;
+            const u32 *const base = in_global_memory((const u32 *)(a.bases[ACCESS] & -4));
+            const index_t first = offsets.of[ACCESS] + (index_t)(a.bases[ACCESS] & 3) / SIZE;
+            const u32 *const from = base + (first >> PER_WORD / 2);
+            shift = 8 * SIZE * (u32)first;
 #pragma unroll
-            for (int i = 0; i <= COUNT; i++)
-                words.at[i] = from[i - (i == COUNT && skipped == 0)];
-        } else if constexpr (BY_WORDS) {
-            words = *(const Pack<u32, COUNT> *)first;
+            for (int i = 0; i < WORDS; i++)
+                words.at[i] = from[i];
+            words.at[WORDS] = base[(first + COUNT - 1) >> PER_WORD / 2];
         } else {
-#pragma unroll
-            for (int i = 0; i < W; i++)
-                words.at[i] = *address_of<T>(a, offsets, ACCESS, i);
+            words = *(const Pack<u32, WORDS> *)address_of<T>(a, offsets, ACCESS, 0);
         }
     }
     METHOD T operator[](int i) const {
-        if (!BY_WORDS)
-            return (T)words.at[i];
-        const int word = i * SIZE / 4;
+        const int word = i / PER_WORD;
         const u32 bits = SHIFTED ? __funnelshift_r(words.at[word], words.at[word + SHIFTED], shift)
                                  : words.at[word];
-        return (T)(bits >> 8 * (i * SIZE % 4));
+        return element_of<T>(bits, i % PER_WORD);
+    }
+};
+
+template <typename T, int W, int ACCESS>
+struct Fetched<T, W, ACCESS, BY_WORDS> : Words<T, W, ACCESS> {};
+
+template <typename T, int W, int ACCESS> struct Fetched<T, W, ACCESS, WORD_EACH> {
+    Pack<u32, W> words;
+
+    METHOD void load(const Arguments &a, const Offsets &offsets) {
+#pragma unroll
+        for (int i = 0; i < W; i++)
+            words.at[i] = *address_of<T>(a, offsets, ACCESS, i);
+    }
+    METHOD T operator[](int i) const {
+        return (T)words.at[i];
     }
 };
 

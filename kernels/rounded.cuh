@@ -6,9 +6,15 @@
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
 #define HAS_PLAIN_STEPS true
 #define ESTIMATE(name, result, x) asm(name ".approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x))
+FN f32 flushed_product(f32 a, f32 b) {
+    f32 product;
+    asm("mul.rn.ftz.f32 %0, %1, %2;" : "=f"(product) : "f"(a), "f"(b));
+    return product;
+}
 #else
 #define HAS_PLAIN_STEPS false
 #define ESTIMATE(name, result, x) (result = 0)
+#define flushed_product(a, b) 0
 #endif
 
 LARGE_FN f32 divide_any(f32 a, f32 b) {
@@ -17,21 +23,38 @@ LARGE_FN f32 divide_any(f32 a, f32 b) {
 LARGE_FN f32 sqrt_any(f32 a) {
     return sqrtf(a);
 }
-
-FN bool is_ordinary(f32 size) {
-    return (size > 0x1p-50F) & (size < 0x1p50F);
+LARGE_FN f32 divide_by_root_any(f32 a, f32 b) {
+    return a / sqrtf(b);
 }
+
+FN bool is_ordinary(f32 a) {
+    return (fabsf(a) > 0x1p-50F) & (fabsf(a) < 0x1p50F);
+}
+
+// Right for an ordinary `a`, and a `b` whose size lies between 2^-50 and 2^64.
+FN f32 plain_quotient(f32 a, f32 b) {
+    f32 inverse;
+    ESTIMATE("rcp", inverse, b);
+    inverse = fmaf(inverse, fmaf(inverse, -b, 1), inverse);
+    const f32 guess = inverse * a;
+    return fmaf(inverse, fmaf(guess, -b, a), guess);
+}
+
+// Right if it is above SMALLEST_ROOT. Whatever has no such root, infinity too, gives less or NaN.
+FN f32 plain_root(f32 a) {
+    f32 inverse;
+    ESTIMATE("rsqrt", inverse, a);
+    const f32 guess = flushed_product(a, inverse);
+    return fmaf(fmaf(-guess, guess, a), inverse * 0.5F, guess);
+}
+#define SMALLEST_ROOT 0x1p-50F
 
 template <int W> FN void divide_pack(f32 (&out)[W], const f32 (&a)[W], const f32 (&b)[W]) {
     bool plain = HAS_PLAIN_STEPS;
 #pragma unroll
     for (int i = 0; i < W; i++) {
-        f32 inverse;
-        ESTIMATE("rcp", inverse, b[i]);
-        inverse = fmaf(inverse, fmaf(inverse, -b[i], 1), inverse);
-        const f32 guess = inverse * a[i];
-        out[i] = fmaf(inverse, fmaf(guess, -b[i], a[i]), guess);
-        plain &= is_ordinary(fabsf(a[i])) & is_ordinary(fabsf(b[i]));
+        out[i] = plain_quotient(a[i], b[i]);
+        plain &= is_ordinary(a[i]) & is_ordinary(b[i]);
     }
     if (!plain) {
 #pragma unroll
@@ -44,15 +67,28 @@ template <int W> FN void sqrt_pack(f32 (&out)[W], const f32 (&a)[W]) {
     bool plain = HAS_PLAIN_STEPS;
 #pragma unroll
     for (int i = 0; i < W; i++) {
-        f32 inverse;
-        ESTIMATE("rsqrt", inverse, a[i]);
-        const f32 guess = a[i] * inverse;
-        out[i] = fmaf(fmaf(-guess, guess, a[i]), inverse * 0.5F, guess);
-        plain &= is_ordinary(a[i]);
+        out[i] = plain_root(a[i]);
+        plain &= out[i] > SMALLEST_ROOT;
     }
     if (!plain) {
 #pragma unroll
         for (int i = 0; i < W; i++)
             out[i] = HAS_PLAIN_STEPS ? sqrt_any(a[i]) : sqrtf(a[i]);
+    }
+}
+
+// a / sqrt(b), rounded twice. A plain root is a plain divisor, so one test serves both.
+template <int W> FN void divide_by_root_pack(f32 (&out)[W], const f32 (&a)[W], const f32 (&b)[W]) {
+    bool plain = HAS_PLAIN_STEPS;
+#pragma unroll
+    for (int i = 0; i < W; i++) {
+        const f32 root = plain_root(b[i]);
+        out[i] = plain_quotient(a[i], root);
+        plain &= is_ordinary(a[i]) & (root > SMALLEST_ROOT);
+    }
+    if (!plain) {
+#pragma unroll
+        for (int i = 0; i < W; i++)
+            out[i] = HAS_PLAIN_STEPS ? divide_by_root_any(a[i], b[i]) : a[i] / sqrtf(b[i]);
     }
 }

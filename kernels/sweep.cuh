@@ -5,9 +5,9 @@
 //   finish<W>(a, offsets, row, states)          what follows the reducers, for a pack of results
 // A row kept on chip has a type of state for each pass, and the functions are overloaded on it.
 
-template <typename S>
+template <int W = 1, typename S>
 FN void visit_one(const Arguments &a, const Offsets &offsets, const Row &row, S *states) {
-    Loaded<1> loaded;
+    Loaded<W> loaded;
     load_all(loaded, a, offsets);
     compute(a, offsets, loaded, row, states);
 }

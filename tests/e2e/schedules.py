@@ -55,6 +55,10 @@ SCHEDULES = {
     "short rows, in one run": ((16387, 3), "float32", "argmin(x, axis=1)"),
     "short columns, unaligned": ((5, 16387), "int8", "sum(x, axis=0) + x[0]"),
     "short rows, of bytes in words": ((16388, 6), "uint8", "max(x, axis=1)"),
+    "short rows, of bytes that begin anywhere": ((16385, 33), "int8", "min(x[1:], axis=1)"),
+    "column, in runs of rows": ((4099, 3), "uint8", "sum(x, axis=0)"),
+    "column, in unaligned runs": ((2, 4101, 3), "int16", "argmax(x[:, 1:] - x[:, :-1], axis=1)"),
+    "division by roots": (1001, "float32", "x[::-1] / sqrt(x)"),
     "division and roots of packs": (1001, "float32", "sqrt(abs(x)) / x[::-1]"),
     "siblings": ((90, 40), "float64", "max(x, axis=0) * 2, var(x, axis=0), argmin(x, axis=0)"),
     "kept rows, three passes": (

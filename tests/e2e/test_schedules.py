@@ -46,6 +46,16 @@ def test_columns_that_fill_no_pack(server, columns):
     check(server, "x[0, 0] += sum(x[1], axis=0); x", x=x)
 
 
+@pytest.mark.parametrize(("dtype", "columns"), [("uint8", 2), ("int8", 7), ("float16", 3)])
+def test_a_few_narrow_columns_in_runs(server, dtype, columns):
+    for rows in (2**12 - 1, 2**12, 2**17 + 13):
+        x = (random_array((rows, columns), "int8") % 60 - 9 * (dtype != "uint8")).astype(dtype)
+        x[-1] = 100
+        check(server, "max(x, axis=0), argmin(x, axis=0), sum(x, axis=0, dtype='f8')", x=x)
+        check(server, "sum(x[1:] > x[:-1] + x[0], axis=0), argmax(x[1:, 1:], axis=0)", x=x)
+        check(server, "var(x, axis=0, dtype='f8')", 4096, x=x)
+
+
 @pytest.mark.parametrize(
     "shape",
     [
@@ -134,10 +144,17 @@ def test_packs_are_divided_and_rooted_with_correct_rounding(server):
     ties = np.ldexp(generator.integers(2**24, 2**25, 2**20) | 1, -24)
     divisors = ordinary[1].astype("float32")
     divisors[::2] = np.nextafter(np.float32(2), np.float32(0))
-    for x in (anything, ordinary, [ties * divisors, divisors], [ties**2, ties]):
+    # Each of these is alone in its pack, so that no neighbour sends it the careful way.
+    edges = np.float32([0, 1e-45, 1e-39, *2.0 ** np.r_[-126, -103:-98, -51:-48, 49:52, 127]])
+    edges = np.r_[edges, np.nextafter(edges, 0), np.finfo("float32").max, np.inf, np.nan]
+    alone = np.full((2, 4 * len(edges) ** 2, 4), 3.0)
+    alone[..., 1] = np.reshape(np.meshgrid(*2 * [np.r_[edges, -edges]]), (2, -1))
+    near_ties = [ties * divisors, divisors], [ties**2, ties], [ties * divisors, divisors**2]
+    for x in (anything, ordinary, alone.reshape(2, -1), *near_ties):
         with np.errstate(all="ignore"):
             server.upload("x", x := np.asarray(x, "float32"))
-            for program, wanted in (("x[0] / x[1]", x[0] / x[1]), ("sqrt(x[0])", np.sqrt(x[0]))):
+            for program in ("x[0] / x[1]", "sqrt(x[0])", "x[0] / sqrt(x[1])"):
+                wanted = eval(program, {"x": x, "sqrt": np.sqrt})
                 server.post(program, store="result")
                 np.testing.assert_array_equal(server.download("result"), wanted)
 

@@ -11,7 +11,7 @@
 #define __umulhi(a, b) ((unsigned)((unsigned long)(a) * (b) >> 32))
 #define __umul64hi(a, b) ((unsigned long)((unsigned __int128)(a) * (b) >> 64))
 #define __funnelshift_r(low, high, shift)                                                          \
-    ((unsigned)(((unsigned long)(high) << 32 | (low)) >> (shift)))
+    ((unsigned)(((unsigned long)(high) << 32 | (low)) >> (shift) % 32))
 #define __threadfence()
 #define __threadfence_system()
 #define __syncwarp __syncthreads

@@ -12,15 +12,25 @@ static void include(Text *out, const char *name) {
     text_add(out, source->name ? source->text : "#error this file was not embedded\n");
 }
 
+static bool compares(const Instruction *instruction) {
+    return (instruction->code == CODE_REDUCE || instruction->code == CODE_SCAN) &&
+           (instruction->op == REDUCER_min || instruction->op == REDUCER_max ||
+            reducer_takes_index(instruction->op));
+}
+
 // Only the types in use get their functions, which keeps compiles short.
 static void emit_scalar_functions(Text *out, const Kernel *kernel) {
-    bool used[DTYPE_COUNT] = {false}, special = false;
+    bool used[DTYPE_COUNT] = {false}, ordered[DTYPE_COUNT] = {false}, special = false;
     for (int i = 0; i < kernel->instruction_count; i++) {
-        const DType dtype = kernel->instructions[i].dtype;
+        const Instruction *instruction = &kernel->instructions[i];
+        const DType dtype = instruction->dtype;
         used[dtype == DTYPE_BOOL ? DTYPE_UINT8 : dtype] = true;
         used[dtype_part(dtype)] = true;
-        special |= kernel->instructions[i].code == CODE_APPLY &&
-                   scalar_op_info(kernel->instructions[i].op)->is_special;
+        special |= instruction->code == CODE_APPLY && scalar_op_info(instruction->op)->is_special;
+        if (compares(instruction)) {
+            const DType reduced = statement_reduced_dtype(kernel, instruction);
+            used[reduced] = ordered[reduced] = true;
+        }
     }
     if (special) {
         include(out, "philox.h");
@@ -36,7 +46,7 @@ static void emit_scalar_functions(Text *out, const Kernel *kernel) {
         include(out, dtype_is_complex(dtype)   ? "complex.h"
                      : dtype_is_inexact(dtype) ? "real.h"
                                                : "integer.h");
-        if (kernel->inner_axes)
+        if (ordered[dtype])
             include(out, "order.h");
         text_add(out, "#undef T\n");
     }
@@ -96,8 +106,8 @@ void emit_kernel(Text *source, const Kernel *kernel, const Variant *variant) {
         [METHOD_MAP] = {"sweep.cuh", "map.cuh"},
         [METHOD_TILE] = {"tile.cuh"},
         [METHOD_ROW] = {"sweep.cuh", "warp.cuh", "reduce.cuh", "row.cuh"},
-        [METHOD_COLUMN] = {"sweep.cuh", "reduce.cuh", "column.cuh"},
-        [METHOD_SHORT] = {"sweep.cuh", "short.cuh"},
+        [METHOD_COLUMN] = {"sweep.cuh", "run.cuh", "reduce.cuh", "column.cuh"},
+        [METHOD_SHORT] = {"sweep.cuh", "run.cuh", "short.cuh"},
         [METHOD_RESIDENT] = {"sweep.cuh", "warp.cuh", "reduce.cuh", "resident.cuh"},
         [METHOD_SCAN] = {"warp.cuh", "running.cuh", "scan.cuh"},
         [METHOD_CHAIN] = {"warp.cuh", "running.cuh", "chain.cuh"},

@@ -21,14 +21,18 @@ const Access *pattern_of_elements(const Kernel *kernel, int index) {
                : &kernel->accesses[user->access];
 }
 
-bool pattern_is_run(const Kernel *kernel, const Access *access, int width) {
+bool pattern_is_run(const Kernel *kernel, const Access *access, bool pack_after_pack) {
     const int last = kernel->outer_axes - 1;
-    const int64_t run = width * kernel->extents[last + 1], alignment = run & -run;
-    for (int axis = 0; axis < last; axis++)
+    const int fast = last + !pack_after_pack, slow = last + pack_after_pack;
+    return access->strides[fast] == 1 && access->strides[slow] == kernel->extents[fast];
+}
+
+bool pattern_runs_are_aligned(const Kernel *kernel, const Access *access, int64_t run) {
+    const int64_t alignment = run & -run;
+    for (int axis = 0; axis < kernel->outer_axes - 1; axis++)
         if (access->strides[axis] % alignment != 0)
             return false;
-    return access->strides[last + 1] == 1 && access->strides[last] == kernel->extents[last + 1] &&
-           access->offset % alignment == 0;
+    return access->offset % alignment == 0;
 }
 
 int64_t pattern_main_size(const Kernel *kernel) {

@@ -13,8 +13,12 @@ bool pattern_is_still(const Kernel *kernel, const Access *access);
 // The access of an element instruction that has one in memory or draws along it; else NULL.
 const Access *pattern_of_elements(const Kernel *kernel, int index);
 
-// Whether a pack's rows are one run of memory that starts at a multiple of `width`.
-bool pattern_is_run(const Kernel *kernel, const Access *access, int width);
+// Whether the last outer axis and the one inner axis lie in one run of memory, the inner one
+// changing fastest unless `pack_after_pack`.
+bool pattern_is_run(const Kernel *kernel, const Access *access, bool pack_after_pack);
+
+// Whether each `run` elements of that begin at a multiple of the highest power of two in `run`.
+bool pattern_runs_are_aligned(const Kernel *kernel, const Access *access, int64_t run);
 
 // The size of an element of the main access.
 int64_t pattern_main_size(const Kernel *kernel);

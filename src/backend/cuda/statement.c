@@ -1,9 +1,14 @@
 #include "backend/cuda/statement.h"
 
+DType statement_reduced_dtype(const Kernel *kernel, const Instruction *reduce) {
+    const DType dtype = kernel_operand_dtype(kernel, reduce);
+    return dtype_size(dtype) < sizeof(int32_t) ? DTYPE_INT32 : dtype;
+}
+
 void statement_reducer_name(Text *out, const Kernel *kernel, int index, const char *part) {
     const Instruction *reduce = &kernel->instructions[index];
     text_format(out, "%s_%s_%s", reducer_name(reduce->op), part,
-                dtype_kernel_type(kernel_operand_dtype(kernel, reduce)));
+                dtype_kernel_type(statement_reduced_dtype(kernel, reduce)));
 }
 
 static void emit_cast(Text *out, DType from, DType to, int operand) {
@@ -91,12 +96,34 @@ bool statement_takes_pack(const Instruction *instruction) {
            (instruction->op == SCALAR_divide || instruction->op == SCALAR_sqrt);
 }
 
+// Whether an instruction is a root that nothing uses but one division, as its divisor.
+static bool is_only_a_divisor(const Kernel *kernel, int index) {
+    const Instruction *root = &kernel->instructions[index];
+    if (!statement_takes_pack(root) || root->op != SCALAR_sqrt)
+        return false;
+    int uses = 0;
+    bool divides = false;
+    for (int i = index + 1; i < kernel->instruction_count; i++) {
+        const Instruction *user = &kernel->instructions[i];
+        for (size_t k = 0; k < COUNT_OF(user->operands); k++)
+            uses += user->operands[k] == index;
+        divides |=
+            statement_takes_pack(user) && user->op == SCALAR_divide && user->operands[1] == index;
+    }
+    return divides && uses == 1;
+}
+
 void statement_between_loops(Text *out, const Kernel *kernel, int index) {
-    const Instruction *instruction = &kernel->instructions[index];
-    text_format(out, "%s_pack(v%d", scalar_op_info(instruction->op)->name, index);
-    for (int i = 0; i < scalar_op_arity(instruction->op); i++)
-        text_format(out, ", v%d", instruction->operands[i]);
-    text_add(out, ");\n");
+    const int16_t *operands = kernel->instructions[index].operands;
+    if (kernel->instructions[index].op == SCALAR_sqrt) {
+        if (!is_only_a_divisor(kernel, index))
+            text_format(out, "sqrt_pack(v%d, v%d);\n", index, operands[0]);
+    } else if (is_only_a_divisor(kernel, operands[1])) {
+        text_format(out, "divide_by_root_pack(v%d, v%d, v%d);\n", index, operands[0],
+                    kernel->instructions[operands[1]].operands[0]);
+    } else {
+        text_format(out, "divide_pack(v%d, v%d, v%d);\n", index, operands[0], operands[1]);
+    }
 }
 
 void statement_in_loop(Text *out, const Kernel *kernel, int index) {

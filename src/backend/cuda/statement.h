@@ -18,6 +18,10 @@ void statement_between_loops(Text *out, const Kernel *kernel, int index);
 // Takes an element into a reducer's state: the pack's, or if `state_each` one of its own.
 void statement_accumulate(Text *out, const Kernel *kernel, int index, bool state_each);
 
+// The type of a reducer's functions. Narrow integers, which only the extremes take, are compared
+// as whole registers, since the GPU would mask a narrower state at every step.
+DType statement_reduced_dtype(const Kernel *kernel, const Instruction *reduce);
+
 // Such as "sum_add_f32", where `part` is "add".
 void statement_reducer_name(Text *out, const Kernel *kernel, int index, const char *part);
 

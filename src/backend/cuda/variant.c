@@ -10,7 +10,8 @@ enum {
     HEAVY_PACK = 256,    // cost of a pack that needs more registers
     LOAD_REGISTERS = 32, // of a thread, for its loads in flight
     MANY_ACCESSES = 8,
-    HELD_PACKS = 4, // of a row in a thread's registers, or twice that
+    HELD_PACKS = 4,     // of a row in a thread's registers, or twice that
+    RUN_ROWS = 1 << 12, // from here a few columns are worth a variant of their own
     LARGE_ELEMENTS = 1 << 18,
     SHARED_BYTES = 48 << 10, // that every GPU gives a block
 };
@@ -76,6 +77,41 @@ static int limit_short_width(const Kernel *kernel, int width) {
     return width;
 }
 
+static bool is_narrow_load(const Instruction *user) {
+    return user->code == CODE_LOAD && dtype_size(user->dtype) < sizeof(uint32_t);
+}
+
+// Whether a load has a pack of short rows in one run that it can read at once.
+static bool loads_short_run(const Kernel *kernel, const Instruction *user, int width) {
+    const Access *access = &kernel->accesses[user->access];
+    return user->code == CODE_LOAD && user->scope == SCOPE_ELEMENT &&
+           pattern_is_run(kernel, access, false) &&
+           (is_narrow_load(user) ||
+            pattern_runs_are_aligned(kernel, access, width * kernel_inner_count(kernel)));
+}
+
+// Whether a column reduction has a few narrow columns that fill no whole words, in many rows that
+// follow one another in all that it loads. Row by row, addresses would be most of its work.
+static bool has_column_runs(const Kernel *kernel, int widest) {
+    const int64_t columns = kernel->extents[kernel->outer_axes - 1];
+    if (kernel->inner_axes != 1 || columns < 2 || columns > widest ||
+        columns * pattern_main_size(kernel) % 4 == 0 || kernel_inner_count(kernel) < RUN_ROWS)
+        return false;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Instruction *user = &kernel->instructions[i];
+        const Access *access = pattern_of_elements(kernel, i);
+        if (access && !pattern_is_still(kernel, access) &&
+            !(is_narrow_load(user) && pattern_is_run(kernel, access, true)))
+            return false;
+    }
+    return true;
+}
+
+// Each element of a column's or a scan's pack has a state of its own.
+static int limit_states(const Kernel *kernel, Method method) {
+    return method == METHOD_COLUMN && variant_state_bytes(kernel) <= 8 ? 8 : 4;
+}
+
 static int choose_width(const Kernel *kernel, const Variant *variant) {
     const Method method = variant->method;
     const int64_t extent = kernel->extents[variant->fast_axis];
@@ -84,9 +120,8 @@ static int choose_width(const Kernel *kernel, const Variant *variant) {
     int width = method == METHOD_TILE ? 1 : natural_width(kernel, variant->fast_axis);
     if (method == METHOD_SHORT)
         width = limit_short_width(kernel, width);
-    // Each element of these packs has a state of its own.
     if (method == METHOD_COLUMN || method == METHOD_SCAN || method == METHOD_CHAIN)
-        width = MIN(width, method == METHOD_COLUMN && variant_state_bytes(kernel) <= 8 ? 8 : 4);
+        width = MIN(width, limit_states(kernel, method));
     if (method == METHOD_COLUMN && method_pairs_up(kernel))
         return (int)MIN(extent, MIN(width, 4));
 
@@ -97,7 +132,7 @@ static int choose_width(const Kernel *kernel, const Variant *variant) {
         return 1;
     const bool fits = method != METHOD_COLUMN || extent % width == 0;
     if (fits && (!access || pattern_is_packed(kernel, access, variant->fast_axis, width) ||
-                 (method == METHOD_SHORT && pattern_is_run(kernel, access, width))))
+                 (method == METHOD_SHORT && loads_short_run(kernel, main, width))))
         return width;
     // Unaligned neighbours still share their address and their lines; stored so, they would not
     // fill those lines.
@@ -123,14 +158,28 @@ static void find_masks(const Kernel *kernel, Variant *variant) {
         variant->packed |=
             width > 1 && fits && pattern_is_packed(kernel, access, axis, width) ? bit : 0;
         variant->still |= pattern_is_still(kernel, access) ? bit : 0;
-        if (variant->method == METHOD_SHORT && user->code == CODE_LOAD &&
-            user->scope == SCOPE_ELEMENT && pattern_is_run(kernel, access, width))
-            variant->crosswise |= bit;
     }
 }
 
 static uint32_t bit_of(const Instruction *user) {
     return user->access < 0 ? 0 : UINT32_C(1) << user->access;
+}
+
+// Marks the loads that kernels/run.cuh takes, `rows` positions at once.
+static void find_runs(const Kernel *kernel, Variant *variant, int rows) {
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Instruction *user = &kernel->instructions[i];
+        const Access *access = pattern_of_elements(kernel, i);
+        if (!access ||
+            (variant->method == METHOD_SHORT ? !loads_short_run(kernel, user, variant->width)
+                                             : pattern_is_still(kernel, access)))
+            continue;
+        variant->crosswise |= bit_of(user);
+        variant->packed &= ~bit_of(user);
+        if (is_narrow_load(user) &&
+            pattern_runs_are_aligned(kernel, access, (int64_t)rows * variant->width))
+            variant->packed |= bit_of(user);
+    }
 }
 
 // What a thread's loads of one pack take.
@@ -172,6 +221,15 @@ static int choose_unroll(const Kernel *kernel, const Variant *variant) {
            2 * unroll * cost <= UNROLL_BUDGET)
         unroll *= 2;
     return unroll;
+}
+
+static int choose_run_rows(const Kernel *kernel, const Variant *variant) {
+    const size_t bytes = count_loads(kernel, variant).bytes;
+    const int cost = kernel_element_cost(kernel) * variant->width;
+    int rows = 1;
+    while (rows < 16 && 2 * (size_t)rows * bytes <= SHORT_BYTES && 2 * rows * cost <= UNROLL_BUDGET)
+        rows *= 2;
+    return rows;
 }
 
 // A tile that turns loads is square, and takes as many as fit on chip.
@@ -228,9 +286,15 @@ Variant variant_choose(const Kernel *kernel) {
         .fast_axis = (uint8_t)(kernel->outer_axes - 1 + (packs_results ? 0 : kernel->inner_axes)),
         .wide_indices = needs_wide_indices(kernel),
     };
-    variant.width = (uint8_t)choose_width(kernel, &variant);
+    const bool in_runs =
+        method == METHOD_COLUMN && has_column_runs(kernel, limit_states(kernel, method));
+    variant.width =
+        (uint8_t)(in_runs ? kernel->extents[variant.fast_axis] : choose_width(kernel, &variant));
     find_masks(kernel, &variant);
-    variant.unroll = (uint8_t)choose_unroll(kernel, &variant);
+    variant.unroll =
+        (uint8_t)(in_runs ? choose_run_rows(kernel, &variant) : choose_unroll(kernel, &variant));
+    if (in_runs || method == METHOD_SHORT)
+        find_runs(kernel, &variant, in_runs ? variant.unroll : variant.span);
     if (method == METHOD_TILE)
         choose_tile(kernel, &variant);
     if (method == METHOD_RESIDENT)
