@@ -14,7 +14,9 @@
 #include "backend/backend.h"
 
 enum {
-    BRIEF_LANES = 8,
+    // A lane that goes to a waiter idles until that thread wakes, which takes longer than a brief
+    // batch. With a lane for each core, few wait at all.
+    BRIEF_LANES = 16,
     LONG_LANES = 4,
     SPARE_LANES = 4,
     LANES = BRIEF_LANES + LONG_LANES + SPARE_LANES,

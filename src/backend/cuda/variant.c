@@ -138,7 +138,7 @@ static int choose_width(const Kernel *kernel, const Variant *variant) {
     // fill those lines.
     if (access && (main->code != CODE_LOAD || access->strides[variant->fast_axis] != 1))
         return 1;
-    width = MIN(width, 8);
+    width = MIN(width, method == METHOD_ROW ? PACK_BYTES : 8);
     return method != METHOD_COLUMN || extent >= width ? width : (int)MIN(extent, 4);
 }
 
@@ -214,11 +214,13 @@ static int choose_unroll(const Kernel *kernel, const Variant *variant) {
     };
     const Loads loads = count_loads(kernel, variant);
     const int cost = kernel_element_cost(kernel) * variant->width;
+    // Pairs are bound by their arithmetic, so the loop's own instructions count too.
+    const int budget =
+        UNROLL_BUDGET * (variant->method == METHOD_COLUMN && method_pairs_up(kernel) ? 2 : 1);
     const int most = !loads.bytes ? 2 : variant->method == METHOD_RESIDENT ? 8 : 16;
     int unroll = 1;
     while (unroll < most && loads.bytes * (size_t)unroll < wanted[variant->method] &&
-           2 * (size_t)unroll * loads.registers <= LOAD_REGISTERS &&
-           2 * unroll * cost <= UNROLL_BUDGET)
+           2 * (size_t)unroll * loads.registers <= LOAD_REGISTERS && 2 * unroll * cost <= budget)
         unroll *= 2;
     return unroll;
 }
