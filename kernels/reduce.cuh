@@ -31,6 +31,14 @@ FN void accumulate(const Arguments &a, const Offsets &origin, int member, int me
     }
 }
 
+template <int W, typename S>
+FN void accumulate_rest(const Arguments &a, const Offsets &origin, index_t position, int step,
+                        index_t end, const Row &row, S &state) {
+#pragma unroll 1
+    for (; position < end; position += step)
+        visit_one<W>(a, locate_inner(a, origin, position), row, &state);
+}
+
 // Takes in a thread's share of a row along which memory runs.
 template <typename S>
 FN void accumulate_row(const Arguments &a, const Offsets &origin, int member, int group,
@@ -38,11 +46,15 @@ FN void accumulate_row(const Arguments &a, const Offsets &origin, int member, in
     const index_t length = (index_t)a.launch.inner_end, end = length / WIDTH * WIDTH;
     accumulate<1>(a, origin, member, group, WIDTH, end, row, &state);
     // Only a single reduced axis may leave elements that fill no pack.
-    if (INNER_AXES == 1 && WIDTH > 1 && blockIdx.y == 0) {
-#pragma unroll 1
-        for (index_t position = end + member; position < length; position += group)
-            visit_one(a, locate_inner(a, origin, position), row, &state);
-    }
+    if (INNER_AXES > 1 || blockIdx.y > 0)
+        return;
+    // Unaligned bytes are mostly short rows, where up to 15 single ones would take half the time.
+    constexpr bool by_fours = WIDTH > 8 && (UNIT & ~PACKED & ~STILL);
+    const index_t singles = by_fours ? length / 4 * 4 : end;
+    if constexpr (by_fours)
+        accumulate_rest<4>(a, origin, end + 4 * member, 4 * group, singles, row, state);
+    if constexpr (WIDTH > 1)
+        accumulate_rest<1>(a, origin, singles + member, group, length, row, state);
 }
 
 // Gives a result its value, or keeps its state for the reduction's next launch, by its `place`

@@ -10,7 +10,8 @@ enum {
     HEAVY_PACK = 256,    // cost of a pack that needs more registers
     LOAD_REGISTERS = 32, // of a thread, for its loads in flight
     MANY_ACCESSES = 8,
-    HELD_PACKS = 4,     // of a row in a thread's registers, or twice that
+    HELD_PACKS = 4, // of a row in a thread's registers, or twice that
+    RUN_COLUMNS = 11,
     RUN_ROWS = 1 << 12, // from here a few columns are worth a variant of their own
     LARGE_ELEMENTS = 1 << 18,
     SHARED_BYTES = 48 << 10, // that every GPU gives a block
@@ -92,7 +93,8 @@ static bool loads_short_run(const Kernel *kernel, const Instruction *user, int w
 
 // Whether a column reduction has a few narrow columns that fill no whole words, in many rows that
 // follow one another in all that it loads. Row by row, addresses would be most of its work.
-static bool has_column_runs(const Kernel *kernel, int widest) {
+static bool has_column_runs(const Kernel *kernel) {
+    const int widest = variant_state_bytes(kernel) <= 8 ? RUN_COLUMNS : 4;
     const int64_t columns = kernel->extents[kernel->outer_axes - 1];
     if (kernel->inner_axes != 1 || columns < 2 || columns > widest ||
         columns * pattern_main_size(kernel) % 4 == 0 || kernel_inner_count(kernel) < RUN_ROWS)
@@ -107,11 +109,6 @@ static bool has_column_runs(const Kernel *kernel, int widest) {
     return true;
 }
 
-// Each element of a column's or a scan's pack has a state of its own.
-static int limit_states(const Kernel *kernel, Method method) {
-    return method == METHOD_COLUMN && variant_state_bytes(kernel) <= 8 ? 8 : 4;
-}
-
 static int choose_width(const Kernel *kernel, const Variant *variant) {
     const Method method = variant->method;
     const int64_t extent = kernel->extents[variant->fast_axis];
@@ -120,8 +117,9 @@ static int choose_width(const Kernel *kernel, const Variant *variant) {
     int width = method == METHOD_TILE ? 1 : natural_width(kernel, variant->fast_axis);
     if (method == METHOD_SHORT)
         width = limit_short_width(kernel, width);
+    // Each element of these packs has a state of its own.
     if (method == METHOD_COLUMN || method == METHOD_SCAN || method == METHOD_CHAIN)
-        width = MIN(width, limit_states(kernel, method));
+        width = MIN(width, method == METHOD_COLUMN && variant_state_bytes(kernel) <= 8 ? 8 : 4);
     if (method == METHOD_COLUMN && method_pairs_up(kernel))
         return (int)MIN(extent, MIN(width, 4));
 
@@ -288,8 +286,7 @@ Variant variant_choose(const Kernel *kernel) {
         .fast_axis = (uint8_t)(kernel->outer_axes - 1 + (packs_results ? 0 : kernel->inner_axes)),
         .wide_indices = needs_wide_indices(kernel),
     };
-    const bool in_runs =
-        method == METHOD_COLUMN && has_column_runs(kernel, limit_states(kernel, method));
+    const bool in_runs = method == METHOD_COLUMN && has_column_runs(kernel);
     variant.width =
         (uint8_t)(in_runs ? kernel->extents[variant.fast_axis] : choose_width(kernel, &variant));
     find_masks(kernel, &variant);
