@@ -67,6 +67,8 @@ SCHEDULES = {
         "w = exp(x - max(x, axis=1, keepdims=True)); w / sum(w, axis=1, keepdims=True)",
     ),
     "kept rows, in registers": ((263, 1000), "float32", "x / max(abs(x), axis=1, keepdims=True)"),
+    "kept rows, in the cache": ((3, 7000), "float64", "x - max(x, axis=1, keepdims=True)"),
+    "row, bytes with a long rest": ((50, 127), "uint8", "argmax(x, axis=1)"),
     "kept rows, to one result each": (
         (70, 9),
         "int32",

@@ -70,6 +70,8 @@ def test_a_few_narrow_columns_in_runs(server, dtype, columns):
         (8192, 32),
         (700, 404),
         (33, 8192),
+        (270, 13656),
+        (5, 40960),
     ],
 )
 def test_rows_kept_on_chip(server, shape):

@@ -6,8 +6,9 @@ enum {
     MAX_LOOPING_BLOCKS = 1 << 16, // a reduction's blocks take further tiles in a loop
     PACKS_PER_THREAD = 16,        // a row gets more than a warp only when each thread has this much
     KEPT_PACKS_PER_THREAD = 8, // the same where the rows of all resident threads must fit the cache
-    MAX_SEGMENTS = 4096,       // of a scan's row: one group goes through their totals
-    SEGMENT_ROUNDS = 8,        // a scan's row is split only into segments of so many rounds
+    UNALIGNED_PACKS_PER_THREAD = 5, // within a warp
+    MAX_SEGMENTS = 4096,            // of a scan's row: one group goes through their totals
+    SEGMENT_ROUNDS = 8,             // a scan's row is split only into segments of so many rounds
 };
 
 // Work is cut into launches of some milliseconds, between which other kernels run and deadlines are
@@ -74,6 +75,17 @@ static Geometry for_map(const Kernel *kernel, const Variant *variant) {
     return geometry;
 }
 
+// Threads that load a row in unaligned pieces, and more so those that store it so, waste what they
+// leave of each sector.
+static int64_t count_fewest_in_row(const Variant *variant, int64_t packs) {
+    const bool is_kept = variant->method == METHOD_RESIDENT;
+    if (is_kept && packs < 4 && !variant->packed)
+        return 1;
+    if (variant->packed || packs < (variant->width > 8 ? 7 : 16))
+        return 2;
+    return is_kept && packs >= 32 ? 8 : 4;
+}
+
 // Up to a warp, more threads to a row make its loads contiguous, at the price of merging their
 // states. Beyond that they help only where rows are long, or too few to fill the GPU.
 static int64_t choose_row_group(const Kernel *kernel, const Variant *variant, int64_t resident) {
@@ -82,10 +94,11 @@ static int64_t choose_row_group(const Kernel *kernel, const Variant *variant, in
     const bool is_kept = variant->method == METHOD_RESIDENT;
     const int64_t kept = KEPT_PACKS_PER_THREAD * MAX(1, 2 / variant->width);
     const int64_t in_block = is_kept ? kept : PACKS_PER_THREAD;
-    const int64_t in_warp = is_kept || variant_state_bytes(kernel) <= sizeof(double)
-                                ? KEPT_PACKS_PER_THREAD
-                                : PACKS_PER_THREAD;
-    const int64_t fewest = variant->packed || packs < 16 ? 2 : 4;
+    const int64_t in_warp =
+        !is_kept && !variant->packed && variant->width > 1         ? UNALIGNED_PACKS_PER_THREAD
+        : is_kept || variant_state_bytes(kernel) <= sizeof(double) ? KEPT_PACKS_PER_THREAD
+                                                                   : PACKS_PER_THREAD;
+    const int64_t fewest = count_fewest_in_row(variant, packs);
     int64_t group = 1;
     while (group < BLOCK_THREADS && group < packs &&
            (group < fewest || (variant->span && group * variant->span < packs) ||
@@ -142,7 +155,9 @@ static Geometry for_reduction(const Kernel *kernel, const Variant *variant, int6
     if (variant->method == METHOD_COLUMN || (!is_kept && per_tile == 1))
         geometry.splits = choose_splits(geometry.slice, geometry.piece / (step * variant->unroll),
                                         resident, max_tiles);
-    geometry.blocks = MIN(geometry.slice, MAX_LOOPING_BLOCKS);
+    const int cached = variant_cached_rows(kernel, variant);
+    geometry.blocks = MIN(geometry.slice, cached ? resident / variant->resident_blocks * cached
+                                                 : MAX_LOOPING_BLOCKS);
     const size_t state_bytes = (size_t)(geometry.slice * per_tile) * variant_state_bytes(kernel);
     geometry.carried_bytes = geometry.piece < length ? state_bytes : 0;
     geometry.partial_bytes = geometry.splits > 1 ? state_bytes * (size_t)geometry.splits : 0;

@@ -7,6 +7,7 @@
 enum {
     PACK_BYTES = 16,
     UNROLL_BUDGET = 512, // cost of the unrolled body, which bounds registers and compile time
+    HEAVY_PACK = 256,    // cost of a pack that needs more registers
     SHORT_BYTES = 64,    // that a thread loads of short rows
     TILE_SIDE = 64,
 };

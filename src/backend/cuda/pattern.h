@@ -4,6 +4,11 @@
 
 #include "backend/kernel.h"
 
+// An instruction's access in a variant's masks.
+static inline uint32_t pattern_bit(const Instruction *user) {
+    return user->access < 0 ? 0 : UINT32_C(1) << user->access;
+}
+
 // Whether every pack of `width` elements is contiguous and starts at a multiple of `width`.
 bool pattern_is_packed(const Kernel *kernel, const Access *access, int fast_axis, int width);
 

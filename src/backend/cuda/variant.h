@@ -16,6 +16,10 @@ typedef struct {
 
 Variant variant_choose(const Kernel *kernel);
 
+// Of long rows kept on chip: how many a multiprocessor takes at once, so that the later passes find
+// them in its cache. 0 where it takes as many as it can run.
+int variant_cached_rows(const Kernel *kernel, const Variant *variant);
+
 // At least the size of the kernel's State.
 size_t variant_state_bytes(const Kernel *kernel);
 
