@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 
+// Within the second after which a call that found no place is told to try again.
+#define RESTING_INTERVAL (500 * MILLISECOND)
+
 // Called with the mutex held, which it lets go of.
 static void release(Rpc *rpc) {
     const bool last = --rpc->references == 0;
@@ -49,21 +52,25 @@ void rpc_cancel_stalled(Rpc *rpc) {
                                  "the transfer stood still for too long", NULL);
 }
 
-static bool await(Event *event, bool patient) {
+static bool await(Event *event, bool may_rest) {
     Rpc *rpc = event->rpc;
     const int64_t end = clock_now() + rpc->options->idle_seconds * SECOND;
     pthread_mutex_lock(&rpc->mutex);
-    while (event->pending && patient)
-        pthread_cond_wait(&rpc->changed, &rpc->mutex);
     while (event->pending && clock_now() < end)
         clock_wait(&rpc->changed, &rpc->mutex, end);
-    const bool stalled = event->pending, failed = event->failed;
-    pthread_mutex_unlock(&rpc->mutex);
+    while (event->pending && may_rest && *rpc->last_full < end)
+        clock_wait(&rpc->changed, &rpc->mutex, clock_now() + RESTING_INTERVAL);
+    const bool stalled = event->pending;
     if (stalled) {
+        pthread_mutex_unlock(&rpc->mutex);
         rpc_cancel_stalled(rpc);
-        await(event, true);
+        pthread_mutex_lock(&rpc->mutex);
     }
-    return (!stalled && !failed) || refuse_cancelled(rpc);
+    while (event->pending)
+        pthread_cond_wait(&rpc->changed, &rpc->mutex);
+    const bool failed = stalled || event->failed;
+    pthread_mutex_unlock(&rpc->mutex);
+    return !failed || refuse_cancelled(rpc);
 }
 
 void rpc_open_ticket(Rpc *rpc, Ticket *ticket, Context *context) {
@@ -78,24 +85,24 @@ static Span find_metadata(const grpc_metadata_array *metadata, const char *key) 
     return span_of("");
 }
 
-Rpc *rpc_create(Service *service, const TransportOptions *options, grpc_call *call,
-                bool has_deadline, const grpc_metadata_array *metadata, grpc_byte_buffer *request) {
+Rpc *rpc_create(Service *service, const TransportOptions *options, const _Atomic int64_t *last_full,
+                grpc_call *call, bool has_deadline, const grpc_metadata_array *metadata) {
     Rpc *rpc = malloc(sizeof *rpc);
     if (!rpc) {
         grpc_call_cancel_with_status(call, GRPC_STATUS_RESOURCE_EXHAUSTED,
                                      "the server is out of host memory", NULL);
-        grpc_byte_buffer_destroy(request);
         grpc_call_unref(call);
         return NULL;
     }
     *rpc = (Rpc){service,
                  options,
+                 .last_full = last_full,
                  .call = call,
                  .has_deadline = has_deadline,
                  .mutex = PTHREAD_MUTEX_INITIALIZER,
                  .changed = PTHREAD_COND_INITIALIZER,
                  .references = 1,
-                 .receiving = {rpc, .message = request},
+                 .receiving = {rpc},
                  .sending = {rpc},
                  .closing = {rpc},
                  .finishing = {rpc}};
@@ -155,10 +162,11 @@ static void confirm_end(Rpc *rpc) {
     await(&rpc->sending, false);
 }
 
-grpc_byte_buffer *rpc_receive(Rpc *rpc, bool patient) {
-    if (!rpc->reads_ahead)
+grpc_byte_buffer *rpc_receive(Rpc *rpc, bool may_rest) {
+    const bool is_first = !rpc->reads_ahead;
+    if (is_first)
         rpc_ask_for_message(rpc);
-    if (!await(&rpc->receiving, patient))
+    if (!await(&rpc->receiving, may_rest && !is_first))
         return NULL;
     grpc_byte_buffer *message = rpc_take_request(rpc);
     if (message)

@@ -45,6 +45,7 @@ typedef struct Rpc {
     struct Rpc *prev, *next;
 
     // For rpc.c.
+    const _Atomic int64_t *last_full;
     grpc_call *call;
     atomic_bool cancelled;
     int closed_early;
@@ -56,9 +57,10 @@ typedef struct Rpc {
     Status status;
 } Rpc;
 
-// Takes over the call and the request, which may be NULL. If there is no memory it ends the call.
-Rpc *rpc_create(Service *service, const TransportOptions *options, grpc_call *call,
-                bool has_deadline, const grpc_metadata_array *metadata, grpc_byte_buffer *request);
+// Takes over the call, and ends it if there is no memory. `last_full` is borrowed, and says when
+// the server last had no place for a call.
+Rpc *rpc_create(Service *service, const TransportOptions *options, const _Atomic int64_t *last_full,
+                grpc_call *call, bool has_deadline, const grpc_metadata_array *metadata);
 
 // From a thread that polls.
 void rpc_notify(Event *event, bool succeeded);
@@ -69,12 +71,13 @@ void rpc_ask_for_message(Rpc *rpc);
 // Ends a call whose client has stopped sending or reading.
 void rpc_cancel_stalled(Rpc *rpc);
 
-// The request that came with the call, owned, or NULL.
+// The message that `receiving` has told of, owned, or NULL.
 grpc_byte_buffer *rpc_take_request(Rpc *rpc);
 
 // The client's next message, owned. NULL at the end of its stream; the error is set if it was cut
-// off, or unless this is `patient`, stood still for too long.
-grpc_byte_buffer *rpc_receive(Rpc *rpc, bool patient);
+// off or stood still for too long. A stream that `may_rest` can do so after its first message,
+// until another call needs its place.
+grpc_byte_buffer *rpc_receive(Rpc *rpc, bool may_rest);
 
 // Takes over the message. Waits for the one before it to be on its way, but not for this one.
 bool rpc_send(Rpc *rpc, grpc_byte_buffer *message);

@@ -25,7 +25,6 @@ typedef struct {
     grpc_call *call;
     grpc_call_details details;
     grpc_metadata_array metadata;
-    grpc_byte_buffer *request;
 } Door;
 
 struct GrpcServer {
@@ -41,24 +40,18 @@ struct GrpcServer {
     size_t holds;
     Rpc *awaited; // calls whose one request is on its way, the oldest first
 
+    _Atomic int64_t last_full; // when a call last found every place taken
     Event shutdown;
     Door doors[]; // one for each method, and a last one for all others
 };
-
-// gRPC can read a call's one request before it tells of the call, which is quicker. But a token is
-// to be checked first.
-static bool comes_with_request(const GrpcServer *server, const Method *method) {
-    return method->request && (!server->options->has_tokens || method_is_probe(method));
-}
 
 static void open_door(GrpcServer *server, Door *door) {
     grpc_completion_queue *queue = server->queue;
     EVENT_GOES(door);
     if (door->method)
-        grpc_server_request_registered_call(
-            server->server, door->registration, &door->call, &door->details.deadline,
-            &door->metadata, comes_with_request(server, door->method) ? &door->request : NULL,
-            queue, queue, door);
+        grpc_server_request_registered_call(server->server, door->registration, &door->call,
+                                            &door->details.deadline, &door->metadata, NULL, queue,
+                                            queue, door);
     else
         grpc_server_request_call(server->server, &door->call, &door->details, &door->metadata,
                                  queue, queue, door);
@@ -84,6 +77,8 @@ static bool leave_queue(GrpcServer *server, const Rpc *rpc) {
     const int most = server->options->max_connections;
     pthread_mutex_lock(&server->mutex);
     bool may = server->serving < (rpc->context.caller.role == ROLE_NONE ? (most + 1) / 2 : most);
+    if (server->serving >= most)
+        server->last_full = clock_now();
     while (may && server->polling <= wanted_polling(server) && add_thread(server)) {
     }
     may &= server->polling > 1;
@@ -158,17 +153,18 @@ static void take_request(GrpcServer *server, Rpc *rpc, bool has_come) {
     pthread_mutex_lock(&server->mutex);
     DL_DELETE(server->awaited, rpc);
     pthread_mutex_unlock(&server->mutex);
+    // The network's time is no part of a program's.
+    if (rpc->receiving.message)
+        rpc->context.started = clock_now();
     rpc_notify(&rpc->receiving, has_come);
     serve(server, method, rpc);
 }
 
 static grpc_event admit(GrpcServer *server, Door *door) {
     const Method *method = door->method;
-    const bool awaits = method && method->request && !comes_with_request(server, method);
     hold_queue(server, true);
-    Rpc *rpc =
-        rpc_create(server->service, server->options, door->call,
-                   door->details.deadline.tv_sec < INT64_MAX, &door->metadata, door->request);
+    Rpc *rpc = rpc_create(server->service, server->options, &server->last_full, door->call,
+                          door->details.deadline.tv_sec < INT64_MAX, &door->metadata);
     if (rpc &&
         ticket_admit(&rpc->ticket, method ? method->action : ACTION_UNKNOWN,
                      span_of(rpc->authorization)) &&
@@ -177,9 +173,8 @@ static grpc_event admit(GrpcServer *server, Door *door) {
     grpc_call_details_destroy(&door->details);
     grpc_call_details_init(&door->details);
     door->metadata.count = 0;
-    door->request = NULL;
     open_door(server, door);
-    if (rpc && awaits && !context_failed(&rpc->context))
+    if (rpc && method && method->request && !context_failed(&rpc->context))
         return await_request(server, method, rpc);
     if (rpc)
         serve(server, method, rpc);
@@ -234,11 +229,10 @@ static void register_methods(GrpcServer *server) {
         if (i == method_count)
             return;
         door->method = &methods[i];
-        door->registration = grpc_server_register_method(
-            server->server, methods[i].path, NULL,
-            comes_with_request(server, &methods[i]) ? GRPC_SRM_PAYLOAD_READ_INITIAL_BYTE_BUFFER
-                                                    : GRPC_SRM_PAYLOAD_NONE,
-            0);
+        // gRPC could read the request before it tells of the call. No token would be checked by
+        // then, and a call whose request never came could not be ended.
+        door->registration = grpc_server_register_method(server->server, methods[i].path, NULL,
+                                                         GRPC_SRM_PAYLOAD_NONE, 0);
     }
 }
 

@@ -1,7 +1,9 @@
 """Deadlines, cancellation, jobs, slow clients, and stopping."""
 
+import contextlib
 import io
 import json
+import queue
 import signal
 import socket
 import time
@@ -11,6 +13,7 @@ import grpc
 import numpy as np
 import pytest
 from harness import ApiError, Server, wait_until
+from rpc import SERVICE
 
 ENDLESS = "sum(randn(10**15))"
 
@@ -164,6 +167,22 @@ def test_old_results_make_room_for_new_jobs(full_speed):
         assert len(jobs) == 1000 and jobs[-1]["id"] == last["id"]
 
 
+@contextlib.contextmanager
+def open_stream(client, path):
+    """The call, and a queue for its requests."""
+    requests = queue.SimpleQueue()
+    try:
+        start = client.channel.stream_stream(path)
+        yield start(iter(requests.get, None), timeout=60, metadata=client.metadata), requests
+    finally:
+        requests.put(None)
+
+
+def stall(client, path):
+    with open_stream(client, path) as (call, _):
+        return "stood still" in call.details()
+
+
 def test_slow_and_idle_connections_are_closed(tmp_path):
     def trickle(opening, piece):
         with raw_request(server, opening) as connection:
@@ -179,18 +198,6 @@ def test_slow_and_idle_connections_are_closed(tmp_path):
                     return True
         return False
 
-    def stall(method):
-        def nothing():
-            wait_until(lambda: stalled)
-            yield from ()
-
-        stalled = []
-        call = server.rpc.channel.stream_unary(f"/arrayd.v1.ArrayService/{method}")
-        with pytest.raises(grpc.RpcError, match="stood still"):
-            call(nothing(), metadata=server.rpc.metadata)
-        stalled.append(True)
-        return True
-
     (tmp_path / "tokens").write_text("t a write\n")
     flags = ("--device", "cpu", "--idle-timeout-s", "1", "--tokens", tmp_path / "tokens")
     head = "PUT /v1/arrays/x HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer t\r\n"
@@ -201,14 +208,43 @@ def test_slow_and_idle_connections_are_closed(tmp_path):
             pool.submit(trickle, f"{head}X-Slow: ", b"a"),
             pool.submit(trickle, f"{head}Content-Length: 99999\r\n\r\n[", b"1,"),
             pool.submit(trickle, "GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n", b""),
-            pool.submit(stall, "Upload"),
-            pool.submit(stall, "Eval"),
+            pool.submit(stall, server.rpc, f"/{SERVICE}/Upload"),
+            pool.submit(stall, server.rpc, f"/{SERVICE}/Eval"),
         ]
         # A client that waits for its answer is not idle.
         with pytest.raises(ApiError, match="^504"):
             server.post(ENDLESS, timeout_ms=1500)
         assert server.list()["arrays"] == []
         assert all(closing.result() for closing in closings)
+
+
+def test_grpc_calls_that_stand_still_are_closed_without_tokens():
+    paths = [
+        f"/{SERVICE}/Eval",
+        f"/{SERVICE}/Download",
+        f"/{SERVICE}/EvalStream",
+        "/grpc.health.v1.Health/Check",
+        "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo",
+    ]
+    flags = ("--device", "cpu", "--idle-timeout-s", "1", "--max-connections", "4")
+    with Server(*flags) as server, contextlib.ExitStack() as stack:
+        rpc = server.rpc
+
+        def converse():
+            call, requests = stack.enter_context(open_stream(rpc, f"/{SERVICE}/EvalStream"))
+            requests.put(b"")
+            with contextlib.suppress(grpc.RpcError):
+                next(call)
+            return call
+
+        resting = converse()
+        # Once these have ended, the stream has rested for longer than they were given.
+        calls = [stack.enter_context(open_stream(rpc, path))[0] for path in paths]
+        assert all("stood still" in call.details() for call in calls)
+        assert rpc.run("1") == 1 and resting.is_active()
+        crowd = [converse() for _ in range(4)]
+        assert "its limit" in crowd[-1].details()
+        assert "stood still" in resting.details()
 
 
 def health(client):
