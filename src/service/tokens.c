@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <xxhash.h>
 
 enum { MAX_FILE_BYTES = 16 << 20, SECRET_WORDS = TOKEN_MAX_BYTES / sizeof(uint64_t) };
 
@@ -79,8 +80,12 @@ static bool read_grant(Span line, Depot *depot, Caller *caller, Error *error) {
            (caller->tenant = depot_enter(depot, name, error));
 }
 
-// Appends a Token for each line to `items`.
-static bool read_lines(Span rest, Depot *depot, Text *items, Error *error) {
+static uint64_t fingerprint_of(Span secret) {
+    return XXH3_64bits(secret.data, secret.length);
+}
+
+// Appends a Token for each line to `items`, and its fingerprint to `fingerprints`.
+static bool read_lines(Span rest, Depot *depot, Text *items, Text *fingerprints, Error *error) {
     Table seen = {0};
     const char ending = memchr(rest.data, '\n', rest.length) ? '\n' : '\r';
     for (int number = 1; rest.length > 0 && !error_failed(error); number++) {
@@ -89,12 +94,16 @@ static bool read_lines(Span rest, Depot *depot, Text *items, Error *error) {
         Token token = {0};
         if (secret.length == 0)
             continue;
-        if (table_find(&seen, secret))
+        const uint64_t fingerprint = fingerprint_of(secret);
+        const Span key = {(const char *)&fingerprint, sizeof fingerprint};
+        text_append(fingerprints, key.data, key.length);
+        if (table_find(&seen, key))
             error_set(error, ERROR_VALUE, "an earlier line has the same token");
         else if (read_secret(secret, &token, error) &&
                  read_grant(line, depot, &token.caller, error))
             text_append(items, &token, sizeof token);
-        if (!error_failed(error) && (items->failed || !table_add(&seen, secret, NULL)))
+        if (!error_failed(error) &&
+            (items->failed || fingerprints->failed || !table_add(&seen, key, NULL)))
             (void)FAIL_HOST_MEMORY(error);
         error->line = error_failed(error) ? number : 0;
     }
@@ -103,42 +112,54 @@ static bool read_lines(Span rest, Depot *depot, Text *items, Error *error) {
 }
 
 bool tokens_load(Tokens *tokens, const char *path, Depot *depot, Error *error) {
-    Text file = {0}, items = {0};
+    Text file = {0}, items = {0}, fingerprints = {0};
     Error fault = {0};
     if (!file_load(AT_FDCWD, path, MAX_FILE_BYTES, &file)) {
         error_set(error, ERROR_VALUE, "--tokens: cannot read %s: %s", path, strerror(errno));
-    } else if (!read_lines(span_skip_mark(text_span(&file)), depot, &items, &fault)) {
+    } else if (!read_lines(span_skip_mark(text_span(&file)), depot, &items, &fingerprints,
+                           &fault)) {
         error_set(error, fault.kind, "--tokens: %s, line %d: %s", path, fault.line, fault.message);
     } else {
         pthread_rwlock_wrlock(&tokens->lock);
-        char *earlier = (char *)tokens->items;
+        char *const earlier[] = {(char *)tokens->items, (char *)tokens->fingerprints};
         tokens->items = (Token *)items.data;
+        tokens->fingerprints = (uint64_t *)fingerprints.data;
         tokens->count = items.length / sizeof(Token);
         pthread_rwlock_unlock(&tokens->lock);
-        items.data = earlier;
+        items.data = earlier[0];
+        fingerprints.data = earlier[1];
     }
+    text_free(&fingerprints);
     text_free(&items);
     text_free(&file);
     return !error_failed(error);
 }
 
 void tokens_close(Tokens *tokens) {
+    free(tokens->fingerprints);
     free(tokens->items);
     pthread_rwlock_destroy(&tokens->lock);
 }
 
-// The token's place from 1, or 0. Nothing here branches on what a token holds.
-static size_t find_place(const Tokens *tokens, const Token *given) {
-    const size_t words = (given->length + sizeof(uint64_t) - 1) / sizeof(uint64_t);
+// The token that equals `given`, or NULL. Reading every token would cost a small request some per
+// cent, so the fingerprints pick the one to compare with. Neither loop branches on what a token
+// holds.
+static const Token *find(const Tokens *tokens, const Token *given, uint64_t fingerprint) {
+    if (tokens->count == 0)
+        return NULL;
     size_t place = 0;
     for (size_t i = 0; i < tokens->count; i++) {
-        uint64_t difference = tokens->items[i].length ^ given->length;
-        for (size_t word = 0; word < words; word++)
-            difference |= tokens->items[i].words[word] ^ given->words[word];
-        __asm__("" : "+r"(difference)); // keeps the compiler from leaving either loop early
-        place |= (i + 1) & (((difference | -difference) >> 63) - 1);
+        uint64_t difference = tokens->fingerprints[i] ^ fingerprint;
+        __asm__("" : "+r"(difference)); // keeps the compiler from leaving the loop early
+        place |= i & (((difference | -difference) >> 63) - 1);
     }
-    return place;
+    const Token *token = &tokens->items[place];
+    uint64_t difference = token->length ^ given->length;
+    for (size_t word = 0; word * sizeof(uint64_t) < given->length; word++) {
+        difference |= token->words[word] ^ given->words[word];
+        __asm__("" : "+r"(difference));
+    }
+    return difference ? NULL : token;
 }
 
 bool tokens_identify(Tokens *tokens, Span authorization, Caller *caller, Error *error) {
@@ -147,13 +168,13 @@ bool tokens_identify(Tokens *tokens, Span authorization, Caller *caller, Error *
         return FAIL(error, ERROR_UNAUTHENTICATED,
                     "this server needs a token; send the header 'Authorization: Bearer TOKEN'");
     Token given = {secret.length};
-    size_t place = 0;
+    const Token *token = NULL;
     if (secret.length <= TOKEN_MAX_BYTES) {
         memcpy(given.words, secret.data, secret.length);
         pthread_rwlock_rdlock(&tokens->lock);
-        if ((place = find_place(tokens, &given)))
-            *caller = tokens->items[place - 1].caller;
+        if ((token = find(tokens, &given, fingerprint_of(secret))))
+            *caller = token->caller;
         pthread_rwlock_unlock(&tokens->lock);
     }
-    return place || FAIL(error, ERROR_UNAUTHENTICATED, "the token is not one of this server's");
+    return token || FAIL(error, ERROR_UNAUTHENTICATED, "the token is not one of this server's");
 }

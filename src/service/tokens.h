@@ -11,6 +11,7 @@ enum { TOKEN_MAX_BYTES = 256 };
 typedef struct {
     pthread_rwlock_t lock;
     struct Token *items;
+    uint64_t *fingerprints; // a hash of each, and no two alike
     size_t count;
 } Tokens;
 

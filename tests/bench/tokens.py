@@ -12,22 +12,25 @@ from generator import Server, Verdicts, load, parse_options
 TOKENS, TURNS = 100, 60
 
 
-def round_trip_us(options, server, protocol, target, body):
+def round_trip_us(options, server, token, protocol, target, body):
     os.environ.pop("LOAD_AUTHORIZATION", None)
-    if server.token:
-        os.environ["LOAD_AUTHORIZATION"] = f"Bearer {server.token}"
+    if token:
+        os.environ["LOAD_AUTHORIZATION"] = f"Bearer {token}"
     result = load(options, protocol, server.ports[protocol], target, body, seconds=0.1)
     return 1000 * result["median_ms"]
 
 
 def compare(options, verdicts, servers, *request):
-    """A connection's cores matter, so the two take turns on many."""
-    runs = [[round_trip_us(options, server, *request) for server in servers] for _ in range(TURNS)]
-    without, guarded = (statistics.median(times) for times in zip(*runs, strict=True))
+    """A connection's cores matter, so the cases take turns on many."""
+    plain, guarded = servers
+    cases = [(plain, None), (plain, guarded.token), (guarded, guarded.token)]
+    runs = [[round_trip_us(options, *case, *request) for case in cases] for _ in range(TURNS)]
+    without, sent, checked = (statistics.median(times) for times in zip(*runs, strict=True))
     text = (
-        f"tiny_sum over {request[0]} takes {without:.1f} us, and {guarded:.1f} with {TOKENS} tokens"
+        f"tiny_sum over {request[0]} takes {without:.1f} us, and {checked:.1f} with {TOKENS} tokens"
     )
-    verdicts.add(f"{text}: {guarded / without - 1:+.1%} (less than 5%)", guarded < 1.05 * without)
+    verdicts.add(f"{text}: {checked / without - 1:+.1%} (less than 5%)", checked < 1.05 * without)
+    print(f"       a token that is sent and not checked: {sent:.1f} us, {sent / without - 1:+.1%}")
 
 
 def main():
