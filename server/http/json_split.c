@@ -13,7 +13,20 @@ static bool refuse(Context *context, const char *wanted, Span rest) {
                 wanted, (int)(rest.length < 24 ? rest.length : 24), rest.data);
 }
 
+// Whether it is a string that stands for the bytes between its quotes, as nearly all do.
+static bool is_plain_string(Span text) {
+    size_t end = 1;
+    while (end < text.length && text.data[end] >= ' ' && text.data[end] <= '~' &&
+           text.data[end] != '"' && text.data[end] != '\\')
+        end++;
+    return end + 1 == text.length && text.data[0] == '"' && text.data[end] == '"';
+}
+
 bool json_decode_string(Context *context, Span text, Span *string) {
+    if (is_plain_string(text)) {
+        *string = context_copy(context, (Span){text.data + 1, text.length - 2});
+        return !context_failed(context);
+    }
     json_error_t problem;
     json_t *decoded = json_loadb(text.data, text.length, JSON_DECODE_ANY, &problem);
     if (json_is_string(decoded))
@@ -46,7 +59,7 @@ static Span take_value(Span *rest) {
     return value;
 }
 
-static bool take_key(Context *context, Span *rest, Table *seen, Span *key) {
+static bool take_key(Context *context, Span *rest, const Table *seen, Span *key) {
     if (!json_decode_string(context, take_value(rest), key))
         return false;
     if (!span_starts_with(*rest, ":"))
@@ -55,7 +68,7 @@ static bool take_key(Context *context, Span *rest, Table *seen, Span *key) {
     if (table_find(seen, *key))
         return FAIL(&context->error, ERROR_VALUE, "the JSON has the key \"%.*s\" twice",
                     SPAN_PRINT(*key));
-    return table_add(seen, *key, NULL) || FAIL_HOST_MEMORY(&context->error);
+    return true;
 }
 
 static bool take_members(Context *context, Span *rest, Table *seen, JsonMembers *members) {
@@ -71,6 +84,9 @@ static bool take_members(Context *context, Span *rest, Table *seen, JsonMembers 
         members->items[members->count++] = member;
         if (!span_starts_with(*rest, ","))
             return true;
+        // Only now, so that an object of one member makes no table.
+        if (seen && !table_add(seen, member.key, NULL))
+            return FAIL_HOST_MEMORY(&context->error);
     }
 }
 

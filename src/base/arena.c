@@ -3,12 +3,12 @@
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
 
 #ifdef __SANITIZE_ADDRESS__
-enum { BLOCK_BYTES = 0 }; // a block for each allocation, so that overruns are seen
+// A block for each allocation, and none used again, so that overruns and late uses are seen.
+enum { BLOCK_BYTES = 0, MOST_SPARE_BYTES = 0 };
 #else
-enum { BLOCK_BYTES = 48 * 1024 };
+enum { BLOCK_BYTES = 48 * 1024, MOST_SPARE_BYTES = 2 << 20 };
 #endif
 
 typedef struct ArenaBlock {
@@ -17,24 +17,43 @@ typedef struct ArenaBlock {
     alignas(16) char bytes[];
 } ArenaBlock;
 
+// NULL for a size that is not kept. Sizes are multiples of 16.
+static ArenaBlock **spares_of(Arena *arena, size_t size) {
+    return size / 16 < ARENA_SPARE_SIZES ? &arena->spares[size / 16] : NULL;
+}
+
 static char *add_block(Arena *arena, ArenaBlock **list, size_t size) {
-    ArenaBlock *block = malloc(sizeof *block + size);
-    if (!block)
+    ArenaBlock **spares = spares_of(arena, size), *block = spares ? *spares : NULL;
+    if (block) {
+        *spares = block->next;
+        arena->spare_bytes -= size;
+    } else if (!(block = malloc(sizeof *block + size))) {
         return NULL;
+    }
     *block = (ArenaBlock){*list, size};
     *list = block;
     arena->total += size;
     return block->bytes;
 }
 
+static void drop_block(Arena *arena, ArenaBlock *block) {
+    ArenaBlock **spares = spares_of(arena, block->size);
+    arena->total -= block->size;
+    if (!spares || arena->spare_bytes + block->size > MOST_SPARE_BYTES) {
+        free(block);
+        return;
+    }
+    arena->spare_bytes += block->size;
+    block->next = *spares;
+    *spares = block;
+}
+
 void *arena_allocate(Arena *arena, size_t bytes) {
     if (bytes > SIZE_MAX / 2)
         return NULL;
-    bytes = bytes ? (bytes + 15) & ~(size_t)15 : 16;
-    if (arena->sweepable) {
-        void *memory = add_block(arena, &arena->singles, bytes);
-        return memory ? memset(memory, 0, bytes) : NULL;
-    }
+    bytes = arena_round_up(bytes);
+    if (arena->sweepable)
+        return add_block(arena, &arena->singles, bytes);
     if (bytes > arena->left) {
         const size_t size = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
         char *first = add_block(arena, &arena->blocks, size);
@@ -46,7 +65,7 @@ void *arena_allocate(Arena *arena, size_t bytes) {
     void *memory = arena->next;
     arena->next += bytes;
     arena->left -= bytes;
-    return memset(memory, 0, bytes);
+    return memory;
 }
 
 static void free_blocks(ArenaBlock *block) {
@@ -57,6 +76,8 @@ static void free_blocks(ArenaBlock *block) {
 }
 
 void arena_free(Arena *arena) {
+    for (size_t i = 0; arena->spare_bytes > 0 && i < ARENA_SPARE_SIZES; i++)
+        free_blocks(arena->spares[i]);
     free_blocks(arena->singles);
     free_blocks(arena->blocks);
     *arena = (Arena){0};
@@ -70,7 +91,6 @@ void arena_sweep(Arena *arena, bool (*wanted)(const void *, const void *, size_t
             continue;
         }
         *link = block->next;
-        arena->total -= block->size;
-        free(block);
+        drop_block(arena, block);
     }
 }

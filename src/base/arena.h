@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { ARENA_SPARE_SIZES = 64 };
+
 // Starts as {0}.
 typedef struct {
     struct ArenaBlock *blocks;
@@ -12,10 +14,18 @@ typedef struct {
     bool sweepable;
     char *next;
     size_t left;  // bytes at `next`
-    size_t total; // bytes taken from the system
+    size_t total; // bytes taken from the system, without the spares
+    // Small singles that were swept, by size. A loop soon asks for the same sizes again.
+    struct ArenaBlock *spares[ARENA_SPARE_SIZES];
+    size_t spare_bytes;
 } Arena;
 
-// Zeroed and aligned for any type; NULL when the system has no memory.
+// What an allocation of so many bytes takes.
+static inline size_t arena_round_up(size_t bytes) {
+    return bytes ? (bytes + 15) & ~(size_t)15 : 16;
+}
+
+// Not cleared, and aligned for any type; NULL when the system has no memory.
 void *arena_allocate(Arena *arena, size_t bytes);
 void arena_free(Arena *arena);
 

@@ -97,20 +97,35 @@ bool context_pause(Context *context) {
     return !context->pause.call || context->pause.call(context->pause.owner);
 }
 
-void *context_allocate(Context *context, size_t count, size_t size) {
+static bool refuse_size(Context *context) {
+    return FAIL(&context->error, ERROR_TOO_LARGE,
+                "the program needs more than %zu MiB for its Python values; keep bulk data in "
+                "arrays",
+                CONTEXT_MAX_ARENA_BYTES >> 20);
+}
+
+bool context_check_room(Context *context, size_t count, size_t size) {
     size_t bytes;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > CONTEXT_MAX_ARENA_BYTES ||
-        context->arena.total + bytes > CONTEXT_MAX_ARENA_BYTES) {
-        error_set(&context->error, ERROR_TOO_LARGE,
-                  "the program needs more than %zu MiB for its Python values; keep bulk data in "
-                  "arrays",
-                  CONTEXT_MAX_ARENA_BYTES >> 20);
+    return (!__builtin_mul_overflow(count, size, &bytes) && bytes <= CONTEXT_MAX_ARENA_BYTES) ||
+           refuse_size(context);
+}
+
+void *context_reserve(Context *context, size_t count, size_t size) {
+    if (!context_check_room(context, count, size))
+        return NULL;
+    if (context->arena.total + count * size > CONTEXT_MAX_ARENA_BYTES) {
+        refuse_size(context);
         return NULL;
     }
-    void *memory = arena_allocate(&context->arena, bytes);
+    void *memory = arena_allocate(&context->arena, count * size);
     if (!memory)
         (void)FAIL_HOST_MEMORY(&context->error);
     return memory;
+}
+
+void *context_allocate(Context *context, size_t count, size_t size) {
+    void *memory = context_reserve(context, count, size);
+    return memory ? memset(memory, 0, arena_round_up(count * size)) : NULL;
 }
 
 void *context_grow(Context *context, void *items, size_t count, size_t size) {
@@ -145,15 +160,15 @@ bool context_defer(Context *context, void (*release)(void *), void *object) {
     return true;
 }
 
-bool context_push(Context *context, Pointers *list, const void *pointer) {
-    if (list->count == list->most) {
-        void **items = context_grow(context, list->items, list->most, sizeof *items);
-        if (!items)
-            return false;
-        list->items = items;
-        list->most++;
-    }
-    list->items[list->count++] = (void *)pointer;
+bool context_grow_list(Context *context, Pointers *list) {
+    const size_t capacity = list->capacity ? 2 * list->capacity : 8;
+    void **items = context_reserve(context, capacity, sizeof *items);
+    if (!items)
+        return false;
+    if (list->count > 0)
+        memcpy(items, list->items, list->count * sizeof *items);
+    list->items = items;
+    list->capacity = capacity;
     return true;
 }
 

@@ -100,6 +100,12 @@ bool context_pause(Context *context);
 // Zeroed memory for `count` items in the arena, or NULL with the error set.
 void *context_allocate(Context *context, size_t count, size_t size);
 
+// The same but not cleared, for a caller that writes before it reads.
+void *context_reserve(Context *context, size_t count, size_t size);
+
+// False, with the error that allocating them would give, if the items could never fit in an arena.
+bool context_check_room(Context *context, size_t count, size_t size);
+
 // Makes room for one more item in an arena array that holds `count` and was grown only by this
 // function. Returns the array, perhaps moved, or NULL with the error set.
 void *context_grow(Context *context, void *items, size_t count, size_t size);
@@ -113,10 +119,17 @@ bool context_defer(Context *context, void (*release)(void *), void *object);
 // Addresses. It starts as {0}, and grows in the arena.
 typedef struct {
     void **items;
-    size_t count, most; // `most` is the most that it has held
+    size_t count, capacity;
 } Pointers;
 
-bool context_push(Context *context, Pointers *list, const void *pointer);
+bool context_grow_list(Context *context, Pointers *list);
+
+static inline bool context_push(Context *context, Pointers *list, const void *pointer) {
+    if (list->count == list->capacity && !context_grow_list(context, list))
+        return false;
+    list->items[list->count++] = (void *)pointer;
+    return true;
+}
 
 // Lets context_sweep take what is allocated or deferred from now on.
 void context_allow_sweeps(Context *context);

@@ -8,9 +8,14 @@ static bool is_constant(const Node *node) {
 
 // Brings the operands to one shape.
 static bool broadcast_operands(Graph *graph, Node **operands, int count) {
-    for (int i = 0; i < count; i++)
+    bool agree = true;
+    for (int i = 0; i < count; i++) {
         if (!operands[i])
             return false;
+        agree &= shape_equal(operands[i]->shape, operands[0]->shape);
+    }
+    if (agree)
+        return true;
     Shape shape = *operands[0]->shape;
     for (int i = 1; i < count; i++)
         if (!shape_broadcast(&shape, operands[i]->shape, &shape, &graph->context->error))

@@ -73,10 +73,12 @@ typedef struct Graph {
     int64_t nodes, dropped; // how many were made, and how many of those have been swept
     int64_t runs, traces;
     struct Task *spare_tasks; // of earlier runs, until a sweep
-    // For twins.h: a hash table of the latest nodes.
+    // What a new node may share with the latest ones, until twins_forget.
     struct {
-        Node *nodes[GRAPH_RECENT_NODES];
+        Node *nodes[GRAPH_RECENT_NODES];    // a hash table
+        uint16_t taken[GRAPH_RECENT_NODES]; // `count` places in it
         int count;
+        const Shape *shape;
     } recent;
     // The kernels that were launched and not yet waited for.
     struct {

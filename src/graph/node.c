@@ -8,10 +8,12 @@ static const Shape *keep_shape(Graph *graph, const Node *node) {
         return &shape_scalar;
     if (node->operands[0] && shape_equal(node->shape, node->operands[0]->shape))
         return node->operands[0]->shape;
-    Shape *shape = context_allocate(graph->context, 1, sizeof *shape);
+    if (graph->recent.shape && shape_equal(node->shape, graph->recent.shape))
+        return graph->recent.shape;
+    Shape *shape = context_reserve(graph->context, 1, sizeof *shape);
     if (shape)
         *shape = *node->shape;
-    return shape;
+    return graph->recent.shape = shape;
 }
 
 Node *node_create(Graph *graph, Node description) {
@@ -23,7 +25,7 @@ Node *node_create(Graph *graph, Node description) {
     Node **place = twins_place(graph, &description);
     if (place && *place)
         return *place;
-    Node *node = context_allocate(graph->context, 1, sizeof *node);
+    Node *node = context_reserve(graph->context, 1, sizeof *node);
     if (!node || !(description.shape = keep_shape(graph, &description)))
         return NULL;
     description.id = graph->nodes++;
@@ -39,7 +41,7 @@ void node_become_data(Node *node) {
 }
 
 const Layout *node_keep_layout(Graph *graph, const Layout *layout) {
-    Layout *kept = context_allocate(graph->context, 1, sizeof *kept);
+    Layout *kept = context_reserve(graph->context, 1, sizeof *kept);
     if (kept)
         *kept = *layout;
     return kept;

@@ -4,7 +4,7 @@
 
 #include "graph/graph.h"
 
-// Copies `description` into the arena, with its shape unless that is an operand's. NULL if the
+// Copies `description` into the arena, with its shape unless another node has that. NULL if the
 // request has failed.
 Node *node_create(Graph *graph, Node description);
 

@@ -68,6 +68,8 @@ static bool is_dear(const Visit *visit, const Node *node) {
 }
 
 static Node *find_repeated(const Draft *draft) {
+    if (!kernel_find(draft->kernel, CODE_REPEAT))
+        return NULL;
     Passes passes;
     kernel_find_passes(draft->kernel, &passes);
     for (int i = draft->visit_count - 1; passes.count > 1 && i >= 0; i--) {

@@ -49,8 +49,9 @@ static bool are_twins(const Node *a, const Node *b) {
 }
 
 void twins_forget(Graph *graph) {
-    if (graph->recent.count)
-        memset(&graph->recent, 0, sizeof graph->recent);
+    while (graph->recent.count > 0)
+        graph->recent.nodes[graph->recent.taken[--graph->recent.count]] = NULL;
+    graph->recent.shape = NULL;
 }
 
 Node **twins_place(Graph *graph, const Node *node) {
@@ -61,7 +62,8 @@ Node **twins_place(Graph *graph, const Node *node) {
         twins_forget(graph);
     for (uint64_t slot = hash(node);; slot++) {
         Node **place = &graph->recent.nodes[slot % GRAPH_RECENT_NODES];
-        graph->recent.count += !*place;
+        if (!*place)
+            graph->recent.taken[graph->recent.count++] = (uint16_t)(slot % GRAPH_RECENT_NODES);
         if (!*place || are_twins(*place, node))
             return place;
     }

@@ -37,6 +37,8 @@ Node *graph_reshape(Graph *graph, Node *a, const Shape *shape) {
 Node *graph_broadcast(Graph *graph, Node *a, const Shape *shape) {
     if (!a || shape_equal(a->shape, shape))
         return a;
+    if (a->kind == NODE_CONSTANT && a->shape->axes == 0 && shape->size > 0)
+        return graph_constant(graph, a->dtype, a->value, shape);
     const Layout source = layout_contiguous(a->shape);
     const int added = shape->axes - a->shape->axes;
     Layout layout = {0};

@@ -4,19 +4,6 @@ void parser_advance(Parser *parser) {
     parser->token = lexer_next(&parser->lexer);
 }
 
-bool parser_is_at(const Parser *parser, const char *text) {
-    const Token *token = &parser->token;
-    return (token->kind == TOKEN_SYMBOL || token->kind == TOKEN_NAME) &&
-           token->text.data[0] == text[0] && span_is(token->text, text);
-}
-
-bool parser_accept(Parser *parser, const char *text) {
-    const bool found = parser_is_at(parser, text);
-    if (found)
-        parser_advance(parser);
-    return found;
-}
-
 void parser_stop_at(Parser *parser, Position position) {
     error_locate(&parser->context->error, position.line, position.column);
     parser->token.kind = TOKEN_END;

@@ -17,8 +17,21 @@ typedef struct {
 } Parser;
 
 void parser_advance(Parser *parser);
-bool parser_is_at(const Parser *parser, const char *text);
-bool parser_accept(Parser *parser, const char *text);
+
+// Each token is tried against many texts, so these two are inlined.
+static inline bool parser_is_at(const Parser *parser, const char *text) {
+    const Token *token = &parser->token;
+    return (token->kind == TOKEN_SYMBOL || token->kind == TOKEN_NAME) &&
+           token->text.data[0] == text[0] && span_is(token->text, text);
+}
+
+static inline bool parser_accept(Parser *parser, const char *text) {
+    const bool found = parser_is_at(parser, text);
+    if (found)
+        parser_advance(parser);
+    return found;
+}
+
 void parser_expect(Parser *parser, const char *text, const char *wanted);
 void parser_unexpected(Parser *parser, const char *wanted);
 void parser_stop_at(Parser *parser, Position position);

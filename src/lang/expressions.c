@@ -239,21 +239,52 @@ static bool accept_operator(Parser *parser, Level level, Operator *op) {
     return false;
 }
 
-static Syntax *parse_level(Parser *parser, Level level) {
-    Position position = parser->token.position;
-    Operator op;
-    if (level == LEVEL_NOT || level == LEVEL_UNARY) {
-        if (!accept_operator(parser, level, &op))
-            return level == LEVEL_NOT ? parse_level(parser, level + 1) : parse_primary(parser);
-        Syntax *node = parser_create(parser, SYNTAX_UNARY, position, parse_nested(parser, level));
-        node->op = op;
-        return node;
+// The only level whose binary operators can begin as the token does, or LEVEL_UNARY if there is
+// none.
+static Level guess_level(const Token *token) {
+    if (token->kind != TOKEN_SYMBOL && token->kind != TOKEN_NAME)
+        return LEVEL_UNARY;
+    const Span text = token->text;
+    switch (text.data[0]) {
+    case 'o':
+        return LEVEL_OR;
+    case 'a':
+        return LEVEL_AND;
+    case '=':
+        return text.length > 1 ? LEVEL_COMPARISON : LEVEL_UNARY;
+    case '!':
+    case 'i':
+    case 'n':
+        return LEVEL_COMPARISON;
+    case '<':
+    case '>':
+        return text.length > 1 && text.data[1] != '=' ? LEVEL_SHIFT : LEVEL_COMPARISON;
+    case '|':
+        return LEVEL_BIT_OR;
+    case '^':
+        return LEVEL_BIT_XOR;
+    case '&':
+        return LEVEL_BIT_AND;
+    case '+':
+    case '-':
+        return LEVEL_SUM;
+    case '*':
+    case '/':
+    case '%':
+    case '@':
+        return LEVEL_PRODUCT;
+    default:
+        return LEVEL_UNARY;
     }
+}
+
+// `head`, with the operators of this level that follow it and their operands.
+static Syntax *parse_run(Parser *parser, Level level, Syntax *head) {
     static const SyntaxKind kinds[] = {SYNTAX_OR,
                                        SYNTAX_AND, [LEVEL_COMPARISON] = SYNTAX_COMPARISON};
-    Syntax *head = parse_level(parser, level + 1), *last = head;
-    for (;;) {
-        position = parser->token.position;
+    Syntax *last = head;
+    for (Operator op; guess_level(&parser->token) == level;) {
+        const Position position = parser->token.position;
         if (level <= LEVEL_AND && parser_accept(parser, level == LEVEL_OR ? "or" : "and")) {
             last = last->next = parse_level(parser, level + 1);
         } else if (level > LEVEL_AND && accept_operator(parser, level, &op)) {
@@ -261,10 +292,31 @@ static Syntax *parse_level(Parser *parser, Level level) {
                 parser_create(parser, SYNTAX_OPERATION, position, parse_level(parser, level + 1));
             last->op = op;
         } else {
-            const SyntaxKind kind = level <= LEVEL_COMPARISON ? kinds[level] : SYNTAX_CHAIN;
-            return last == head ? head : parser_create(parser, kind, head->position, head);
+            break;
         }
     }
+    const SyntaxKind kind = level <= LEVEL_COMPARISON ? kinds[level] : SYNTAX_CHAIN;
+    return last == head ? head : parser_create(parser, kind, head->position, head);
+}
+
+// Most operands stand alone, so it climbs from the operand to the levels that follow, and does not
+// descend through all of them.
+static Syntax *parse_level(Parser *parser, Level level) {
+    const Position position = parser->token.position;
+    Level reached = level <= LEVEL_NOT && parser_is_at(parser, "not") ? LEVEL_NOT : LEVEL_UNARY;
+    Operator op;
+    Syntax *node;
+    if ((reached == LEVEL_NOT || parser->token.kind == TOKEN_SYMBOL) &&
+        accept_operator(parser, reached, &op)) {
+        node = parser_create(parser, SYNTAX_UNARY, position, parse_nested(parser, reached));
+        node->op = op;
+    } else {
+        node = parse_primary(parser);
+    }
+    for (Level next; (next = guess_level(&parser->token)) >= level && next < reached;
+         reached = next)
+        node = parse_run(parser, next, node);
+    return node;
 }
 
 Syntax *parse_target(Parser *parser) {

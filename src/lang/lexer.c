@@ -4,11 +4,27 @@
 #include <stdlib.h>
 
 bool name_is_keyword(Span name) {
-    return name.length > 1 &&
-           span_among(name,
-                      "False None True and as assert async await break class continue def del "
-                      "elif else except finally for from global if import in is lambda "
-                      "nonlocal not or pass raise return try while with yield");
+    static const char *const by_initial[128] = {['F'] = "False",
+                                                ['N'] = "None",
+                                                ['T'] = "True",
+                                                ['a'] = "and as assert async await",
+                                                ['b'] = "break",
+                                                ['c'] = "class continue",
+                                                ['d'] = "def del",
+                                                ['e'] = "elif else except",
+                                                ['f'] = "finally for from",
+                                                ['g'] = "global",
+                                                ['i'] = "if import in is",
+                                                ['l'] = "lambda",
+                                                ['n'] = "nonlocal not",
+                                                ['o'] = "or",
+                                                ['p'] = "pass",
+                                                ['r'] = "raise return",
+                                                ['t'] = "try",
+                                                ['w'] = "while with",
+                                                ['y'] = "yield"};
+    const char *keywords = name.length > 1 ? by_initial[name.data[0] & 127] : NULL;
+    return keywords && span_among(name, keywords);
 }
 
 static bool is_digit(int c) {
@@ -16,7 +32,7 @@ static bool is_digit(int c) {
 }
 
 static bool continues_name(int c) {
-    return c == '_' || (c < 0x80 && isalnum(c));
+    return c == '_' || is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
 }
 
 bool name_is_valid(Span text) {
@@ -187,7 +203,7 @@ static bool read_token(Lexer *lexer, Token *token) {
     Error *error = &lexer->context->error;
     size_t length;
     token->kind = TOKEN_LITERAL;
-    if (tolower(peek(lexer, 0)) == 'f' && (peek(lexer, 1) == '\'' || peek(lexer, 1) == '"')) {
+    if ((peek(lexer, 0) | 0x20) == 'f' && (peek(lexer, 1) == '\'' || peek(lexer, 1) == '"')) {
         token->kind = TOKEN_FORMAT;
         take(lexer, 1);
     }
@@ -202,7 +218,7 @@ static bool read_token(Lexer *lexer, Token *token) {
     }
     if ((length = line_end_length(lexer, 0))) {
         token->kind = TOKEN_NEWLINE;
-    } else if ((length = symbol_length(lexer))) {
+    } else if (!continues_name(c) && (length = symbol_length(lexer))) {
         token->kind = TOKEN_SYMBOL;
         lexer->depth += (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
     } else {

@@ -7,37 +7,6 @@
 
 #include <stdio.h>
 
-typedef struct {
-    Span names[OP_MAX_PARAMETERS];
-    size_t count;
-    size_t positional; // parameters that may be given by position
-    size_t required;
-    bool gathers; // parameter `positional` takes the remaining positional arguments, as a tuple
-    bool gathers_keywords; // the last parameter takes the keyword arguments, as a dict
-} Signature;
-
-static Signature read_signature(const Op *op) {
-    Signature signature = {0};
-    bool by_keyword = false;
-    for (Span rest = span_of(op->parameters); rest.length > 0;) {
-        Span fallback = span_split(&rest, ',');
-        Span name = span_split(&fallback, '=');
-        if (span_starts_with(name, "**")) {
-            by_keyword = signature.gathers_keywords = true;
-        } else if (name.data[0] == '*') {
-            name = span_after(name, 1);
-            by_keyword = true;
-            signature.gathers = name.length > 0;
-        }
-        if (name.length == 0 || name.data[0] == '/')
-            continue;
-        signature.positional += !by_keyword;
-        signature.required += !by_keyword && fallback.length == 0;
-        signature.names[signature.count++] = name;
-    }
-    return signature;
-}
-
 static bool bind_keyword(Call *call, const Signature *signature, Span name, Value value) {
     Suggestion nearest = {.wanted = name};
     for (size_t i = 0; i < signature->count; i++) {
@@ -73,38 +42,41 @@ typedef struct {
 
 static bool bind(Call *call, const Arguments *arguments, Common *common) {
     Error *error = call->env->error;
-    const Signature signature = read_signature(call->op);
-    const size_t direct = MIN(arguments->positional, signature.positional);
+    const Signature *signature = op_signature(call->env->table, call->op);
+    const size_t direct = MIN(arguments->positional, signature->positional);
     for (size_t i = 0; i < direct; i++)
         call->args[i] = arguments->values[i];
-    if (signature.gathers)
-        call->args[signature.positional] = (Value){VALUE_TUPLE, .items = arguments->values + direct,
-                                                   .count = arguments->positional - direct};
+    if (signature->gathers)
+        call->args[signature->positional] =
+            (Value){VALUE_TUPLE, .items = arguments->values + direct,
+                    .count = arguments->positional - direct};
     else if (direct < arguments->positional)
         return FAIL(error, ERROR_TYPE, "%zu positional arguments are too many for (%s)",
                     arguments->positional, call->op->parameters);
-    if (signature.gathers_keywords)
-        call->args[signature.count - 1] = gather_keywords(call->env, arguments);
-    for (size_t i = arguments->positional; i < arguments->count && !signature.gathers_keywords; i++)
-        if (!bind_keyword(call, &signature, arguments->names[i - arguments->positional],
+    if (signature->gathers_keywords)
+        call->args[signature->count - 1] = gather_keywords(call->env, arguments);
+    for (size_t i = arguments->positional; i < arguments->count && !signature->gathers_keywords;
+         i++)
+        if (!bind_keyword(call, signature, arguments->names[i - arguments->positional],
                           arguments->values[i]))
             return false;
-    for (size_t i = 0; i < signature.count; i++) {
-        if (i < signature.required && call->args[i].kind == VALUE_ABSENT)
+    for (size_t i = 0; i < signature->count; i++) {
+        if (i < signature->required && call->args[i].kind == VALUE_ABSENT)
             return FAIL(error, ERROR_TYPE, "the argument '%.*s' of (%s) is missing",
-                        SPAN_PRINT(signature.names[i]), call->op->parameters);
-        if (!value_is_given(call->args[i]))
+                        SPAN_PRINT(signature->names[i]), call->op->parameters);
+        const Meaning meaning = signature->meanings[i];
+        if (meaning == MEANING_OWN || !value_is_given(call->args[i]))
             continue;
-        if (span_is(signature.names[i], "out"))
+        if (meaning == MEANING_OUT)
             common->out = call->args[i];
-        if (span_is(signature.names[i], "initial"))
+        if (meaning == MEANING_INITIAL)
             common->initial = call->args[i];
-        if (span_is(signature.names[i], "where") && masking_applies(call->op)) {
+        if (meaning == MEANING_WHERE) {
             const Value mask = call->args[i];
             common->where = mask.kind == VALUE_BOOL && mask.integer ? NO_VALUE : mask;
             call->args[i] = NO_VALUE;
         }
-        if (span_is(signature.names[i], "device"))
+        if (meaning == MEANING_DEVICE)
             return FAIL(error, ERROR_VALUE,
                         "the argument 'device' must be None; the request chooses the device");
     }

@@ -71,15 +71,16 @@ typedef struct {
 typedef struct {
     Env *env;
     const Region *source;
-    Value items[MAX_ITEMS];
-    int item_count;
+    int item_count, choice_count;
     int unindexed; // the axes that an ellipsis, written or implied at the end, stands for
     int axis;      // the next of the source
     int axes;      // of the result, without those of the arrays
-    int64_t extents[SHAPE_MAX_AXES + MAX_ITEMS], strides[SHAPE_MAX_AXES + MAX_ITEMS], offset;
+    int place;     // of the arrays' axes among the others
+    int64_t offset;
+    // These are large, so they are not cleared.
+    Value items[MAX_ITEMS];
     Choice choices[MAX_ITEMS];
-    int choice_count;
-    int place; // of the arrays' axes among the others
+    int64_t extents[SHAPE_MAX_AXES + MAX_ITEMS], strides[SHAPE_MAX_AXES + MAX_ITEMS];
 } Indexer;
 
 static Value read_item(Env *env, Value item) {
@@ -281,7 +282,11 @@ static bool add_choices(const Indexer *indexer, const Shape *chosen, Selection *
 }
 
 bool index_select(Env *env, const Region *source, Value index, Selection *selection) {
-    Indexer indexer = {env, source, .offset = source->layout.offset};
+    Indexer indexer;
+    memset(&indexer, 0, offsetof(Indexer, items));
+    indexer.env = env;
+    indexer.source = source;
+    indexer.offset = source->layout.offset;
     Shape chosen;
     if (!read_items(&indexer, index) || !apply_items(&indexer) ||
         !broadcast_choices(&indexer, &chosen))

@@ -8,15 +8,16 @@
 // Tuples can share their items, so a small program can make two that take for ever to compare.
 enum { MAX_COMPARED_ITEMS = 1 << 24 };
 
-#define OPERATOR_ROW(name, symbol, function) {symbol, function},
-static const struct { const char *symbol, *function; } rows[] = {OPERATORS(OPERATOR_ROW)};
+#define OPERATOR_SYMBOL(name, symbol, function) symbol,
+static const char *const symbols[] = {OPERATORS(OPERATOR_SYMBOL)};
 
 const char *operator_symbol(Operator op) {
-    return rows[op].symbol;
+    return symbols[op];
 }
 
 static Value call_function(Env *env, Operator op, const Value *operands, size_t count) {
-    return op_call_named(env, rows[op].function, operands, count);
+    return op_call(env, env->table->of_operators[op],
+                   &(Arguments){operands, NULL, count, count, false});
 }
 
 Value operator_unary(Env *env, Operator op, Value a) {
@@ -33,7 +34,7 @@ Value operator_unary(Env *env, Operator op, Value a) {
                                        value_integer(-(op == OPERATOR_INVERT)), a);
     if (!value_is_number(a) || op == OPERATOR_INVERT)
         return FAIL_VALUE(env->error, ERROR_TYPE, "bad operand type for unary %s: '%s'",
-                          rows[op].symbol, value_type_name(a));
+                          symbols[op], value_type_name(a));
     if (op == OPERATOR_NEGATIVE)
         a.number = (c128){-a.number.re, a.kind == VALUE_COMPLEX ? -a.number.im : 0};
     return a;
@@ -156,7 +157,7 @@ static Value apply(Env *env, Operator op, Value a, Value b) {
 }
 
 Value operator_binary(Env *env, Operator op, Value a, Value b) {
-    if (rows[op].function && (a.kind == VALUE_ARRAY || b.kind == VALUE_ARRAY))
+    if (env->table->of_operators[op] && (a.kind == VALUE_ARRAY || b.kind == VALUE_ARRAY))
         return call_function(env, op, (Value[]){a, b}, 2);
     const int depth =
         op >= OPERATOR_EQUAL && op != OPERATOR_IS && op != OPERATOR_IS_NOT ? CELL_ANY_DEPTH : 0;
@@ -168,7 +169,7 @@ Value operator_binary(Env *env, Operator op, Value a, Value b) {
     const Value result = apply(env, op, a, b);
     if (result.kind == VALUE_ABSENT)
         error_set(env->error, ERROR_TYPE, "unsupported operand types for %s: '%s' and '%s'",
-                  rows[op].symbol, value_type_name(a), value_type_name(b));
+                  symbols[op], value_type_name(a), value_type_name(b));
     return error_failed(env->error) ? NO_VALUE : result;
 }
 
@@ -196,11 +197,11 @@ Value operator_in_place(Env *env, Operator op, Value a, Value b) {
     if (!casts_within_kind(result.node->dtype, dtype))
         return FAIL_VALUE(env->error, ERROR_TYPE,
                           "the %s result of %s= cannot be cast to the array's %s; write x = x %s y",
-                          dtype_name(result.node->dtype), rows[op].symbol, dtype_name(dtype),
-                          rows[op].symbol);
+                          dtype_name(result.node->dtype), symbols[op], dtype_name(dtype),
+                          symbols[op]);
     if (!shape_equal(result.node->shape, &region.shape))
         return FAIL_VALUE(env->error, ERROR_VALUE,
-                          "the result of %s= has shape %s, and the array %s", rows[op].symbol,
+                          "the result of %s= has shape %s, and the array %s", symbols[op],
                           shape_text(result.node->shape).text, shape_text(&region.shape).text);
     env->guessed = false; // whatever data decides, the array keeps its shape
     return cell_write(env, a, &region, result.node, COMBINE_REPLACE) ? a : NO_VALUE;

@@ -35,7 +35,7 @@
     X(NOT, "not", NULL)
 
 #define OPERATOR_ENUMERATOR(name, symbol, function) OPERATOR_##name,
-typedef enum { OPERATORS(OPERATOR_ENUMERATOR) } Operator;
+typedef enum { OPERATORS(OPERATOR_ENUMERATOR) OPERATOR_COUNT } Operator;
 
 const char *operator_symbol(Operator op);
 

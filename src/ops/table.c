@@ -1,5 +1,7 @@
 #include "ops/table.h"
 
+#include <stdlib.h>
+
 const OpFamily op_families[] = {
     {"Creation", ops_creation},
     {"Ranges", ops_ranges},
@@ -70,23 +72,49 @@ static const struct {
     {"euler_gamma", 0.577215664901532860607},
 };
 
+static Span key_of(const uintptr_t *address) {
+    return (Span){(const char *)address, sizeof *address};
+}
+
+static bool add_row(OpTable *table, const Op *op, Error *error) {
+    for (Span names = span_of(op->names); names.length > 0;) {
+        const Span name = span_split(&names, ' ');
+        if (table_find(&table->by_name, name))
+            return FAIL(error, ERROR_INTERNAL, "two functions are named %.*s", SPAN_PRINT(name));
+        if (!table_add(&table->by_name, name, (void *)op))
+            return FAIL_HOST_MEMORY(error);
+    }
+    Signature *signature = malloc(sizeof *signature);
+    if (!signature ||
+        !table_add(&table->signatures, key_of(&(uintptr_t){(uintptr_t)op}), signature)) {
+        free(signature);
+        return FAIL_HOST_MEMORY(error);
+    }
+    *signature = signature_read(op);
+    return true;
+}
+
 bool op_table_open(OpTable *table, Error *error) {
     *table = (OpTable){0};
     for (const OpFamily *family = op_families; family->name; family++)
         for (const Op *op = family->rows; op->names; op++)
-            for (Span names = span_of(op->names); names.length > 0;) {
-                const Span name = span_split(&names, ' ');
-                if (table_find(&table->by_name, name))
-                    return FAIL(error, ERROR_INTERNAL, "two functions are named %.*s",
-                                SPAN_PRINT(name));
-                if (!table_add(&table->by_name, name, (void *)op))
-                    return FAIL_HOST_MEMORY(error);
-            }
+            if (!add_row(table, op, error))
+                return false;
+#define OPERATOR_FUNCTION(name, symbol, function) function,
+    static const char *const functions[] = {OPERATORS(OPERATOR_FUNCTION)};
+    for (Operator op = 0; op < OPERATOR_COUNT; op++)
+        if (functions[op])
+            table->of_operators[op] = table_get(&table->by_name, span_of(functions[op]));
     return true;
 }
 
 void op_table_close(OpTable *table) {
+    table_clear(&table->signatures, free);
     table_clear(&table->by_name, NULL);
+}
+
+const Signature *op_signature(const OpTable *table, const Op *op) {
+    return table_get(&table->signatures, key_of(&(uintptr_t){(uintptr_t)op}));
 }
 
 const char *op_rule_name(Rule rule) {

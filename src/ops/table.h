@@ -4,11 +4,14 @@
 
 #include "base/suggestion.h"
 #include "base/table.h"
-#include "ops/op.h"
+#include "ops/operator.h"
+#include "ops/signature.h"
 
 // Read-only once opened.
 typedef struct OpTable {
     Table by_name;
+    Table signatures;                       // owned, by the address of their row
+    const Op *of_operators[OPERATOR_COUNT]; // NULL where NumPy has no function
 } OpTable;
 
 typedef struct {
@@ -23,6 +26,8 @@ bool op_table_open(OpTable *table, Error *error);
 void op_table_close(OpTable *table);
 
 const char *op_rule_name(Rule rule);
+
+const Signature *op_signature(const OpTable *table, const Op *op);
 
 // The function called `prefix` + `name`, or NULL. "ndarray." finds methods and attributes.
 const Op *op_find(const OpTable *table, Span prefix, Span name);
