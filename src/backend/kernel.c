@@ -1,6 +1,7 @@
 #include "backend/kernel.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int64_t count_between(const Kernel *kernel, int first, int end) {
     int64_t count = 1;
@@ -182,6 +183,22 @@ void kernel_simplify(Kernel *kernel) {
         bring_transposed_axis(kernel);
     else
         gather_rereading_rows(kernel);
+}
+
+void kernel_describe_copy(Kernel *kernel, DType dtype, int axes, const int64_t *extents,
+                          const Access *from, const Access *to) {
+    enum { NONE = KERNEL_UNUSED };
+    kernel->outer_axes = axes;
+    kernel->inner_axes = kernel->scalar_words = 0;
+    kernel->instruction_count = kernel->access_count = 2;
+    memcpy(kernel->extents, extents, (size_t)axes * sizeof *extents);
+    kernel->instructions[0] =
+        (Instruction){CODE_LOAD, 0, (uint8_t)dtype, SCOPE_ELEMENT, 0, NONE, {NONE, NONE, NONE}};
+    kernel->instructions[1] =
+        (Instruction){CODE_STORE, 0, (uint8_t)dtype, SCOPE_ELEMENT, 1, NONE, {0, NONE, NONE}};
+    kernel->accesses[0] = *from;
+    kernel->accesses[1] = *to;
+    kernel_simplify(kernel);
 }
 
 void kernel_find_passes(const Kernel *kernel, Passes *passes) {

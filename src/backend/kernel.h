@@ -94,6 +94,10 @@ typedef enum {
 // stores has that one last but one. Backends take only such kernels.
 void kernel_simplify(Kernel *kernel);
 
+// Makes it a simplified map that copies from its access 0, `from`, to its access 1, `to`.
+void kernel_describe_copy(Kernel *kernel, DType dtype, int axes, const int64_t *extents,
+                          const Access *from, const Access *to);
+
 Schedule kernel_schedule(const Kernel *kernel);
 
 // The passes that a row makes over its elements. Only a row kept on chip makes more than one.

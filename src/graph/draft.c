@@ -45,16 +45,6 @@ int draft_layout(Draft *draft, Layout layout) {
     return draft->layout_count++;
 }
 
-Instruction draft_instruction(Code code, unsigned op, DType dtype, Scope scope) {
-    return (Instruction){(uint8_t)code,
-                         (uint8_t)op,
-                         (uint8_t)dtype,
-                         (uint8_t)scope,
-                         KERNEL_UNUSED,
-                         KERNEL_UNUSED,
-                         {KERNEL_UNUSED, KERNEL_UNUSED, KERNEL_UNUSED}};
-}
-
 bool draft_has_room(const Draft *draft) {
     const Kernel *kernel = draft->kernel;
     const int accesses = kernel->access_count + 2, scalar_words = kernel->scalar_words + 2;

@@ -40,8 +40,16 @@ int draft_layout(Draft *draft, Layout layout);
 // The layout by which the space reaches the operand of `folding`.
 int draft_operand_layout(Draft *draft, const Node *folding);
 
-// One without operands.
-Instruction draft_instruction(Code code, unsigned op, DType dtype, Scope scope);
+// One without operands. Returned from a call, its small fields would stall the loads that follow.
+static inline Instruction draft_instruction(Code code, unsigned op, DType dtype, Scope scope) {
+    return (Instruction){(uint8_t)code,
+                         (uint8_t)op,
+                         (uint8_t)dtype,
+                         (uint8_t)scope,
+                         KERNEL_UNUSED,
+                         KERNEL_UNUSED,
+                         {KERNEL_UNUSED, KERNEL_UNUSED, KERNEL_UNUSED}};
+}
 
 // Adds the instruction unless the kernel has it already. A store always fits.
 int draft_emit(Draft *draft, Instruction instruction);

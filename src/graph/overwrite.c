@@ -1,7 +1,5 @@
 #include "graph/overwrite.h"
 
-#include "graph/draft.h"
-
 #include <stdlib.h>
 
 // A base below this is copied whole, which takes fewer launches than going round the region.
@@ -65,19 +63,10 @@ static bool insert_copy(Graph *graph, Task **link, const Task *update, const Par
     Task *task = task_create(graph);
     if (!task)
         return false;
-    const DType dtype = update->target->dtype;
     task->nodes[0] = update->base;
     task->nodes[1] = task->target = update->target;
-    Kernel *kernel = &task->kernel;
-    kernel->outer_axes = part->axes;
-    memcpy(kernel->extents, part->extents, sizeof part->extents);
-    kernel->instruction_count = kernel->access_count = 2;
-    kernel->instructions[0] = draft_instruction(CODE_LOAD, 0, dtype, SCOPE_ELEMENT);
-    kernel->instructions[1] = draft_instruction(CODE_STORE, 0, dtype, SCOPE_ELEMENT);
-    kernel->instructions[0].access = kernel->instructions[1].operands[0] = 0;
-    kernel->instructions[1].access = 1;
-    kernel->accesses[0] = kernel->accesses[1] = part->access;
-    kernel_simplify(kernel);
+    kernel_describe_copy(&task->kernel, update->target->dtype, part->axes, part->extents,
+                         &part->access, &part->access);
     task->next = *link;
     *link = task;
     return true;

@@ -3,24 +3,14 @@
 #include "graph/batch.h"
 
 static void describe(const RegionCopy *copy, Kernel *kernel) {
-    enum { NONE = KERNEL_UNUSED };
     const Shape *shape = &copy->region.shape, *given = &copy->source->shape;
     const Layout source = layout_contiguous(given);
-    const uint8_t dtype = (uint8_t)copy->source->dtype;
-    kernel->outer_axes = shape->axes;
+    Access from = {0}, to = {copy->region.layout.offset};
     for (int axis = 0, own = given->axes - shape->axes; axis < shape->axes; axis++, own++) {
-        kernel->extents[axis] = shape->extents[axis];
-        kernel->accesses[0].strides[axis] =
-            own >= 0 && given->extents[own] > 1 ? source.strides[own] : 0;
-        kernel->accesses[1].strides[axis] = copy->region.layout.strides[axis];
+        from.strides[axis] = own >= 0 && given->extents[own] > 1 ? source.strides[own] : 0;
+        to.strides[axis] = copy->region.layout.strides[axis];
     }
-    kernel->accesses[1].offset = copy->region.layout.offset;
-    kernel->instruction_count = kernel->access_count = 2;
-    kernel->instructions[0] =
-        (Instruction){CODE_LOAD, 0, dtype, SCOPE_ELEMENT, 0, NONE, {NONE, NONE, NONE}};
-    kernel->instructions[1] =
-        (Instruction){CODE_STORE, 0, dtype, SCOPE_ELEMENT, 1, NONE, {0, NONE, NONE}};
-    kernel_simplify(kernel);
+    kernel_describe_copy(kernel, copy->source->dtype, shape->axes, shape->extents, &from, &to);
 }
 
 bool region_copy(const RegionCopy *copy) {
