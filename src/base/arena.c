@@ -1,8 +1,12 @@
 #include "base/arena.h"
 
+#include "base/thread.h"
+
+#include <malloc.h>
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #ifdef __SANITIZE_ADDRESS__
 // A block for each allocation, and none used again, so that overruns and late uses are seen.
@@ -10,6 +14,13 @@ enum { BLOCK_BYTES = 0, MOST_SPARE_BYTES = 0 };
 #else
 enum { BLOCK_BYTES = 48 * 1024, MOST_SPARE_BYTES = 2 << 20 };
 #endif
+
+enum {
+    // An arena beyond this takes huge pages, and gives its memory back to the system at its end.
+    VAST_BYTES = 64 << 20,
+    HUGE_PAGE_BYTES = 2 << 20,
+    VAST_BLOCK_BYTES = 16 << 20,
+};
 
 typedef struct ArenaBlock {
     struct ArenaBlock *next;
@@ -48,20 +59,28 @@ static void drop_block(Arena *arena, ArenaBlock *block) {
     *spares = block;
 }
 
+static bool open_block(Arena *arena) {
+    const size_t size = arena->total > VAST_BYTES ? VAST_BLOCK_BYTES : BLOCK_BYTES;
+    char *first = add_block(arena, &arena->blocks, size);
+    if (!first)
+        return false;
+    if (size == VAST_BLOCK_BYTES)
+        madvise(first + -(uintptr_t)first % HUGE_PAGE_BYTES, size - HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+    arena->next = first;
+    arena->left = size;
+    return true;
+}
+
 void *arena_allocate(Arena *arena, size_t bytes) {
     if (bytes > SIZE_MAX / 2)
         return NULL;
     bytes = arena_round_up(bytes);
     if (arena->sweepable)
         return add_block(arena, &arena->singles, bytes);
-    if (bytes > arena->left) {
-        const size_t size = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
-        char *first = add_block(arena, &arena->blocks, size);
-        if (!first)
-            return NULL;
-        arena->next = first;
-        arena->left = size;
-    }
+    if (bytes > arena->left && bytes > BLOCK_BYTES)
+        return add_block(arena, &arena->blocks, bytes);
+    if (bytes > arena->left && !open_block(arena))
+        return NULL;
     void *memory = arena->next;
     arena->next += bytes;
     arena->left -= bytes;
@@ -81,6 +100,26 @@ void arena_free(Arena *arena) {
     free_blocks(arena->singles);
     free_blocks(arena->blocks);
     *arena = (Arena){0};
+}
+
+// malloc keeps all that lies beneath a chunk that is in use, which may be the whole arena.
+static void *free_vast(void *arena) {
+    arena_free(arena);
+    free(arena);
+    malloc_trim(0);
+    return NULL;
+}
+
+void arena_abandon(Arena *arena) {
+    Arena *moved = arena->total > VAST_BYTES ? malloc(sizeof *moved) : NULL;
+    if (!moved) {
+        arena_free(arena);
+        return;
+    }
+    *moved = *arena;
+    *arena = (Arena){0};
+    if (!thread_start_detached(free_vast, moved))
+        free_vast(moved);
 }
 
 void arena_sweep(Arena *arena, bool (*wanted)(const void *, const void *, size_t),

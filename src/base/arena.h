@@ -29,6 +29,9 @@ static inline size_t arena_round_up(size_t bytes) {
 void *arena_allocate(Arena *arena, size_t bytes);
 void arena_free(Arena *arena);
 
+// The same, but a vast arena is left to a thread of its own, since a GiB takes a tenth of a second.
+void arena_abandon(Arena *arena);
+
 // Frees each allocation made since `sweepable` was set, unless wanted(argument, it, its size).
 void arena_sweep(Arena *arena, bool (*wanted)(const void *, const void *, size_t),
                  const void *argument);

@@ -39,7 +39,8 @@ static void run_deferred(Deferred **link) {
 void context_finish(Context *context) {
     while (context->deferred)
         run_deferred(&context->deferred);
-    arena_free(&context->arena);
+    // A request that found no memory needs some for its reply.
+    (context->error.kind == ERROR_MEMORY ? arena_free : arena_abandon)(&context->arena);
 }
 
 void context_set_timeout(Context *context, int64_t milliseconds) {
@@ -113,7 +114,7 @@ bool context_check_room(Context *context, size_t count, size_t size) {
 void *context_reserve(Context *context, size_t count, size_t size) {
     if (!context_check_room(context, count, size))
         return NULL;
-    if (context->arena.total + count * size > CONTEXT_MAX_ARENA_BYTES) {
+    if (context->arena.total - context->arena.left + count * size > CONTEXT_MAX_ARENA_BYTES) {
         refuse_size(context);
         return NULL;
     }

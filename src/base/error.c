@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include "base/clock.h"
 #include "base/span.h"
 
 #include <stdarg.h>
@@ -30,6 +31,7 @@ void error_set(Error *error, ErrorKind kind, const char *format, ...) {
     if (error_failed(error))
         return;
     error->kind = kind;
+    error->time = clock_now();
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
@@ -41,6 +43,7 @@ void error_prefix(Error *error, const char *subject) {
     const Error inner = *error;
     error->kind = ERROR_NONE;
     error_set(error, inner.kind, "%.160s: %s", subject, inner.message);
+    error->time = inner.time;
 }
 
 bool error_adopt(Error *error, const Error *other) {

@@ -4,6 +4,7 @@
 #define ARRAYD_BASE_ERROR_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 // name, the API's code, HTTP status, the exception that Python or NumPy would raise. Kinds of one
 // code stand together.
@@ -43,6 +44,7 @@ typedef struct {
     ErrorKind kind;
     int line, column;  // from 1; 0 where the error has no place in a program
     char message[768]; // always valid UTF-8
+    int64_t time;      // when error_set made it, by clock_now
 } Error;
 
 typedef struct {

@@ -16,10 +16,21 @@ static const Shape *keep_shape(Graph *graph, const Node *node) {
     return graph->recent.shape = shape;
 }
 
+static bool refuse_count(Graph *graph) {
+    return FAIL(&graph->context->error, ERROR_TOO_LARGE,
+                "the program makes more than %d array operations", GRAPH_MAX_NODES);
+}
+
+bool graph_check_pieces(Graph *graph, const Node *a, int axis, size_t count) {
+    // Pieces that repeat are twins, and a view of a view may hide a broadcast.
+    const bool may_repeat = a->kind == NODE_VIEW &&
+                            (a->layout->strides[axis] == 0 || a->operands[0]->kind == NODE_VIEW);
+    return may_repeat || count <= GRAPH_MAX_NODES || refuse_count(graph);
+}
+
 Node *node_create(Graph *graph, Node description) {
     if (graph->nodes - graph->dropped >= GRAPH_MAX_NODES)
-        error_set(&graph->context->error, ERROR_TOO_LARGE,
-                  "the program makes more than %d array operations", GRAPH_MAX_NODES);
+        refuse_count(graph);
     if (context_failed(graph->context))
         return NULL;
     Node **place = twins_place(graph, &description);

@@ -15,6 +15,13 @@ static bool add_item(Machine *machine, const Syntax *node, Value all) {
            collector_end_item(machine, item, held);
 }
 
+// Each step of a last clause adds an item to a list. Nothing that can shrink meanwhile is long
+// enough to be refused here, and a dry run may stop early.
+static bool check_room(Env *env, const Syntax *clause, Value iteration, Value all) {
+    return clause->next || all.kind == VALUE_DICT || env->dry_run ||
+           context_check_room(env->context, iteration_count(env, iteration), sizeof(Value));
+}
+
 static bool run_parts(Machine *machine, const Syntax *node, const Syntax *part, Value all) {
     Env *env = machine->env;
     for (; part && part->kind != SYNTAX_CLAUSE; part = part->next)
@@ -24,7 +31,8 @@ static bool run_parts(Machine *machine, const Syntax *node, const Syntax *part, 
         return add_item(machine, node, all);
     const size_t height = machine->height;
     const Value iteration = iteration_begin(machine, part->first->next);
-    bool ok = machine_enter(machine) && machine_push(machine, iteration);
+    bool ok = machine_enter(machine) && machine_push(machine, iteration) &&
+              check_room(env, part, iteration, all);
     // A dry run cannot know how many items data would give.
     for (size_t step = 0; ok && (step == 0 || !machine->is_astray); step++) {
         const Value item = cell_adopt(env, iteration_next(machine, iteration, step));

@@ -48,7 +48,8 @@ bool evaluate_items(Machine *machine, const Syntax *first) {
         size_t count = 0;
         if (item->kind != SYNTAX_STARRED
                 ? !machine_push(machine, value)
-                : value.kind == VALUE_ABSENT || !operator_count_items(env, value, &count))
+                : value.kind == VALUE_ABSENT || !operator_count_items(env, value, &count) ||
+                      !operator_check_items(env, value, count))
             return false;
         for (size_t i = 0; i < count; i++)
             if (!machine_push(machine, cell_adopt(env, operator_item(env, value, i))))

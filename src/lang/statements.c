@@ -36,6 +36,8 @@ static bool unpack(Machine *machine, const Syntax *targets, Value value) {
     if (has_star ? count < wanted : count != wanted)
         return FAIL(env->error, ERROR_VALUE, "%zu values cannot be unpacked into %s%zu names",
                     count, has_star ? "at least " : "", wanted);
+    if (!operator_check_items(env, value, count))
+        return false;
     size_t next = machine->height, taken = 0;
     for (const Syntax *target = targets; target; target = target->next) {
         const size_t base = machine->height;

@@ -15,6 +15,7 @@ static bool read_parts(Env *env, Value sequence, Value type, Value rule, Parts *
     Span casting = span_of("same_kind");
     if (!argument_dtype(env, type, &dtype) || !argument_casting(env, rule, &casting) ||
         !operator_count_items(env, sequence, &parts->count) ||
+        !operator_check_items(env, sequence, parts->count) ||
         !(parts->nodes = context_allocate(env->context, parts->count, sizeof(Node *))))
         return false;
     if (parts->count == 0)
@@ -147,6 +148,8 @@ static Value build_split(Call *call) {
         return FAIL_VALUE(env->error, ERROR_VALUE,
                           "%s elements cannot be split into %s equal sections",
                           integer_text(extent).text, integer_text(count).text);
+    if (!graph_check_pieces(call->graph, a, axis, (size_t)count))
+        return NO_VALUE;
     Value *pieces = context_allocate(env->context, (size_t)count, sizeof *pieces);
     for (int64_t i = 0; pieces && i < count; i++)
         pieces[i] = value_array(arrays_slice(call->graph, a, axis,
@@ -163,6 +166,8 @@ static Value build_unstack(Call *call) {
         return NO_VALUE;
     const Shape shape = shape_reduce(a->shape, (AxisSet)1 << axis, false);
     const int64_t count = a->shape->extents[axis];
+    if (!graph_check_pieces(call->graph, a, axis, (size_t)count))
+        return NO_VALUE;
     // The items of one axis are scalars.
     call->flags = shape.axes == 0 ? 0 : call->flags;
     Value *pieces = context_allocate(env->context, (size_t)count, sizeof *pieces);

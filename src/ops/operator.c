@@ -132,12 +132,20 @@ static Value compare(Env *env, Operator op, Value a, Value b) {
 static Value join(Env *env, Value first, Integer times, Value last) {
     times = first.count ? MAX(0, MIN(times, INT32_MAX)) : 0;
     const size_t count = first.count * (size_t)times + last.count;
-    Value *items = context_allocate(env->context, count, sizeof *items);
-    for (size_t i = 0; items && i < (size_t)times; i++)
-        memcpy(items + i * first.count, first.items, first.count * sizeof *items);
-    if (items && last.count > 0)
-        memcpy(items + count - last.count, last.items, last.count * sizeof *items);
-    Value joined = value_collection(first.kind, items, count);
+    Value *items = context_reserve(env->context, count, sizeof *items);
+    if (!items)
+        return NO_VALUE;
+    const size_t repeated = count - last.count, once = MIN(first.count, repeated);
+    if (once > 0)
+        memcpy(items, first.items, once * sizeof *items);
+    for (size_t done = once; done < repeated; done *= 2)
+        memcpy(items + done, items, MIN(done, repeated - done) * sizeof *items);
+    if (last.count > 0)
+        memcpy(items + repeated, last.items, last.count * sizeof *items);
+    // The repeats tell nothing new about the items.
+    Value joined = value_collection(first.kind, items + repeated - once, once + last.count);
+    joined.items = items;
+    joined.count = count;
     joined.is_shape = first.is_shape || last.is_shape;
     return joined;
 }

@@ -56,6 +56,9 @@ bool operator_find_key(Env *env, Value dict, Value key, size_t *place);
 bool operator_count_items(Env *env, Value value, size_t *count);
 Value operator_item(Env *env, Value value, size_t position);
 
+// Call before taking the first `count` of them together: it refuses at once what would be too many.
+bool operator_check_items(Env *env, Value value, size_t count);
+
 // A new tuple or list of those; an absent value has none.
 Value operator_collect(Env *env, ValueKind kind, Value value);
 

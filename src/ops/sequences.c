@@ -43,6 +43,11 @@ static Value build_zip(Call *call) {
             return NO_VALUE;
         least = MIN(least, count);
     }
+    for (size_t i = 0; i < given.count; i++)
+        if (!operator_check_items(env, given.items[i], least))
+            return NO_VALUE;
+    if (!context_check_room(env->context, least, (1 + given.count) * sizeof(Value)))
+        return NO_VALUE;
     Value *rows = context_allocate(env->context, least, sizeof *rows);
     for (size_t row = 0; rows && row < least && !error_failed(env->error); row++) {
         Value *items = context_allocate(env->context, given.count, sizeof *items);

@@ -115,9 +115,17 @@ Value operator_item(Env *env, Value value, size_t position) {
     return item;
 }
 
+bool operator_check_items(Env *env, Value value, size_t count) {
+    if (count <= GRAPH_MAX_NODES)
+        return true;
+    value = read_container(env, value);
+    return value.kind != VALUE_ARRAY || graph_check_pieces(env->graph, value.node, 0, count);
+}
+
 Value operator_collect(Env *env, ValueKind kind, Value value) {
     size_t count = 0;
-    if (value.kind != VALUE_ABSENT && !operator_count_items(env, value, &count))
+    if (value.kind != VALUE_ABSENT &&
+        !(operator_count_items(env, value, &count) && operator_check_items(env, value, count)))
         return NO_VALUE;
     Value *items = context_allocate(env->context, count, sizeof *items);
     for (size_t i = 0; items && i < count && !error_failed(env->error); i++)

@@ -75,8 +75,10 @@ static void log_request(const Ticket *ticket, int64_t duration) {
                                                                       : LOG_DEBUG;
     if (!log_wants(level))
         return;
-    char milliseconds[32];
+    char milliseconds[32], failed_at[32];
     snprintf(milliseconds, sizeof milliseconds, "%.3f", (double)duration / MILLISECOND);
+    snprintf(failed_at, sizeof failed_at, "%.3f",
+             (double)MAX(context->error.time - context->started, 0) / MILLISECOND);
     const LogField fields[] = {
         {"request_id", ticket->id},
         {"transport", channel_name(ticket->channel)},
@@ -84,6 +86,7 @@ static void log_request(const Ticket *ticket, int64_t duration) {
         {"namespace", context->caller.tenant ? context->caller.tenant->name : NULL},
         {"code", failed ? error_info(context->error.kind)->code : "ok"},
         {"duration_ms", milliseconds, true},
+        {"failed_at_ms", failed ? failed_at : NULL, true},
         {"error", failed ? context->error.message : NULL},
     };
     log_event(level, "request", fields, COUNT_OF(fields));

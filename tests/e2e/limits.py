@@ -32,6 +32,9 @@ LIMITS = {
     "nesting": (400, "nest", program("(" * 9999 + "1" + ")" * 9999)),
     "nested list": (413, "nested list", program("a = [0] * 4096; b = [a] * 4097; array(b)")),
     "Python values at once": (413, "Python values", program("len([0] * 10**9)")),
+    "Python values, foreseen": (413, "Python values", program("sum(i for i in range(10**9))")),
+    "operations, by items": (413, "array operations", program("list(rand(10**12))")),
+    "operations, by pieces": (413, "array operations", program("split(rand(10**9), 10**9)")),
     "deadline": (504, "deadline", program(ENDLESS, "?timeout_ms=1")),
     "body": (413, "body", promise("POST", "/v1/eval", 64 * MEBIBYTE + 1)),
     "JSON elements": (413, "JSON", program("rand(10**12)")),
@@ -49,7 +52,7 @@ LIMITS = {
     ),
 }
 
-# These are reached only by doing as much work as they allow.
+# Nothing tells that these go beyond their limits before they have done as much work as those allow.
 GRADUAL_LIMITS = {
     "array operations": (
         413,

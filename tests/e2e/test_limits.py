@@ -4,7 +4,7 @@ import os
 
 import limits
 import pytest
-from harness import Server
+from harness import Server, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +21,14 @@ def capped():
 @pytest.mark.parametrize("name", limits.LIMITS)
 def test_a_limit_refuses(capped, name):
     limits.check_refusal(capped, *limits.LIMITS[name])
+
+
+def test_a_vast_program_gives_its_host_memory_back(full_speed):
+    with Server("--device", "cpu") as server:
+        idle = server.host_mebibytes()
+        assert server.run("len([[i] * 999 for i in range(2000)])") == 2000
+        assert server.host_mebibytes("VmHWM") > idle + 64
+        wait_until(lambda: server.host_mebibytes() < idle + 32)
 
 
 def test_a_crowded_server_refuses(capped):

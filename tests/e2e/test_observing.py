@@ -90,4 +90,4 @@ def test_the_json_log_has_an_object_for_each_event():
     served, failed = (event for event in events if event.get("operation") == "eval")
     assert (served["transport"], served["code"], served["level"]) == ("grpc", "ok", "debug")
     assert failed["request_id"] == "mine" and FORGERY in failed["error"]
-    assert failed["duration_ms"] >= 0
+    assert failed["duration_ms"] >= failed["failed_at_ms"] >= 0
