@@ -8,22 +8,35 @@ static const Shape *keep_shape(Graph *graph, const Node *node) {
         return &shape_scalar;
     if (node->operands[0] && shape_equal(node->shape, node->operands[0]->shape))
         return node->operands[0]->shape;
-    Shape *shape = context_allocate(graph->context, 1, sizeof *shape);
+    if (graph->recent.shape && shape_equal(node->shape, graph->recent.shape))
+        return graph->recent.shape;
+    Shape *shape = context_reserve(graph->context, 1, sizeof *shape);
     if (shape)
         *shape = *node->shape;
-    return shape;
+    return graph->recent.shape = shape;
+}
+
+static bool refuse_count(Graph *graph) {
+    return FAIL(&graph->context->error, ERROR_TOO_LARGE,
+                "the program makes more than %d array operations", GRAPH_MAX_NODES);
+}
+
+bool graph_check_pieces(Graph *graph, const Node *a, int axis, size_t count) {
+    // Pieces that repeat are twins, and a view of a view may hide a broadcast.
+    const bool may_repeat = a->kind == NODE_VIEW &&
+                            (a->layout->strides[axis] == 0 || a->operands[0]->kind == NODE_VIEW);
+    return may_repeat || count <= GRAPH_MAX_NODES || refuse_count(graph);
 }
 
 Node *node_create(Graph *graph, Node description) {
     if (graph->nodes - graph->dropped >= GRAPH_MAX_NODES)
-        error_set(&graph->context->error, ERROR_TOO_LARGE,
-                  "the program makes more than %d array operations", GRAPH_MAX_NODES);
+        refuse_count(graph);
     if (context_failed(graph->context))
         return NULL;
     Node **place = twins_place(graph, &description);
     if (place && *place)
         return *place;
-    Node *node = context_allocate(graph->context, 1, sizeof *node);
+    Node *node = context_reserve(graph->context, 1, sizeof *node);
     if (!node || !(description.shape = keep_shape(graph, &description)))
         return NULL;
     description.id = graph->nodes++;
@@ -39,7 +52,7 @@ void node_become_data(Node *node) {
 }
 
 const Layout *node_keep_layout(Graph *graph, const Layout *layout) {
-    Layout *kept = context_allocate(graph->context, 1, sizeof *kept);
+    Layout *kept = context_reserve(graph->context, 1, sizeof *kept);
     if (kept)
         *kept = *layout;
     return kept;
