@@ -86,6 +86,13 @@ static Value build_total(Call *call) {
     return finish(&reduction, total, dtype);
 }
 
+// Whether int64 holds the sum whatever the values. That is exact, and cheaper than float64.
+static bool sums_in_int64(const Reduction *reduction) {
+    const DType dtype = reduction->a->dtype;
+    return !dtype_is_inexact(dtype) && dtype_size(dtype) < sizeof(int64_t) &&
+           reduction->count <= INT64_MAX >> 8 * dtype_size(dtype);
+}
+
 static Value build_mean(Call *call) {
     enum { DTYPE = 2, OUT, KEEPDIMS };
     Graph *graph = call->graph;
@@ -95,9 +102,10 @@ static Value build_mean(Call *call) {
     DType dtype = dtype_is_inexact(reduction.a->dtype) ? reduction.a->dtype : DTYPE_FLOAT64;
     if (!argument_dtype(call->env, call->args[DTYPE], &dtype))
         return NO_VALUE;
-    Node *total = wide_sum(&reduction, CAST(reduction.a, dtype));
-    if (!dtype_is_inexact(dtype))
-        total = CAST(CAST(total, dtype), DTYPE_FLOAT64);
+    const DType added = dtype == DTYPE_FLOAT64 && sums_in_int64(&reduction) ? DTYPE_INT64 : dtype;
+    Node *total = wide_sum(&reduction, CAST(reduction.a, added));
+    if (!dtype_is_inexact(added))
+        total = CAST(CAST(total, added), DTYPE_FLOAT64);
     Node *count = graph_number(graph, DTYPE_FLOAT64, (double)reduction.count);
     Node *mean = DIVIDE(real_part(graph, total), count);
     if (dtype_is_complex(dtype))

@@ -166,6 +166,17 @@ def test_variance_survives_a_large_mean_and_an_outlier(server, axis):
     )
 
 
+def test_means_of_integers_do_not_wrap(server, full_speed):
+    for dtype in ("int8", "uint16", "int32", "uint32", "int64", "uint64"):
+        limits = np.iinfo(dtype)
+        check(
+            server,
+            "mean(x, axis=0)",
+            x=np.tile(np.array([limits.min, limits.max], dtype), (300, 1)),
+        )
+    assert server.run("mean(full(2**31 + 2**20, 2**32 - 1, 'uint32'))") == 2**32 - 1
+
+
 def test_more_than_2_to_the_32_elements(server, full_speed):
     count = 2**32 + 12345
     assert server.run(f"sum(arange({count}), dtype='uint64')") == count * (count - 1) // 2

@@ -46,7 +46,9 @@ def test_columns_that_fill_no_pack(server, columns):
     check(server, "x[0, 0] += sum(x[1], axis=0); x", x=x)
 
 
-@pytest.mark.parametrize(("dtype", "columns"), [("uint8", 2), ("int8", 7), ("uint8", 11), ("float16", 3)])
+@pytest.mark.parametrize(
+    ("dtype", "columns"), [("uint8", 2), ("int8", 7), ("uint8", 11), ("float16", 3)]
+)
 def test_a_few_narrow_columns_in_runs(server, dtype, columns):
     for rows in (2**12 - 1, 2**12, 2**17 + 13):
         x = (random_array((rows, columns), "int8") % 60 - 9 * (dtype != "uint8")).astype(dtype)
