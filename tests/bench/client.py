@@ -6,6 +6,7 @@ Each result is compared with the peer's in float64 before it is timed. With --de
 peer is NumPy, the arrays are smaller, and the speed is not judged.
 """
 
+import functools
 import importlib
 import os
 import statistics
@@ -18,48 +19,28 @@ from types import SimpleNamespace
 import arrayd
 import numpy as np
 from generator import Server, Verdicts, parse_options
+from workloads import PROGRAMS, as_function, inputs_of
 
 SECONDS = 0.3
 
 
-def mse(xp, a):
-    return xp.mean((a.x - a.y) ** 2)
+def as_program(name):
+    """A function of a module and of an object that has the arrays and `randn`."""
+    text = PROGRAMS[name].text
+    inputs = inputs_of(text)
+    text = text.replace("randn(2**28,", "randn(size,")
+    names = compile(text, name, "exec").co_names
 
+    @functools.cache
+    def build(xp):
+        library = {each: getattr(xp, each) for each in names if hasattr(np, each)}
+        return as_function(text, ["randn", "size", *inputs], library)
 
-def gelu(xp, a):
-    x = a.x
-    return 0.5 * x * (1 + xp.tanh(0.7978845608 * (x + 0.044715 * x * x * x)))
+    def program(xp, a):
+        return build(xp)(a.randn, a.size, *(getattr(a, each) for each in inputs))
 
-
-def softmax(xp, a):
-    w = xp.exp(a.r - xp.max(a.r, axis=1, keepdims=True))
-    return w / xp.sum(w, axis=1, keepdims=True)
-
-
-def zscore(xp, a):
-    return (a.r - xp.mean(a.r, axis=1, keepdims=True)) / xp.std(a.r, axis=1, keepdims=True)
-
-
-def stencil(xp, a):
-    m = a.m
-    return 0.25 * (m[:-2, 1:-1] + m[2:, 1:-1] + m[1:-1, :-2] + m[1:-1, 2:])
-
-
-def monte_carlo(xp, a):
-    z = a.randn(a.x.size, dtype="float32")
-    return xp.mean(xp.maximum(100 * xp.exp(0.03 + 0.2 * z) - 105, 0))
-
-
-def pair_potential(xp, a):
-    d = a.p[:, None, :] - a.p[None, :, :]
-    return xp.sum(1 / xp.sqrt(xp.sum(d * d, axis=2) + 0.01), axis=1)
-
-
-def nearest(xp, a):
-    return xp.argmin(xp.sum((a.e - a.q) ** 2, axis=1))
-
-
-PROGRAMS = [mse, gelu, softmax, zscore, stencil, monte_carlo, pair_potential, nearest]
+    program.__name__ = name
+    return program
 
 
 def make_shapes(side):
@@ -94,7 +75,9 @@ def check(program, peer, ours, theirs):
         return normals
 
     members = {name: property(widened(name)) for name in vars(theirs)}
-    exact = type("Exact", (), {**members, "randn": staticmethod(same_normals)})()
+    exact = type(
+        "Exact", (), {**members, "randn": staticmethod(same_normals), "size": theirs.size}
+    )()
     arrayd.random.seed(7)
     found = peer.asarray(program(arrayd, ours).get())
     wanted = program(peer, exact)
@@ -112,7 +95,8 @@ def measure_programs(peer, side):
         setattr(ours, name, array)
         setattr(theirs, name, peer.asarray(array.get()))
     ratios = []
-    for program in PROGRAMS:
+    ours.size = theirs.size = side * side
+    for program in (as_program(name) for name in PROGRAMS if PROGRAMS[name].kind == "fused"):
         check(program, peer, ours, theirs)
         client, other = time_ms(program, arrayd, ours), time_ms(program, peer, theirs)
         ratios.append(other / client)
