@@ -3,6 +3,7 @@
 #define ARRAYD_BASE_CLOCK_H
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #define MICROSECOND INT64_C(1000)
@@ -10,6 +11,9 @@
 #define SECOND INT64_C(1000000000)
 
 int64_t clock_now(void);
+
+// Cheaper than a comparison with clock_now while the time is far off.
+bool clock_has_reached(int64_t time);
 void clock_sleep(int64_t nanoseconds);
 
 // Waits for a signal, but no longer than until `time`.

@@ -70,7 +70,7 @@ static const Error *halted(const Context *context) {
 
 bool context_interrupted(const Context *context) {
     return cancelled(context) || halted(context) ||
-           (context->deadline && clock_now() >= context->deadline);
+           (context->deadline && clock_has_reached(context->deadline));
 }
 
 bool context_check(Context *context) {
