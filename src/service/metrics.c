@@ -125,6 +125,18 @@ static void write_totals(Text *out, Service *service) {
     }
 }
 
+// Only a sanitizer's runtime defines it.
+__attribute__((weak)) size_t __sanitizer_get_current_allocated_bytes(void);
+
+// Under a sanitizer, most resident memory is the sanitizer's own.
+static void write_sanitized_heap(Text *out) {
+    if (!__sanitizer_get_current_allocated_bytes)
+        return;
+    introduce(out, "sanitized_heap_bytes", "Allocated and not yet freed.");
+    text_format(out, "arrayd_sanitized_heap_bytes %zu\n",
+                __sanitizer_get_current_allocated_bytes());
+}
+
 // `name` is NULL after the last.
 static Figure device_figure(Station *station, int index) {
     Device *device = station->device;
@@ -171,6 +183,7 @@ void metrics_write(Service *service, const Caller *caller, Text *out) {
     write_requests(out, &service->metrics);
     write_durations(out, &service->metrics);
     write_totals(out, service);
+    write_sanitized_heap(out);
     write_devices(out, &service->scheduler);
     write_namespaces(out, &service->depot, caller, true);
     write_namespaces(out, &service->depot, caller, false);

@@ -8,6 +8,7 @@ left over, or if memory has grown from the second quarter of the run to the last
 """
 
 import argparse
+import functools
 import multiprocessing
 import os
 import socket
@@ -179,7 +180,7 @@ def empty_namespace(client, arrays):
 
 
 def soak(flags, seconds, processes=0, binary=BINARY):
-    """How often each step was taken, the server's metrics, and samples of host and device MiB."""
+    """How often each step was taken, the server's metrics, and the samples of `measure`."""
     with tempfile.TemporaryDirectory() as folder:
         tokens = Path(folder, "tokens")
         tokens.write_text("".join(f"token{i} team{i} admin 1GiB\n" for i in range(NAMESPACES)))
@@ -187,6 +188,25 @@ def soak(flags, seconds, processes=0, binary=BINARY):
         flags += ["--memory-limit", "4MiB", "--spill-limit", "1GiB"]
         with Server(*flags, binary=binary, token="token0") as server:
             return drive(server, seconds, processes)
+
+
+@functools.cache
+def is_thread_sanitized(binary):
+    return b"__tsan_init" in Path(binary).read_bytes()
+
+
+def measure(server):
+    """All that must stay flat."""
+    sample = {"device MiB": server.devices()[0]["memory_reserved"] / MEBIBYTE}
+    if heap := server.metrics().get("sanitized_heap_bytes"):
+        sample["MiB allocated"] = heap / MEBIBYTE
+    # ThreadSanitizer keeps what was freed, and four times as much shadow. What the server holds is
+    # then its allocations and its threads' stacks.
+    if heap and is_thread_sanitized(server.process.args[0]):
+        sample["threads"] = len(os.listdir(f"/proc/{server.process.pid}/task"))
+    else:
+        sample["resident MiB"] = server.host_mebibytes()
+    return sample
 
 
 def drive(server, seconds, processes):
@@ -199,8 +219,7 @@ def drive(server, seconds, processes):
         shares = [range(i, CLIENTS, groups) for i in range(groups)]
         runs = [pool.submit(run_members, share, server.ports, seconds) for share in shares]
         while wait(runs, seconds / 40).not_done:
-            device = server.devices()[0]["memory_reserved"] / MEBIBYTE
-            samples.append((server.host_mebibytes(), device))
+            samples.append(measure(server))
         assert server.process.poll() is None, server.log()[-9000:]
         results = [result for run in runs for result in run.result()]
     for token in {token for _, token, _ in results}:
@@ -223,13 +242,13 @@ def main():
     print(f"{requests:.0f} requests and {metrics['spills_total']:.0f} spills; steps: {dict(tally)}")
     assert tally["refused"] < tally.total() / 10, "too few steps found room"
     quarter = len(samples) // 4
-    for column, place in enumerate(("host", "device")):
+    for name in samples[0]:
         early, late = (
-            statistics.median(sample[column] for sample in part)
+            statistics.median(sample[name] for sample in part)
             for part in (samples[quarter : 2 * quarter], samples[-quarter:])
         )
-        print(f"{place} memory: {early:.0f} MiB in the second quarter, {late:.0f} MiB in the last")
-        assert late <= 1.05 * early + 8, f"{place} memory has grown"
+        print(f"{name}: {early:.1f} in the second quarter, {late:.1f} in the last")
+        assert late <= 1.05 * early + 8, f"{name}: it has grown"
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from standin import require_binary
 def check_brief_soak(flags, **options):
     tally, metrics, _ = soak(flags, 1.5, **options)
     assert tally["upload"] >= 64 and tally["compute"] and metrics["kernels_total"]
+    return metrics
 
 
 def test_many_clients_get_right_answers(flags):
@@ -14,4 +15,5 @@ def test_many_clients_get_right_answers(flags):
 
 
 def test_many_clients_cause_no_data_race():
-    check_brief_soak(["--device", "cpu"], binary=require_binary("arrayd-threads"))
+    metrics = check_brief_soak(["--device", "cpu"], binary=require_binary("arrayd-threads"))
+    assert metrics["sanitized_heap_bytes"] > 0
