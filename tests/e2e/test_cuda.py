@@ -149,6 +149,6 @@ def test_compute_sanitizer_is_clean(gpu, flags, tool):
         text=True,
     )
     assert result.returncode == 0 and re.search(r"SUMMARY: .*\b0 errors", result.stdout), (
-        result.stdout[-3000:]
+        re.findall("^=====.*", result.stdout, re.MULTILINE)[:40]
     )
     assert int(re.search(r'"kernels": (\d+)', result.stdout)[1]) >= len(programs)

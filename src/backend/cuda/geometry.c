@@ -77,11 +77,11 @@ static Geometry for_map(const Kernel *kernel, const Variant *variant) {
 
 // Threads that load a row in unaligned pieces, and more so those that store it so, waste what they
 // leave of each sector.
-static int64_t count_fewest_in_row(const Variant *variant, int64_t packs) {
+static int64_t count_fewest_in_row(const Variant *variant, bool aligned, int64_t packs) {
     const bool is_kept = variant->method == METHOD_RESIDENT;
-    if (is_kept && packs < 4 && !variant->packed)
+    if (is_kept && packs < 4 && !aligned)
         return 1;
-    if (variant->packed || packs < (variant->width > 8 ? 7 : 16))
+    if (aligned || packs < (variant->width > 8 ? 7 : 16))
         return 2;
     return is_kept && packs >= 32 ? 8 : 4;
 }
@@ -92,13 +92,14 @@ static int64_t choose_row_group(const Kernel *kernel, const Variant *variant, in
     const int64_t packs = kernel_inner_count(kernel) / variant->width;
     const int64_t rows = kernel_outer_count(kernel);
     const bool is_kept = variant->method == METHOD_RESIDENT;
+    const bool aligned = variant_is_aligned(kernel, variant);
     const int64_t kept = KEPT_PACKS_PER_THREAD * MAX(1, 2 / variant->width);
     const int64_t in_block = is_kept ? kept : PACKS_PER_THREAD;
-    const int64_t in_warp =
-        !is_kept && !variant->packed && variant->width > 1         ? UNALIGNED_PACKS_PER_THREAD
-        : is_kept || variant_state_bytes(kernel) <= sizeof(double) ? KEPT_PACKS_PER_THREAD
-                                                                   : PACKS_PER_THREAD;
-    const int64_t fewest = count_fewest_in_row(variant, packs);
+    const int64_t in_warp = !is_kept && !aligned && variant->width > 1 ? UNALIGNED_PACKS_PER_THREAD
+                            : is_kept || variant_state_bytes(kernel) <= sizeof(double)
+                                ? KEPT_PACKS_PER_THREAD
+                                : PACKS_PER_THREAD;
+    const int64_t fewest = count_fewest_in_row(variant, aligned, packs);
     int64_t group = 1;
     while (group < BLOCK_THREADS && group < packs &&
            (group < fewest || (variant->span && group * variant->span < packs) ||

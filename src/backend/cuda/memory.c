@@ -72,20 +72,29 @@ static cudaError_t allocate_pooled(Gpu *gpu, const Lane *lane, size_t bytes, voi
     return status == cudaSuccess && !lane ? cudaStreamSynchronize(stream) : status;
 }
 
+static cudaError_t clear_padding(const Gpu *gpu, const Lane *lane, char *padding, size_t bytes) {
+    cudaStream_t stream = stream_of(lane, gpu->housekeeping);
+    const cudaError_t status = cudaMemsetAsync(padding, 0, bytes, stream);
+    return status == cudaSuccess && !lane ? cudaStreamSynchronize(stream) : status;
+}
+
 void *gpu_allocate(Device *device, Lane *lane, size_t bytes, Error *error) {
     Gpu *gpu = (Gpu *)device;
     if (!gpu_enter(gpu, error))
         return NULL;
-    // Kernels read narrow elements as the aligned words that hold them.
-    bytes = (bytes + 3) / 4 * 4;
+    // Kernels read narrow neighbours as the aligned words that hold them, padding and all.
+    const size_t padded = (bytes + 3) / 4 * 4;
     void *memory = NULL;
-    const cudaError_t status = gpu->pool ? allocate_pooled(gpu, lane, bytes, &memory)
-                                         : allocator_take(&gpu->allocator, stream_of(lane, NULL),
-                                                          bytes, device->memory_limit, &memory);
+    cudaError_t status = gpu->pool ? allocate_pooled(gpu, lane, padded, &memory)
+                                   : allocator_take(&gpu->allocator, stream_of(lane, NULL), padded,
+                                                    device->memory_limit, &memory);
     if (status == cudaErrorMemoryAllocation) {
         cudaGetLastError();
         return NULL;
     }
+    if (status == cudaSuccess && padded > bytes && bytes > 4 &&
+        (status = clear_padding(gpu, lane, (char *)memory + bytes, padded - bytes)) != cudaSuccess)
+        gpu_free(device, lane, memory, bytes);
     return gpu_check(gpu, status, "allocate memory", error) ? memory : NULL;
 }
 

@@ -137,8 +137,13 @@ static void choose_holding(const Kernel *kernel, Variant *variant) {
         variant->span = variant->unroll = (uint8_t)held;
 }
 
+bool variant_is_aligned(const Kernel *kernel, const Variant *variant) {
+    const Instruction *main = kernel_main_access(kernel);
+    return !main || variant->packed & pattern_bit(main);
+}
+
 int variant_cached_rows(const Kernel *kernel, const Variant *variant) {
-    if (variant->method != METHOD_RESIDENT || variant->width == 1 || !variant->packed)
+    if (variant->method != METHOD_RESIDENT || !variant_is_aligned(kernel, variant))
         return 0;
     const Loads loads = count_loads(kernel, variant);
     const int64_t bytes = kernel_inner_count(kernel) / variant->width * (int64_t)loads.bytes;

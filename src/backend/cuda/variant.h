@@ -16,6 +16,9 @@ typedef struct {
 
 Variant variant_choose(const Kernel *kernel);
 
+// Whether the main access, if there is one, takes whole packs at once.
+bool variant_is_aligned(const Kernel *kernel, const Variant *variant);
+
 // Of long rows kept on chip: how many a multiprocessor takes at once, so that the later passes find
 // them in its cache. 0 where it takes as many as it can run.
 int variant_cached_rows(const Kernel *kernel, const Variant *variant);
