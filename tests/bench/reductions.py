@@ -41,7 +41,7 @@ def count_elements(dtype: str) -> int:
 def list_views(count: int) -> Iterator[str]:
     for k in range(0, count.bit_length(), 2):
         yield f".reshape({2**k}, -1)"
-    for columns in (3, 7, 33, 101, 1001, 16385, count // 101 | 1, count // 3 - 2 | 1):
+    for columns in (3, 7, 9, 33, 101, 127, 255, 1001, 16385, count // 101 | 1, count // 3 - 2 | 1):
         yield f"[:{count // columns * columns}].reshape(-1, {columns})"
     yield f"[1:{count - 4095}].reshape(-1, 4096)"
     yield ".reshape(-1, 4096)[:, 1:]"

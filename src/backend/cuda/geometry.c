@@ -81,7 +81,7 @@ static int64_t count_fewest_in_row(const Variant *variant, bool aligned, int64_t
     const bool is_kept = variant->method == METHOD_RESIDENT;
     if (is_kept && packs < 4 && !aligned)
         return 1;
-    if (aligned || packs < (variant->width > 8 ? 7 : 16))
+    if (aligned || packs < (variant->width == PACK_BYTES ? BYTE_PACKS_FOR_FOUR : 16))
         return 2;
     return is_kept && packs >= 32 ? 8 : 4;
 }

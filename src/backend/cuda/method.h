@@ -6,9 +6,10 @@
 
 enum {
     PACK_BYTES = 16,
-    UNROLL_BUDGET = 512, // cost of the unrolled body, which bounds registers and compile time
-    HEAVY_PACK = 256,    // cost of a pack that needs more registers
-    SHORT_BYTES = 64,    // that a thread loads of short rows
+    UNROLL_BUDGET = 512,     // cost of the unrolled body, which bounds registers and compile time
+    HEAVY_PACK = 256,        // cost of a pack that needs more registers
+    SHORT_BYTES = 64,        // that a thread loads of short rows
+    BYTE_PACKS_FOR_FOUR = 7, // from here four threads share an unaligned row of bytes
     TILE_SIDE = 64,
 };
 

@@ -70,6 +70,13 @@ static Loads count_loads(const Kernel *kernel, const Variant *variant) {
     return loads;
 }
 
+// Unaligned rows of about 128 bytes meet in the cache's banks, so four threads share each of them.
+static bool has_two_packs_each(const Kernel *kernel, const Variant *variant) {
+    const int64_t packs = kernel_inner_count(kernel) / variant->width;
+    return variant->method == METHOD_ROW && variant->width == PACK_BYTES &&
+           !variant_is_aligned(kernel, variant) && packs >= BYTE_PACKS_FOR_FOUR && packs <= 8;
+}
+
 static int choose_unroll(const Kernel *kernel, const Variant *variant) {
     // Bytes in flight for each thread. A map has its stores in flight too, a stencil's loads are
     // mostly of the same bytes, and a chained scan's tiles are few if they are large.
@@ -82,7 +89,9 @@ static int choose_unroll(const Kernel *kernel, const Variant *variant) {
     // Pairs are bound by their arithmetic, so the loop's own instructions count too.
     const int budget =
         UNROLL_BUDGET * (variant->method == METHOD_COLUMN && method_pairs_up(kernel) ? 2 : 1);
-    const int most = !loads.bytes ? 2 : variant->method == METHOD_RESIDENT ? 8 : 16;
+    const int most = !loads.bytes || has_two_packs_each(kernel, variant) ? 2
+                     : variant->method == METHOD_RESIDENT                ? 8
+                                                                         : 16;
     int unroll = 1;
     while (unroll < most && loads.bytes * (size_t)unroll < wanted[variant->method] &&
            2 * (size_t)unroll * loads.registers <= LOAD_REGISTERS && 2 * unroll * cost <= budget)
