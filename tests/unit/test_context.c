@@ -169,6 +169,19 @@ TEST(a_sweep_takes_only_what_is_new_and_not_kept) {
     assert_true(old == 1 && kept == 1 && dropped == 1);
 }
 
+TEST(memory_that_a_sweep_took_comes_back_cleared) {
+    Context *context = &((Fixture *)*state)->context;
+    static const char zeros[100];
+    context_allow_sweeps(context);
+    for (int round = 0; round < 2; round++) {
+        char *bytes = context_allocate(context, sizeof zeros, 1);
+        assert_memory_equal(bytes, zeros, sizeof zeros);
+        memset(bytes, 1, sizeof zeros);
+        context_sweep(context, &(Pointers){0});
+        assert_int_equal(context->arena.total, 0);
+    }
+}
+
 static bool build(void *builds, Context *context, Compiled *compiled) {
     (void)context, (void)compiled;
     return ++*(int *)builds != 1;
@@ -199,5 +212,6 @@ RUN_TESTS(WITH_DEVICE(allocations_are_refused_beyond_the_quota_or_when_interrupt
           WITH_DEVICE(a_full_device_asks_the_request_to_reclaim),
           WITH_DEVICE(namespaces_take_turns_however_many_requests_each_has_queued),
           WITH_DEVICE(a_sweep_takes_only_what_is_new_and_not_kept),
+          WITH_DEVICE(memory_that_a_sweep_took_comes_back_cleared),
           WITH_DEVICE(waiting_for_a_lane_ends_at_the_deadline),
           WITH_DEVICE(the_cache_forgets_failures_and_evicts_only_what_nobody_holds))
