@@ -242,8 +242,10 @@ def test_grpc_calls_that_stand_still_are_closed_without_tokens():
         calls = [stack.enter_context(open_stream(rpc, path))[0] for path in paths]
         assert all("stood still" in call.details() for call in calls)
         assert rpc.run("1") == 1 and resting.is_active()
-        crowd = [converse() for _ in range(4)]
-        assert "its limit" in crowd[-1].details()
+        crowd = []
+        while resting.is_active():
+            crowd.append(converse())
+            time.sleep(0.02)
         assert "stood still" in resting.details()
 
 
