@@ -1,5 +1,6 @@
 """Times the small request of the latency benchmark with and without tokens, on both transports."""
 
+import itertools
 import os
 import secrets
 import statistics
@@ -9,47 +10,64 @@ from pathlib import Path
 
 from generator import Server, Verdicts, load, parse_options
 
-TOKENS, TURNS = 100, 60
+TOKENS, ROUNDS, TURNS = 100, 5, 18
 
 
-def round_trip_us(options, server, token, protocol, target, body):
+def round_trip_us(options, server, protocol, target, body):
     os.environ.pop("LOAD_AUTHORIZATION", None)
-    if token:
-        os.environ["LOAD_AUTHORIZATION"] = f"Bearer {token}"
+    if server.token:
+        os.environ["LOAD_AUTHORIZATION"] = f"Bearer {server.token}"
     result = load(options, protocol, server.ports[protocol], target, body, seconds=0.1)
     return 1000 * result["median_ms"]
 
 
-def compare(options, verdicts, servers, *request):
-    """A connection's cores matter, so the cases take turns on many."""
-    plain, guarded = servers
-    cases = [(plain, None), (plain, guarded.token), (guarded, guarded.token)]
-    runs = [[round_trip_us(options, *case, *request) for case in cases] for _ in range(TURNS)]
-    without, sent, checked = (statistics.median(times) for times in zip(*runs, strict=True))
+def take_turns(options, servers, *request):
+    """Each turn's round trips. Cores and order matter, so there are many turns, in every order."""
+    for order in itertools.islice(itertools.cycle(itertools.permutations(servers)), TURNS):
+        times = {server: round_trip_us(options, server, *request) for server in order}
+        yield [times[server] for server in servers]
+
+
+def run_round(options, path, token, turns):
+    """Two processes of one binary differ by some per cent, so each round starts its own."""
+    flags = ("--device", options.device)
+    with (
+        Server(*flags, binary=options.arrayd) as plain,
+        Server(*flags, binary=options.arrayd, token=token) as heedless,
+        Server(*flags, "--tokens", path, binary=options.arrayd, token=token) as guarded,
+    ):
+        servers = (plain, heedless, guarded)
+        for server in servers:
+            server.post("randn(1000, dtype='float32')", store="tiny")
+        message = plain.rpc.request("Eval", expr="sum(tiny)").SerializeToString().hex()
+        for request in (
+            ("http", "POST /v1/eval", '{"expr": "sum(tiny)"}'),
+            ("grpc", "/arrayd.v1.ArrayService/Eval", message),
+        ):
+            turns[request[0]] += take_turns(options, servers, *request)
+
+
+def judge(verdicts, protocol, turns):
+    """Ratios are taken within a turn, since the machine drifts between turns."""
+    without, _, guarded = (statistics.median(times) for times in zip(*turns, strict=True))
+    sent, checked = (statistics.median(turn[i] / turn[0] - 1 for turn in turns) for i in (1, 2))
     text = (
-        f"tiny_sum over {request[0]} takes {without:.1f} us, and {checked:.1f} with {TOKENS} tokens"
+        f"tiny_sum over {protocol} takes {without:.1f} us, and {guarded:.1f} with {TOKENS} tokens"
     )
-    verdicts.add(f"{text}: {checked / without - 1:+.1%} (less than 5%)", checked < 1.05 * without)
-    print(f"       a token that is sent and not checked: {sent:.1f} us, {sent / without - 1:+.1%}")
+    verdicts.add(f"{text}: {checked:+.1%} in the median turn (less than 5%)", checked < 0.05)
+    print(f"       with a token that is sent and not checked: {sent:+.1%}")
 
 
 def main():
     options, verdicts = parse_options(__doc__), Verdicts()
-    tokens = [secrets.token_hex(16) for _ in range(TOKENS)]
-    flags = ("--device", options.device)
+    tokens, turns = [secrets.token_hex(16) for _ in range(TOKENS)], {"http": [], "grpc": []}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "tokens")
         path.write_text("".join(f"{token} team{i} write 1GiB\n" for i, token in enumerate(tokens)))
-        with (
-            Server(*flags, binary=options.arrayd) as plain,
-            Server(*flags, "--tokens", path, binary=options.arrayd, token=tokens[-1]) as guarded,
-        ):
-            servers = (plain, guarded)
-            for server in servers:
-                server.post("randn(1000, dtype='float32')", store="tiny")
-            message = plain.rpc.request("Eval", expr="sum(tiny)").SerializeToString().hex()
-            compare(options, verdicts, servers, "http", "POST /v1/eval", '{"expr": "sum(tiny)"}')
-            compare(options, verdicts, servers, "grpc", "/arrayd.v1.ArrayService/Eval", message)
+        for _ in range(ROUNDS):
+            run_round(options, path, tokens[-1], turns)
+    for protocol, own in turns.items():
+        judge(verdicts, protocol, own)
     sys.exit(verdicts.missed > 0)
 
 
