@@ -163,10 +163,9 @@ static void confirm_end(Rpc *rpc) {
 }
 
 grpc_byte_buffer *rpc_receive(Rpc *rpc, bool may_rest) {
-    const bool is_first = !rpc->reads_ahead;
-    if (is_first)
+    if (!rpc->reads_ahead)
         rpc_ask_for_message(rpc);
-    if (!await(&rpc->receiving, may_rest && !is_first))
+    if (!await(&rpc->receiving, may_rest))
         return NULL;
     grpc_byte_buffer *message = rpc_take_request(rpc);
     if (message)

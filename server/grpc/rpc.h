@@ -75,8 +75,8 @@ void rpc_cancel_stalled(Rpc *rpc);
 grpc_byte_buffer *rpc_take_request(Rpc *rpc);
 
 // The client's next message, owned. NULL at the end of its stream; the error is set if it was cut
-// off or stood still for too long. A stream that `may_rest` can do so after its first message,
-// until another call needs its place.
+// off or stood still for too long. A stream that `may_rest` can do so until another call needs
+// its place.
 grpc_byte_buffer *rpc_receive(Rpc *rpc, bool may_rest);
 
 // Takes over the message. Waits for the one before it to be on its way, but not for this one.

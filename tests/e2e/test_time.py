@@ -222,11 +222,10 @@ def test_grpc_calls_that_stand_still_are_closed_without_tokens():
     paths = [
         f"/{SERVICE}/Eval",
         f"/{SERVICE}/Download",
-        f"/{SERVICE}/EvalStream",
+        f"/{SERVICE}/Upload",
         "/grpc.health.v1.Health/Check",
-        "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo",
     ]
-    flags = ("--device", "cpu", "--idle-timeout-s", "1", "--max-connections", "4")
+    flags = ("--device", "cpu", "--idle-timeout-s", "1", "--max-connections", "6")
     with Server(*flags) as server, contextlib.ExitStack() as stack:
         rpc = server.rpc
 
@@ -237,16 +236,19 @@ def test_grpc_calls_that_stand_still_are_closed_without_tokens():
                 next(call)
             return call
 
-        resting = converse()
-        # Once these have ended, the stream has rested for longer than they were given.
+        resting, (unused, _) = (
+            converse(),
+            stack.enter_context(open_stream(rpc, f"/{SERVICE}/EvalStream")),
+        )
+        # Once these have ended, both streams have rested for longer than they were given.
         calls = [stack.enter_context(open_stream(rpc, path))[0] for path in paths]
         assert all("stood still" in call.details() for call in calls)
-        assert rpc.run("1") == 1 and resting.is_active()
+        assert rpc.run("1") == 1 and resting.is_active() and unused.is_active()
         crowd = []
-        while resting.is_active():
+        while resting.is_active() or unused.is_active():
             crowd.append(converse())
             time.sleep(0.02)
-        assert "stood still" in resting.details()
+        assert "stood still" in resting.details() and "stood still" in unused.details()
 
 
 def health(client):
