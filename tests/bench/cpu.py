@@ -10,6 +10,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numexpr
@@ -17,6 +18,7 @@ import numpy as np
 from generator import Server, Verdicts, parse_options
 from workloads import PROGRAMS, SHAPES, as_function, inputs_of
 
+TURNS = 7
 GENERATOR = np.random.default_rng(0)
 NUMPY = {**vars(np), "randn": GENERATOR.standard_normal}
 
@@ -44,23 +46,25 @@ def shrunken(name: str, shrink: int) -> tuple[int, ...]:
     return (first if name in ("q", "tiny") else first // shrink, *rest)
 
 
-def best_ms(run: Callable[[], Any]) -> float:
-    times = []
-    for _ in range(5):
-        began = time.perf_counter()
-        run()
-        times.append(1000 * (time.perf_counter() - began))
-    return min(times)
+def best_ms(*runs: Callable[[], Any]) -> list[float]:
+    """The best of each. They take turns, so that a busy spell of the machine meets them all."""
+    best = [math.inf] * len(runs)
+    for _ in range(TURNS):
+        for place, run in enumerate(runs):
+            began = time.perf_counter()
+            run()
+            best[place] = min(best[place], 1000 * (time.perf_counter() - began))
+    return best
 
 
-def time_arrayd(server: Server, text: str, arrays: dict[str, np.ndarray]) -> float:
+def checked_run(server: Server, text: str, arrays: dict[str, np.ndarray]) -> Callable[[], Any]:
     seeded = re.sub(r"(randn\(.*?)\)", r"\1, seed=0)", text)
     wide = {name: arrays[name].astype("float64") for name in inputs_of(text)}
     library = NUMPY | {"randn": lambda *_, **__: arrays["x"].astype("float64")}
     wanted = as_function(text, list(wide), library)(*wide.values())
     server.post(seeded, store="result")
     assert np.allclose(server.download("result"), wanted, 1e-5, 1e-6), text
-    return best_ms(lambda: server.post(text, store="result"))
+    return lambda: server.post(text, store="result")
 
 
 def store_data(server: Server, shrink: int) -> dict[str, np.ndarray]:
@@ -78,8 +82,8 @@ def beside_numpy(server: Server, shrink: int, verdicts: Verdicts) -> None:
         text = text.replace("2**28", str(2**28 // shrink))
         inputs = {each: arrays[each] for each in inputs_of(text)}
         function = as_function(text, list(inputs), NUMPY)
-        ours = time_arrayd(server, text, arrays)
-        theirs = best_ms(lambda: function(*inputs.values()))  # noqa: B023
+        peer = partial(function, *inputs.values())
+        ours, theirs = best_ms(checked_run(server, text, arrays), peer)
         figures = f"{name} takes {ours:.1f} ms, {ours / theirs:.2f}x NumPy's time (at most 1.1)"
         verdicts.add(figures, ours <= 1.1 * theirs)
         gains += [theirs / ours] * (kind == "fused")
@@ -92,8 +96,8 @@ def beside_numexpr(server: Server, shrink: int, threads: int, verdicts: Verdicts
     numexpr.set_num_threads(threads)
     for name, (formula, parts) in NUMEXPR.items():
         names = arrays | {part: eval(text, NUMPY | arrays) for part, text in parts.items()}
-        ours = time_arrayd(server, PROGRAMS[name].text, arrays)
-        theirs = best_ms(lambda: numexpr.evaluate(formula, names))  # noqa: B023
+        peer = partial(numexpr.evaluate, formula, names)
+        ours, theirs = best_ms(checked_run(server, PROGRAMS[name].text, arrays), peer)
         text = f"{name} on {threads} threads takes {ours / theirs:.2f}x numexpr's time (at most 1)"
         verdicts.add(text, ours <= theirs)
 
