@@ -6,6 +6,8 @@
 
 #include "backend/scalar_op.h"
 
+enum { CACHE_LINE_BYTES = 64, EXACT_SUM_ELEMENTS = INT32_MAX };
+
 // `b` is unused by operations of one operand.
 typedef void (*Loop)(void *out, const void *a, const void *b, size_t count);
 
@@ -17,13 +19,16 @@ typedef struct {
                      size_t columns);
     void (*add_columns)(void *states, const void *values, const i64 *indices, size_t rows,
                         size_t columns);
+    // As add_columns, from rows that are `spacing` elements apart. NULL for argmin and argmax.
+    void (*add_grid)(void *states, const void *values, size_t rows, size_t columns, i64 spacing);
     void (*merge)(void *states, const void *others, size_t count);
     void (*result)(void *out, const void *states, size_t count);
     // As add_rows or add_columns, and gives the result after each element. Only sum and prod scan.
     void (*scan)(void *out, void *states, const void *values, size_t rows, size_t columns,
                  bool by_columns);
-    // Of argmin and argmax: false if each of these values of a row loses to its state's.
-    bool (*may_win)(const void *state, const void *values, size_t count);
+    // Of argmin and argmax: the place of the first of the best values, or `count` if they lose to
+    // the state's.
+    size_t (*find_best)(const void *state, const void *values, size_t count);
 } ReducerLoops;
 
 // Writes the 16 bytes of values of each of up to DRAW_MAX_BLOCKS Philox blocks.
@@ -34,8 +39,13 @@ enum { DRAW_MAX_BLOCKS = 256 };
 typedef struct {
     const char *instruction_set;
     Loop (*apply)(ScalarOp op, DType type); // `type` as scalar_op_type gives it
+    // The same with one value for all of the operand at `side`. Only common operations have one.
+    Loop (*apply_uniform)(ScalarOp op, DType type, int side);
     Loop (*cast)(DType from, DType to);
+    // sum also takes bool and integers of up to 32 bits, as if they were cast to uint64.
     const ReducerLoops *(*reducer)(Reducer reducer, DType dtype);
+    // The sum of up to EXACT_SUM_ELEMENTS of those, rounded once to float64. It does not scan.
+    const ReducerLoops *(*exact_sum)(DType dtype);
     DrawLoop (*draw)(Distribution distribution, DType dtype);
 } Loops;
 

@@ -1,5 +1,7 @@
 #include "backend/cpu/walk.h"
 
+#include <stdlib.h>
+
 void walk_init(Walk *walk, const Kernel *kernel, const Access *access, const int *order, int axes) {
     walk->offset = access->offset;
     walk->axes = 0;
@@ -47,13 +49,32 @@ static void next_run(const Walk *walk, Cursor *cursor) {
     }
 }
 
-bool walk_is_contiguous(const Walk *walk, int64_t first, size_t count, int64_t *element) {
-    if (walk->strides[walk->axes - 1] != 1 && count > 1)
-        return false;
+bool walk_is_run(const Walk *walk, int64_t first, size_t count, int64_t *element) {
+    if (walk->axes == 1) {
+        *element = walk->offset + first * walk->strides[0];
+        return true;
+    }
     Cursor cursor;
     seek(walk, first, &cursor);
     *element = cursor.element;
     return run_length(walk, &cursor, count) == count;
+}
+
+int64_t walk_element(const Walk *walk, int64_t position) {
+    int64_t element;
+    walk_is_run(walk, position, 1, &element);
+    return element;
+}
+
+bool walk_is_contiguous(const Walk *walk, int64_t first, size_t count, int64_t *element) {
+    return (walk_stride(walk) == 1 || count == 1) && walk_is_run(walk, first, count, element);
+}
+
+int64_t walk_phase(const Walk *walk, int64_t position) {
+    int64_t period = 1;
+    for (int axis = 1; axis < walk->axes; axis++)
+        period *= walk->extents[axis];
+    return walk->strides[0] == 0 ? position % period : position;
 }
 
 // Inlined for each size, so that the copies are single moves and the common strides vectorise.
@@ -92,8 +113,37 @@ void copy_strided(void *to, int64_t to_stride, const void *from, int64_t from_st
          done < (count) && (length = run_length(walk, &cursor, (count)-done)) > 0;                 \
          done += length, next_run(walk, &cursor))
 
+// Where memory runs along the last axis but one, gathers whole rows a column at a time. The lines
+// of a row may all fall in one set of the cache, and would not last until the next row.
+static bool gather_turned(const Walk *walk, int64_t first, size_t count, size_t size,
+                          const char *memory, char *block) {
+    enum { FEWEST_ROWS = 8 };
+    const int last = walk->axes - 1;
+    const int64_t columns = walk->extents[last], stride = walk->strides[last];
+    if (last == 0 || walk->strides[last - 1] != 1 || llabs(stride) * (int64_t)size < 64 ||
+        (int64_t)count < FEWEST_ROWS * columns)
+        return false;
+    const int64_t rows = (int64_t)count / columns;
+    Cursor cursor;
+    seek(walk, first, &cursor);
+    if (cursor.index[last] > 0 || rows * columns != (int64_t)count ||
+        cursor.index[last - 1] + rows > walk->extents[last - 1])
+        return false;
+    for (int64_t column = 0; column < columns; column++)
+        for (int64_t at = 0; at < rows * (int64_t)size; at += 64)
+            __builtin_prefetch(memory + (cursor.element + column * stride) * (int64_t)size + at, 0,
+                               2);
+    for (int64_t column = 0; column < columns; column++)
+        copy_strided(block + column * (int64_t)size, columns,
+                     memory + (cursor.element + column * stride) * (int64_t)size, 1, (size_t)rows,
+                     size);
+    return true;
+}
+
 void walk_gather(const Walk *walk, int64_t first, size_t count, size_t size, const void *memory,
                  void *block) {
+    if (gather_turned(walk, first, count, size, memory, block))
+        return;
     FOR_EACH_RUN(walk, first, count) {
         copy_strided((char *)block + done * size, 1,
                      (const char *)memory + cursor.element * (int64_t)size, stride, length, size);

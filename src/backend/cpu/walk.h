@@ -14,6 +14,26 @@ typedef struct {
 // `order` lists `axes` of the kernel's axes, the slowest first.
 void walk_init(Walk *walk, const Kernel *kernel, const Access *access, const int *order, int axes);
 
+// Along the last axis.
+static inline int64_t walk_stride(const Walk *walk) {
+    return walk->strides[walk->axes - 1];
+}
+
+// Whether each row of this length lies along the last axis.
+static inline bool walk_runs_cover(const Walk *walk, int64_t length) {
+    return walk->extents[walk->axes - 1] % length == 0;
+}
+
+int64_t walk_element(const Walk *walk, int64_t position);
+
+// Whether the `count` positions from `first` lie along the last axis. Gives the first one's element
+// either way.
+bool walk_is_run(const Walk *walk, int64_t first, size_t count, int64_t *element);
+
+// The earliest position from which the walk meets the same elements as from this one, as far as a
+// broadcast along its first axis shows.
+int64_t walk_phase(const Walk *walk, int64_t position);
+
 // Whether the `count` positions from `first` are neighbouring elements, and if so the first of
 // them.
 bool walk_is_contiguous(const Walk *walk, int64_t first, size_t count, int64_t *element);

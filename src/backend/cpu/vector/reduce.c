@@ -1,5 +1,6 @@
 // The loops of each reducer and type.
-#include "backend/cpu/vector/runs.h"
+#include "backend/cpu/vector/extremes.h"
+#include "backend/cpu/vector/grid.h"
 
 #define ORDER_REDUCERS(dtype, T, X)                                                                \
     X(min, dtype, T, T) X(max, dtype, T, T) X(argmin, dtype, T, i64) X(argmax, dtype, T, i64)
@@ -9,6 +10,7 @@
     X(sum, UINT64, u64, u64)                                                                       \
     X(sum, FLOAT32, f32, f64)                                                                      \
     X(sum, FLOAT64, f64, f64)                                                                      \
+    WIDENED(X)                                                                                     \
     X(prod, UINT64, u64, u64)                                                                      \
     X(prod, FLOAT64, f64, f64)                                                                     \
     X(prod, COMPLEX128, c128, c128)
@@ -18,20 +20,6 @@
     INTEGER_TYPES(ORDER_REDUCERS, X) REAL_TYPES(ORDER_REDUCERS, X) COMPLEX_TYPES(ORDER_REDUCERS, X)
 
 #define INDEX_AT(R, at) (reducer_takes_index(REDUCER_##R) ? indices[at] : 0)
-
-// Takes a row into columns that have all begun, and returns their number; or 0. A state is one
-// vector, which the compiler would take apart.
-FN size_t add_spreads(Spread *states, const void *values, size_t size, size_t columns) {
-    typedef f64 Vector __attribute__((vector_size(sizeof(Spread)), aligned(8), may_alias));
-    if (states[0].count == 0 || states[columns - 1].count == 0)
-        return 0;
-    for (size_t i = 0; i < columns; i++) {
-        const f64 value = size == sizeof(f32) ? ((const f32 *)values)[i] : ((const f64 *)values)[i];
-        const f64 distance = value - states[i].origin;
-        *(Vector *)&states[i] += (Vector){1, -0.0, distance, distance * distance};
-    }
-    return columns;
-}
 
 #define DEFINE_REDUCER(R, dtype, T, Result)                                                        \
     _Static_assert(sizeof(R##_state_##T) <= REDUCER_STATE_BYTES, "a state is too large");          \
@@ -52,16 +40,17 @@ FN size_t add_spreads(Spread *states, const void *values, size_t size, size_t co
             ((R##_state_##T *)states)[row] = state;                                                \
         }                                                                                          \
     }                                                                                              \
+    DEFINE_GRID(R, T)                                                                              \
     static void columns_##R##_##T(void *restrict states, const void *restrict values,              \
                                   const i64 *restrict indices, size_t rows, size_t columns) {      \
-        for (size_t row = 0, at = 0; row < rows; row++) {                                          \
-            size_t column = REDUCER_##R == REDUCER_spread                                          \
-                                ? add_spreads(states, (const T *)values + at, sizeof(T), columns)  \
-                                : 0;                                                               \
-            for (at += column; column < columns; column++, at++)                                   \
-                R##_add_##T((R##_state_##T *)states + column, ((const T *)values)[at],             \
-                            INDEX_AT(R, at));                                                      \
+        if (!reducer_takes_index(REDUCER_##R)) {                                                   \
+            grid_##R##_##T(states, values, rows, columns, (i64)columns);                           \
+            return;                                                                                \
         }                                                                                          \
+        for (size_t row = 0, at = 0; row < rows; row++)                                            \
+            for (size_t column = 0; column < columns; column++, at++)                              \
+                R##_add_##T((R##_state_##T *)states + column, ((const T *)values)[at],             \
+                            indices[at]);                                                          \
     }                                                                                              \
     static void merge_##R##_##T(void *states, const void *others, size_t count) {                  \
         for (size_t i = 0; i < count; i++)                                                         \
@@ -95,21 +84,41 @@ OTHERS(DEFINE_REDUCER)
     }
 TOTALS(DEFINE_SCAN)
 
-#define ENTRY(R, dtype, T, scan, may_win)                                                          \
-    [REDUCER_##R][DTYPE_##dtype] = {                                                               \
-        sizeof(R##_state_##T), start_##R##_##T,  rows_##R##_##T, columns_##R##_##T,                \
-        merge_##R##_##T,       result_##R##_##T, scan,           may_win},
-#define TOTAL_ENTRY(R, dtype, T, Result) ENTRY(R, dtype, T, scan_##R##_##T, NULL)
-#define OTHER_ENTRY(R, dtype, T, Result) ENTRY(R, dtype, T, NULL, MAY_WIN_##R(T))
-#define MAY_WIN_spread(T) NULL
-#define MAY_WIN_min(T) NULL
-#define MAY_WIN_max(T) NULL
-#define MAY_WIN_argmin(T) may_win_argmin_##T
-#define MAY_WIN_argmax(T) may_win_argmax_##T
+#define ENTRY(R, dtype, T, ...)                                                                    \
+    [REDUCER_##R][DTYPE_##dtype] = {sizeof(R##_state_##T),                                         \
+                                    start_##R##_##T,                                               \
+                                    rows_##R##_##T,                                                \
+                                    columns_##R##_##T,                                             \
+                                    .merge = merge_##R##_##T,                                      \
+                                    .result = result_##R##_##T,                                    \
+                                    __VA_ARGS__},
+#define TOTAL_ENTRY(R, dtype, T, Result)                                                           \
+    ENTRY(R, dtype, T, .add_grid = grid_##R##_##T, .scan = scan_##R##_##T)
+#define OTHER_ENTRY(R, dtype, T, Result) ENTRY(R, dtype, T, EXTRA_##R(T))
+#define EXTRA_spread(T) .add_grid = grid_spread_##T
+#define EXTRA_min(T) .add_grid = grid_min_##T
+#define EXTRA_max(T) .add_grid = grid_max_##T
+#define EXTRA_argmin(T) .find_best = find_argmin_##T
+#define EXTRA_argmax(T) .find_best = find_argmax_##T
 
 const ReducerLoops *FOR_SET(find_reducer)(Reducer reducer, DType dtype) {
     static const ReducerLoops loops[REDUCER_COUNT][DTYPE_COUNT] = {TOTALS(TOTAL_ENTRY)
                                                                        OTHERS(OTHER_ENTRY)};
     const ReducerLoops *found = &loops[reducer][arithmetic_type(dtype)];
+    return found->start ? found : NULL;
+}
+
+static void result_as_f64(void *out, const void *states, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        ((f64 *)out)[i] = (f64)((const i64 *)states)[i];
+}
+
+#define EXACT_ENTRY(R, dtype, T, Result)                                                           \
+    [DTYPE_##dtype] = {sizeof(u64),  start_sum_##T, rows_sum_##T, columns_sum_##T,                 \
+                       grid_sum_##T, merge_sum_##T, result_as_f64},
+
+const ReducerLoops *FOR_SET(find_exact_sum)(DType dtype) {
+    static const ReducerLoops loops[DTYPE_COUNT] = {WIDENED(EXACT_ENTRY)};
+    const ReducerLoops *found = &loops[arithmetic_type(dtype)];
     return found->start ? found : NULL;
 }

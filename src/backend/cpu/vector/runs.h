@@ -5,15 +5,55 @@
 
 #include "backend/cpu/vector/vector.h"
 
-enum { LANES = 32 };
+enum {
+    LANES = 32,
+    AHEAD_BYTES = 768,
+    BANDS = 4,
+    SHORTEST_BAND_BYTES = 4096, // a page, within which a processor follows only one stream
+};
+
+// The processor's own prefetching falls behind a loop that does more than load.
+FN void fetch_lines(const void *from, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)from + at);
+}
 
 #define RUN_HEAD(R, T)                                                                             \
     static size_t run_##R##_##T(R##_state_##T *state, const T *restrict values,                    \
                                 const i64 *indices __attribute__((unused)), size_t count)
 #define EACH_LANE for (size_t lane = 0; lane < LANES; lane++)
-#define EACH_ELEMENT                                                                               \
-    for (size_t at = 0; at < count; at += LANES)                                                   \
-    EACH_LANE
+// Memory serves several streams faster than one, so the steps through a long run take turns in
+// BANDS parts of it. `band` is the steps in each, and may be 0. Returns a step's values, and
+// fetches those further along its band, or else along that band of a run that follows.
+FN const void *values_of_step(const void *values, size_t size, size_t step, size_t band) {
+    const size_t bytes = LANES * size, along = step / BANDS;
+    const bool is_banded = along < band,
+               is_late = is_banded && (band - along) * bytes <= AHEAD_BYTES;
+    const char *taken =
+        (const char *)values + bytes * (is_banded ? step % BANDS * band + along : step);
+    fetch_lines(taken + AHEAD_BYTES + (is_late ? (BANDS - 1) * band * bytes : 0), bytes);
+    return taken;
+}
+
+// Runs `take` for each `value` and its `lane`, after `start` for each lane. Taking the first
+// values apart keeps the compiler from clearing the lanes in memory, which costs more than a short
+// row.
+#define EACH_ELEMENT(T, start, take)                                                               \
+    const size_t band =                                                                            \
+        count * sizeof(T) >= BANDS * SHORTEST_BAND_BYTES ? count / LANES / BANDS : 0;              \
+    const T *taken = values_of_step(values, sizeof(T), 0, 0);                                      \
+    EACH_LANE {                                                                                    \
+        const T value = taken[lane];                                                               \
+        start;                                                                                     \
+        take;                                                                                      \
+    }                                                                                              \
+    for (size_t step = 1; step < count / LANES; step++) {                                          \
+        taken = values_of_step(values, sizeof(T), step, band);                                     \
+        EACH_LANE {                                                                                \
+            const T value = taken[lane];                                                           \
+            take;                                                                                  \
+        }                                                                                          \
+    }
 #define EACH_PAIR                                                                                  \
     _Pragma("GCC unroll 5") for (size_t half = LANES / 2; half > 0;                                \
                                  half /= 2) for (size_t lane = 0; lane < half; lane++)
@@ -21,8 +61,7 @@ enum { LANES = 32 };
 #define PLAIN_RUN(R, T)                                                                            \
     RUN_HEAD(R, T) {                                                                               \
         R##_state_##T lanes[LANES];                                                                \
-        EACH_LANE R##_start_##T(&lanes[lane]);                                                     \
-        EACH_ELEMENT R##_add_##T(&lanes[lane], values[at + lane], 0);                              \
+        EACH_ELEMENT(T, R##_start_##T(&lanes[lane]), R##_add_##T(&lanes[lane], value, 0));         \
         EACH_PAIR R##_merge_##T(&lanes[lane], &lanes[lane + half]);                                \
         R##_merge_##T(state, lanes);                                                               \
         return count;                                                                              \
@@ -30,6 +69,30 @@ enum { LANES = 32 };
 PLAIN_RUN(sum, u64)
 PLAIN_RUN(sum, f32)
 PLAIN_RUN(prod, u64)
+
+// X(sum, dtype, type, u64) for the integers that a sum widens as it takes them.
+#define WIDENED(X)                                                                                 \
+    X(sum, INT8, i8, u64)                                                                          \
+    X(sum, INT16, i16, u64)                                                                        \
+    X(sum, INT32, i32, u64) X(sum, UINT8, u8, u64) X(sum, UINT16, u16, u64)                        \
+        X(sum, UINT32, u32, u64)
+
+#define WIDENED_SUM(R, dtype, T, Result)                                                           \
+    typedef u64 sum_state_##T;                                                                     \
+    FN void sum_start_##T(u64 *state) {                                                            \
+        sum_start_u64(state);                                                                      \
+    }                                                                                              \
+    FN void sum_add_##T(u64 *state, T value, i64 index) {                                          \
+        sum_add_u64(state, (u64)value, index);                                                     \
+    }                                                                                              \
+    FN void sum_merge_##T(u64 *state, const u64 *other) {                                          \
+        sum_merge_u64(state, other);                                                               \
+    }                                                                                              \
+    FN u64 sum_result_##T(const u64 *state) {                                                      \
+        return *state;                                                                             \
+    }                                                                                              \
+    PLAIN_RUN(sum, T)
+WIDENED(WIDENED_SUM)
 
 // A product of floats goes in order, so that it overflows where NumPy's does.
 #define NO_RUN(R, T)                                                                               \
@@ -40,13 +103,16 @@ PLAIN_RUN(prod, u64)
 NO_RUN(prod, f64)
 NO_RUN(prod, c128)
 
+FN void add_compensated(f64 *total, f64 *lost, f64 value) {
+    sum_state_f64 own = {*total, *lost};
+    sum_add_f64(&own, value, 0);
+    *total = own.total, *lost = own.lost;
+}
+
 RUN_HEAD(sum, f64) {
-    f64 totals[LANES] = {0}, lost[LANES] = {0};
-    EACH_ELEMENT {
-        sum_state_f64 own = {totals[lane], lost[lane]};
-        sum_add_f64(&own, values[at + lane], 0);
-        totals[lane] = own.total, lost[lane] = own.lost;
-    }
+    f64 totals[LANES], lost[LANES];
+    EACH_ELEMENT(f64, totals[lane] = lost[lane] = 0,
+                 add_compensated(&totals[lane], &lost[lane], value));
     EACH_PAIR {
         sum_state_f64 own = {totals[lane], lost[lane]};
         sum_merge_f64(&own, &(sum_state_f64){totals[lane + half], lost[lane + half]});
@@ -56,16 +122,18 @@ RUN_HEAD(sum, f64) {
     return count;
 }
 
+FN void add_distance(f64 *sum, f64 *squares, f64 distance) {
+    *sum += distance;
+    *squares += distance * distance;
+}
+
 // The first element may be an outlier. float64 has no bits to spare for that, so it goes round
 // again from the mean.
 #define SPREAD_RUN(T)                                                                              \
     static Spread spread_from_##T(f64 origin, const T *restrict values, size_t count) {            \
-        f64 sums[LANES] = {0}, squares[LANES] = {0};                                               \
-        EACH_ELEMENT {                                                                             \
-            const f64 distance = values[at + lane] - origin;                                       \
-            sums[lane] += distance;                                                                \
-            squares[lane] += distance * distance;                                                  \
-        }                                                                                          \
+        f64 sums[LANES], squares[LANES];                                                           \
+        EACH_ELEMENT(T, sums[lane] = squares[lane] = 0,                                            \
+                     add_distance(&sums[lane], &squares[lane], value - origin));                   \
         EACH_PAIR {                                                                                \
             sums[lane] += sums[lane + half];                                                       \
             squares[lane] += squares[lane + half];                                                 \
@@ -82,31 +150,5 @@ RUN_HEAD(sum, f64) {
     }
 SPREAD_RUN(f32)
 SPREAD_RUN(f64)
-
-// A position is looked for only where the extreme is known to be.
-#define POSITION_RUN(R, EXTREME, T, loses)                                                         \
-    static bool may_win_##R##_##T(const void *state, const void *values, size_t count) {           \
-        const T held = ((const R##_state_##T *)state)->value;                                      \
-        int any = 0;                                                                               \
-        for (const T *value = values; value < (const T *)values + count; value++)                  \
-            any |= (loses == 0) | is_nan_##T(*value);                                              \
-        return any;                                                                                \
-    }                                                                                              \
-    RUN_HEAD(R, T) {                                                                               \
-        T extreme = values[0];                                                                     \
-        run_##EXTREME##_##T(&extreme, values, NULL, count);                                        \
-        for (size_t at = 0; at < count; at++)                                                      \
-            if (equal_##T(values[at], extreme) | is_nan_##T(values[at]))                           \
-                R##_add_##T(state, values[at], indices[at]);                                       \
-        return count;                                                                              \
-    }
-#define ORDER_RUNS(dtype, T, unused)                                                               \
-    PLAIN_RUN(min, T)                                                                              \
-    PLAIN_RUN(max, T)                                                                              \
-    POSITION_RUN(argmin, min, T, less_##T(held, *value))                                           \
-    POSITION_RUN(argmax, max, T, less_##T(*value, held))
-INTEGER_TYPES(ORDER_RUNS, 0)
-REAL_TYPES(ORDER_RUNS, 0)
-COMPLEX_TYPES(ORDER_RUNS, 0)
 
 #endif

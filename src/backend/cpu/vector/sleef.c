@@ -6,15 +6,12 @@
 #include <sleef.h>
 
 #if defined(__AVX512F__)
-#define VECTOR_BYTES 64
 #define SLEEF_f32(name, accuracy) Sleef_##name##f16_##accuracy##avx512f
 #define SLEEF_f64(name, accuracy) Sleef_##name##d8_##accuracy##avx512f
 #elif defined(__AVX2__)
-#define VECTOR_BYTES 32
 #define SLEEF_f32(name, accuracy) Sleef_##name##f8_##accuracy##avx2
 #define SLEEF_f64(name, accuracy) Sleef_##name##d4_##accuracy##avx2
 #else
-#define VECTOR_BYTES 16
 #define SLEEF_f32(name, accuracy) Sleef_##name##f4_##accuracy
 #define SLEEF_f64(name, accuracy) Sleef_##name##d2_##accuracy
 #endif
