@@ -1,43 +1,55 @@
 // Random numbers, a list of Philox blocks at a time.
 #include "backend/cpu/vector/series.h"
+#include "backend/cpu/vector/words.h"
 
 static void uniform_f32(void *restrict out, u64 key, const u64 *restrict blocks, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        uniform_block_f32(key, blocks[i], (f32 *)out + 4 * i);
+    u32 words[4 * DRAW_MAX_BLOCKS];
+    philox_words(words, key, blocks, count);
+    for (size_t i = 0; i < 4 * count; i++)
+        ((f32 *)out)[i] = philox_unit_f32(words[i]);
 }
 
 static void uniform_f64(void *restrict out, u64 key, const u64 *restrict blocks, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        uniform_block_f64(key, blocks[i], (f64 *)out + 2 * i);
+    u32 words[4 * DRAW_MAX_BLOCKS];
+    philox_words(words, key, blocks, count);
+    for (size_t i = 0; i < 2 * count; i++)
+        ((f64 *)out)[i] = philox_unit_f64(words[2 * i], words[2 * i + 1]);
 }
 
 static void uniform_u64(void *restrict out, u64 key, const u64 *restrict blocks, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        uniform_block_u64(key, blocks[i], (u64 *)out + 2 * i);
+    u32 words[4 * DRAW_MAX_BLOCKS];
+    philox_words(words, key, blocks, count);
+    for (size_t i = 0; i < 2 * count; i++)
+        ((u64 *)out)[i] = (u64)words[2 * i + 1] << 32 | words[2 * i];
 }
 
-FN void normal_pair(u32 first, u32 second, f32 *out) {
-    const f32 radius = sqrtf(-2 * series_log(philox_level_f32(first)));
-    const f32 turn = philox_turn_f32(second), size = fabsf(turn);
-    out[0] = radius * series_sine(copysignf(size > 0.5F ? 1 - size : size, turn));
-    out[1] = radius * series_sine(0.5F - size);
-}
-
+// Each stage is a loop of its own: a processor overlaps short chains of operations better than long
+// ones.
 static void normal_f32(void *restrict out, u64 key, const u64 *restrict blocks, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const Philox x = philox_block(key, blocks[i]);
-        normal_pair(x.a, x.b, (f32 *)out + 4 * i);
-        normal_pair(x.c, x.d, (f32 *)out + 4 * i + 2);
+    u32 words[4 * DRAW_MAX_BLOCKS];
+    f32 logarithms[2 * DRAW_MAX_BLOCKS], turns[2 * DRAW_MAX_BLOCKS];
+    philox_words(words, key, blocks, count);
+    for (size_t i = 0; i < 2 * count; i++) {
+        logarithms[i] = philox_level_f32(words[2 * i]);
+        turns[i] = philox_turn_f32(words[2 * i + 1]);
+    }
+    for (size_t i = 0; i < 2 * count; i++)
+        logarithms[i] = series_log(logarithms[i]);
+    for (size_t i = 0; i < 2 * count; i++) {
+        const f32 radius = sqrtf(-2 * logarithms[i]), turn = turns[i], size = fabsf(turn);
+        ((f32 *)out)[2 * i] = radius * series_sine(copysignf(size > 0.5F ? 1 - size : size, turn));
+        ((f32 *)out)[2 * i + 1] = radius * series_sine(0.5F - size);
     }
 }
 
 static void normal_f64(void *restrict out, u64 key, const u64 *restrict blocks, size_t count) {
     f64 levels[DRAW_MAX_BLOCKS] = {0}, angles[DRAW_MAX_BLOCKS] = {0};
     f64 logarithms[DRAW_MAX_BLOCKS], sines[DRAW_MAX_BLOCKS], cosines[DRAW_MAX_BLOCKS];
+    u32 words[4 * DRAW_MAX_BLOCKS];
+    philox_words(words, key, blocks, count);
     for (size_t i = 0; i < count; i++) {
-        const Philox x = philox_block(key, blocks[i]);
-        levels[i] = philox_level_f64(x.a, x.b);
-        angles[i] = philox_turn_f64(x.c, x.d) * F64_PI;
+        levels[i] = philox_level_f64(words[4 * i], words[4 * i + 1]);
+        angles[i] = philox_turn_f64(words[4 * i + 2], words[4 * i + 3]) * F64_PI;
     }
     FOR_SET(find_sleef)(SCALAR_log, DTYPE_FLOAT64)(logarithms, levels, NULL, count);
     FOR_SET(find_sleef)(SCALAR_sin, DTYPE_FLOAT64)(sines, angles, NULL, count);
