@@ -125,16 +125,15 @@ static const void *run_step(Frame *frame, const Step *step, int64_t first, size_
     const void *operands[3];
     for (int i = 0; i < 3; i++)
         operands[i] = frame->values[MAX(instruction->operands[i], 0)];
-    void *out = NULL;
+    void *out = frame->scratch + step->scratch;
     if (step->holding == HOLDING_ROW) {
-        out = frame->scratch + step->scratch + (size_t)(first - frame->first_element) * step->size;
+        out = (char *)out + (size_t)(first - frame->first_element) * step->size;
         if (frame->pass > __builtin_ctz(step->passes))
             return out;
     } else if (step->stored_by != KERNEL_UNUSED && !frame->overwrites) {
-        out = in_place(frame, &frame->routine->steps[step->stored_by], first, count);
+        void *memory = in_place(frame, &frame->routine->steps[step->stored_by], first, count);
+        out = memory ? memory : out;
     }
-    if (!out)
-        out = frame->scratch + step->scratch;
 
     switch (instruction->code) {
     case CODE_LOAD:

@@ -43,7 +43,9 @@ static const Walk *create_walk(Context *context, const Kernel *kernel, const Ins
          side < 3 && (operand = (instruction)->operands[side]) != KERNEL_UNUSED; side++)
 
 static bool is_broadcast(const Step *step) {
-    for (int axis = 0; step->instruction->code == CODE_LOAD && axis < step->walk->axes; axis++)
+    if (!step->walk || step->instruction->code != CODE_LOAD)
+        return false;
+    for (int axis = 0; axis < step->walk->axes; axis++)
         if (step->walk->strides[axis] == 0)
             return step->instruction->scope == SCOPE_ELEMENT;
     return false;

@@ -32,8 +32,6 @@ DEFINE_CHOICE(max, f64, u64, >)
 #define TAKE_sum(add, T) add
 #define TAKE_prod(add, T) add
 #define TAKE_spread(add, T) add
-#define TAKE_argmin(add, T) add
-#define TAKE_argmax(add, T) add
 #define TAKE_min(add, T) _Generic((T){0}, f32 : choose_min_f32, f64 : choose_min_f64, default : add)
 #define TAKE_max(add, T) _Generic((T){0}, f32 : choose_max_f32, f64 : choose_max_f64, default : add)
 
@@ -49,8 +47,9 @@ FN void add_spreads(void *spreads, const void *values, size_t size, size_t colum
     }
 }
 
-// sum_add_f64 for one row, likewise. Taking four columns in the order 0, 2, 1, 3 parts the totals
-// from the errors without moving either across a vector's halves. Returns the columns taken.
+// sum_add_f64 for one row, for the same reason. Taking four columns in the order 0, 2, 1, 3 parts
+// the totals from the errors without moving either across a vector's halves. Returns the columns
+// taken.
 FN size_t add_compensated_row(void *states, const void *row, size_t columns) {
     typedef f64 Vector __attribute__((vector_size(4 * sizeof(f64)), aligned(8), may_alias));
     Vector *pairs = states;

@@ -2,8 +2,9 @@
 #include "backend/cpu/vector/extremes.h"
 #include "backend/cpu/vector/grid.h"
 
-#define ORDER_REDUCERS(dtype, T, X)                                                                \
-    X(min, dtype, T, T) X(max, dtype, T, T) X(argmin, dtype, T, i64) X(argmax, dtype, T, i64)
+#define EXTREMES_OF(dtype, T, X) X(min, dtype, T, T) X(max, dtype, T, T)
+#define POSITIONS_OF(dtype, T, X) X(argmin, dtype, T, i64) X(argmax, dtype, T, i64)
+#define ALL_TYPES(X, extra) INTEGER_TYPES(X, extra) REAL_TYPES(X, extra) COMPLEX_TYPES(X, extra)
 
 // X(reducer, dtype, type, the result's type)
 #define TOTALS(X)                                                                                  \
@@ -17,7 +18,8 @@
 #define OTHERS(X)                                                                                  \
     X(spread, FLOAT32, f32, f64)                                                                   \
     X(spread, FLOAT64, f64, f64)                                                                   \
-    INTEGER_TYPES(ORDER_REDUCERS, X) REAL_TYPES(ORDER_REDUCERS, X) COMPLEX_TYPES(ORDER_REDUCERS, X)
+    ALL_TYPES(EXTREMES_OF, X)
+#define POSITIONS(X) ALL_TYPES(POSITIONS_OF, X)
 
 #define INDEX_AT(R, at) (reducer_takes_index(REDUCER_##R) ? indices[at] : 0)
 
@@ -40,18 +42,6 @@
             ((R##_state_##T *)states)[row] = state;                                                \
         }                                                                                          \
     }                                                                                              \
-    DEFINE_GRID(R, T)                                                                              \
-    static void columns_##R##_##T(void *restrict states, const void *restrict values,              \
-                                  const i64 *restrict indices, size_t rows, size_t columns) {      \
-        if (!reducer_takes_index(REDUCER_##R)) {                                                   \
-            grid_##R##_##T(states, values, rows, columns, (i64)columns);                           \
-            return;                                                                                \
-        }                                                                                          \
-        for (size_t row = 0, at = 0; row < rows; row++)                                            \
-            for (size_t column = 0; column < columns; column++, at++)                              \
-                R##_add_##T((R##_state_##T *)states + column, ((const T *)values)[at],             \
-                            indices[at]);                                                          \
-    }                                                                                              \
     static void merge_##R##_##T(void *states, const void *others, size_t count) {                  \
         for (size_t i = 0; i < count; i++)                                                         \
             R##_merge_##T((R##_state_##T *)states + i, (const R##_state_##T *)others + i);         \
@@ -62,6 +52,28 @@
     }
 TOTALS(DEFINE_REDUCER)
 OTHERS(DEFINE_REDUCER)
+POSITIONS(DEFINE_REDUCER)
+
+#define COLUMNS_HEAD(R, T)                                                                         \
+    static void columns_##R##_##T(void *restrict states, const void *restrict values,              \
+                                  const i64 *restrict indices __attribute__((unused)),             \
+                                  size_t rows, size_t columns)
+#define DEFINE_COLUMNS(R, dtype, T, Result)                                                        \
+    DEFINE_GRID(R, T)                                                                              \
+    COLUMNS_HEAD(R, T) {                                                                           \
+        grid_##R##_##T(states, values, rows, columns, (i64)columns);                               \
+    }
+TOTALS(DEFINE_COLUMNS)
+OTHERS(DEFINE_COLUMNS)
+
+#define DEFINE_INDEXED_COLUMNS(R, dtype, T, Result)                                                \
+    COLUMNS_HEAD(R, T) {                                                                           \
+        for (size_t row = 0, at = 0; row < rows; row++)                                            \
+            for (size_t column = 0; column < columns; column++, at++)                              \
+                R##_add_##T((R##_state_##T *)states + column, ((const T *)values)[at],             \
+                            indices[at]);                                                          \
+    }
+POSITIONS(DEFINE_INDEXED_COLUMNS)
 
 #define DEFINE_SCAN(R, dtype, T, Result)                                                           \
     static void scan_##R##_##T(void *restrict out, void *restrict all,                             \
@@ -94,16 +106,12 @@ TOTALS(DEFINE_SCAN)
                                     __VA_ARGS__},
 #define TOTAL_ENTRY(R, dtype, T, Result)                                                           \
     ENTRY(R, dtype, T, .add_grid = grid_##R##_##T, .scan = scan_##R##_##T)
-#define OTHER_ENTRY(R, dtype, T, Result) ENTRY(R, dtype, T, EXTRA_##R(T))
-#define EXTRA_spread(T) .add_grid = grid_spread_##T
-#define EXTRA_min(T) .add_grid = grid_min_##T
-#define EXTRA_max(T) .add_grid = grid_max_##T
-#define EXTRA_argmin(T) .find_best = find_argmin_##T
-#define EXTRA_argmax(T) .find_best = find_argmax_##T
+#define OTHER_ENTRY(R, dtype, T, Result) ENTRY(R, dtype, T, .add_grid = grid_##R##_##T)
+#define POSITION_ENTRY(R, dtype, T, Result) ENTRY(R, dtype, T, .find_best = find_##R##_##T)
 
 const ReducerLoops *FOR_SET(find_reducer)(Reducer reducer, DType dtype) {
-    static const ReducerLoops loops[REDUCER_COUNT][DTYPE_COUNT] = {TOTALS(TOTAL_ENTRY)
-                                                                       OTHERS(OTHER_ENTRY)};
+    static const ReducerLoops loops[REDUCER_COUNT][DTYPE_COUNT] = {
+        TOTALS(TOTAL_ENTRY) OTHERS(OTHER_ENTRY) POSITIONS(POSITION_ENTRY)};
     const ReducerLoops *found = &loops[reducer][arithmetic_type(dtype)];
     return found->start ? found : NULL;
 }

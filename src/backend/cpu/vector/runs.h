@@ -71,11 +71,9 @@ PLAIN_RUN(sum, f32)
 PLAIN_RUN(prod, u64)
 
 // X(sum, dtype, type, u64) for the integers that a sum widens as it takes them.
-#define WIDENED(X)                                                                                 \
-    X(sum, INT8, i8, u64)                                                                          \
-    X(sum, INT16, i16, u64)                                                                        \
-    X(sum, INT32, i32, u64) X(sum, UINT8, u8, u64) X(sum, UINT16, u16, u64)                        \
-        X(sum, UINT32, u32, u64)
+#define WIDENED(X) WIDENED_SIGNED(X) WIDENED_UNSIGNED(X)
+#define WIDENED_SIGNED(X) X(sum, INT8, i8, u64) X(sum, INT16, i16, u64) X(sum, INT32, i32, u64)
+#define WIDENED_UNSIGNED(X) X(sum, UINT8, u8, u64) X(sum, UINT16, u16, u64) X(sum, UINT32, u32, u64)
 
 #define WIDENED_SUM(R, dtype, T, Result)                                                           \
     typedef u64 sum_state_##T;                                                                     \
