@@ -131,7 +131,7 @@ static size_t place_blocks(const Routine *routine, Step *steps) {
 }
 
 static bool is_stream(const Step *step) {
-    enum { SHORTEST_RUN = 256, CACHED_BYTES = 1 << 20 };
+    enum { SHORTEST_RUN = BLOCK_ELEMENTS / 2, CACHED_BYTES = 1 << 20 };
     const Instruction *instruction = step->instruction;
     if (instruction->scope != SCOPE_ELEMENT ||
         (instruction->code != CODE_LOAD && instruction->code != CODE_STORE))

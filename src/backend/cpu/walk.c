@@ -1,5 +1,7 @@
 #include "backend/cpu/walk.h"
 
+#include "backend/cpu/loops.h"
+
 #include <stdlib.h>
 
 void walk_init(Walk *walk, const Kernel *kernel, const Access *access, const int *order, int axes) {
@@ -120,8 +122,8 @@ static bool gather_turned(const Walk *walk, int64_t first, size_t count, size_t 
     enum { FEWEST_ROWS = 8 };
     const int last = walk->axes - 1;
     const int64_t columns = walk->extents[last], stride = walk->strides[last];
-    if (last == 0 || walk->strides[last - 1] != 1 || llabs(stride) * (int64_t)size < 64 ||
-        (int64_t)count < FEWEST_ROWS * columns)
+    if (last == 0 || walk->strides[last - 1] != 1 ||
+        llabs(stride) * (int64_t)size < CACHE_LINE_BYTES || (int64_t)count < FEWEST_ROWS * columns)
         return false;
     const int64_t rows = (int64_t)count / columns;
     Cursor cursor;
@@ -130,7 +132,7 @@ static bool gather_turned(const Walk *walk, int64_t first, size_t count, size_t 
         cursor.index[last - 1] + rows > walk->extents[last - 1])
         return false;
     for (int64_t column = 0; column < columns; column++)
-        for (int64_t at = 0; at < rows * (int64_t)size; at += 64)
+        for (int64_t at = 0; at < rows * (int64_t)size; at += CACHE_LINE_BYTES)
             __builtin_prefetch(memory + (cursor.element + column * stride) * (int64_t)size + at, 0,
                                2);
     for (int64_t column = 0; column < columns; column++)
@@ -140,13 +142,28 @@ static bool gather_turned(const Walk *walk, int64_t first, size_t count, size_t 
     return true;
 }
 
+// A processor does not foresee the jump between runs that lie pages apart. Returns the bytes from
+// such a run to its like in the next block, or 0.
+static int64_t distance_to_next_block(const Walk *walk, size_t count, size_t size) {
+    enum { PAGE_BYTES = 4096 };
+    const int last = walk->axes - 1;
+    if (last == 0 || walk->strides[last] != 1)
+        return 0;
+    const int64_t runs = (int64_t)count / walk->extents[last],
+                  jump = walk->strides[last - 1] * (int64_t)size;
+    return llabs(jump) >= PAGE_BYTES && runs < walk->extents[last - 1] ? runs * jump : 0;
+}
+
 void walk_gather(const Walk *walk, int64_t first, size_t count, size_t size, const void *memory,
                  void *block) {
     if (gather_turned(walk, first, count, size, memory, block))
         return;
+    const int64_t ahead = distance_to_next_block(walk, count, size);
     FOR_EACH_RUN(walk, first, count) {
-        copy_strided((char *)block + done * size, 1,
-                     (const char *)memory + cursor.element * (int64_t)size, stride, length, size);
+        const char *run = (const char *)memory + cursor.element * (int64_t)size;
+        for (size_t at = 0; ahead && at < length * size; at += CACHE_LINE_BYTES)
+            __builtin_prefetch(run + ahead + at);
+        copy_strided((char *)block + done * size, 1, run, stride, length, size);
     }
 }
 
