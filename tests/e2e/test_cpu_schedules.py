@@ -42,6 +42,12 @@ def test_the_first_extreme_is_found_at_every_place(server, dtype, length):
             check(server, f"{EXTREMES}, max(x, axis=0), min(x, axis=0), argmax(x[::-1, ::-1])", x=x)
 
 
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+def test_rows_that_share_a_run(server, dtype):
+    for shape in ((1025, 31), (1025, 32), (67, 1000), (3, 2**14), (3, 2**14 + 1), (3, 2**15)):
+        check(server, f"sum(x, 1), sum(x[:, 1:], 1), {EXTREMES}", x=whole_numbers(shape, dtype))
+
+
 def test_the_first_nan_of_several_runs_wins(server):
     x = np.arange(200_000, dtype="float32")
     check(server, EXTREMES, x=x)

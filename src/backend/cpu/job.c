@@ -52,6 +52,10 @@ static int64_t choose_tile(const Job *job) {
         const int64_t even = divide_up(job->columns, divide_up(job->columns, widest));
         return divide_up(even, CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
     }
+    // Rows that follow one another in memory share a run, and so the work around it.
+    if (!job->by_columns && job->run > BLOCK_ELEMENTS && job->length >= SEARCHED_ROW &&
+        job->routine->sole_load->walk->axes == 1)
+        return MAX(1, MIN(BLOCK_ELEMENTS, MIN(job->run, TASK_ELEMENTS) / job->length));
     return job->by_columns          ? BLOCK_ELEMENTS
            : job->length < LONG_ROW ? BLOCK_ELEMENTS / job->length
                                     : 1;

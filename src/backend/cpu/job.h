@@ -7,8 +7,9 @@
 
 enum {
     TASK_ELEMENTS = 64 * BLOCK_ELEMENTS, // enough work to be worth waking a thread
-    LONG_ROW = 512,  // a row from this length is a tile of its own, and columns are folded
-    FOLD_LANES = 32, // states that take turns, so that the loop vectorises
+    LONG_ROW = 512,    // a row from this length has blocks of its own, and columns are folded
+    SEARCHED_ROW = 32, // from this length, a row's best value is found without a block of indices
+    FOLD_LANES = 32,   // states that take turns, so that the loop vectorises
 };
 
 // A map is tiles of elements, and a scan tiles of whole rows. A reduction is tiles of results, each
@@ -20,7 +21,7 @@ typedef struct {
     bool by_columns;
     bool is_grid;      // columns are reduced straight from memory, and a tile may exceed a block
     bool expects_rows; // the next tile is fetched during all the passes over this one
-    int64_t run;       // elements of a long row that are taken at once
+    int64_t run;       // elements of rows that are taken at once
     int64_t results, length, columns;
     int64_t tile, tiles_per_run, tiles, splits;
     size_t state_bytes; // of the largest state of a reduction or scan

@@ -1,7 +1,6 @@
 #include "backend/cpu/reduction.h"
 
 enum {
-    SEARCHED_ROW = 32,  // from this length, a row's best value is found before its place
     FOLD_DEPTH = 2048,  // elements that a state takes before it is merged away
     CHECKED_RUNS = 256, // between two looks at the context
 };
@@ -147,7 +146,7 @@ void reduction_accumulate(Thread *thread, Tile tile, int64_t begin, int64_t end)
     const Job *job = thread->job;
     start_states(thread, thread->totals, tile.count);
     if (!job->by_columns) {
-        // A tile of several rows is one block.
+        // A tile of several rows is one run.
         for (int64_t at = begin, runs = 1; at < end; at += job->run, runs++) {
             const int64_t first = tile.first * job->length + at, taken = MIN(end - at, job->run);
             if (!job->expects_rows)
