@@ -48,6 +48,15 @@ def test_rows_that_share_a_run(server, dtype):
         check(server, f"sum(x, 1), sum(x[:, 1:], 1), {EXTREMES}", x=whole_numbers(shape, dtype))
 
 
+def test_runs_in_several_tasks(server):
+    for count in (2**20 - 1, 2**20 + 77):
+        server.post(f"(arange({count}) % 600_001).astype('f4')", store="x")
+        x = server.download("x")
+        found = server.run("sum(x), argmax(x), argmin(x), argmin(x[1:])")
+        wanted = np.float32(x.sum(dtype="float64")), x.argmax(), x.argmin(), x[1:].argmin()
+        assert_same(found, wanted)
+
+
 def test_the_first_nan_of_several_runs_wins(server):
     x = np.arange(200_000, dtype="float32")
     check(server, EXTREMES, x=x)

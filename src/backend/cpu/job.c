@@ -4,6 +4,7 @@ enum {
     ENOUGH_TASKS = 256,                 // a reduction with fewer tiles splits them
     EXPECTED_ROW = 16 * BLOCK_ELEMENTS, // two rows up to this length fit in the second cache
     RUN_BYTES = 128 * 1024,             // the search for a best value's place finds these cached
+    FEWEST_RUNS = 16,                   // of a task, since its first few are searched for a place
     STRIP_BYTES = 16 * 1024,            // of each row of a grid: memory is slow to start on a run
     SHALLOWEST_STRIP = 256, // rows, so that a wide tile's states cost little beside them
 };
@@ -64,8 +65,10 @@ static int64_t choose_tile(const Job *job) {
 static int64_t choose_splits(const Job *job) {
     if (job->schedule == SCHEDULE_SCAN || job->schedule == SCHEDULE_RESIDENT_ROW)
         return 1;
+    const int64_t least =
+        job->by_columns ? TASK_ELEMENTS : MAX(TASK_ELEMENTS, FEWEST_RUNS * job->run);
     const int64_t most = job->tile > BLOCK_ELEMENTS ? job->length / SHALLOWEST_STRIP
-                                                    : job->tile * job->length / TASK_ELEMENTS;
+                                                    : job->tile * job->length / least;
     return MAX(1, MIN(ENOUGH_TASKS / job->tiles, most));
 }
 
