@@ -115,18 +115,26 @@ static int64_t choose_column_group(const Kernel *kernel, const Variant *variant,
                                    int64_t resident) {
     const int64_t length = kernel_inner_count(kernel);
     // Threads that pair up share what they load; others follow memory.
-    const int64_t abreast = method_pairs_up(kernel)
-                                ? packs
-                                : divide_up(kernel->extents[variant->fast_axis], variant->width);
+    const bool pairs = method_pairs_up(kernel);
+    const int64_t abreast =
+        pairs ? packs : divide_up(kernel->extents[variant->fast_axis], variant->width);
     const int64_t widest = packs <= 4 * WARP ? WARP / 2 : WARP;
     int64_t group = abreast <= 4 * WARP && packs == abreast
                         ? divide_up(abreast, divide_up(abreast, widest))
                         : MIN(abreast, widest);
+    // So their tiles can be narrow, which fills the GPU with fewer parts to merge.
+    while (pairs && group >= WARP / 2 && 2 * divide_up(packs, group) <= resident)
+        group /= 2;
     while (2 * group <= BLOCK_THREADS &&
            BLOCK_THREADS / group * (packs / group >= 8 * resident ? 64 : 2 * variant->unroll) >
                length)
         group *= 2;
     return group;
+}
+
+// Whether pairs' tiles nearly fill the GPU once as they are.
+static bool fills_unsplit(const Kernel *kernel, int64_t tiles, int64_t resident) {
+    return tiles <= resident && tiles * 8 > resident * 7 && method_pairs_up(kernel);
 }
 
 static Geometry for_reduction(const Kernel *kernel, const Variant *variant, int64_t resident,
@@ -153,7 +161,8 @@ static Geometry for_reduction(const Kernel *kernel, const Variant *variant, int6
     if (!is_kept && affordable / geometry.slice < length / 2)
         geometry.piece =
             MIN(length, (affordable / geometry.slice / SHORTEST_PIECE + 1) * SHORTEST_PIECE);
-    if (variant->method == METHOD_COLUMN || (!is_kept && per_tile == 1))
+    if (variant->method == METHOD_COLUMN ? !fills_unsplit(kernel, geometry.slice, resident)
+                                         : !is_kept && per_tile == 1)
         geometry.splits = choose_splits(geometry.slice, geometry.piece / (step * variant->unroll),
                                         resident, max_tiles);
     const int cached = variant_cached_rows(kernel, variant);

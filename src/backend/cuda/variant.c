@@ -187,6 +187,8 @@ Variant variant_choose(const Kernel *kernel) {
         (uint8_t)(in_runs ? choose_run_rows(kernel, &variant) : choose_unroll(kernel, &variant));
     if (in_runs || method == METHOD_SHORT)
         packing_find_runs(kernel, &variant, in_runs ? variant.unroll : variant.span);
+    if (in_runs || (method == METHOD_COLUMN && kernel->inner_axes == 1 && method_pairs_up(kernel)))
+        variant.span = variant.unroll;
     if (method == METHOD_TILE)
         choose_tile(kernel, &variant);
     if (method == METHOD_RESIDENT)
