@@ -39,6 +39,13 @@ def test_short_rows_and_columns(server, dtype, length):
         check(server, "max(x, axis=0), sum(x[:, 1:], axis=0)", x=np.ascontiguousarray(x.T))
 
 
+@pytest.mark.parametrize(("points", "others"), [(256, 19), (1001, 2050), (16381, 301), (70001, 35)])
+def test_every_point_meets_every_other(server, points, others):
+    x, y = random_array((points, 2), "int16") // 64, random_array((others, 2), "int16") // 64
+    program = "d = sum(abs(x[:, None] - y), axis=2); sum(d, axis=1), argmin(d, axis=1)"
+    check(server, program, x=x, y=y)
+
+
 @pytest.mark.parametrize("columns", [2, 3, 5, 7, 66, 1027])
 def test_columns_that_fill_no_pack(server, columns):
     x = random_array((3, 301, columns), "int16")
