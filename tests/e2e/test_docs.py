@@ -13,7 +13,7 @@ import sys
 import numpy as np
 import pytest
 import reference
-from harness import ROOT, Server, require_program
+from harness import ROOT, Server, require_program, wait_until
 from manual import PAGES, anchors, blocks, commands, examples, prose
 
 # A reply's fields that differ from one server or run to the next.
@@ -76,6 +76,8 @@ def test_the_commands_of_a_page_run_in_order_on_an_empty_server(server, tmp_path
     for command, reply in CALLS[page, program]:
         printed = run(server, tmp_path, ["sh"], re.sub("^curl", "curl --fail-with-body", command))
         assert not reply or comparable(printed) == comparable(reply), command
+    # A page's job would store its result into the next test.
+    wait_until(lambda: all(job["state"] != "running" for job in server.get("/v1/jobs")["jobs"]))
 
 
 @pytest.mark.parametrize(
