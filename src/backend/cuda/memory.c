@@ -60,22 +60,14 @@ static cudaError_t trim_pool(const Gpu *gpu) {
     return status == cudaSuccess ? cudaMemPoolTrimTo(gpu->pool, 0) : status;
 }
 
-static cudaError_t allocate_pooled(Gpu *gpu, const Lane *lane, size_t bytes, void **memory) {
-    cudaStream_t stream = stream_of(lane, gpu->housekeeping);
-    cudaError_t status = cudaMallocAsync(memory, bytes, stream);
-    if (status == cudaErrorMemoryAllocation) {
-        // Frees that are still queued, or the pool's own fragments, may be what is missing.
-        cudaGetLastError();
-        trim_pool(gpu);
-        status = cudaMallocAsync(memory, bytes, stream);
-    }
-    return status == cudaSuccess && !lane ? cudaStreamSynchronize(stream) : status;
-}
-
-static cudaError_t clear_padding(const Gpu *gpu, const Lane *lane, char *padding, size_t bytes) {
-    cudaStream_t stream = stream_of(lane, gpu->housekeeping);
-    const cudaError_t status = cudaMemsetAsync(padding, 0, bytes, stream);
-    return status == cudaSuccess && !lane ? cudaStreamSynchronize(stream) : status;
+static cudaError_t allocate_pooled(Gpu *gpu, cudaStream_t stream, size_t bytes, void **memory) {
+    const cudaError_t status = cudaMallocAsync(memory, bytes, stream);
+    if (status != cudaErrorMemoryAllocation)
+        return status;
+    // Frees that are still queued, or the pool's own fragments, may be what is missing.
+    cudaGetLastError();
+    trim_pool(gpu);
+    return cudaMallocAsync(memory, bytes, stream);
 }
 
 void *gpu_allocate(Device *device, Lane *lane, size_t bytes, Error *error) {
@@ -84,16 +76,21 @@ void *gpu_allocate(Device *device, Lane *lane, size_t bytes, Error *error) {
         return NULL;
     // Kernels read narrow neighbours as the aligned words that hold them, padding and all.
     const size_t padded = (bytes + 3) / 4 * 4;
+    cudaStream_t stream = stream_of(lane, gpu->housekeeping);
     void *memory = NULL;
-    cudaError_t status = gpu->pool ? allocate_pooled(gpu, lane, padded, &memory)
+    cudaError_t status = gpu->pool ? allocate_pooled(gpu, stream, padded, &memory)
                                    : allocator_take(&gpu->allocator, stream_of(lane, NULL), padded,
                                                     device->memory_limit, &memory);
     if (status == cudaErrorMemoryAllocation) {
         cudaGetLastError();
         return NULL;
     }
-    if (status == cudaSuccess && padded > bytes && bytes > 4 &&
-        (status = clear_padding(gpu, lane, (char *)memory + bytes, padded - bytes)) != cudaSuccess)
+    const bool allocated = status == cudaSuccess, has_padding = padded > bytes && bytes > 4;
+    if (allocated && has_padding)
+        status = cudaMemsetAsync((char *)memory + bytes, 0, padded - bytes, stream);
+    if (status == cudaSuccess && !lane && (gpu->pool || has_padding))
+        status = cudaStreamSynchronize(stream);
+    if (allocated && status != cudaSuccess)
         gpu_free(device, lane, memory, bytes);
     return gpu_check(gpu, status, "allocate memory", error) ? memory : NULL;
 }
