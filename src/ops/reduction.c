@@ -50,6 +50,19 @@ static Node *at_least_float32(Graph *graph, Node *a) {
     return a && a->dtype == DTYPE_FLOAT16 ? CAST(a, DTYPE_FLOAT32) : a;
 }
 
+// The integers that `values` widens to float64, if int64 holds their sum whatever they are. That is
+// exact, and cheaper.
+static Node *narrow_integers(const Reduction *reduction, const Node *values) {
+    if (values->kind != NODE_CAST || values->buffer || values->dtype != DTYPE_FLOAT64)
+        return NULL;
+    Node *source = values->operands[0];
+    const size_t size = dtype_size(source->dtype);
+    return !dtype_is_inexact(source->dtype) && size < sizeof(int64_t) &&
+                   reduction->count <= INT64_MAX >> 8 * size
+               ? source
+               : NULL;
+}
+
 // In uint64, float64 or complex128.
 static Node *wide_sum(const Reduction *reduction, Node *values) {
     Graph *graph = reduction->graph;
@@ -58,6 +71,9 @@ static Node *wide_sum(const Reduction *reduction, Node *values) {
     if (dtype_is_complex(values->dtype))
         return BINARY(join, wide_sum(reduction, UNARY(real, values)),
                       wide_sum(reduction, UNARY(imag, values)));
+    Node *integers = narrow_integers(reduction, values);
+    if (integers)
+        return CAST(CAST(wide_sum(reduction, integers), DTYPE_INT64), DTYPE_FLOAT64);
     values = dtype_is_inexact(values->dtype) ? at_least_float32(graph, values)
                                              : CAST(values, DTYPE_UINT64);
     return reduce(reduction, REDUCER_sum, values, 0);
@@ -86,13 +102,6 @@ static Value build_total(Call *call) {
     return finish(&reduction, total, dtype);
 }
 
-// Whether int64 holds the sum whatever the values. That is exact, and cheaper than float64.
-static bool sums_in_int64(const Reduction *reduction) {
-    const DType dtype = reduction->a->dtype;
-    return !dtype_is_inexact(dtype) && dtype_size(dtype) < sizeof(int64_t) &&
-           reduction->count <= INT64_MAX >> 8 * dtype_size(dtype);
-}
-
 static Value build_mean(Call *call) {
     enum { DTYPE = 2, OUT, KEEPDIMS };
     Graph *graph = call->graph;
@@ -102,10 +111,9 @@ static Value build_mean(Call *call) {
     DType dtype = dtype_is_inexact(reduction.a->dtype) ? reduction.a->dtype : DTYPE_FLOAT64;
     if (!argument_dtype(call->env, call->args[DTYPE], &dtype))
         return NO_VALUE;
-    const DType added = dtype == DTYPE_FLOAT64 && sums_in_int64(&reduction) ? DTYPE_INT64 : dtype;
-    Node *total = wide_sum(&reduction, CAST(reduction.a, added));
-    if (!dtype_is_inexact(added))
-        total = CAST(CAST(total, added), DTYPE_FLOAT64);
+    Node *total = wide_sum(&reduction, CAST(reduction.a, dtype));
+    if (!dtype_is_inexact(dtype))
+        total = CAST(CAST(total, dtype), DTYPE_FLOAT64);
     Node *count = graph_number(graph, DTYPE_FLOAT64, (double)reduction.count);
     Node *mean = DIVIDE(real_part(graph, total), count);
     if (dtype_is_complex(dtype))

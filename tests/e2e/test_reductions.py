@@ -166,12 +166,12 @@ def test_variance_survives_a_large_mean_and_an_outlier(server, axis):
     )
 
 
-def test_means_of_integers_do_not_wrap(server, full_speed):
+def test_float_sums_of_integers_do_not_wrap(server, full_speed):
     for dtype in ("int8", "uint16", "int32", "uint32", "int64", "uint64"):
         limits = np.iinfo(dtype)
         check(
             server,
-            "mean(x, axis=0)",
+            "mean(x, axis=0), sum(x, axis=0, dtype='f8'), sum(x.astype('f8'), axis=0)",
             x=np.tile(np.array([limits.min, limits.max], dtype), (300, 1)),
         )
     assert server.run("mean(full(2**31 + 2**20, 2**32 - 1, 'uint32'))") == 2**32 - 1

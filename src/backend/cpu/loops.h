@@ -6,7 +6,7 @@
 
 #include "backend/scalar_op.h"
 
-enum { CACHE_LINE_BYTES = 64, EXACT_SUM_ELEMENTS = INT32_MAX };
+enum { CACHE_LINE_BYTES = 64 };
 
 // `b` is unused by operations of one operand.
 typedef void (*Loop)(void *out, const void *a, const void *b, size_t count);
@@ -44,8 +44,6 @@ typedef struct {
     Loop (*cast)(DType from, DType to);
     // sum also takes bool and integers of up to 32 bits, as if they were cast to uint64.
     const ReducerLoops *(*reducer)(Reducer reducer, DType dtype);
-    // The sum of up to EXACT_SUM_ELEMENTS of those, rounded once to float64. It does not scan.
-    const ReducerLoops *(*exact_sum)(DType dtype);
     DrawLoop (*draw)(Distribution distribution, DType dtype);
 } Loops;
 

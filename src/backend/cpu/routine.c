@@ -173,7 +173,7 @@ static const Step *find_sole_load(const Routine *routine) {
 }
 
 static bool widens_an_integer(const Kernel *kernel, const Instruction *cast) {
-    if (cast->code != CODE_CAST || dtype_size(cast->dtype) < sizeof(u64))
+    if (cast->code != CODE_CAST || (cast->dtype != DTYPE_INT64 && cast->dtype != DTYPE_UINT64))
         return false;
     const Instruction *source = &kernel->instructions[cast->operands[0]];
     return source->scope == SCOPE_ELEMENT &&
@@ -184,21 +184,17 @@ static bool widens_an_integer(const Kernel *kernel, const Instruction *cast) {
 // gets a copy of its instruction with that operand.
 static bool skip_widening(Context *context, const Kernel *kernel, Step *step) {
     const Instruction *sum = step->instruction;
-    if ((sum->code != CODE_REDUCE && sum->code != CODE_SCAN) || sum->op != REDUCER_sum)
+    if ((sum->code != CODE_REDUCE && sum->code != CODE_SCAN) || sum->op != REDUCER_sum ||
+        sum->dtype != DTYPE_UINT64)
         return true;
     int16_t source = sum->operands[0];
     while (widens_an_integer(kernel, &kernel->instructions[source]))
         source = kernel->instructions[source].operands[0];
     if (source == sum->operands[0])
         return true;
-    const Loops *loops = loops_for_this_processor();
     const DType dtype = kernel->instructions[source].dtype;
-    const ReducerLoops *reducer = NULL;
-    if (sum->dtype != DTYPE_FLOAT64)
-        reducer = loops->reducer(REDUCER_sum, dtype == DTYPE_INT64 ? DTYPE_UINT64 : dtype);
-    else if (sum->code == CODE_REDUCE && kernel_inner_count(kernel) <= EXACT_SUM_ELEMENTS &&
-             kernel->instructions[sum->operands[0]].operands[0] == source)
-        reducer = loops->exact_sum(dtype);
+    const ReducerLoops *reducer = loops_for_this_processor()->reducer(
+        REDUCER_sum, dtype == DTYPE_INT64 ? DTYPE_UINT64 : dtype);
     if (!reducer)
         return true;
     Instruction *copy = context_allocate(context, 1, sizeof *copy);

@@ -115,18 +115,3 @@ const ReducerLoops *FOR_SET(find_reducer)(Reducer reducer, DType dtype) {
     const ReducerLoops *found = &loops[reducer][arithmetic_type(dtype)];
     return found->start ? found : NULL;
 }
-
-static void result_as_f64(void *out, const void *states, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        ((f64 *)out)[i] = (f64)((const i64 *)states)[i];
-}
-
-#define EXACT_ENTRY(R, dtype, T, Result)                                                           \
-    [DTYPE_##dtype] = {sizeof(u64),  start_sum_##T, rows_sum_##T, columns_sum_##T,                 \
-                       grid_sum_##T, merge_sum_##T, result_as_f64},
-
-const ReducerLoops *FOR_SET(find_exact_sum)(DType dtype) {
-    static const ReducerLoops loops[DTYPE_COUNT] = {WIDENED(EXACT_ENTRY)};
-    const ReducerLoops *found = &loops[arithmetic_type(dtype)];
-    return found->start ? found : NULL;
-}

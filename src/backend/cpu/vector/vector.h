@@ -19,7 +19,6 @@ Loop FOR_SET(find_apply)(ScalarOp op, DType type);
 Loop FOR_SET(find_uniform)(ScalarOp op, DType type, int side);
 Loop FOR_SET(find_cast)(DType from, DType to);
 const ReducerLoops *FOR_SET(find_reducer)(Reducer reducer, DType dtype);
-const ReducerLoops *FOR_SET(find_exact_sum)(DType dtype);
 DrawLoop FOR_SET(find_draw)(Distribution distribution, DType dtype);
 
 // SLEEF's version of an operation, or NULL.
