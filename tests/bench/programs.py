@@ -1,6 +1,7 @@
 """Times the 25 programs over loopback, beside the peers in process, and checks the targets.
 
-Each result is compared with a float64 reference before it is timed.
+Each result is compared with a float64 reference before it is timed. `--sizes odd` gives the same
+programs data of odd shapes.
 """
 
 import json
@@ -14,7 +15,7 @@ from pathlib import Path
 import cupy
 import peers
 from generator import Server, Verdicts, parse_options, round_trips_ms
-from workloads import PROGRAMS, SHAPES, Program, as_function, inputs_of
+from workloads import ODD_SHAPES, PROGRAMS, SHAPES, Program, as_function, inputs_of
 
 CLIENTS = {"polling": "polling", "sleeping": "http"}  # and the load generator's name for each
 NEAR_PYTORCH = ("sum", "mean", "var", "sum_axis0", "sum_axis1", "add", "randn")
@@ -23,15 +24,15 @@ BEYOND_CUPY = {"mse": 3.5, "gelu": 12, "monte_carlo": 14}
 Times = dict[str, float]
 
 
-def store_data(server: Server) -> peers.Arrays:
+def store_data(server: Server, shapes: dict[str, tuple[int, ...]]) -> peers.Arrays:
     """All but y and q begin with the same numbers, so only those are fetched."""
-    seeds = {name: {"y": 1, "q": 2}.get(name, 0) for name in SHAPES}
-    for name, shape in SHAPES.items():
+    seeds = {name: {"y": 1, "q": 2}.get(name, 0) for name in shapes}
+    for name, shape in shapes.items():
         server.post(f"randn({shape}, dtype='float32', seed={seeds[name]})", store=name)
     drawn = [peers.fetch(server, name) for name in ("x", "y", "q")]
     return {
         name: drawn[seeds[name]][: math.prod(shape)].reshape(shape)
-        for name, shape in SHAPES.items()
+        for name, shape in shapes.items()
     }
 
 
@@ -40,7 +41,7 @@ def check_result(server: Server, program: Program, arrays: peers.Arrays) -> None
     wide = {name: arrays[name].astype("float64") for name in [*inputs_of(program.text), "x"]}
     normals = wide["x"]
     assert abs(normals.mean()) < 4e-4 and abs((normals**2).mean() - 1) < 4e-4
-    library = peers.CUPY | {"randn": lambda *_, **__: normals}
+    library = peers.CUPY | {"randn": lambda size, **_: normals[:size]}
     wanted = as_function(program.text, list(wide), library)(*wide.values()).ravel()
     server.post(re.sub(r"(randn\(.*?)\)", r"\1, seed=0)", program.text), store="result")
     step = 61 if wanted.size > 2**20 else 1
@@ -91,11 +92,12 @@ def judge(table: dict[str, Times], client: str, verdicts: Verdicts) -> None:
 
 
 def main() -> None:
-    options, verdicts = parse_options(__doc__, peers=",".join(peers.PEERS), save=""), Verdicts()
+    options = parse_options(__doc__, peers=",".join(peers.PEERS), sizes="round", save="")
+    verdicts = Verdicts()
     print(peers.describe())
     table = {}
     with Server("--device", options.device, binary=options.arrayd) as server:
-        arrays = store_data(server)
+        arrays = store_data(server, {"round": SHAPES, "odd": ODD_SHAPES}[options.sizes])
         for name, program in PROGRAMS.items():
             check_result(server, program, arrays)
             table[name] = measure(options, server, program.text, arrays)

@@ -17,6 +17,21 @@ SHAPES = {
     "a": (8192, 8192),
     "tiny": (1000,),
 }
+# Nearly as large, and with no extent that a pack, a warp or a tile divides.
+ODD_SHAPES = {
+    "x": (2**28 + 3,),
+    "y": (2**28 + 3,),
+    "m": (16381, 16381),
+    "t": (53687077, 5),
+    "c": (251, 4093, 257),
+    "r": (65521, 4093),
+    "s": (67108859,),
+    "p": (16381, 3),
+    "e": (1048573, 255),
+    "q": (255,),
+    "a": (8191, 8191),
+    "tiny": (997,),
+}
 
 
 class Program(NamedTuple):
