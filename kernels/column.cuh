@@ -32,9 +32,7 @@ FN void accumulate_layer(const Arguments &a, const Offsets &origin, int layer, i
         position += (index_t)gridDim.y * layers * UNROLL;
         settle_now_and_then<WIDTH>(states, round);
     }
-#pragma unroll 1
-    for (; position < end; position++)
-        visit_one<WIDTH>(a, locate_inner(a, origin, position), Row(), states);
+    accumulate_rest<WIDTH>(a, origin, position, 1, end, Row(), states);
 }
 #else
 FN void accumulate_layer(const Arguments &a, const Offsets &origin, int layer, int layers,
@@ -42,6 +40,25 @@ FN void accumulate_layer(const Arguments &a, const Offsets &origin, int layer, i
     accumulate<WIDTH>(a, origin, layer, layers, 1, (index_t)a.launch.inner_end, Row(), states);
 }
 #endif
+
+// The parts of a split tile whose states a block merges: `count` of them, 2^spacing apart. Their
+// total takes the place of the first.
+struct Parts {
+    int first, count, spacing;
+    bool are_all;
+};
+
+// Goes on from the block's own part to its team's, and from there to one of each team. Returns
+// false where another block will.
+FN bool widen(const Arguments &a, Parts &parts) {
+    const int bits = (int)a.launch.team_bits, team = blockIdx.y >> bits;
+    const int teams = ((gridDim.y - 1) >> bits) + 1, left = gridDim.y - (team << bits);
+    const bool joins_team = parts.count == 0;
+    parts = joins_team ? Parts{team << bits, left < 1 << bits ? left : 1 << bits, 0, teams == 1}
+                       : Parts{0, teams, bits, true};
+    return arrives_last(a.launch.tickets + (joins_team ? team : teams) * gridDim.x + blockIdx.x,
+                        parts.count);
+}
 
 FN void work(const Arguments &a) {
     const int group = (int)a.launch.group, layers = BLOCK_THREADS / group;
@@ -64,26 +81,30 @@ FN void work(const Arguments &a) {
             accumulate_layer(a, locate_outer(a, column), layer, layers, states);
 
         // The columns take turns in the same code, which keeps compiles short. Split ones have a
-        // block to each part and a tile of their own, and the last block goes round again.
-        const int step = group * WIDTH, turns = gridDim.y > 1 ? 2 * WIDTH : WIDTH;
+        // block to each part and a tile of their own, and the last blocks go round again.
+        const int step = group * WIDTH;
         State *const partials =
             (State *)a.launch.partials + (i64)blockIdx.x * gridDim.y * step + place * WIDTH;
+        Parts parts = {(int)blockIdx.y, 0, 0, gridDim.y == 1};
 #pragma unroll 1
-        for (int turn = 0; turn < turns; turn++) {
-            const int i = turn < WIDTH ? turn : turn - WIDTH;
+        for (int i = 0; i < WIDTH || !parts.are_all; i++) {
+            if (i == WIDTH) {
+                if (!widen(a, parts))
+                    return;
+                i = 0;
+            }
             State state = states[0];
 #pragma unroll
             for (int next = 1; next < WIDTH; next++)
                 states[next - 1] = states[next];
-            if (turn == WIDTH && !arrives_last(a))
-                return;
-            if (turn >= WIDTH && active)
-                gather_partials(state, partials + i, step, layer, layers);
+            State *const first = partials + (i64)parts.first * step + i;
+            if (parts.count > 0 && active)
+                gather_partials(state, first, parts.count, step << parts.spacing, layer, layers);
             merge_layers(state, group, layer, layers);
             if (!active || layer > 0)
                 continue;
-            if (turn < turns - WIDTH)
-                partials[(i64)blockIdx.y * step + i] = state;
+            if (!parts.are_all)
+                *first = state;
             else if (i >= overlap)
                 conclude(a, column + i, (pack - (index_t)a.launch.first_tile * group) * WIDTH + i,
                          state);

@@ -56,8 +56,9 @@ typedef struct {
         i64 group;    // row, scan: threads that share a row; column: packs of columns in a block
         i64 mirrored; // of a tiled map: it reads one array along both of two equal axes
     };
+    i64 team_bits;  // a split tile's parts are merged in teams of 2^team_bits, and then the teams
     void *partials; // a reduction split between blocks leaves their states here
-    u32 *tickets;   // counts the blocks that have finished each tile; 0 between launches
+    u32 *tickets;   // count the blocks that have finished each team and tile; 0 between launches
     Signals *signals;
     i64 announces; // a grid of one block tells the host of its end, sooner than the driver would
 } Launch;

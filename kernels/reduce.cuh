@@ -33,10 +33,10 @@ FN void accumulate(const Arguments &a, const Offsets &origin, int member, int me
 
 template <int W, typename S>
 FN void accumulate_rest(const Arguments &a, const Offsets &origin, index_t position, int step,
-                        index_t end, const Row &row, S &state) {
+                        index_t end, const Row &row, S *states) {
 #pragma unroll 1
     for (; position < end; position += step)
-        visit_one<W>(a, locate_inner(a, origin, position), row, &state);
+        visit_one<W>(a, locate_inner(a, origin, position), row, states);
 }
 
 // Takes in a thread's share of a row along which memory runs.
@@ -52,9 +52,9 @@ FN void accumulate_row(const Arguments &a, const Offsets &origin, int member, in
     constexpr bool by_fours = WIDTH > 8 && (UNIT & ~PACKED & ~STILL);
     const index_t singles = by_fours ? length / 4 * 4 : end;
     if constexpr (by_fours)
-        accumulate_rest<4>(a, origin, end + 4 * member, 4 * group, singles, row, state);
+        accumulate_rest<4>(a, origin, end + 4 * member, 4 * group, singles, row, &state);
     if constexpr (WIDTH > 1)
-        accumulate_rest<1>(a, origin, singles + member, group, length, row, state);
+        accumulate_rest<1>(a, origin, singles + member, group, length, row, &state);
 }
 
 // Gives a result its value, or keeps its state for the reduction's next launch, by its `place`
@@ -70,14 +70,14 @@ FN void conclude(const Arguments &a, index_t result, index_t place, State state)
         carried[place] = state;
 }
 
-// Call when this block's partial states are written. True in the last block of the tile to get
-// here, which then sees those of all the others.
-FN bool arrives_last(const Arguments &a) {
+// Call when this block's partial states are written. True in the last of the `blocks` that share a
+// ticket to get here, which then sees those of all the others.
+FN bool arrives_last(u32 *ticket, int blocks) {
     __shared__ bool last;
     __threadfence();
     __syncthreads();
     if (threadIdx.x == 0) {
-        last = atomicInc(a.launch.tickets + blockIdx.x, gridDim.y - 1) == gridDim.y - 1;
+        last = atomicInc(ticket, blocks - 1) == (u32)blocks - 1;
         __threadfence();
     }
     __syncthreads();
@@ -95,10 +95,11 @@ FN State read_partial(const State *partial) {
     return state;
 }
 
-// Merges every `members`-th of gridDim.y partial states that lie `step` apart.
-FN void gather_partials(State &state, const State *partials, int step, int member, int members) {
+// Merges every `members`-th of `count` partial states that lie `step` apart.
+FN void gather_partials(State &state, const State *partials, int count, int step, int member,
+                        int members) {
     start(state);
 #pragma unroll 1
-    for (int split = member; split < (int)gridDim.y; split += members)
+    for (int split = member; split < count; split += members)
         merge(state, read_partial(partials + (i64)split * step));
 }

@@ -23,9 +23,9 @@ FN void work(const Arguments &a) {
             State *partials = (State *)a.launch.partials + (i64)blockIdx.x * gridDim.y;
             if (member == 0)
                 partials[blockIdx.y] = state;
-            if (!arrives_last(a))
+            if (!arrives_last(a.launch.tickets + blockIdx.x, gridDim.y))
                 return;
-            gather_partials(state, partials, 1, member, group);
+            gather_partials(state, partials, gridDim.y, 1, member, group);
         }
         if (member == 0 && row < rows)
             conclude(a, row, row - (index_t)a.launch.first_tile * rows_per_block, state);

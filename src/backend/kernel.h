@@ -28,7 +28,8 @@ enum {
     KERNEL_MAX_SCALAR_WORDS = 128,
     KERNEL_MAX_REDUCTIONS = 4,
     KERNEL_MAX_PASSES = KERNEL_MAX_REDUCTIONS + 2,
-    KERNEL_MAX_WORDS = 480, // of arguments: older GPUs take 4 KiB
+    KERNEL_MAX_WORDS = 480,   // of arguments: older GPUs take 4 KiB
+    KERNEL_LAUNCH_WORDS = 13, // of those, before the axes
     KERNEL_MAX_AXES = SHAPE_MAX_AXES + 1,
 };
 
@@ -132,7 +133,7 @@ int kernel_element_cost(const Kernel *kernel);
 
 // An upper bound on the size of the arguments, in 8-byte words.
 static inline int kernel_argument_words(int axes, int accesses, int scalar_words) {
-    return 13 + 3 * (axes + 1) + accesses * (axes + 2) + scalar_words;
+    return KERNEL_LAUNCH_WORDS + 3 * (axes + 1) + accesses * (axes + 2) + scalar_words;
 }
 
 static inline DType kernel_operand_dtype(const Kernel *kernel, const Instruction *instruction) {

@@ -13,6 +13,7 @@ SCHEDULES = {
     "row, two axes": ((20, 6, 40), "uint8", "sum(x, axis=(0, 2))"),
     "column, short": ((5, 1204), "float32", "max(x, axis=0)"),
     "column, three wide and split": ((9001, 3), "float64", "std(x, axis=0)"),
+    "column, split between teams": ((8500, 31), "int64", "argmin(x, axis=0), sum(x, axis=0)"),
     "column, middle axis": ((3, 700, 136), "float32", "argmin(x, axis=1)"),
     "64-bit indices": (1, "int64", "arange(2**40)[::2**33].sum() + x"),
     "a check that fails": (100, "int64", "x ** x"),

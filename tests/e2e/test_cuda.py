@@ -50,6 +50,12 @@ def test_every_schedule_runs_on_the_stand_in(standin, name):
     check_schedule(standin, name)
 
 
+def test_teams_of_blocks_merge_columns_on_a_large_gpu():
+    with standin_server(environment={"STANDIN_PROCESSORS": "132"}) as server:
+        for _ in range(2):  # the second finds the tickets as the first left them
+            check_schedule(server, "column, split between teams")
+
+
 def test_kernels_are_compiled_once_for_all_sizes_constants_and_callers(standin):
     def compiled(case):
         return Client(standin.port).stats(

@@ -29,11 +29,12 @@ cudaError_t cudaRuntimeGetVersion(int *runtimeVersion) {
     return cudaSuccess;
 }
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
-    *prop = (struct cudaDeviceProp){.name = "Stand-in",
-                                    .totalGlobalMem = STANDIN_MEMORY,
-                                    .major = standin_capability(device) / 10,
-                                    .minor = standin_capability(device) % 10,
-                                    .multiProcessorCount = 2};
+    *prop =
+        (struct cudaDeviceProp){.name = "Stand-in",
+                                .totalGlobalMem = STANDIN_MEMORY,
+                                .major = standin_capability(device) / 10,
+                                .minor = standin_capability(device) % 10,
+                                .multiProcessorCount = standin_setting("STANDIN_PROCESSORS", 2)};
     return cudaSuccess;
 }
 // Only the first GPU has memory pools, and not an old one, so that both ways to allocate are used.

@@ -7,8 +7,9 @@ enum {
     PACKS_PER_THREAD = 16,        // a row gets more than a warp only when each thread has this much
     KEPT_PACKS_PER_THREAD = 8, // the same where the rows of all resident threads must fit the cache
     UNALIGNED_PACKS_PER_THREAD = 5, // within a warp
-    MAX_SEGMENTS = 4096,            // of a scan's row: one group goes through their totals
-    SEGMENT_ROUNDS = 8,             // a scan's row is split only into segments of so many rounds
+    PARTIALS_PER_THREAD = 4,
+    MAX_SEGMENTS = 4096, // of a scan's row: one group goes through their totals
+    SEGMENT_ROUNDS = 8,  // a scan's row is split only into segments of so many rounds
 };
 
 // Work is cut into launches of some milliseconds, between which other kernels run and deadlines are
@@ -24,8 +25,8 @@ static int64_t count_affordable(const Kernel *kernel) {
 
 // Splits the reduced positions until the blocks fill the GPU once, but no further than leaves each
 // thread a few rounds of its loop.
-static int64_t choose_splits(int64_t tiles, int64_t rounds, int64_t resident, int max_tiles) {
-    if (tiles > max_tiles)
+static int64_t choose_splits(int64_t tiles, int64_t rounds, int64_t resident, int tickets) {
+    if (tiles > tickets)
         return 1;
     // Tiles that fill the GPU unevenly would leave it part idle at the end: make them smaller.
     const int64_t splits = tiles * 8 <= resident * 7 && resident % tiles * 8 <= resident
@@ -115,7 +116,7 @@ static int64_t choose_column_group(const Kernel *kernel, const Variant *variant,
                                    int64_t resident) {
     const int64_t length = kernel_inner_count(kernel);
     // Threads that pair up share what they load; others follow memory.
-    const bool pairs = method_pairs_up(kernel);
+    const bool pairs = variant->pairs_up;
     const int64_t abreast =
         pairs ? packs : divide_up(kernel->extents[variant->fast_axis], variant->width);
     const int64_t widest = packs <= 4 * WARP ? WARP / 2 : WARP;
@@ -132,13 +133,26 @@ static int64_t choose_column_group(const Kernel *kernel, const Variant *variant,
     return group;
 }
 
+// A thread waits for each partial state that it merges, so the parts of a tile form teams where
+// each of the block's `layers` would have more than a few.
+static int64_t choose_team_bits(const Geometry *geometry, int64_t layers, int tickets) {
+    int64_t bits = 0;
+    while (INT64_C(1) << bits < geometry->splits)
+        bits++;
+    const int64_t half = (bits + 1) / 2, teams = divide_up(geometry->splits, INT64_C(1) << half);
+    return geometry->splits > PARTIALS_PER_THREAD * layers &&
+                   geometry->slice * (teams + 1) <= tickets
+               ? half
+               : bits;
+}
+
 // Whether pairs' tiles nearly fill the GPU once as they are.
-static bool fills_unsplit(const Kernel *kernel, int64_t tiles, int64_t resident) {
-    return tiles <= resident && tiles * 8 > resident * 7 && method_pairs_up(kernel);
+static bool fills_unsplit(const Variant *variant, int64_t tiles, int64_t resident) {
+    return tiles <= resident && tiles * 8 > resident * 7 && variant->pairs_up;
 }
 
 static Geometry for_reduction(const Kernel *kernel, const Variant *variant, int64_t resident,
-                              int max_tiles) {
+                              int tickets) {
     const int64_t results = kernel_outer_count(kernel), length = kernel_inner_count(kernel);
     const bool is_kept = variant->method == METHOD_RESIDENT;
     Geometry geometry = {.splits = 1, .piece = length};
@@ -161,10 +175,12 @@ static Geometry for_reduction(const Kernel *kernel, const Variant *variant, int6
     if (!is_kept && affordable / geometry.slice < length / 2)
         geometry.piece =
             MIN(length, (affordable / geometry.slice / SHORTEST_PIECE + 1) * SHORTEST_PIECE);
-    if (variant->method == METHOD_COLUMN ? !fills_unsplit(kernel, geometry.slice, resident)
+    if (variant->method == METHOD_COLUMN ? !fills_unsplit(variant, geometry.slice, resident)
                                          : !is_kept && per_tile == 1)
         geometry.splits = choose_splits(geometry.slice, geometry.piece / (step * variant->unroll),
-                                        resident, max_tiles);
+                                        resident, tickets);
+    if (variant->method == METHOD_COLUMN)
+        geometry.team_bits = choose_team_bits(&geometry, step, tickets);
     const int cached = variant_cached_rows(kernel, variant);
     geometry.blocks = MIN(geometry.slice, cached ? resident / variant->resident_blocks * cached
                                                  : MAX_LOOPING_BLOCKS);
@@ -175,7 +191,7 @@ static Geometry for_reduction(const Kernel *kernel, const Variant *variant, int6
 }
 
 Geometry geometry_choose(const Kernel *kernel, const Variant *variant, int64_t resident,
-                         int max_tiles) {
+                         int tickets) {
     switch (variant->method) {
     case METHOD_SCAN:
         return for_scan(kernel, variant, resident);
@@ -184,7 +200,7 @@ Geometry geometry_choose(const Kernel *kernel, const Variant *variant, int64_t r
     case METHOD_ROW:
     case METHOD_COLUMN:
     case METHOD_RESIDENT:
-        return for_reduction(kernel, variant, resident, max_tiles);
+        return for_reduction(kernel, variant, resident, tickets);
     default:
         return for_map(kernel, variant);
     }

@@ -5,16 +5,15 @@
 #include "backend/cuda/variant.h"
 
 typedef struct {
-    int64_t blocks, splits; // the grid's x and y; a scan's splits are segments, and its y is 1
-    int64_t group;
-    int64_t piece;        // reduced positions to a launch; of a scan, to a segment
-    int64_t tiles, slice; // of a map or a reduction: in all, and to a launch
+    int64_t blocks, splits;   // the grid's x and y; a scan's splits are segments, and its y is 1
+    int64_t group, team_bits; // as in kernels/launch.h
+    int64_t piece;            // reduced positions to a launch; of a scan, to a segment
+    int64_t tiles, slice;     // of a map or a reduction: in all, and to a launch
     size_t partial_bytes, carried_bytes;
 } Geometry;
 
-// `resident` blocks of the kernel fill the GPU. A split reduction has at most `max_tiles` blocks
-// along x.
+// `resident` blocks of the kernel fill the GPU. A split reduction may use `tickets` counters.
 Geometry geometry_choose(const Kernel *kernel, const Variant *variant, int64_t resident,
-                         int max_tiles);
+                         int tickets);
 
 #endif

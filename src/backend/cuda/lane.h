@@ -6,7 +6,7 @@
 #include "backend/cuda/variant.h"
 
 enum {
-    GPU_TICKETS = 4096,          // the most tiles that a split reduction may have
+    GPU_TICKETS = 4096,          // the most tiles and teams that a split reduction may have
     GPU_SCRATCH_BYTES = 2 << 20, // partial states beyond this come from the pool
 };
 

@@ -56,6 +56,8 @@ static Axis make_axis(int64_t extent, int bits) {
     return (Axis){extent, (u64)((excess << bits) / (uint64_t)extent + 1), shift};
 }
 
+_Static_assert(sizeof(Launch) <= KERNEL_LAUNCH_WORDS * sizeof(uint64_t), "Launch is too large");
+
 // Lays out the words of `Arguments` in kernels/access.cuh.
 static void pack_arguments(uint64_t *words, const Launch *launch, const Prepared *prepared,
                            void *const *addresses) {
@@ -203,6 +205,7 @@ bool gpu_launch(Lane *lane, Context *context, const Kernel *kernel, const void *
                            .inner_end = kernel_inner_count(kernel),
                            .carried = geometry.carried_bytes ? scratch + partial_bytes : NULL,
                            .group = geometry.group,
+                           .team_bits = geometry.team_bits,
                            .partials = scratch,
                            .tickets = own->tickets,
                            .signals = lane->signals,

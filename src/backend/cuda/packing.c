@@ -80,7 +80,7 @@ static int choose_width(const Kernel *kernel, const Variant *variant) {
     // Each element of these packs has a state of its own.
     if (method == METHOD_COLUMN || method == METHOD_SCAN || method == METHOD_CHAIN)
         width = MIN(width, method == METHOD_COLUMN && variant_state_bytes(kernel) <= 8 ? 8 : 4);
-    if (method == METHOD_COLUMN && method_pairs_up(kernel))
+    if (variant->pairs_up)
         return (int)MIN(extent, MIN(width, 4));
 
     const int axes =

@@ -87,8 +87,7 @@ static int choose_unroll(const Kernel *kernel, const Variant *variant) {
     const Loads loads = count_loads(kernel, variant);
     const int cost = kernel_element_cost(kernel) * variant->width;
     // Pairs are bound by their arithmetic, so the loop's own instructions count too.
-    const int budget =
-        UNROLL_BUDGET * (variant->method == METHOD_COLUMN && method_pairs_up(kernel) ? 2 : 1);
+    const int budget = UNROLL_BUDGET * (variant->pairs_up ? 2 : 1);
     const int most = !loads.bytes || has_two_packs_each(kernel, variant) ? 2
                      : variant->method == METHOD_RESIDENT                ? 8
                                                                          : 16;
@@ -181,13 +180,14 @@ Variant variant_choose(const Kernel *kernel) {
         .inner_axes = (uint8_t)kernel->inner_axes,
         .fast_axis = (uint8_t)(kernel->outer_axes - 1 + (packs_results ? 0 : kernel->inner_axes)),
         .wide_indices = needs_wide_indices(kernel),
+        .pairs_up = method == METHOD_COLUMN && method_pairs_up(kernel),
     };
     const bool in_runs = packing_choose(kernel, &variant);
     variant.unroll =
         (uint8_t)(in_runs ? choose_run_rows(kernel, &variant) : choose_unroll(kernel, &variant));
     if (in_runs || method == METHOD_SHORT)
         packing_find_runs(kernel, &variant, in_runs ? variant.unroll : variant.span);
-    if (in_runs || (method == METHOD_COLUMN && kernel->inner_axes == 1 && method_pairs_up(kernel)))
+    if (in_runs || (variant.pairs_up && kernel->inner_axes == 1))
         variant.span = variant.unroll;
     if (method == METHOD_TILE)
         choose_tile(kernel, &variant);

@@ -12,7 +12,8 @@ typedef struct {
     uint16_t span;
     uint8_t method, outer_axes, inner_axes, fast_axis;
     uint8_t width, unroll, resident_blocks, wide_indices;
-    uint16_t unused;
+    uint8_t pairs_up; // of a column reduction, as method.h has it
+    uint8_t unused;
 } Variant;
 
 Variant variant_choose(const Kernel *kernel);
