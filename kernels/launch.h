@@ -17,8 +17,8 @@ typedef struct {
 // A scatter stores nothing where its distance is this.
 #define NOWHERE (-0x7FFFFFFFFFFFFFFFL - 1)
 
-// The launches of a scan: each segment's total, the totals before each, and the results.
-enum { SCAN_TOTAL, SCAN_CARRY, SCAN_WRITE };
+// The launches of a column scan: each segment's totals, and the results.
+enum { SCAN_TOTAL, SCAN_WRITE };
 
 // The launches of a merge sort, the arrays of each, and the keys in a block's tile.
 enum { SORT_TILES, SORT_SPLIT, SORT_MERGE };
@@ -43,17 +43,17 @@ typedef struct {
     i64 first_tile, end_tile; // a map's or a reduction's launch takes these of its blocks' tiles
     union {
         i64 inner_begin;
-        i64 segment; // of a scan: the positions that one group takes; of a merge sort, a run
+        i64 segment; // of a column scan: the rows that a block takes; of a merge sort, a run
         i64 tiles;   // of a chained scan or a radix sort: the blocks that share a row
     };
     i64 inner_end; // a reduction's launch takes in the positions from inner_begin to here
     void *carried; // a state for each result, between the launches of one reduction
     union {
         i64 is_last;
-        i64 pass; // of a scan or sort
+        i64 pass; // of a column scan or a sort
     };
     union {
-        i64 group;    // row, scan: threads that share a row; column: packs of columns in a block
+        i64 group;    // threads that share a row, or packs of columns in a block
         i64 mirrored; // of a tiled map: it reads one array along both of two equal axes
     };
     i64 team_bits;  // a split tile's parts are merged in teams of 2^team_bits, and then the teams

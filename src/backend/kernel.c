@@ -131,13 +131,13 @@ static void insert_unit_axis(Kernel *kernel, int place) {
 }
 
 bool kernel_loads_along(const Kernel *kernel, const Instruction *instruction, int axis) {
-    enum { SHORTEST = 16 };
     const int last = kernel->outer_axes + kernel->inner_axes - 1;
     if (instruction->code != CODE_LOAD || instruction->scope != SCOPE_ELEMENT)
         return false;
     const int64_t *strides = kernel->accesses[instruction->access].strides;
     return llabs(strides[axis]) == 1 && llabs(strides[last]) > 1 &&
-           kernel->extents[axis] >= SHORTEST && kernel->extents[last] >= SHORTEST;
+           kernel->extents[axis] >= KERNEL_SHORTEST_TURNED &&
+           kernel->extents[last] >= KERNEL_SHORTEST_TURNED;
 }
 
 static void bring_transposed_axis(Kernel *kernel) {

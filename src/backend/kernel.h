@@ -28,8 +28,9 @@ enum {
     KERNEL_MAX_SCALAR_WORDS = 128,
     KERNEL_MAX_REDUCTIONS = 4,
     KERNEL_MAX_PASSES = KERNEL_MAX_REDUCTIONS + 2,
-    KERNEL_MAX_WORDS = 480,   // of arguments: older GPUs take 4 KiB
-    KERNEL_LAUNCH_WORDS = 13, // of those, before the axes
+    KERNEL_MAX_WORDS = 480,      // of arguments: older GPUs take 4 KiB
+    KERNEL_LAUNCH_WORDS = 13,    // of those, before the axes
+    KERNEL_SHORTEST_TURNED = 16, // of the axes of a load that tiles turn
     KERNEL_MAX_AXES = SHAPE_MAX_AXES + 1,
 };
 

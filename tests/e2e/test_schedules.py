@@ -53,6 +53,13 @@ def test_columns_that_fill_no_pack(server, columns):
     check(server, "x[0, 0] += sum(x[1], axis=0); x", x=x)
 
 
+@pytest.mark.parametrize(("dtype", "columns"), [("uint8", 255), ("float32", 65), ("float64", 47)])
+def test_columns_split_between_many_blocks(server, dtype, columns):
+    x = (random_array((40009, columns), "int8") % 60).astype(dtype)
+    x[np.arange(columns) * 131, np.arange(columns)] = 100
+    check(server, "sum(x, axis=0), argmax(x, axis=0), max(x[::-1] - x, axis=0)", x=x)
+
+
 @pytest.mark.parametrize(
     ("dtype", "columns"), [("uint8", 2), ("int8", 7), ("uint8", 11), ("float16", 3)]
 )
@@ -72,6 +79,8 @@ def test_a_few_narrow_columns_in_runs(server, dtype, columns):
         (7, 9),
         (5000, 8),
         (5000, 10),
+        (2100, 126),
+        (65, 4094),
         (3, 511),
         (3, 5, 4100),
         (8193,),
@@ -115,9 +124,56 @@ def test_what_looks_like_a_kept_row(server, program):
 
 @pytest.mark.parametrize("dtype", ["int32", "float32", "float64", "complex128"])
 def test_chained_scans(server, dtype):
-    for shape in (2**14 - 1, 2**14, (3, 2**14 + 4), (2, 50001), 32 * 8192 + 1):
+    for shape in (
+        2**12 - 1,
+        2**12,
+        (5, 4097),
+        (3, 2**14 + 4),
+        (2, 50001),
+        32 * 8192 + 1,
+    ):
         x = random_array(shape, "int8").astype(dtype)
         check(server, "cumsum(x, axis=-1), cumsum(x[..., ::-1] * 2, axis=-1)", x=x)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float32", "float64", "complex128"])
+def test_column_scans(server, dtype):
+    for shape in ((70001, 2), (9000, 7), (1031, 129), (2, 150, 1004), (19, 17001), (5000, 5, 4)):
+        x = random_array(shape, "int8").astype(dtype)
+        check(server, "cumsum(x, axis=-2), cumsum(x[..., ::-1, 1:] * 2, axis=-2)", x=x)
+        check(server, "cumprod(x.real % 2 * 2.0 - 1, axis=-2), cumsum(x, -2, x.dtype, x), x", x=x)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "float64"])
+def test_rows_of_halves_and_quarters_of_a_pack(server, dtype):
+    for length in (2, 6, 12, 24, 1002):
+        x = (random_array((301, length), "int8") % 3).astype(dtype)
+        check(server, "x - x[0], x[:, 2:] * x[:, :1], x - max(x, axis=1, keepdims=True)", x=x)
+        check(
+            server, "cumsum(x, axis=1), cumsum(x, axis=0), sum(x.reshape(7, 43, -1), (0, 2))", x=x
+        )
+        check(server, "x[:, 1:] += 1; y = x.ravel(); y[2:-2] += 3; x", x=x)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float32", "complex128"])
+def test_a_few_interleaved_rows(server, dtype):
+    for shape in ((2**14 - 1, 3), (2**14, 2), (2**14 + 5, 3), (2, 2**14 + 1, 15), (2**14, 16)):
+        x = random_array(shape, "int8").astype(dtype)
+        check(server, "y = swapaxes(x, -1, -2); y.copy(), y[..., 1:, :] * y[..., :-1, ::-1]", x=x)
+
+
+@pytest.mark.parametrize("shape", [(300, 200), (2, 40000), (3, 40001), (2000, 6), (9, 3001)])
+def test_scans_join_only_neighbours(server, shape):
+    """Every other element alone would overflow."""
+    sign = np.broadcast_to((-1.0) ** np.arange(shape[1]), shape)
+    check(
+        server,
+        "cumsum(x * 2.0**1023, axis=1), cumprod(where(x > 0, 2.0**500, 2.0**-500), axis=1)",
+        x=sign,
+    )
+    check(
+        server, "cumprod(where(x > 0, 2.0**500, 2.0**-500), axis=0)", x=np.ascontiguousarray(sign.T)
+    )
 
 
 def test_a_chained_scan_of_three_levels_gives_the_same_bits(server, full_speed):

@@ -110,6 +110,7 @@ void emit_kernel(Text *source, const Kernel *kernel, const Variant *variant) {
         [METHOD_SHORT] = {"sweep.cuh", "run.cuh", "short.cuh"},
         [METHOD_RESIDENT] = {"sweep.cuh", "warp.cuh", "reduce.cuh", "resident.cuh"},
         [METHOD_SCAN] = {"warp.cuh", "running.cuh", "scan.cuh"},
+        [METHOD_COLUMN_SCAN] = {"running.cuh", "column_scan.cuh"},
         [METHOD_CHAIN] = {"warp.cuh", "running.cuh", "chain.cuh"},
         [METHOD_MERGE] = {"sort.h", "sort.cuh", "merge.cuh"},
         [METHOD_RADIX] = {"sort.cuh", "radix.cuh"},

@@ -1,5 +1,6 @@
 #include "backend/cuda/geometry.h"
 
+#include "backend/cuda/pattern.h"
 #include "kernels/launch.h"
 
 enum {
@@ -7,9 +8,9 @@ enum {
     PACKS_PER_THREAD = 16,        // a row gets more than a warp only when each thread has this much
     KEPT_PACKS_PER_THREAD = 8, // the same where the rows of all resident threads must fit the cache
     UNALIGNED_PACKS_PER_THREAD = 5, // within a warp
-    PARTIALS_PER_THREAD = 4,
-    MAX_SEGMENTS = 4096, // of a scan's row: one group goes through their totals
-    SEGMENT_ROUNDS = 8,  // a scan's row is split only into segments of so many rounds
+    WHOLE_ROW_PACKS = 48,           // the most that a column reduction keeps in one tile
+    PARTIALS_PER_THREAD = 4,        // the most that it merges without teams
+    SEGMENT_ROUNDS = 8, // a scan's columns are split only into segments of so many rounds
 };
 
 // Work is cut into launches of some milliseconds, between which other kernels run and deadlines are
@@ -29,28 +30,49 @@ static int64_t choose_splits(int64_t tiles, int64_t rounds, int64_t resident, in
     if (tiles > tickets)
         return 1;
     // Tiles that fill the GPU unevenly would leave it part idle at the end: make them smaller.
-    const int64_t splits = tiles * 8 <= resident * 7 && resident % tiles * 8 <= resident
+    const int64_t splits = tiles <= resident && resident % tiles * 8 <= resident
                                ? resident / tiles
                                : divide_up(4 * resident, tiles);
     return MAX(1, MIN(splits, rounds / 2));
 }
 
-// Rows are split into segments until their threads fill the GPU once.
-static Geometry for_scan(const Kernel *kernel, const Variant *variant, int64_t resident) {
-    const int64_t rows = kernel_outer_count(kernel), length = kernel_inner_count(kernel);
-    Geometry geometry = {.group = 1};
-    while (!method_scans_abreast(kernel) && geometry.group < WARP &&
-           geometry.group * variant->width * (geometry.group < 4 ? 1 : variant->unroll) < length)
-        geometry.group *= 2;
-    const int64_t round = geometry.group * variant->width * variant->unroll;
-    const int64_t wanted =
-        MIN(resident * BLOCK_THREADS / (rows * geometry.group), length / round / SEGMENT_ROUNDS);
-    geometry.piece = divide_up(divide_up(length, MAX(1, MIN(wanted, MAX_SEGMENTS))), round) * round;
+// A thread takes several of a short row's elements, but packs only where four neighbours do too.
+static Geometry for_scan(const Kernel *kernel, const Variant *variant) {
+    const int64_t packs = kernel_inner_count(kernel) / variant->width;
+    int64_t group = 1;
+    while (group < WARP && group * (variant->width > 1 && group < 4 ? 1 : variant->unroll) < packs)
+        group *= 2;
+    return (Geometry){divide_up(kernel_outer_count(kernel) * group, BLOCK_THREADS), 1, group};
+}
+
+// Even tiles of up to `widest` packs, in segments until there are as many blocks as `wanted`.
+static Geometry cut_columns(const Kernel *kernel, const Variant *variant, int64_t widest,
+                            int64_t wanted) {
+    const int64_t columns = kernel_outer_count(kernel), length = kernel_inner_count(kernel);
+    Geometry geometry = {.blocks = divide_up(columns / variant->width, widest)};
+    geometry.group = divide_up(columns / variant->width, geometry.blocks);
+    const int64_t round = BLOCK_THREADS / geometry.group * variant->unroll;
+    const int64_t segments = MIN(wanted / geometry.blocks, length / round / SEGMENT_ROUNDS);
+    geometry.piece = divide_up(divide_up(length, MAX(1, segments)), round) * round;
     geometry.splits = divide_up(length, geometry.piece);
-    geometry.blocks = divide_up(rows * geometry.splits * geometry.group, BLOCK_THREADS);
-    if (geometry.splits > 1)
-        geometry.partial_bytes = (size_t)(rows * geometry.splits) * variant_state_bytes(kernel);
+    geometry.partial_bytes =
+        (size_t)(columns * (geometry.splits - 1)) * variant_state_bytes(kernel);
     return geometry;
+}
+
+// Segments read the data twice, so narrow tiles are better if they keep enough of the GPU busy.
+// Unaligned ones share the sectors at their edges, and are twice as wide.
+static Geometry for_column_scan(const Kernel *kernel, const Variant *variant, int64_t resident) {
+    const int64_t packs = kernel_outer_count(kernel) / variant->width;
+    const int64_t bytes = variant->width * pattern_main_size(kernel);
+    int64_t group = (bytes < PACK_BYTES ? 2 : 1) * LINE_BYTES / bytes;
+    while (group < BLOCK_THREADS &&
+           (2 * packs / group > resident ||
+            BLOCK_THREADS / group * variant->unroll > kernel_inner_count(kernel)))
+        group *= 2;
+    const Geometry whole = cut_columns(kernel, variant, group, 0);
+    const Geometry split = cut_columns(kernel, variant, BLOCK_THREADS, resident);
+    return split.blocks * split.splits > 3 * whole.blocks ? split : whole;
 }
 
 // kernels/chain.cuh has two slots for each tile, and a mark for each word.
@@ -110,8 +132,8 @@ static int64_t choose_row_group(const Kernel *kernel, const Variant *variant, in
     return group;
 }
 
-// One block merges all the parts of a split tile, so few columns are cut into narrow tiles. Many
-// make wide ones, whose threads each take more rows.
+// A few columns are one tile, since two would each fetch the sectors that they share. Very many
+// make wide tiles, whose threads each take more rows.
 static int64_t choose_column_group(const Kernel *kernel, const Variant *variant, int64_t packs,
                                    int64_t resident) {
     const int64_t length = kernel_inner_count(kernel);
@@ -119,7 +141,7 @@ static int64_t choose_column_group(const Kernel *kernel, const Variant *variant,
     const bool pairs = variant->pairs_up;
     const int64_t abreast =
         pairs ? packs : divide_up(kernel->extents[variant->fast_axis], variant->width);
-    const int64_t widest = packs <= 4 * WARP ? WARP / 2 : WARP;
+    const int64_t widest = packs <= WHOLE_ROW_PACKS ? packs : WARP;
     int64_t group = abreast <= 4 * WARP && packs == abreast
                         ? divide_up(abreast, divide_up(abreast, widest))
                         : MIN(abreast, widest);
@@ -146,11 +168,6 @@ static int64_t choose_team_bits(const Geometry *geometry, int64_t layers, int ti
                : bits;
 }
 
-// Whether pairs' tiles nearly fill the GPU once as they are.
-static bool fills_unsplit(const Variant *variant, int64_t tiles, int64_t resident) {
-    return tiles <= resident && tiles * 8 > resident * 7 && variant->pairs_up;
-}
-
 static Geometry for_reduction(const Kernel *kernel, const Variant *variant, int64_t resident,
                               int tickets) {
     const int64_t results = kernel_outer_count(kernel), length = kernel_inner_count(kernel);
@@ -175,8 +192,7 @@ static Geometry for_reduction(const Kernel *kernel, const Variant *variant, int6
     if (!is_kept && affordable / geometry.slice < length / 2)
         geometry.piece =
             MIN(length, (affordable / geometry.slice / SHORTEST_PIECE + 1) * SHORTEST_PIECE);
-    if (variant->method == METHOD_COLUMN ? !fills_unsplit(variant, geometry.slice, resident)
-                                         : !is_kept && per_tile == 1)
+    if (variant->method == METHOD_COLUMN || (!is_kept && per_tile == 1))
         geometry.splits = choose_splits(geometry.slice, geometry.piece / (step * variant->unroll),
                                         resident, tickets);
     if (variant->method == METHOD_COLUMN)
@@ -194,7 +210,9 @@ Geometry geometry_choose(const Kernel *kernel, const Variant *variant, int64_t r
                          int tickets) {
     switch (variant->method) {
     case METHOD_SCAN:
-        return for_scan(kernel, variant, resident);
+        return for_scan(kernel, variant);
+    case METHOD_COLUMN_SCAN:
+        return for_column_scan(kernel, variant, resident);
     case METHOD_CHAIN:
         return for_chain(kernel, variant);
     case METHOD_ROW:

@@ -5,9 +5,9 @@
 #include "backend/cuda/variant.h"
 
 typedef struct {
-    int64_t blocks, splits;   // the grid's x and y; a scan's splits are segments, and its y is 1
+    int64_t blocks, splits;   // the grid's x and y; a column scan's splits are segments
     int64_t group, team_bits; // as in kernels/launch.h
-    int64_t piece;            // reduced positions to a launch; of a scan, to a segment
+    int64_t piece;            // reduced positions to a launch; of a column scan, to a segment
     int64_t tiles, slice;     // of a map or a reduction: in all, and to a launch
     size_t partial_bytes, carried_bytes;
 } Geometry;

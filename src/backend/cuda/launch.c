@@ -140,19 +140,16 @@ static bool launch_pieces(const GpuLane *lane, Context *context, const Prepared 
     }
 }
 
-static bool launch_scan(const GpuLane *lane, Error *error, const Prepared *prepared,
-                        const Geometry *geometry, Launch launch, void *const *addresses) {
-    bool ok = true;
+static bool launch_column_scan(const GpuLane *lane, Error *error, const Prepared *prepared,
+                               const Geometry *geometry, Launch launch, void *const *addresses) {
     launch.segment = geometry->piece;
-    for (launch.pass = geometry->splits > 1 ? SCAN_TOTAL : SCAN_WRITE;
-         ok && launch.pass <= SCAN_WRITE; launch.pass++) {
-        const bool carries = launch.pass == SCAN_CARRY;
-        launch.group = carries ? WARP : geometry->group;
-        const int64_t blocks =
-            carries ? divide_up(launch.outer_count * WARP, BLOCK_THREADS) : geometry->blocks;
-        ok = launch_grid(lane, error, prepared, blocks, 1, &launch, addresses);
-    }
-    return ok;
+    launch.pass = SCAN_TOTAL;
+    if (geometry->splits > 1 && !launch_grid(lane, error, prepared, geometry->blocks,
+                                             geometry->splits - 1, &launch, addresses))
+        return false;
+    launch.pass = SCAN_WRITE;
+    return launch_grid(lane, error, prepared, geometry->blocks, geometry->splits, &launch,
+                       addresses);
 }
 
 static bool launch_by_method(const GpuLane *lane, Context *context, const Prepared *prepared,
@@ -160,7 +157,9 @@ static bool launch_by_method(const GpuLane *lane, Context *context, const Prepar
     Error *error = &context->error;
     switch (prepared->variant.method) {
     case METHOD_SCAN:
-        return launch_scan(lane, error, prepared, geometry, launch, addresses);
+        return launch_grid(lane, error, prepared, geometry->blocks, 1, &launch, addresses);
+    case METHOD_COLUMN_SCAN:
+        return launch_column_scan(lane, error, prepared, geometry, launch, addresses);
     case METHOD_CHAIN:
         launch.tiles = geometry->blocks / launch.outer_count;
         return gpu_clear(lane, launch.partials, geometry->partial_bytes, error) &&

@@ -6,15 +6,12 @@
 enum {
     LONGEST_SHORT = 16,  // a row's length is compiled in up to this,
     MANY_ROWS = 1 << 14, // if there are so many
-    LONG_ROW = 1 << 14,  // from here a scan is chained, and a sort goes by digits
+    FEW_ROWS = 1 << 10,
+    LONG_ROW = 1 << 14, // from here a scan is chained, and a sort goes by digits
     TILED_ELEMENTS = 1 << 14,
 };
 
 #define LONGEST_RADIX ((INT64_C(1) << 30) - (1 << 16)) // kernels/radix.cuh counts in 30 bits
-
-bool method_scans_abreast(const Kernel *kernel) {
-    return kernel_runs_across_rows(kernel) && kernel->extents[kernel->outer_axes - 1] >= WARP / 2;
-}
 
 bool method_pairs_up(const Kernel *kernel) {
     const int last = kernel->outer_axes - 1;
@@ -32,6 +29,19 @@ bool method_pairs_up(const Kernel *kernel) {
     return own && shared && kernel_outer_count(kernel) >= BLOCK_THREADS;
 }
 
+bool method_spreads_rows(const Kernel *kernel) {
+    const int last = kernel->outer_axes - 1;
+    const int64_t rows = kernel->extents[last - 1];
+    bool spreads = false;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Access *access = pattern_of_elements(kernel, i);
+        spreads |= access && kernel->instructions[i].code == CODE_LOAD &&
+                   access->strides[last - 1] == 1 && access->strides[last] >= rows &&
+                   rows * (int64_t)dtype_size(kernel->instructions[i].dtype) > 2;
+    }
+    return spreads && rows < KERNEL_SHORTEST_TURNED && kernel->extents[last] >= TILED_ELEMENTS;
+}
+
 // Whether a map loads across its stores, or at neighbouring places that no pack can have at once.
 static bool wants_tiles(const Kernel *kernel) {
     const int last = kernel->outer_axes - 1;
@@ -39,6 +49,8 @@ static bool wants_tiles(const Kernel *kernel) {
     if (kernel_outer_count(kernel) < TILED_ELEMENTS || kernel_find(kernel, CODE_RANDOM) ||
         kernel_find(kernel, CODE_SCATTER))
         return false;
+    if (method_spreads_rows(kernel))
+        return true;
     for (int i = 0; i < kernel->instruction_count; i++) {
         const Access *access = pattern_of_elements(kernel, i);
         if (kernel_loads_along(kernel, &kernel->instructions[i], last - 1))
@@ -60,6 +72,15 @@ static bool has_short_rows(const Kernel *kernel, Schedule schedule) {
            length * kernel_element_cost(kernel) <= UNROLL_BUDGET;
 }
 
+static Method choose_scan(const Kernel *kernel) {
+    const int64_t length = kernel_inner_count(kernel);
+    if (kernel_runs_across_rows(kernel))
+        return METHOD_COLUMN_SCAN;
+    // A few rows would keep only as many warps busy.
+    const int64_t shortest = kernel_outer_count(kernel) < FEW_ROWS ? LONG_ROW / 4 : LONG_ROW;
+    return length >= shortest ? METHOD_CHAIN : METHOD_SCAN;
+}
+
 Method method_choose(const Kernel *kernel) {
     const Schedule schedule = kernel_schedule(kernel);
     const int64_t length = kernel_inner_count(kernel);
@@ -71,7 +92,7 @@ Method method_choose(const Kernel *kernel) {
     case SCHEDULE_RESIDENT_ROW:
         return METHOD_RESIDENT;
     case SCHEDULE_SCAN:
-        return length >= LONG_ROW && !method_scans_abreast(kernel) ? METHOD_CHAIN : METHOD_SCAN;
+        return choose_scan(kernel);
     case SCHEDULE_SORT:
         return length >= LONG_ROW && length <= LONGEST_RADIX &&
                        !dtype_is_complex(kernel->instructions[0].dtype)

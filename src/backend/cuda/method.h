@@ -6,6 +6,8 @@
 
 enum {
     PACK_BYTES = 16,
+    SECTOR_BYTES = 32,
+    LINE_BYTES = 128,
     UNROLL_BUDGET = 512,     // cost of the unrolled body, which bounds registers and compile time
     HEAVY_PACK = 256,        // cost of a pack that needs more registers
     SHORT_BYTES = 64,        // that a thread loads of short rows
@@ -21,6 +23,7 @@ typedef enum {
     METHOD_SHORT,
     METHOD_RESIDENT,
     METHOD_SCAN,
+    METHOD_COLUMN_SCAN,
     METHOD_CHAIN,
     METHOD_MERGE,
     METHOD_RADIX,
@@ -28,8 +31,8 @@ typedef enum {
 
 Method method_choose(const Kernel *kernel);
 
-// Of a scan: whether enough rows lie side by side in memory for each to have one thread.
-bool method_scans_abreast(const Kernel *kernel);
+// Of a strided map: whether it stores a few long rows that it loads interleaved, as in `points.T`.
+bool method_spreads_rows(const Kernel *kernel);
 
 // Of a reduction: whether each result has loads of its own that stand still, and meets loads that
 // it shares with its neighbours, as where every point meets every other.

@@ -69,6 +69,14 @@ static bool has_column_runs(const Kernel *kernel) {
     return true;
 }
 
+// Packs of a half or a quarter of `width` may still be whole and aligned.
+static int narrow_to_fit(const Kernel *kernel, const Access *access, int fast_axis, int width) {
+    while (width > 1 && (kernel->extents[fast_axis] % width != 0 ||
+                         (access && !pattern_is_packed(kernel, access, fast_axis, width))))
+        width /= 2;
+    return width;
+}
+
 static int choose_width(const Kernel *kernel, const Variant *variant) {
     const Method method = variant->method;
     const int64_t extent = kernel->extents[variant->fast_axis];
@@ -78,16 +86,16 @@ static int choose_width(const Kernel *kernel, const Variant *variant) {
     if (method == METHOD_SHORT)
         width = limit_short_width(kernel, width);
     // Each element of these packs has a state of its own.
-    if (method == METHOD_COLUMN || method == METHOD_SCAN || method == METHOD_CHAIN)
+    if (method == METHOD_COLUMN || kernel_find(kernel, CODE_SCAN))
         width = MIN(width, method == METHOD_COLUMN && variant_state_bytes(kernel) <= 8 ? 8 : 4);
     if (variant->pairs_up)
         return (int)MIN(extent, MIN(width, 4));
 
     const int axes =
         variant->fast_axis < kernel->outer_axes ? kernel->outer_axes : kernel->inner_axes;
-    const bool has_tail = axes == 1 && method != METHOD_SCAN;
+    const bool has_tail = axes == 1 && method != METHOD_SCAN && method != METHOD_COLUMN_SCAN;
     if (!has_tail && method != METHOD_COLUMN && extent % width != 0)
-        return 1;
+        return narrow_to_fit(kernel, access, variant->fast_axis, width);
     const bool fits = method != METHOD_COLUMN || extent % width == 0;
     if (fits && (!access || pattern_is_packed(kernel, access, variant->fast_axis, width) ||
                  (method == METHOD_SHORT && loads_short_run(kernel, main, width))))
@@ -95,7 +103,7 @@ static int choose_width(const Kernel *kernel, const Variant *variant) {
     // Unaligned neighbours still share their address and their lines; stored so, they would not
     // fill those lines.
     if (access && (main->code != CODE_LOAD || access->strides[variant->fast_axis] != 1))
-        return 1;
+        return narrow_to_fit(kernel, access, variant->fast_axis, width);
     width = MIN(width, method == METHOD_ROW ? PACK_BYTES : 8);
     return method != METHOD_COLUMN || extent >= width ? width : (int)MIN(extent, 4);
 }

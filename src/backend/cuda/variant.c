@@ -70,27 +70,41 @@ static Loads count_loads(const Kernel *kernel, const Variant *variant) {
     return loads;
 }
 
-// Unaligned rows of about 128 bytes meet in the cache's banks, so four threads share each of them.
-static bool has_two_packs_each(const Kernel *kernel, const Variant *variant) {
+static int count_most_packs(const Kernel *kernel, const Variant *variant) {
     const int64_t packs = kernel_inner_count(kernel) / variant->width;
-    return variant->method == METHOD_ROW && variant->width == PACK_BYTES &&
-           !variant_is_aligned(kernel, variant) && packs >= BYTE_PACKS_FOR_FOUR && packs <= 8;
+    switch (variant->method) {
+    case METHOD_ROW:
+        // Unaligned rows of about 128 bytes meet in the cache's banks, so four threads share each.
+        return variant->width == PACK_BYTES && !variant_is_aligned(kernel, variant) &&
+                       packs >= BYTE_PACKS_FOR_FOUR && packs <= 8
+                   ? 2
+                   : 16;
+    case METHOD_RESIDENT:
+        return packs <= 8 ? 2 : 8;
+    case METHOD_SCAN:
+        return 4;
+    case METHOD_COLUMN_SCAN:
+        // Of rows shorter than a sector, a warp's layers must not lie too many lines apart.
+        return kernel->extents[variant->fast_axis] * pattern_main_size(kernel) < SECTOR_BYTES ? 4
+                                                                                              : 16;
+    default:
+        return 16;
+    }
 }
 
 static int choose_unroll(const Kernel *kernel, const Variant *variant) {
     // Bytes in flight for each thread. A map has its stores in flight too, a stencil's loads are
     // mostly of the same bytes, and a chained scan's tiles are few if they are large.
     const size_t wanted[] = {
-        [METHOD_MAP] = 32,  [METHOD_TILE] = 128,    [METHOD_ROW] = 64,  [METHOD_COLUMN] = 64,
-        [METHOD_SHORT] = 0, [METHOD_RESIDENT] = 64, [METHOD_SCAN] = 64, [METHOD_CHAIN] = 128,
+        [METHOD_MAP] = 32,    [METHOD_TILE] = 128,  [METHOD_ROW] = 64,
+        [METHOD_COLUMN] = 64, [METHOD_SHORT] = 0,   [METHOD_RESIDENT] = 64,
+        [METHOD_SCAN] = 64,   [METHOD_CHAIN] = 128, [METHOD_COLUMN_SCAN] = 64,
     };
     const Loads loads = count_loads(kernel, variant);
     const int cost = kernel_element_cost(kernel) * variant->width;
     // Pairs are bound by their arithmetic, so the loop's own instructions count too.
     const int budget = UNROLL_BUDGET * (variant->pairs_up ? 2 : 1);
-    const int most = !loads.bytes || has_two_packs_each(kernel, variant) ? 2
-                     : variant->method == METHOD_RESIDENT                ? 8
-                                                                         : 16;
+    const int most = loads.bytes ? count_most_packs(kernel, variant) : 2;
     int unroll = 1;
     while (unroll < most && loads.bytes * (size_t)unroll < wanted[variant->method] &&
            2 * (size_t)unroll * loads.registers <= LOAD_REGISTERS && 2 * unroll * cost <= budget)
@@ -105,6 +119,14 @@ static int choose_run_rows(const Kernel *kernel, const Variant *variant) {
     while (rows < 16 && 2 * (size_t)rows * bytes <= SHORT_BYTES && 2 * rows * cost <= UNROLL_BUDGET)
         rows *= 2;
     return rows;
+}
+
+// A thread takes an element from each of a few interleaved rows, as far as it can afford to.
+static void choose_spread(const Kernel *kernel, Variant *variant) {
+    const int affordable = MIN(LOAD_REGISTERS / (int)count_loads(kernel, variant).registers,
+                               UNROLL_BUDGET / kernel_element_cost(kernel));
+    variant->span = BLOCK_THREADS;
+    variant->unroll = (uint8_t)MIN(kernel->extents[variant->fast_axis - 1], MAX(1, affordable));
 }
 
 // A tile that turns loads is square, and takes as many as fit on chip.
@@ -172,7 +194,8 @@ Variant variant_choose(const Kernel *kernel) {
     const Method method = method_choose(kernel);
     if (method == METHOD_MERGE || method == METHOD_RADIX)
         return choose_for_sort(kernel, method);
-    const bool packs_results = method == METHOD_COLUMN || method == METHOD_SHORT;
+    const bool packs_results =
+        method == METHOD_COLUMN || method == METHOD_SHORT || method == METHOD_COLUMN_SCAN;
     Variant variant = {
         .span = (uint16_t)(method == METHOD_SHORT ? kernel_inner_count(kernel) : 0),
         .method = (uint8_t)method,
@@ -189,8 +212,13 @@ Variant variant_choose(const Kernel *kernel) {
         packing_find_runs(kernel, &variant, in_runs ? variant.unroll : variant.span);
     if (in_runs || (variant.pairs_up && kernel->inner_axes == 1))
         variant.span = variant.unroll;
-    if (method == METHOD_TILE)
+    if (method == METHOD_TILE && method_spreads_rows(kernel))
+        choose_spread(kernel, &variant);
+    else if (method == METHOD_TILE)
         choose_tile(kernel, &variant);
+    if (method == METHOD_CHAIN)
+        variant.span =
+            (uint16_t)MIN(WARP, 2 * SECTOR_BYTES / (variant.width * pattern_main_size(kernel)));
     if (method == METHOD_RESIDENT)
         choose_holding(kernel, &variant);
     const bool is_cached = variant_cached_rows(kernel, &variant) > 0;
@@ -201,9 +229,11 @@ Variant variant_choose(const Kernel *kernel) {
     const bool heavy = is_cached || kernel_element_cost(kernel) * variant.width > HEAVY_PACK ||
                        states > (size_t)4 * REDUCER_STATE_BYTES ||
                        kernel->access_count > MANY_ACCESSES;
-    const bool middling = method == METHOD_CHAIN ||
-                          (method == METHOD_RESIDENT && variant.span > HELD_PACKS) ||
-                          states >= (size_t)4 * REDUCER_STATE_BYTES;
+    const size_t registers = count_loads(kernel, &variant).registers * variant.unroll + states / 4;
+    const bool middling =
+        (method == METHOD_COLUMN && !variant.span && registers > LOAD_REGISTERS) ||
+        (method == METHOD_RESIDENT && variant.span > HELD_PACKS) ||
+        states >= (size_t)4 * REDUCER_STATE_BYTES;
     variant.resident_blocks = (uint8_t)(heavy ? 2 : middling ? 3 : 4);
     return variant;
 }

@@ -1,0 +1,103 @@
+// The scan down columns: memory runs across the scanned axis. A block is a tile `group` packs wide
+// that moves down a segment of its columns. Its threads stand in layers, each of which takes UNROLL
+// neighbouring rows in a round. Few columns have several segments, whose totals a launch finds
+// first.
+
+struct Stand {
+    int group, layers; // of the block
+    int place, layer;  // of this thread
+};
+
+// Replaces a thread's `own` states by `carry` with those of the layers above it, and takes all the
+// layers' into `carry`. Every thread of the block must call it.
+FN void advance_layers(State *carry, State *own, const Stand &stand) {
+    __shared__ State down_to[WIDTH][BLOCK_THREADS];
+#pragma unroll 1
+    for (int distance = 1;; distance *= 2) {
+        __syncthreads();
+#pragma unroll
+        for (int i = 0; i < WIDTH; i++)
+            down_to[i][threadIdx.x] = own[i];
+        __syncthreads();
+        if (distance >= stand.layers)
+            break;
+#pragma unroll
+        for (int i = 0; i < WIDTH; i++)
+            if (stand.layer >= distance)
+                merge(own[i], down_to[i][threadIdx.x - distance * stand.group]);
+    }
+#pragma unroll
+    for (int i = 0; i < WIDTH; i++) {
+        own[i] = carry[i];
+        if (stand.layer > 0)
+            merge(own[i], down_to[i][threadIdx.x - stand.group]);
+        merge(carry[i], down_to[i][(stand.layers - 1) * stand.group + stand.place]);
+    }
+}
+
+// Takes a round's rows into `carry`. This thread has the first `rows` of UNROLL from `first`.
+FN void scan_round(const Arguments &a, const Offsets &first, index_t rows, const Stand &stand,
+                   State *carry) {
+    Loaded<WIDTH> loaded[UNROLL];
+    State states[WIDTH];
+    start_all<WIDTH>(states);
+#pragma unroll
+    for (int u = 0; u < UNROLL; u++)
+        if (u < rows)
+            load_all(loaded[u], a, locate_inner(a, first, u));
+#pragma unroll
+    for (int u = 0; u < UNROLL; u++)
+        if (u < rows)
+            compute(a, locate_inner(a, first, u), loaded[u], states);
+    advance_layers(carry, states, stand);
+    if (a.launch.pass != SCAN_WRITE)
+        return;
+#pragma unroll
+    for (int u = 0; u < UNROLL; u++) {
+        if (u >= rows)
+            break;
+        forget_results(loaded[u]);
+        compute(a, locate_inner(a, first, u), loaded[u], states);
+        put<WIDTH>(a, locate_inner(a, first, u), states);
+    }
+}
+
+// Takes the segments before this block's into `carry`. Each has a total for every column.
+FN void gather_segments(const Arguments &a, const State *totals, bool active, const Stand &stand,
+                        State *carry) {
+    const int share = ((int)blockIdx.y - 1) / stand.layers + 1, first = stand.layer * share;
+    State states[WIDTH];
+    start_all<WIDTH>(states);
+#pragma unroll 1
+    for (int k = first; active && k < first + share && k < (int)blockIdx.y; k++)
+#pragma unroll
+        for (int i = 0; i < WIDTH; i++)
+            merge(states[i], totals[k * a.launch.outer_count + i]);
+    advance_layers(carry, states, stand);
+}
+
+FN void work(const Arguments &a) {
+    const int group = (int)a.launch.group, layer = threadIdx.x / group;
+    const Stand stand = {group, BLOCK_THREADS / group, (int)threadIdx.x - layer * group, layer};
+    const index_t column = ((index_t)blockIdx.x * group + stand.place) * WIDTH;
+    const bool active = layer < stand.layers && column < (index_t)a.launch.outer_count;
+    const Offsets origin = locate_outer(a, active ? column : 0);
+    const index_t begin = (index_t)(blockIdx.y * a.launch.segment);
+    const index_t end =
+        (index_t)(a.launch.inner_end - begin < a.launch.segment ? a.launch.inner_end
+                                                                : begin + a.launch.segment);
+    State *const totals = (State *)a.launch.partials + column;
+    State carry[WIDTH];
+    start_all<WIDTH>(carry);
+    if (a.launch.pass == SCAN_WRITE && blockIdx.y > 0)
+        gather_segments(a, totals, active, stand, carry);
+#pragma unroll 1
+    for (index_t top = begin; top < end; top += stand.layers * UNROLL) {
+        const index_t position = top + layer * UNROLL;
+        scan_round(a, locate_inner(a, origin, position), active ? end - position : 0, stand, carry);
+    }
+    if (a.launch.pass == SCAN_TOTAL && active && layer == 0)
+#pragma unroll
+        for (int i = 0; i < WIDTH; i++)
+            totals[blockIdx.y * a.launch.outer_count + i] = carry[i];
+}
