@@ -24,7 +24,9 @@ NOVEL = {
     "columns": "var(m[:{size}] * {constant}, axis=0)",
     "short rows": "max(m[:{size}].reshape(-1, 4) + {constant}, axis=1)",
     "rows kept on chip": "w = exp(m[:{size}] / {constant}); w / sum(w, axis=1, keepdims=True)",
-    "scan": "cumsum(m[:{size}] - {constant})",
+    "scan of rows": "cumsum(m[:{size}].reshape(-1, 1024) - {constant}, axis=1)",
+    "scan of columns": "cumsum(m[:{size}] - {constant}, axis=0)",
+    "chained scan": "cumsum(m[:{size}] - {constant})",
     "draws": "mean(randn({size}**2, dtype='float32') > {constant})",
 }
 
