@@ -123,8 +123,9 @@ static int choose_run_rows(const Kernel *kernel, const Variant *variant) {
 
 // A thread takes an element from each of a few interleaved rows, as far as it can afford to.
 static void choose_spread(const Kernel *kernel, Variant *variant) {
-    const int affordable = MIN(LOAD_REGISTERS / (int)count_loads(kernel, variant).registers,
-                               UNROLL_BUDGET / kernel_element_cost(kernel));
+    const int registers = (int)count_loads(kernel, variant).registers;
+    const int affordable =
+        MIN(LOAD_REGISTERS / MAX(1, registers), UNROLL_BUDGET / kernel_element_cost(kernel));
     variant->span = BLOCK_THREADS;
     variant->unroll = (uint8_t)MIN(kernel->extents[variant->fast_axis - 1], MAX(1, affordable));
 }
