@@ -2,7 +2,6 @@
 // total, and adds up those before it. Tiles form groups of 32, and those groups again; each level
 // is added in a fixed order, so the bits do not depend on which block was quicker. Blocks take
 // tiles in the order that they start in, so none waits for one that is not running.
-// Within a tile, a group of SPAN threads has a run of neighbouring packs.
 
 #define TILE (BLOCK_THREADS * WIDTH * UNROLL)
 #define WARPS (BLOCK_THREADS / WARP)
@@ -85,49 +84,48 @@ FN void work(const Arguments &a) {
         ticket = atomicInc(a.launch.tickets, gridDim.x - 1);
     __syncthreads();
     const u32 tiles = (u32)a.launch.tiles, row = ticket / tiles, tile = ticket - row * tiles;
-    const int lane = threadIdx.x % WARP, member = lane % SPAN;
+    const int lane = threadIdx.x % WARP;
     const index_t length = (index_t)a.launch.inner_end, end = length / WIDTH * WIDTH;
     const index_t first =
-        (index_t)tile * TILE + (index_t)((threadIdx.x - member) * UNROLL + member) * WIDTH;
+        (index_t)tile * TILE + (index_t)((threadIdx.x - lane) * UNROLL + lane) * WIDTH;
     const Offsets origin = locate_outer(a, row);
-    const auto position = [=](int u) { return first + u * SPAN * WIDTH; };
+    const auto position = [=](int u) { return first + u * WARP * WIDTH; };
 
     Loaded<WIDTH> loaded[UNROLL];
 #pragma unroll
     for (int u = 0; u < UNROLL; u++)
         if (position(u) < end)
             load_all(loaded[u], a, locate_inner(a, origin, position(u)));
-    // Only neighbours are joined: every other element alone might overflow where no result does.
-    State states[WIDTH], run, total;
-    start(run), start(total);
+    State states[WIDTH], befores[UNROLL], total;
+    start(total);
 #pragma unroll
     for (int u = 0; u < UNROLL; u++) {
         scan_pack(a, locate_inner(a, origin, position(u)), loaded[u], position(u) < end, states);
-        advance(run, states[WIDTH - 1], member, SPAN);
+        befores[u] = advance(total, states[WIDTH - 1], lane, WARP);
     }
-    if (member > 0)
-        start(run);
-    State carry = state_of(advance(total, run, lane, WARP), 0, SPAN);
-    merge(carry,
-          look_back((Published *)a.launch.partials + (i64)row * 2 * tiles, tiles, tile, total));
+
+    const State before =
+        look_back((Published *)a.launch.partials + (i64)row * 2 * tiles, tiles, tile, total);
 #pragma unroll
     for (int u = 0; u < UNROLL; u++) {
-        const Offsets offsets = locate_inner(a, origin, position(u));
-        forget_results(loaded[u]);
-        scan_pack(a, offsets, loaded[u], position(u) < end, states);
-        const State before = advance(carry, states[WIDTH - 1], member, SPAN);
-        if (position(u) < end)
-            put_after<WIDTH>(a, offsets, before, states);
+        if (position(u) < end) {
+            const Offsets offsets = locate_inner(a, origin, position(u));
+            forget_results(loaded[u]);
+            scan_pack(a, offsets, loaded[u], true, states);
+            merge(befores[u], before);
+            put_after<WIDTH>(a, offsets, befores[u], states);
+        }
     }
 
     // The row's last thread takes the elements that fill no pack.
+    merge(total, before);
     const bool is_last = WIDTH > 1 && tile == tiles - 1 && threadIdx.x == BLOCK_THREADS - 1;
 #pragma unroll 1
     for (index_t at = end; is_last && at < length; at++) {
         const Offsets offsets = locate_inner(a, origin, at);
         Loaded<1> one;
         load_all(one, a, offsets);
-        compute(a, offsets, one, &carry);
-        put<1>(a, offsets, &carry);
+        compute(a, offsets, one, &total);
+        put<1>(a, offsets, &total);
     }
 }

@@ -8,9 +8,10 @@ enum {
     PACKS_PER_THREAD = 16,        // a row gets more than a warp only when each thread has this much
     KEPT_PACKS_PER_THREAD = 8, // the same where the rows of all resident threads must fit the cache
     UNALIGNED_PACKS_PER_THREAD = 5, // within a warp
-    WHOLE_ROW_PACKS = 48,           // the most that a column reduction keeps in one tile
-    PARTIALS_PER_THREAD = 4,        // the most that it merges without teams
-    SEGMENT_ROUNDS = 8, // a scan's columns are split only into segments of so many rounds
+    LINE_BYTES = 128,
+    WHOLE_ROW_PACKS = 48,    // the most that a column reduction keeps in one tile
+    PARTIALS_PER_THREAD = 4, // the most that it merges without teams
+    SEGMENT_ROUNDS = 8,      // a scan's columns are split only into segments of so many rounds
 };
 
 // Work is cut into launches of some milliseconds, between which other kernels run and deadlines are

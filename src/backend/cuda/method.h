@@ -6,8 +6,6 @@
 
 enum {
     PACK_BYTES = 16,
-    SECTOR_BYTES = 32,
-    LINE_BYTES = 128,
     UNROLL_BUDGET = 512,     // cost of the unrolled body, which bounds registers and compile time
     HEAVY_PACK = 256,        // cost of a pack that needs more registers
     SHORT_BYTES = 64,        // that a thread loads of short rows

@@ -10,6 +10,7 @@
 enum {
     LOAD_REGISTERS = 32, // of a thread, for its loads in flight
     MANY_ACCESSES = 8,
+    SECTOR_BYTES = 32,
     HELD_PACKS = 4, // of a row in a thread's registers, or twice that
     LARGE_ELEMENTS = 1 << 18,
     CACHED_BYTES = 160 << 10, // of rows that a multiprocessor finds again in its own cache
@@ -217,9 +218,6 @@ Variant variant_choose(const Kernel *kernel) {
         choose_spread(kernel, &variant);
     else if (method == METHOD_TILE)
         choose_tile(kernel, &variant);
-    if (method == METHOD_CHAIN)
-        variant.span =
-            (uint16_t)MIN(WARP, 2 * SECTOR_BYTES / (variant.width * pattern_main_size(kernel)));
     if (method == METHOD_RESIDENT)
         choose_holding(kernel, &variant);
     const bool is_cached = variant_cached_rows(kernel, &variant) > 0;
@@ -232,6 +230,7 @@ Variant variant_choose(const Kernel *kernel) {
                        kernel->access_count > MANY_ACCESSES;
     const size_t registers = count_loads(kernel, &variant).registers * variant.unroll + states / 4;
     const bool middling =
+        method == METHOD_CHAIN ||
         (method == METHOD_COLUMN && !variant.span && registers > LOAD_REGISTERS) ||
         (method == METHOD_RESIDENT && variant.span > HELD_PACKS) ||
         states >= (size_t)4 * REDUCER_STATE_BYTES;

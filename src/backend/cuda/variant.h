@@ -8,8 +8,7 @@
 // method's file explain the terms.
 typedef struct {
     uint32_t unit, packed, broadcast, still, crosswise;
-    // A tile's width, a short row's length, a column's run, a kept row's packs in registers, or a
-    // chained scan's group.
+    // A tile's width, a short row's length, a column's run, or a kept row's packs in registers.
     uint16_t span;
     uint8_t method, outer_axes, inner_axes, fast_axis;
     uint8_t width, unroll, resident_blocks, wide_indices;
