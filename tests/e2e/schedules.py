@@ -43,7 +43,7 @@ SCHEDULES = {
     "scan, rows of a few rounds": ((9, 1100), "int16", "cumsum(x / 4, axis=1)"),
     "column scan, a thread for each pack": ((2, 3, 300), "int16", "cumsum(x.astype('f4'), axis=1)"),
     "column scan, in layers": ((301, 67), "int32", "cumsum(x, axis=0)"),
-    "column scan, in segments": ((2101, 34), "int32", "cumsum(x, axis=0)"),
+    "column scan, in segments": ((8300, 16), "int32", "cumsum(x, axis=0)"),
     "column scan, of three in segments": ((14001, 3), "int32", "cumsum(x, axis=0)"),
     "sort, several rows to a tile": ((700, 5), "float32", "sort(x)"),
     "sort, merges with a short last run": ((2, 6200), "int16", "argsort(x, stable=True)"),
