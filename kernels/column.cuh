@@ -61,8 +61,7 @@ FN bool widen(const Arguments &a, Parts &parts) {
 }
 
 FN void work(const Arguments &a) {
-    const int group = (int)a.launch.group, layers = BLOCK_THREADS / group;
-    const int layer = threadIdx.x / group, place = threadIdx.x - layer * group;
+    const auto [group, layers, place, layer] = own_stand(a);
     const index_t extent = (index_t)a.axes[FAST_AXIS].extent, abreast = (extent - 1) / WIDTH + 1;
     const index_t packs = quotient((index_t)a.launch.outer_count, a.axes[FAST_AXIS]) * abreast;
 
@@ -74,9 +73,7 @@ FN void work(const Arguments &a) {
         const int overlap = begin + WIDTH > extent ? (int)(begin + WIDTH - extent) : 0;
         const index_t column = run * extent + begin - overlap;
         State states[WIDTH];
-#pragma unroll
-        for (int i = 0; i < WIDTH; i++)
-            start(states[i]);
+        start_all<WIDTH>(states);
         if (active)
             accumulate_layer(a, locate_outer(a, column), layer, layers, states);
 

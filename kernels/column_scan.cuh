@@ -3,11 +3,6 @@
 // neighbouring rows in a round. Few columns have several segments, whose totals a launch finds
 // first.
 
-struct Stand {
-    int group, layers; // of the block
-    int place, layer;  // of this thread
-};
-
 // Replaces a thread's `own` states by `carry` with those of the layers above it, and takes all the
 // layers' into `carry`. Every thread of the block must call it.
 FN void advance_layers(State *carry, State *own, const Stand &stand) {
@@ -77,10 +72,9 @@ FN void gather_segments(const Arguments &a, const State *totals, bool active, co
 }
 
 FN void work(const Arguments &a) {
-    const int group = (int)a.launch.group, layer = threadIdx.x / group;
-    const Stand stand = {group, BLOCK_THREADS / group, (int)threadIdx.x - layer * group, layer};
-    const index_t column = ((index_t)blockIdx.x * group + stand.place) * WIDTH;
-    const bool active = layer < stand.layers && column < (index_t)a.launch.outer_count;
+    const Stand stand = own_stand(a);
+    const index_t column = ((index_t)blockIdx.x * stand.group + stand.place) * WIDTH;
+    const bool active = stand.layer < stand.layers && column < (index_t)a.launch.outer_count;
     const Offsets origin = locate_outer(a, active ? column : 0);
     const index_t begin = (index_t)(blockIdx.y * a.launch.segment);
     const index_t end =
@@ -93,10 +87,10 @@ FN void work(const Arguments &a) {
         gather_segments(a, totals, active, stand, carry);
 #pragma unroll 1
     for (index_t top = begin; top < end; top += stand.layers * UNROLL) {
-        const index_t position = top + layer * UNROLL;
+        const index_t position = top + stand.layer * UNROLL;
         scan_round(a, locate_inner(a, origin, position), active ? end - position : 0, stand, carry);
     }
-    if (a.launch.pass == SCAN_TOTAL && active && layer == 0)
+    if (a.launch.pass == SCAN_TOTAL && active && stand.layer == 0)
 #pragma unroll
         for (int i = 0; i < WIDTH; i++)
             totals[blockIdx.y * a.launch.outer_count + i] = carry[i];

@@ -1,15 +1,6 @@
 // What the reductions that loop share. Blocks with the same x work on the same results, and
 // split the reduced positions between them along y.
 
-// After rounds 1, 2, 4 and so on.
-template <int STATES, typename S> FN void settle_now_and_then(S *states, u32 round) {
-    if ((round & (round - 1)) == 0) {
-#pragma unroll
-        for (int i = 0; i < STATES; i++)
-            settle(states[i]);
-    }
-}
-
 // Takes into STATES states the share of one of `members` threads, which stand `unit` positions
 // apart, of the reduced positions before `end`.
 template <int STATES, typename S>

@@ -2,12 +2,6 @@
 //   compute(a, offsets, loaded, states)     adds each element of a pack to a state of its own
 //   put(a, offsets, states)                 stores the pack's results
 
-template <int W> FN void start_all(State *states) {
-#pragma unroll
-    for (int i = 0; i < W; i++)
-        start(states[i]);
-}
-
 // Gives each element of a pack the state of those up to it.
 template <int W>
 FN void scan_pack(const Arguments &a, const Offsets &offsets, const Loaded<W> &loaded, bool present,

@@ -4,9 +4,7 @@
 FN void reduce_pack(const Arguments &a, const Offsets &origin) {
     State states[WIDTH];
     Row row;
-#pragma unroll
-    for (int i = 0; i < WIDTH; i++)
-        start(states[i]);
+    start_all<WIDTH>(states);
     visit_run<SPAN>(a, origin, row, states);
     finish<WIDTH>(a, origin, row, states);
 }

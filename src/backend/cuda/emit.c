@@ -88,8 +88,10 @@ static void emit_fused(Text *out, const Kernel *kernel, const Variant *variant) 
     }
     if (kernel_find(kernel, CODE_BOUND) || kernel_find(kernel, CODE_SCATTER))
         include(out, "indirect.cuh");
-    if (kernel->inner_axes)
+    if (kernel->inner_axes) {
         include(out, "accumulate.h");
+        include(out, "states.cuh");
+    }
     body_emit(out, kernel, variant);
 }
 
@@ -102,15 +104,15 @@ static void emit_keys(Text *out, const Kernel *kernel) {
 }
 
 void emit_kernel(Text *source, const Kernel *kernel, const Variant *variant) {
-    static const char *const files[][5] = {
+    static const char *const files[][6] = {
         [METHOD_MAP] = {"sweep.cuh", "map.cuh"},
         [METHOD_TILE] = {"tile.cuh"},
         [METHOD_ROW] = {"sweep.cuh", "warp.cuh", "reduce.cuh", "row.cuh"},
-        [METHOD_COLUMN] = {"sweep.cuh", "run.cuh", "reduce.cuh", "column.cuh"},
+        [METHOD_COLUMN] = {"sweep.cuh", "run.cuh", "reduce.cuh", "stand.cuh", "column.cuh"},
         [METHOD_SHORT] = {"sweep.cuh", "run.cuh", "short.cuh"},
         [METHOD_RESIDENT] = {"sweep.cuh", "warp.cuh", "reduce.cuh", "resident.cuh"},
         [METHOD_SCAN] = {"warp.cuh", "running.cuh", "scan.cuh"},
-        [METHOD_COLUMN_SCAN] = {"running.cuh", "column_scan.cuh"},
+        [METHOD_COLUMN_SCAN] = {"running.cuh", "stand.cuh", "column_scan.cuh"},
         [METHOD_CHAIN] = {"warp.cuh", "running.cuh", "chain.cuh"},
         [METHOD_MERGE] = {"sort.h", "sort.cuh", "merge.cuh"},
         [METHOD_RADIX] = {"sort.cuh", "radix.cuh"},

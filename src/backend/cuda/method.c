@@ -6,8 +6,8 @@
 enum {
     LONGEST_SHORT = 16,  // a row's length is compiled in up to this,
     MANY_ROWS = 1 << 14, // if there are so many
-    FEW_ROWS = 1 << 10,
-    LONG_ROW = 1 << 14, // from here a scan is chained, and a sort goes by digits
+    FEW_ROWS = 1 << 10,  // a warp to each of fewer would leave the GPU idle
+    LONG_ROW = 1 << 14,  // from here a scan is chained, and a sort goes by digits
     TILED_ELEMENTS = 1 << 14,
 };
 
@@ -76,7 +76,6 @@ static Method choose_scan(const Kernel *kernel) {
     const int64_t length = kernel_inner_count(kernel);
     if (kernel_runs_across_rows(kernel))
         return METHOD_COLUMN_SCAN;
-    // A few rows would keep only as many warps busy.
     const int64_t shortest = kernel_outer_count(kernel) < FEW_ROWS ? LONG_ROW / 4 : LONG_ROW;
     return length >= shortest ? METHOD_CHAIN : METHOD_SCAN;
 }

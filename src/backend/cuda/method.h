@@ -29,6 +29,10 @@ typedef enum {
 
 Method method_choose(const Kernel *kernel);
 
+static inline bool method_scans(Method method) {
+    return method == METHOD_SCAN || method == METHOD_COLUMN_SCAN || method == METHOD_CHAIN;
+}
+
 // Of a strided map: whether it stores a few long rows that it loads interleaved, as in `points.T`.
 bool method_spreads_rows(const Kernel *kernel);
 

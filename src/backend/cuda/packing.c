@@ -86,7 +86,7 @@ static int choose_width(const Kernel *kernel, const Variant *variant) {
     if (method == METHOD_SHORT)
         width = limit_short_width(kernel, width);
     // Each element of these packs has a state of its own.
-    if (method == METHOD_COLUMN || kernel_find(kernel, CODE_SCAN))
+    if (method == METHOD_COLUMN || method_scans(method))
         width = MIN(width, method == METHOD_COLUMN && variant_state_bytes(kernel) <= 8 ? 8 : 4);
     if (variant->pairs_up)
         return (int)MIN(extent, MIN(width, 4));

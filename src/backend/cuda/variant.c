@@ -228,10 +228,10 @@ Variant variant_choose(const Kernel *kernel) {
     const bool heavy = is_cached || kernel_element_cost(kernel) * variant.width > HEAVY_PACK ||
                        states > (size_t)4 * REDUCER_STATE_BYTES ||
                        kernel->access_count > MANY_ACCESSES;
-    const size_t registers = count_loads(kernel, &variant).registers * variant.unroll + states / 4;
     const bool middling =
         method == METHOD_CHAIN ||
-        (method == METHOD_COLUMN && !variant.span && registers > LOAD_REGISTERS) ||
+        (method == METHOD_COLUMN && !variant.span &&
+         count_loads(kernel, &variant).registers * variant.unroll + states / 4 > LOAD_REGISTERS) ||
         (method == METHOD_RESIDENT && variant.span > HELD_PACKS) ||
         states >= (size_t)4 * REDUCER_STATE_BYTES;
     variant.resident_blocks = (uint8_t)(heavy ? 2 : middling ? 3 : 4);
