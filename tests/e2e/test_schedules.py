@@ -228,6 +228,31 @@ def test_packs_are_divided_and_rooted_with_correct_rounding(server):
                 np.testing.assert_array_equal(server.download("result"), wanted)
 
 
+@pytest.mark.parametrize("numerator", [1, 1.75])
+def test_a_number_is_divided_by_a_root_of_every_significand(server, numerator):
+    x = (np.float32(1).view("uint32") + np.arange(2**24, dtype="uint32")).view("float32")
+    alone = np.full((9, 4), 3, "float32")
+    alone[:, 1] = 0, -0.0, 1e-45, 1e-39, 2.0**-101, 3e38, np.inf, np.nan, -1
+    server.upload("x", x := np.r_[x, alone.ravel()])
+    server.post(f"{numerator} / sqrt(x)", store="result")
+    with np.errstate(all="ignore"):
+        np.testing.assert_array_equal(server.download("result"), numerator / np.sqrt(x))
+
+
+def test_quotients_closest_to_a_tie_are_rounded_correctly(server):
+    divisors = np.random.default_rng(3).integers(2**23, 2**24, 2**16, "uint64") | 1
+    inverses = np.uint64([pow(int(divisor), -1, 2**25) for divisor in divisors])
+    # A tie has 25 bits. Its product with the divisor misses a float32 by only 1 or 3.
+    ties = np.outer(np.uint64([1, 3, 2**25 - 1, 2**25 - 3]), inverses) % 2**25 | 2**24
+    a = (ties * divisors).astype("float32").ravel()
+    b = np.tile(divisors, 4).astype("float32")
+    a[::3] = 1  # Some of a pack's numerators, which is no reason to only invert the others.
+    server.upload("x", np.stack([a, b, b * b]))
+    for program in ("x[0] / x[1]", "x[0] / sqrt(x[2])"):
+        server.post(program, store="result")
+        np.testing.assert_array_equal(server.download("result"), a / b)
+
+
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "float16"])
 def test_narrow_elements_at_every_alignment(server, dtype):
     x = (random_array((37, 1003), "int8") % 2).astype(dtype) * np.arange(1003).astype(dtype) % 3
