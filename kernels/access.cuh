@@ -8,6 +8,7 @@
 //   UNIT, PACKED             are contiguous along the fast axis; and aligned too
 //   BROADCAST                do not move along the fast axis
 //   STILL                    do not move along the inner axes
+//   COMMON                   are the same for all rows, so the cache has them when they are used
 //   CROSSWISE                run across the fast axis, and are loaded in the schedule's own way
 
 #define AXES (OUTER_AXES + INNER_AXES)

@@ -12,8 +12,9 @@ FN void visit_one(const Arguments &a, const Offsets &offsets, const Row &row, S 
     compute(a, offsets, loaded, row, states);
 }
 
-// UNROLL packs, `step` positions apart among COUNT axes from FIRST, all of whose loads are in
-// flight before the first is used. The first lies before `end`; others that do not are left out.
+// UNROLL packs, `step` positions apart among COUNT axes from FIRST, all of whose loads but the
+// COMMON ones are in flight before the first is used. The first lies before `end`; others that do
+// not are left out.
 template <int FIRST, int COUNT> struct Several {
     Offsets offsets[UNROLL];
     bool present[UNROLL];
@@ -28,14 +29,17 @@ template <int FIRST, int COUNT> struct Several {
             offsets[u] = locate<FIRST, COUNT>(a, from, position + u * step);
             present[u] = u == 0 || position + u * step < end;
             if (present[u])
-                load_all<~STILL>(loaded[u], a, offsets[u]);
+                load_all<~(STILL | COMMON)>(loaded[u], a, offsets[u]);
         }
     }
 
     template <typename S> METHOD void visit(const Arguments &a, const Row &row, S *states) const {
 #pragma unroll
         for (int u = 0; u < UNROLL; u++)
-            if (u == 0 || present[u])
-                compute(a, offsets[u], loaded[u], row, states);
+            if (u == 0 || present[u]) {
+                Loaded<WIDTH> all = loaded[u];
+                load_all<COMMON>(all, a, offsets[u]);
+                compute(a, offsets[u], all, row, states);
+            }
     }
 };

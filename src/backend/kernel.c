@@ -55,24 +55,47 @@ const Instruction *kernel_find(const Kernel *kernel, Code code) {
     return NULL;
 }
 
-const Instruction *kernel_main_access(const Kernel *kernel) {
-    const Instruction *main = NULL;
+static int64_t count_touched(const Kernel *kernel, const Instruction *user) {
+    int64_t count = 1;
+    for (int axis = 0; axis < kernel->outer_axes + kernel->inner_axes; axis++)
+        if (kernel->accesses[user->access].strides[axis] != 0)
+            count *= kernel->extents[axis];
+    return count;
+}
+
+enum { ANY_AXIS = -1 };
+
+// The store of elements, or else the largest of their accesses that move along `axis`.
+static const Instruction *find_largest(const Kernel *kernel, int axis) {
+    const Instruction *largest = NULL;
     int64_t most = 0;
     for (int i = 0; i < kernel->instruction_count; i++) {
-        const Instruction *instruction = &kernel->instructions[i];
-        if (instruction->access == KERNEL_UNUSED || instruction->code == CODE_INDEX ||
-            instruction->scope != SCOPE_ELEMENT)
+        const Instruction *user = &kernel->instructions[i];
+        if (user->access == KERNEL_UNUSED || user->code == CODE_INDEX ||
+            user->scope != SCOPE_ELEMENT ||
+            (axis != ANY_AXIS && kernel->accesses[user->access].strides[axis] == 0))
             continue;
-        int64_t bytes = (int64_t)dtype_size(instruction->dtype);
-        for (int axis = 0; axis < kernel->outer_axes + kernel->inner_axes; axis++)
-            if (kernel->accesses[instruction->access].strides[axis] != 0)
-                bytes *= kernel->extents[axis];
-        if (instruction->code == CODE_STORE)
-            return instruction;
+        if (user->code == CODE_STORE)
+            return user;
+        const int64_t bytes = count_touched(kernel, user) * (int64_t)dtype_size(user->dtype);
         if (bytes > most) {
             most = bytes;
-            main = instruction;
+            largest = user;
         }
+    }
+    return largest;
+}
+
+const Instruction *kernel_main_access(const Kernel *kernel) {
+    const Instruction *main = find_largest(kernel, ANY_AXIS);
+    if (!main || main->code == CODE_STORE || kernel->inner_axes == 0 ||
+        count_touched(kernel, main) >= kernel_outer_count(kernel))
+        return main;
+    const Access *results = &kernel->accesses[kernel->access_count - 1];
+    for (int axis = 0; axis < kernel->outer_axes; axis++) {
+        const Instruction *along = results->strides[axis] == 1 ? find_largest(kernel, axis) : NULL;
+        if (along)
+            return along;
     }
     return main;
 }
@@ -130,14 +153,19 @@ static void insert_unit_axis(Kernel *kernel, int place) {
         swap_axes(kernel, axis - 1, axis);
 }
 
-bool kernel_loads_along(const Kernel *kernel, const Instruction *instruction, int axis) {
-    const int last = kernel->outer_axes + kernel->inner_axes - 1;
+bool kernel_loads_turned(const Kernel *kernel, const Instruction *instruction, int axis,
+                         int other) {
     if (instruction->code != CODE_LOAD || instruction->scope != SCOPE_ELEMENT)
         return false;
     const int64_t *strides = kernel->accesses[instruction->access].strides;
-    return llabs(strides[axis]) == 1 && llabs(strides[last]) > 1 &&
+    return llabs(strides[axis]) == 1 && llabs(strides[other]) > 1 &&
            kernel->extents[axis] >= KERNEL_SHORTEST_TURNED &&
-           kernel->extents[last] >= KERNEL_SHORTEST_TURNED;
+           kernel->extents[other] >= KERNEL_SHORTEST_TURNED;
+}
+
+bool kernel_loads_along(const Kernel *kernel, const Instruction *instruction, int axis) {
+    return kernel_loads_turned(kernel, instruction, axis,
+                               kernel->outer_axes + kernel->inner_axes - 1);
 }
 
 static void bring_transposed_axis(Kernel *kernel) {
@@ -151,11 +179,13 @@ static void bring_transposed_axis(Kernel *kernel) {
             }
 }
 
-// Rows that read the same part of an array too large for the cache come one after another.
+// Rows that read the same part of an array too large for the cache come one after another. That
+// scatters the results, which costs more than reading a short row again if it has many.
 static void gather_rereading_rows(Kernel *kernel) {
-    enum { CACHED_ELEMENTS = 1 << 20 };
+    enum { CACHED_ELEMENTS = 1 << 20, SHORTEST_ROW = 17 };
     const Instruction *main = kernel_main_access(kernel);
-    if (!main || main->code != CODE_LOAD || kernel_runs_across_rows(kernel))
+    if (!main || main->code != CODE_LOAD || kernel_runs_across_rows(kernel) ||
+        kernel_inner_count(kernel) < MIN(SHORTEST_ROW, kernel->extents[0]))
         return;
     const int64_t elements = kernel_outer_count(kernel) * kernel_inner_count(kernel);
     if (kernel->accesses[main->access].strides[0] == 0 &&

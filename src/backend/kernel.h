@@ -112,7 +112,8 @@ typedef struct {
 void kernel_find_passes(const Kernel *kernel, Passes *passes);
 
 // Whether an element instruction loads a large array that is contiguous along `axis`, and not along
-// the kernel's last.
+// `other`, or the kernel's last.
+bool kernel_loads_turned(const Kernel *kernel, const Instruction *instruction, int axis, int other);
 bool kernel_loads_along(const Kernel *kernel, const Instruction *instruction, int axis);
 
 // Of a kernel with inner axes: whether memory runs along its last outer axis rather than along
@@ -122,7 +123,8 @@ bool kernel_runs_across_rows(const Kernel *kernel);
 // The first instruction with this code, or NULL.
 const Instruction *kernel_find(const Kernel *kernel, Code code);
 
-// The element instruction whose access covers the most bytes, or NULL if there is none.
+// The element instruction whose access covers the most bytes, or NULL if there is none. Where a
+// reduction's results outnumber that, as in a table of distances, it is one that moves with them.
 const Instruction *kernel_main_access(const Kernel *kernel);
 
 int64_t kernel_outer_count(const Kernel *kernel);

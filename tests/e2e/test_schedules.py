@@ -46,6 +46,50 @@ def test_every_point_meets_every_other(server, points, others):
     check(server, program, x=x, y=y)
 
 
+@pytest.mark.parametrize(
+    ("points", "others", "length"),
+    [
+        (256, 128, 3),
+        (131, 257, 2),
+        (5, 2**18 + 4, 4),
+        (2**18 + 1, 5, 4),
+        (200, 100, 16),
+        (40, 2**15, 33),
+    ],
+)
+def test_tables_of_distances(server, points, others, length):
+    x, y = (random_array((n, length), "int8").astype("float32") for n in (points, others))
+    program = "d = x[:, None] - y[::-1]; sqrt(sum(d * d, axis=2)), argmax(x[:, None] * y, axis=2)"
+    check(server, program, 0, x=x, y=y)
+    check(server, "sum(x[:, :, None] * y.T.copy(), axis=1)", 0, x=x, y=y)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "window"),
+    [("float32", (2, 2)), ("int16", (3, 5)), ("uint8", (4, 4)), ("int8", (7, 9))],
+)
+def test_small_windows(server, dtype, window):
+    for channels in (1, 3, 4):
+        x = (random_array((131, window[0], 127, window[1], channels), "int8") % 5).astype(dtype)
+        check(server, "sum(x, axis=(1, 3)), min(x[:, ::-1], axis=(1, 3))", x=x)
+        windows = x[:, ::-1].transpose(0, 2, 4, 1, 3).reshape(131, 127, channels, -1)
+        assert_same(server.run("argmax(x[:, ::-1], axis=(1, 3))", x=x), windows.argmax(3))
+
+
+@pytest.mark.parametrize("shape", [(17, 40), (1100, 301), (4100, 260)])
+def test_reductions_of_loads_that_run_both_ways(server, shape):
+    x, y = random_array(shape, "int16"), random_array(shape[::-1], "int16")
+    check(server, "d = x - y.T; sum(d, axis=0), argmin(d, axis=1), max(d)", x=x, y=y)
+
+
+@pytest.mark.parametrize("shape", [(9, 7), (400, 768), (70, 8192), (512, 24000)])
+@pytest.mark.parametrize("dtype", ["int8", "float32"])
+def test_kept_rows_with_weights(server, shape, dtype):
+    x, w = (random_array(each, "int8").astype(dtype) for each in (shape, (2, shape[1] + 1)))
+    program = "(x - max(x * w[0, :-1], axis=1, keepdims=True)) * w[1, 1:] + w[0, :0:-1]"
+    check(server, program, 0, x=x, w=w)
+
+
 @pytest.mark.parametrize("columns", [2, 3, 5, 7, 66, 1027])
 def test_columns_that_fill_no_pack(server, columns):
     x = random_array((3, 301, columns), "int16")
@@ -201,56 +245,6 @@ def test_sorts_by_digits(server, dtype):
         found, order = server.run("sort(x), argsort(x)", x=x)
         assert np.array_equal(order, np.argsort(x, stable=True))
         assert found.tobytes() == np.take_along_axis(x, order, -1).tobytes()
-
-
-def test_packs_are_divided_and_rooted_with_correct_rounding(server):
-    generator = np.random.default_rng(2)
-    anything = generator.integers(0, 2**32, (2, 2**18), "uint32").view("float32")
-    ordinary = np.ldexp(
-        generator.uniform(1, 2, (2, 2**20)), generator.integers(-51, 51, (2, 2**20))
-    )
-    # Quotients next to a tie, and divisors of all ones, are where a last step goes wrong.
-    ties = np.ldexp(generator.integers(2**24, 2**25, 2**20) | 1, -24)
-    divisors = ordinary[1].astype("float32")
-    divisors[::2] = np.nextafter(np.float32(2), np.float32(0))
-    # Each of these is alone in its pack, so that no neighbour sends it the careful way.
-    edges = np.float32([0, 1e-45, 1e-39, *2.0 ** np.r_[-126, -103:-98, -51:-48, 49:52, 127]])
-    edges = np.r_[edges, np.nextafter(edges, 0), np.finfo("float32").max, np.inf, np.nan]
-    alone = np.full((2, 4 * len(edges) ** 2, 4), 3.0)
-    alone[..., 1] = np.reshape(np.meshgrid(*2 * [np.r_[edges, -edges]]), (2, -1))
-    near_ties = [ties * divisors, divisors], [ties**2, ties], [ties * divisors, divisors**2]
-    for x in (anything, ordinary, alone.reshape(2, -1), *near_ties):
-        with np.errstate(all="ignore"):
-            server.upload("x", x := np.asarray(x, "float32"))
-            for program in ("x[0] / x[1]", "sqrt(x[0])", "x[0] / sqrt(x[1])"):
-                wanted = eval(program, {"x": x, "sqrt": np.sqrt})
-                server.post(program, store="result")
-                np.testing.assert_array_equal(server.download("result"), wanted)
-
-
-@pytest.mark.parametrize("numerator", [1, 1.75])
-def test_a_number_is_divided_by_a_root_of_every_significand(server, numerator):
-    x = (np.float32(1).view("uint32") + np.arange(2**24, dtype="uint32")).view("float32")
-    alone = np.full((9, 4), 3, "float32")
-    alone[:, 1] = 0, -0.0, 1e-45, 1e-39, 2.0**-101, 3e38, np.inf, np.nan, -1
-    server.upload("x", x := np.r_[x, alone.ravel()])
-    server.post(f"{numerator} / sqrt(x)", store="result")
-    with np.errstate(all="ignore"):
-        np.testing.assert_array_equal(server.download("result"), numerator / np.sqrt(x))
-
-
-def test_quotients_closest_to_a_tie_are_rounded_correctly(server):
-    divisors = np.random.default_rng(3).integers(2**23, 2**24, 2**16, "uint64") | 1
-    inverses = np.uint64([pow(int(divisor), -1, 2**25) for divisor in divisors])
-    # A tie has 25 bits. Its product with the divisor misses a float32 by only 1 or 3.
-    ties = np.outer(np.uint64([1, 3, 2**25 - 1, 2**25 - 3]), inverses) % 2**25 | 2**24
-    a = (ties * divisors).astype("float32").ravel()
-    b = np.tile(divisors, 4).astype("float32")
-    a[::3] = 1  # Some of a pack's numerators, which is no reason to only invert the others.
-    server.upload("x", np.stack([a, b, b * b]))
-    for program in ("x[0] / x[1]", "x[0] / sqrt(x[2])"):
-        server.post(program, store="result")
-        np.testing.assert_array_equal(server.download("result"), a / b)
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "float16"])

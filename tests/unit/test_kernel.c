@@ -39,6 +39,35 @@ TEST(the_description_tells_every_schedule_apart) {
     assert_int_equal(schedule_of(1, 8, 1, running, 2), SCHEDULE_SCAN);
 }
 
+// Whether the results of each of `points` against each of `others` lie along the last kept axis.
+static bool table_is_stored_along_memory(int64_t points, int64_t others, int64_t length) {
+    static Kernel kernel;
+    kernel = (Kernel){2,
+                      1,
+                      5,
+                      3,
+                      0,
+                      {points, others, length},
+                      {*LOAD, STEP(CODE_LOAD, SCOPE_ELEMENT, 1, NONE, NONE),
+                       STEP(CODE_APPLY, SCOPE_ELEMENT, NONE, 0, 1),
+                       STEP(CODE_REDUCE, SCOPE_ROW, NONE, 2, NONE),
+                       STEP(CODE_STORE, SCOPE_ROW, 2, 3, NONE)}};
+    kernel.accesses[0] = (Access){0, {length, 0, 1}};
+    kernel.accesses[1] = (Access){0, {0, length, 1}};
+    kernel.accesses[2] = (Access){0, {others, 1, 0}};
+    kernel_simplify(&kernel);
+    return kernel.accesses[2].strides[1] == 1;
+}
+
+TEST(a_table_follows_its_results_unless_rereading_costs_more) {
+    assert_true(table_is_stored_along_memory(1000, 1000, 3));
+    assert_true(table_is_stored_along_memory(1000, 100, 32));
+    assert_true(table_is_stored_along_memory(1 << 20, 64, 3));
+    assert_true(table_is_stored_along_memory(64, 1 << 20, 3));
+    assert_false(table_is_stored_along_memory(2, 1 << 20, 3));
+    assert_false(table_is_stored_along_memory(64, 1 << 20, 32));
+}
+
 // The end-to-end tests see only this processor's loops; the others must agree with them.
 TEST(instruction_sets_agree) {
     extern const Loops loops_baseline;
@@ -61,4 +90,5 @@ TEST(instruction_sets_agree) {
 }
 
 RUN_TESTS(cmocka_unit_test(the_description_tells_every_schedule_apart),
+          cmocka_unit_test(a_table_follows_its_results_unless_rereading_costs_more),
           cmocka_unit_test(instruction_sets_agree))

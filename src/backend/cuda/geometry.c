@@ -8,6 +8,7 @@ enum {
     PACKS_PER_THREAD = 16,        // a row gets more than a warp only when each thread has this much
     KEPT_PACKS_PER_THREAD = 8, // the same where the rows of all resident threads must fit the cache
     UNALIGNED_PACKS_PER_THREAD = 5, // within a warp
+    BOTH_WAYS_GROUP = 8,            // a warp then takes some neighbours along rows and across them
     LINE_BYTES = 128,
     WHOLE_ROW_PACKS = 48,    // the most that a column reduction keeps in one tile
     PARTIALS_PER_THREAD = 4, // the most that it merges without teams
@@ -110,6 +111,14 @@ static int64_t count_fewest_in_row(const Variant *variant, bool aligned, int64_t
     return is_kept && packs >= 32 ? 8 : 4;
 }
 
+// Where loads run both ways, a block takes many rows at once, if that keeps enough of the GPU busy.
+static int64_t count_most_in_row(const Kernel *kernel, int64_t resident) {
+    for (int64_t group = BOTH_WAYS_GROUP; group <= WARP; group *= 2)
+        if (5 * kernel_outer_count(kernel) * group >= resident * BLOCK_THREADS)
+            return pattern_loads_both_ways(kernel) ? group : BLOCK_THREADS;
+    return BLOCK_THREADS;
+}
+
 // Up to a warp, more threads to a row make its loads contiguous, at the price of merging their
 // states. Beyond that they help only where rows are long, or too few to fill the GPU.
 static int64_t choose_row_group(const Kernel *kernel, const Variant *variant, int64_t resident) {
@@ -124,8 +133,9 @@ static int64_t choose_row_group(const Kernel *kernel, const Variant *variant, in
                                 ? KEPT_PACKS_PER_THREAD
                                 : PACKS_PER_THREAD;
     const int64_t fewest = count_fewest_in_row(variant, aligned, packs);
+    const int64_t most = is_kept ? BLOCK_THREADS : count_most_in_row(kernel, resident);
     int64_t group = 1;
-    while (group < BLOCK_THREADS && group < packs &&
+    while (group < most && group < packs &&
            (group < fewest || (variant->span && group * variant->span < packs) ||
             rows <= resident * BLOCK_THREADS / (2 * group) ||
             2 * group * (group < WARP ? in_warp : in_block) <= packs))
@@ -146,7 +156,9 @@ static int64_t choose_column_group(const Kernel *kernel, const Variant *variant,
     int64_t group = abreast <= 4 * WARP && packs == abreast
                         ? divide_up(abreast, divide_up(abreast, widest))
                         : MIN(abreast, widest);
-    // So their tiles can be narrow, which fills the GPU with fewer parts to merge.
+    if (group > BOTH_WAYS_GROUP && pattern_loads_both_ways(kernel))
+        group = BOTH_WAYS_GROUP;
+    // The tiles of pairs can be narrow, which fills the GPU with fewer parts to merge.
     while (pairs && group >= WARP / 2 && 2 * divide_up(packs, group) <= resident)
         group /= 2;
     while (2 * group <= BLOCK_THREADS &&

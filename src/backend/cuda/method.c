@@ -66,7 +66,7 @@ static bool wants_tiles(const Kernel *kernel) {
 
 static bool has_short_rows(const Kernel *kernel, Schedule schedule) {
     const int64_t length = kernel_inner_count(kernel);
-    return kernel->inner_axes == 1 && kernel_outer_count(kernel) >= MANY_ROWS &&
+    return kernel_outer_count(kernel) >= MANY_ROWS &&
            (length <= LONGEST_SHORT ||
             (schedule == SCHEDULE_ROW && length * pattern_main_size(kernel) < SHORT_BYTES)) &&
            length * kernel_element_cost(kernel) <= UNROLL_BUDGET;

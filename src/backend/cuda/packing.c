@@ -124,6 +124,8 @@ static void find_masks(const Kernel *kernel, Variant *variant) {
         variant->packed |=
             width > 1 && fits && pattern_is_packed(kernel, access, axis, width) ? bit : 0;
         variant->still |= pattern_is_still(kernel, access) ? bit : 0;
+        variant->common |=
+            variant->method == METHOD_RESIDENT && pattern_is_common(kernel, access) ? bit : 0;
     }
 }
 

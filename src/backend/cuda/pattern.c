@@ -14,6 +14,13 @@ bool pattern_is_still(const Kernel *kernel, const Access *access) {
     return kernel->inner_axes > 0;
 }
 
+bool pattern_is_common(const Kernel *kernel, const Access *access) {
+    for (int axis = 0; axis < kernel->outer_axes; axis++)
+        if (access->strides[axis] != 0)
+            return false;
+    return kernel_outer_count(kernel) > 1 && !pattern_is_still(kernel, access);
+}
+
 const Access *pattern_of_elements(const Kernel *kernel, int index) {
     const Instruction *user = &kernel->instructions[index];
     return user->access == KERNEL_UNUSED || user->scope != SCOPE_ELEMENT || user->code == CODE_INDEX
@@ -21,10 +28,21 @@ const Access *pattern_of_elements(const Kernel *kernel, int index) {
                : &kernel->accesses[user->access];
 }
 
+bool pattern_loads_both_ways(const Kernel *kernel) {
+    const int across = kernel->outer_axes - 1, along = across + kernel->inner_axes;
+    bool runs_across = false, runs_along = false;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        runs_across |= kernel_loads_turned(kernel, &kernel->instructions[i], across, along);
+        runs_along |= kernel_loads_turned(kernel, &kernel->instructions[i], along, across);
+    }
+    return runs_across && runs_along;
+}
+
 bool pattern_is_run(const Kernel *kernel, const Access *access, bool pack_after_pack) {
     const int last = kernel->outer_axes - 1;
     const int fast = last + !pack_after_pack, slow = last + pack_after_pack;
-    return access->strides[fast] == 1 && access->strides[slow] == kernel->extents[fast];
+    return kernel->inner_axes == 1 && access->strides[fast] == 1 &&
+           access->strides[slow] == kernel->extents[fast];
 }
 
 bool pattern_runs_are_aligned(const Kernel *kernel, const Access *access, int64_t run) {

@@ -15,10 +15,16 @@ bool pattern_is_packed(const Kernel *kernel, const Access *access, int fast_axis
 // Whether it stays in one place all along a row.
 bool pattern_is_still(const Kernel *kernel, const Access *access);
 
+// Whether each of several rows moves over the same places, as over a vector of weights.
+bool pattern_is_common(const Kernel *kernel, const Access *access);
+
 // The access of an element instruction that has one in memory or draws along it; else NULL.
 const Access *pattern_of_elements(const Kernel *kernel, int index);
 
-// Whether the last outer axis and the one inner axis lie in one run of memory, the inner one
+// Whether a reduction has a load that runs along its rows and one that runs across them.
+bool pattern_loads_both_ways(const Kernel *kernel);
+
+// Whether the last outer axis and a lone inner axis lie in one run of memory, the inner one
 // changing fastest unless `pack_after_pack`.
 bool pattern_is_run(const Kernel *kernel, const Access *access, bool pack_after_pack);
 

@@ -47,7 +47,7 @@ size_t variant_state_bytes(const Kernel *kernel) {
     return bytes;
 }
 
-// What a thread's loads of one pack take.
+// What a thread's loads of one pack take while they are in flight.
 typedef struct {
     size_t bytes, registers;
 } Loads;
@@ -57,7 +57,7 @@ static Loads count_loads(const Kernel *kernel, const Variant *variant) {
     for (int i = 0; i < kernel->instruction_count; i++) {
         const Instruction *load = &kernel->instructions[i];
         if (load->code != CODE_LOAD || load->scope != SCOPE_ELEMENT ||
-            variant->still & pattern_bit(load))
+            (variant->still | variant->common) & pattern_bit(load))
             continue;
         const size_t size = dtype_size(load->dtype);
         const size_t count = variant->broadcast & pattern_bit(load) ? 1 : variant->width;
@@ -182,7 +182,9 @@ int variant_cached_rows(const Kernel *kernel, const Variant *variant) {
     if (!affords_packs(kernel, variant, 2 * HELD_PACKS) || variant->span ||
         3 * bytes <= CACHED_BYTES)
         return 0;
-    return (int)(CACHED_BYTES / bytes);
+    // A lone block would leave the multiprocessor idle while it waits for its common loads.
+    const int rows = (int)(CACHED_BYTES / bytes);
+    return rows == 1 && variant->common ? 2 : rows;
 }
 
 static Variant choose_for_sort(const Kernel *kernel, Method method) {

@@ -7,7 +7,7 @@
 // With the instructions, it is the kernel's key, so it has no padding. kernels/access.cuh and the
 // method's file explain the terms.
 typedef struct {
-    uint32_t unit, packed, broadcast, still, crosswise;
+    uint32_t unit, packed, broadcast, still, common, crosswise;
     // A tile's width, a short row's length, a column's run, or a kept row's packs in registers.
     uint16_t span;
     uint8_t method, outer_axes, inner_axes, fast_axis;
