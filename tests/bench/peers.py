@@ -17,10 +17,11 @@ Run = Callable[[], Any]  # returns when a scalar is on the host, or an array com
 
 CUPY = {**vars(cupy), "randn": cupy.random.randn, "__builtins__": __builtins__}
 PYTORCH = {
-    **{name: getattr(torch, name) for name in ("argmax", "argmin", "exp", "sqrt", "tanh")},
+    **{name: getattr(torch, name) for name in ("abs", "argmax", "argmin", "exp", "sqrt", "tanh")},
     "sum": lambda a, axis=None, keepdims=False: torch.sum(a, axis, keepdims),
     "mean": lambda a, axis=None, keepdims=False: torch.mean(a, axis, keepdims),
     "max": lambda a, axis, keepdims: torch.amax(a, axis, keepdims),
+    "min": lambda a, axis: torch.amin(a, axis),
     "var": lambda a: torch.var(a, correction=0),
     "std": lambda a, axis, keepdims=False: torch.std(a, axis, correction=0, keepdim=keepdims),
     "cumsum": lambda a: torch.cumsum(a, 0),
