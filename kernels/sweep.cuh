@@ -12,6 +12,23 @@ FN void visit_one(const Arguments &a, const Offsets &offsets, const Row &row, S 
     compute(a, offsets, loaded, row, states);
 }
 
+// Where loads run along both of the last two reduced axes, each plane of those is taken in strips
+// STRIP wide, so that a block's positions form a tile. Gives the row-major position.
+FN index_t in_strips(const Arguments &a, index_t position) {
+#if STRIP
+    const Axis &down = a.axes[AXES - 2], &across = a.axes[AXES - 1];
+    const index_t height = (index_t)down.extent, width = (index_t)across.extent;
+    const index_t plane = quotient(quotient(position, across), down) * height * width;
+    const index_t left = quotient((position - plane) / STRIP, down) * STRIP;
+    const index_t rest = position - plane - left * height;
+    const index_t breadth = width - left < STRIP ? width - left : STRIP;
+    const index_t line = breadth == STRIP ? rest / STRIP : rest / breadth;
+    return plane + left + line * (width - breadth) + rest;
+#else
+    return position;
+#endif
+}
+
 // UNROLL packs, `step` positions apart among COUNT axes from FIRST, all of whose loads but the
 // COMMON ones are in flight before the first is used. The first lies before `end`; others that do
 // not are left out.
@@ -26,7 +43,7 @@ template <int FIRST, int COUNT> struct Several {
 #pragma unroll
         for (int u = 0; u < UNROLL; u++) {
             loaded[u] = still;
-            offsets[u] = locate<FIRST, COUNT>(a, from, position + u * step);
+            offsets[u] = locate<FIRST, COUNT>(a, from, in_strips(a, position + u * step));
             present[u] = u == 0 || position + u * step < end;
             if (present[u])
                 load_all<~(STILL | COMMON)>(loaded[u], a, offsets[u]);

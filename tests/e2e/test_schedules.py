@@ -76,10 +76,11 @@ def test_small_windows(server, dtype, window):
         assert_same(server.run("argmax(x[:, ::-1], axis=(1, 3))", x=x), windows.argmax(3))
 
 
-@pytest.mark.parametrize("shape", [(17, 40), (1100, 301), (4100, 260)])
+@pytest.mark.parametrize("shape", [(17, 40), (1100, 301), (4100, 260), (3, 300, 70)])
 def test_reductions_of_loads_that_run_both_ways(server, shape):
-    x, y = random_array(shape, "int16"), random_array(shape[::-1], "int16")
-    check(server, "d = x - y.T; sum(d, axis=0), argmin(d, axis=1), max(d)", x=x, y=y)
+    x, y = random_array(shape, "int16"), random_array((*shape[:-2], shape[-1], shape[-2]), "int16")
+    program = "d = x - y.mT; sum(d, axis=-2), argmin(d, axis=-1), argmax(d), sum(d, axis=(-2, -1))"
+    check(server, program, x=x, y=y)
 
 
 @pytest.mark.parametrize("shape", [(9, 7), (400, 768), (70, 8192), (512, 24000)])

@@ -58,13 +58,13 @@ static void emit_parameters(Text *out, const Kernel *kernel, const Variant *vari
                 "INNER_AXES %d\n"
                 "#define FAST_AXIS %d\n#define WIDTH %d\n#define SPAN %d\n#define ACCESSES %d\n"
                 "#define SCALAR_WORDS %d\n#define UNIT 0x%XU\n#define PACKED 0x%XU\n"
-                "#define BROADCAST 0x%XU\n#define STILL 0x%XU\n#define COMMON 0x%XU\n#define "
-                "CROSSWISE 0x%XU\n",
+                "#define BROADCAST 0x%XU\n#define STILL 0x%XU\n#define COMMON 0x%XU\n"
+                "#define CROSSWISE 0x%XU\n#define STRIP %d\n",
                 variant->wide_indices ? "i64" : "i32", variant->wide_indices ? "i64" : "u32",
                 variant->outer_axes, variant->inner_axes, variant->fast_axis, variant->width,
                 variant->span, kernel->access_count, MAX(kernel->scalar_words, 1), variant->unit,
                 variant->packed, variant->broadcast, variant->still, variant->common,
-                variant->crosswise);
+                variant->crosswise, variant->strip);
     text_add(out, "#define LOADS(X)");
     for (int i = 0; i < kernel->instruction_count; i++) {
         const Instruction *load = &kernel->instructions[i];

@@ -8,7 +8,6 @@ enum {
     PACKS_PER_THREAD = 16,        // a row gets more than a warp only when each thread has this much
     KEPT_PACKS_PER_THREAD = 8, // the same where the rows of all resident threads must fit the cache
     UNALIGNED_PACKS_PER_THREAD = 5, // within a warp
-    BOTH_WAYS_GROUP = 8,            // a warp then takes some neighbours along rows and across them
     LINE_BYTES = 128,
     WHOLE_ROW_PACKS = 48,    // the most that a column reduction keeps in one tile
     PARTIALS_PER_THREAD = 4, // the most that it merges without teams
@@ -115,7 +114,7 @@ static int64_t count_fewest_in_row(const Variant *variant, bool aligned, int64_t
 static int64_t count_most_in_row(const Kernel *kernel, int64_t resident) {
     for (int64_t group = BOTH_WAYS_GROUP; group <= WARP; group *= 2)
         if (5 * kernel_outer_count(kernel) * group >= resident * BLOCK_THREADS)
-            return pattern_loads_both_ways(kernel) ? group : BLOCK_THREADS;
+            return pattern_loads_both_ways(kernel, kernel->outer_axes - 1) ? group : BLOCK_THREADS;
     return BLOCK_THREADS;
 }
 
@@ -156,7 +155,7 @@ static int64_t choose_column_group(const Kernel *kernel, const Variant *variant,
     int64_t group = abreast <= 4 * WARP && packs == abreast
                         ? divide_up(abreast, divide_up(abreast, widest))
                         : MIN(abreast, widest);
-    if (group > BOTH_WAYS_GROUP && pattern_loads_both_ways(kernel))
+    if (group > BOTH_WAYS_GROUP && pattern_loads_both_ways(kernel, kernel->outer_axes - 1))
         group = BOTH_WAYS_GROUP;
     // The tiles of pairs can be narrow, which fills the GPU with fewer parts to merge.
     while (pairs && group >= WARP / 2 && 2 * divide_up(packs, group) <= resident)

@@ -10,6 +10,7 @@ enum {
     HEAVY_PACK = 256,        // cost of a pack that needs more registers
     SHORT_BYTES = 64,        // that a thread loads of short rows
     BYTE_PACKS_FOR_FOUR = 7, // from here four threads share an unaligned row of bytes
+    BOTH_WAYS_GROUP = 8,     // threads abreast where loads run both ways: a warp then serves both
     TILE_SIDE = 64,
 };
 

@@ -28,8 +28,8 @@ const Access *pattern_of_elements(const Kernel *kernel, int index) {
                : &kernel->accesses[user->access];
 }
 
-bool pattern_loads_both_ways(const Kernel *kernel) {
-    const int across = kernel->outer_axes - 1, along = across + kernel->inner_axes;
+bool pattern_loads_both_ways(const Kernel *kernel, int across) {
+    const int along = kernel->outer_axes + kernel->inner_axes - 1;
     bool runs_across = false, runs_along = false;
     for (int i = 0; i < kernel->instruction_count; i++) {
         runs_across |= kernel_loads_turned(kernel, &kernel->instructions[i], across, along);

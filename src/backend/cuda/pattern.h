@@ -21,8 +21,8 @@ bool pattern_is_common(const Kernel *kernel, const Access *access);
 // The access of an element instruction that has one in memory or draws along it; else NULL.
 const Access *pattern_of_elements(const Kernel *kernel, int index);
 
-// Whether a reduction has a load that runs along its rows and one that runs across them.
-bool pattern_loads_both_ways(const Kernel *kernel);
+// Whether one load runs along the kernel's last axis, and another along the axis `across`.
+bool pattern_loads_both_ways(const Kernel *kernel, int across);
 
 // Whether the last outer axis and a lone inner axis lie in one run of memory, the inner one
 // changing fastest unless `pack_after_pack`.

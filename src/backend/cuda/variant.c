@@ -220,6 +220,9 @@ Variant variant_choose(const Kernel *kernel) {
         choose_spread(kernel, &variant);
     else if (method == METHOD_TILE)
         choose_tile(kernel, &variant);
+    if (method == METHOD_ROW && kernel->inner_axes > 1 &&
+        pattern_loads_both_ways(kernel, variant.fast_axis - 1))
+        variant.strip = (uint8_t)(BOTH_WAYS_GROUP * variant.width);
     if (method == METHOD_RESIDENT)
         choose_holding(kernel, &variant);
     const bool is_cached = variant_cached_rows(kernel, &variant) > 0;

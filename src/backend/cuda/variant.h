@@ -13,7 +13,7 @@ typedef struct {
     uint8_t method, outer_axes, inner_axes, fast_axis;
     uint8_t width, unroll, resident_blocks, wide_indices;
     uint8_t pairs_up; // of a column reduction, as method.h has it
-    uint8_t unused;
+    uint8_t strip;    // of a row of planes, as kernels/sweep.cuh has it
 } Variant;
 
 Variant variant_choose(const Kernel *kernel);
