@@ -64,9 +64,9 @@ SCHEDULES = {
     "short rows, of a table": ((132, 3), "float32", "sum((x[:, None] - x[:128]) ** 2, axis=2)"),
     "loads both ways": ((150, 150), "int32", "sum(x - x.T, axis=0), argmax(x - x.T, axis=1)"),
     "row, in strips": (
-        (2, 43, 43),
+        (2, 131, 131),
         "int64",
-        "argmax(x * x.mT), sum(x[:, 3:, 3:] * x.mT[0, 3:, 3:])",
+        "argmax(x * x.mT), sum(x[:, :20, 1:] * x.mT[0, :20, 1:])",
     ),
     "column, in runs of rows": ((4099, 3), "uint8", "sum(x, axis=0)"),
     "column, in unaligned runs": ((2, 4101, 3), "int16", "argmax(x[:, 1:] - x[:, :-1], axis=1)"),

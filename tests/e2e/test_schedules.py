@@ -76,7 +76,7 @@ def test_small_windows(server, dtype, window):
         assert_same(server.run("argmax(x[:, ::-1], axis=(1, 3))", x=x), windows.argmax(3))
 
 
-@pytest.mark.parametrize("shape", [(17, 40), (1100, 301), (4100, 260), (3, 300, 70)])
+@pytest.mark.parametrize("shape", [(17, 40), (1100, 301), (4100, 260), (3, 70, 300)])
 def test_reductions_of_loads_that_run_both_ways(server, shape):
     x, y = random_array(shape, "int16"), random_array((*shape[:-2], shape[-1], shape[-2]), "int16")
     program = "d = x - y.mT; sum(d, axis=-2), argmin(d, axis=-1), argmax(d), sum(d, axis=(-2, -1))"

@@ -150,6 +150,12 @@ static void choose_tile(const Kernel *kernel, Variant *variant) {
         variant->unroll = (uint8_t)(side * side / BLOCK_THREADS);
 }
 
+// Where lines are short, a block takes several at once without strips.
+static bool wants_strips(const Kernel *kernel, int fast_axis) {
+    return kernel->inner_axes > 1 && kernel->extents[fast_axis] > 2 * TILE_SIDE &&
+           pattern_loads_both_ways(kernel, fast_axis - 1);
+}
+
 static bool affords_packs(const Kernel *kernel, const Variant *variant, int packs) {
     return count_loads(kernel, variant).registers * (size_t)packs <= LOAD_REGISTERS &&
            kernel_element_cost(kernel) * variant->width * packs <= 2 * UNROLL_BUDGET;
@@ -220,8 +226,7 @@ Variant variant_choose(const Kernel *kernel) {
         choose_spread(kernel, &variant);
     else if (method == METHOD_TILE)
         choose_tile(kernel, &variant);
-    if (method == METHOD_ROW && kernel->inner_axes > 1 &&
-        pattern_loads_both_ways(kernel, variant.fast_axis - 1))
+    if (method == METHOD_ROW && wants_strips(kernel, variant.fast_axis))
         variant.strip = (uint8_t)(BOTH_WAYS_GROUP * variant.width);
     if (method == METHOD_RESIDENT)
         choose_holding(kernel, &variant);
