@@ -18,6 +18,10 @@ include_directories(. src)
 add_compile_options(-Wall -Wextra -Wconversion -Wvla -Wshadow -Wstrict-prototypes
   -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno -fno-trapping-math
   -fstack-protector-strong $<$<BOOL:${ARRAYD_WERROR}>:-Werror>)
+# GCC would copy and clear shapes and layouts with string instructions, which are slow to start.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  add_compile_options(-mstringop-strategy=libcall)
+endif()
 if(ARRAYD_SANITIZE)
   add_compile_options(-fsanitize=${ARRAYD_SANITIZE} -fno-sanitize-recover=all
     -fno-omit-frame-pointer -g1 -O1)

@@ -47,7 +47,10 @@ Value machine_conclude(Machine *machine, const Syntax *node, Value result) {
         error_locate(env->error, node->position.line, node->position.column);
         return NO_VALUE;
     }
-    result.guessed |= env->guessed || machine->is_astray;
+    // Writing one byte of the value would stall the copy that follows, so it is done only if need
+    // be.
+    if (env->guessed || machine->is_astray)
+        result.guessed = true;
     env->guessed = false;
     return result;
 }
