@@ -47,8 +47,7 @@ Value machine_conclude(Machine *machine, const Syntax *node, Value result) {
         error_locate(env->error, node->position.line, node->position.column);
         return NO_VALUE;
     }
-    // Writing one byte of the value would stall the copy that follows, so it is done only if need
-    // be.
+    // Writing one byte of the value stalls the copy that follows, so it is mostly left alone.
     if (env->guessed || machine->is_astray)
         result.guessed = true;
     env->guessed = false;
