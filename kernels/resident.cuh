@@ -30,12 +30,11 @@ template <typename S> FN void make_pass(const Arguments &a, const Share &share, 
 }
 
 FN void work(const Arguments &a) {
-    const int group = (int)a.launch.group, member = threadIdx.x & (group - 1);
-    const int group_bits = __ffs(group) - 1, rows_per_block = BLOCK_THREADS >> group_bits;
+    const auto [group, rows_per_block, member, row_in_block] = own_seat(a);
     const index_t length = (index_t)a.launch.inner_end;
 
     for (index_t tile = own_tile(a); tile < (index_t)a.launch.end_tile; tile += gridDim.x) {
-        const index_t own = tile * rows_per_block + (threadIdx.x >> group_bits);
+        const index_t own = tile * rows_per_block + row_in_block;
         Share share;
         share.member = member, share.group = group;
         share.active = own < (index_t)a.launch.outer_count;

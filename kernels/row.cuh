@@ -2,12 +2,11 @@
 // is a thread, part of a warp, several warps or a block, and a long row is split between blocks.
 
 FN void work(const Arguments &a) {
-    const int group = (int)a.launch.group, member = threadIdx.x & (group - 1);
-    const int group_bits = __ffs(group) - 1, rows_per_block = BLOCK_THREADS >> group_bits;
+    const auto [group, rows_per_block, member, row_in_block] = own_seat(a);
     const index_t rows = (index_t)a.launch.outer_count;
 
     for (index_t tile = own_tile(a); tile < (index_t)a.launch.end_tile; tile += gridDim.x) {
-        const index_t row = tile * rows_per_block + (threadIdx.x >> group_bits);
+        const index_t row = tile * rows_per_block + row_in_block;
         State state;
         start(state);
         if (row < rows)

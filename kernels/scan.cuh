@@ -2,10 +2,9 @@
 // all threads go round equally often, whatever their share.
 
 FN void work(const Arguments &a) {
-    const int group = (int)a.launch.group, member = threadIdx.x & (group - 1);
-    const int group_bits = __ffs(group) - 1;
-    const index_t row =
-        (index_t)blockIdx.x * (BLOCK_THREADS >> group_bits) + (threadIdx.x >> group_bits);
+    const Seat seat = own_seat(a);
+    const int group = seat.group, member = seat.member;
+    const index_t row = (index_t)blockIdx.x * seat.rows + seat.row;
     const bool active = row < (index_t)a.launch.outer_count;
     const index_t length = (index_t)a.launch.inner_end, end = active ? length : 0;
     const index_t step = group * WIDTH;
