@@ -18,6 +18,11 @@ static inline int64_t divide_up(int64_t a, int64_t b) {
     return a / b + (a % b != 0);
 }
 
+// The least n for which 2^n >= a, for a > 0.
+static inline int log2_up(int64_t a) {
+    return a == 1 ? 0 : 64 - __builtin_clzll((uint64_t)a - 1);
+}
+
 typedef struct {
     char text[48];
 } NumberText;

@@ -170,9 +170,7 @@ static int64_t choose_column_group(const Kernel *kernel, const Variant *variant,
 // A thread waits for each partial state that it merges, so the parts of a tile form teams where
 // each of the block's `layers` would have more than a few.
 static int64_t choose_team_bits(const Geometry *geometry, int64_t layers, int tickets) {
-    int64_t bits = 0;
-    while (INT64_C(1) << bits < geometry->splits)
-        bits++;
+    const int64_t bits = log2_up(geometry->splits);
     const int64_t half = (bits + 1) / 2, teams = divide_up(geometry->splits, INT64_C(1) << half);
     return geometry->splits > PARTIALS_PER_THREAD * layers &&
                    geometry->slice * (teams + 1) <= tickets

@@ -49,9 +49,7 @@ const void *gpu_prepare(Device *device, Context *context, const Kernel *kernel) 
 
 // Granlund and Montgomery's division by multiplication, for dividends below 2^(bits - 1).
 static Axis make_axis(int64_t extent, int bits) {
-    int shift = 0;
-    while ((INT64_C(1) << shift) < extent)
-        shift++;
+    const int shift = log2_up(extent);
     const UnsignedInteger excess = (uint64_t)((INT64_C(1) << shift) - extent);
     return (Axis){extent, (u64)((excess << bits) / (uint64_t)extent + 1), shift};
 }
