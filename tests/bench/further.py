@@ -1,8 +1,7 @@
 """Times programs of other kinds than the 25, in the same way. They have no targets."""
 
-import peers
-from generator import Server, parse_options
-from programs import check_result, measure, store_data
+from generator import parse_options
+from programs import measure_all
 from workloads import SHAPES, Program
 
 NORMED = "d = {0} - mean({0}, axis=1, keepdims=True); "
@@ -26,13 +25,7 @@ FURTHER = {
 
 def main() -> None:
     options = parse_options(__doc__, peers="cupy,compiled")
-    print(peers.describe())
-    with Server("--device", options.device, binary=options.arrayd) as server:
-        arrays = store_data(server, SHAPES)
-        for name, text in FURTHER.items():
-            check_result(server, Program("fused", text), arrays)
-            times = measure(options, server, text, arrays)
-            print(name, ", ".join(f"{what} {n:.4g}" for what, n in times.items()), flush=True)
+    measure_all(options, {name: Program("fused", text) for name, text in FURTHER.items()}, SHAPES)
 
 
 if __name__ == "__main__":

@@ -91,17 +91,24 @@ def judge(table: dict[str, Times], client: str, verdicts: Verdicts) -> None:
     verdicts.add(f"fused programs are {mean:.2f}x as fast as CuPy (at least 8.5)", mean >= 8.5)
 
 
-def main() -> None:
-    options = parse_options(__doc__, peers=",".join(peers.PEERS), sizes="round", save="")
-    verdicts = Verdicts()
+def measure_all(
+    options: Namespace, programs: dict[str, Program], shapes: dict[str, tuple[int, ...]]
+) -> dict[str, Times]:
     print(peers.describe())
     table = {}
     with Server("--device", options.device, binary=options.arrayd) as server:
-        arrays = store_data(server, {"round": SHAPES, "odd": ODD_SHAPES}[options.sizes])
-        for name, program in PROGRAMS.items():
+        arrays = store_data(server, shapes)
+        for name, program in programs.items():
             check_result(server, program, arrays)
             table[name] = measure(options, server, program.text, arrays)
             print(name, ", ".join(f"{what} {n:.4g}" for what, n in table[name].items()), flush=True)
+    return table
+
+
+def main() -> None:
+    options = parse_options(__doc__, peers=",".join(peers.PEERS), sizes="round", save="")
+    verdicts = Verdicts()
+    table = measure_all(options, PROGRAMS, {"round": SHAPES, "odd": ODD_SHAPES}[options.sizes])
     if options.save:
         Path(options.save).write_text(json.dumps(table))
     for client in CLIENTS:
