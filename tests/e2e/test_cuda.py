@@ -146,11 +146,10 @@ def test_compute_sanitizer_is_clean(gpu, flags, tool):
         *steps, last = re.split(r"\n|; ", re.sub(r"\bx\b", f"x{index}", program))
         statements += [*steps, f"r{index} = {last}"]
         programs.append(f"r{index}")
+    program = "\n".join([*statements, ", ".join(programs)])
     result = subprocess.run(
         ["compute-sanitizer", "--tool", tool, "--error-exitcode", "9", BINARY, "eval", "-", *flags],
-        input=json.dumps(
-            {"expr": "\n".join([*statements, ", ".join(programs)]), "inputs": inputs, "stats": True}
-        ),
+        input=json.dumps({"expr": program, "inputs": inputs, "encoding": "base64", "stats": True}),
         capture_output=True,
         text=True,
     )
