@@ -41,14 +41,18 @@ bool gpu_check_driver(Gpu *gpu, CUresult status, const char *action, Error *erro
 }
 
 bool gpu_enter(Gpu *gpu, Error *error) {
-    if (!gpu_check(gpu, cudaSetDevice(gpu->index), "select the device", error))
-        return false;
+    // Nothing else changes a thread's device, and each kernel of a loop comes here three times.
+    static _Thread_local int selected = -1;
+    if (selected == gpu->index)
+        return true;
+    cudaError_t status = cudaSetDevice(gpu->index);
 #if CUDART_VERSION < 12000
     // Before CUDA 12, selecting a device did not give the thread its context.
-    return gpu_check(gpu, cudaFree(NULL), "select the device", error);
-#else
-    return true;
+    if (status == cudaSuccess)
+        status = cudaFree(NULL);
 #endif
+    selected = status == cudaSuccess ? gpu->index : -1;
+    return gpu_check(gpu, status, "select the device", error);
 }
 
 static void close_device(Device *device) {
