@@ -78,21 +78,18 @@ static void hold_entry(Cache *cache, Context *context, CacheEntry *entry) {
     context->progress.cache_hits++;
 }
 
-bool cache_is_ready(Cache *cache, Span key) {
-    pthread_mutex_lock(&cache->mutex);
-    const CacheEntry *entry = table_get(&cache->entries, key);
-    const bool ready = entry && entry->ready;
-    pthread_mutex_unlock(&cache->mutex);
-    return ready;
-}
-
 const Compiled *cache_get(Cache *cache, Context *context, Span key, CacheBuilder build,
                           void *argument) {
     pthread_mutex_lock(&cache->mutex);
-    CacheEntry *entry;
+    CacheEntry *entry = table_get(&cache->entries, key);
     bool in_time = true;
-    while (in_time && (entry = table_get(&cache->entries, key)) && !entry->ready)
-        in_time = context_wait(context, &cache->built, &cache->mutex);
+    if (!entry || !entry->ready) {
+        pthread_mutex_unlock(&cache->mutex);
+        in_time = context_pause(context);
+        pthread_mutex_lock(&cache->mutex);
+        while (in_time && (entry = table_get(&cache->entries, key)) && !entry->ready)
+            in_time = context_wait(context, &cache->built, &cache->mutex);
+    }
     if (!in_time)
         entry = NULL;
     else if (!entry)

@@ -30,10 +30,8 @@ void cache_init(Cache *cache, size_t capacity, void (*unload)(void *, void *), v
 // Leaves the modules loaded: the process is ending, and unloading waits for the GPU each time.
 void cache_finish(Cache *cache);
 
-// Whether cache_get would have returned at once.
-bool cache_is_ready(Cache *cache, Span key);
-
-// The kernel for `key`, built if need be. The context holds it.
+// The kernel for `key`, built if need be. The context holds it, and pauses before it waits or
+// builds.
 const Compiled *cache_get(Cache *cache, Context *context, Span key, CacheBuilder build,
                           void *argument);
 

@@ -40,9 +40,6 @@ const void *gpu_prepare(Device *device, Context *context, const Kernel *kernel) 
     memcpy(key, &prepared->variant, sizeof(Variant));
     memcpy(key + sizeof(Variant), kernel->instructions, code_bytes);
     const Span name = {key, sizeof(Variant) + code_bytes};
-    if (context->pause.call && !cache_is_ready(&prepared->gpu->cache, name) &&
-        !context_pause(context))
-        return NULL;
     prepared->compiled = cache_get(&prepared->gpu->cache, context, name, build, prepared);
     return prepared->compiled ? prepared : NULL;
 }
