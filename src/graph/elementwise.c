@@ -36,7 +36,7 @@ static Node *create_or_fold(Graph *graph, Node description, Loop loop) {
         return NULL;
     }
     if (!is_constant(a) || !is_constant(b))
-        return node_create(graph, description);
+        return node_create(graph, &description);
     Scalar result = {0};
     loop(&result, &a->value, b ? &b->value : NULL, 1);
     return graph_constant(graph, description.dtype, result, a->shape);
@@ -74,8 +74,8 @@ Node *graph_select(Graph *graph, Node *condition, Node *yes, Node *no) {
         return NULL;
     if (is_constant(all[0]))
         return all[0]->value.as_u8 ? all[1] : all[2];
-    return node_create(graph, (Node){NODE_SELECT, yes->dtype, .shape = all[0]->shape,
-                                     .operands = {all[0], all[1], all[2]}});
+    return node_create(graph, &(Node){NODE_SELECT, yes->dtype, .shape = all[0]->shape,
+                                      .operands = {all[0], all[1], all[2]}});
 }
 
 Node *graph_check(Graph *graph, Node *value, Node *failed, Fault fault) {
@@ -84,7 +84,7 @@ Node *graph_check(Graph *graph, Node *value, Node *failed, Fault fault) {
         return NULL;
     if (!is_constant(both[1]))
         return node_create(
-            graph, (Node){NODE_CHECK, value->dtype, fault, both[0]->shape, {both[0], both[1]}});
+            graph, &(Node){NODE_CHECK, value->dtype, fault, both[0]->shape, {both[0], both[1]}});
     if (both[1]->value.as_u8 && both[1]->shape->size > 0) {
         fault_report(&(Signals){.fault = fault}, &graph->context->error);
         return NULL;

@@ -21,7 +21,7 @@ static bool is_written(const Slot *slot) {
 static Node *private_copy(Graph *graph, Node *a) {
     Node *always = graph_broadcast(graph, graph_number(graph, DTYPE_BOOL, 1), a->shape);
     return node_create(
-        graph, (Node){NODE_SELECT, a->dtype, .shape = a->shape, .operands = {always, a, a}});
+        graph, &(Node){NODE_SELECT, a->dtype, .shape = a->shape, .operands = {always, a, a}});
 }
 
 // Puts the inputs on the graph's device, in one run.

@@ -28,19 +28,21 @@ bool graph_check_pieces(Graph *graph, const Node *a, int axis, size_t count) {
     return may_repeat || count <= GRAPH_MAX_NODES || refuse_count(graph);
 }
 
-Node *node_create(Graph *graph, Node description) {
+Node *node_create(Graph *graph, const Node *description) {
     if (graph->nodes - graph->dropped >= GRAPH_MAX_NODES)
         refuse_count(graph);
     if (context_failed(graph->context))
         return NULL;
-    Node **place = twins_place(graph, &description);
+    Node **place = twins_place(graph, description);
     if (place && *place)
         return *place;
     Node *node = context_reserve(graph->context, 1, sizeof *node);
-    if (!node || !(description.shape = keep_shape(graph, &description)))
+    const Shape *shape = node ? keep_shape(graph, description) : NULL;
+    if (!shape)
         return NULL;
-    description.id = graph->nodes++;
-    *node = description;
+    *node = *description;
+    node->shape = shape;
+    node->id = graph->nodes++;
     if (place)
         *place = node;
     return node;
@@ -68,11 +70,11 @@ Node *graph_data(Graph *graph, const Array *array) {
     if (array->buffer && buffer_is_private(array->buffer, graph->context))
         array->buffer->nodes++;
     return node_create(
-        graph, (Node){NODE_DATA, array->dtype, .shape = &array->shape, .buffer = array->buffer});
+        graph, &(Node){NODE_DATA, array->dtype, .shape = &array->shape, .buffer = array->buffer});
 }
 
 Node *graph_constant(Graph *graph, DType dtype, Scalar value, const Shape *shape) {
-    return node_create(graph, (Node){NODE_CONSTANT, dtype, .shape = shape, .value = value});
+    return node_create(graph, &(Node){NODE_CONSTANT, dtype, .shape = shape, .value = value});
 }
 
 Node *graph_number(Graph *graph, DType dtype, double number) {
@@ -88,17 +90,17 @@ Node *graph_integer(Graph *graph, DType dtype, Integer number) {
 }
 
 Node *graph_index(Graph *graph, const Shape *shape) {
-    return node_create(graph, (Node){NODE_INDEX, DTYPE_INT64, .shape = shape});
+    return node_create(graph, &(Node){NODE_INDEX, DTYPE_INT64, .shape = shape});
 }
 
 Node *graph_blank(Graph *graph, DType dtype, const Shape *shape) {
     return node_create(graph,
-                       (Node){shape->size ? NODE_BLANK : NODE_CONSTANT, dtype, .shape = shape});
+                       &(Node){shape->size ? NODE_BLANK : NODE_CONSTANT, dtype, .shape = shape});
 }
 
 Node *graph_random(Graph *graph, Distribution distribution, DType dtype, uint64_t key,
                    const Shape *shape) {
-    return node_create(graph, (Node){NODE_RANDOM, dtype, distribution, shape, .key = key});
+    return node_create(graph, &(Node){NODE_RANDOM, dtype, distribution, shape, .key = key});
 }
 
 Node *graph_reduce(Graph *graph, Reducer reducer, Node *a, AxisSet axes) {
@@ -112,14 +114,15 @@ Node *graph_reduce(Graph *graph, Reducer reducer, Node *a, AxisSet axes) {
     const Shape shape = shape_reduce(a->shape, axes, false);
     return node_create(
         graph,
-        (Node){NODE_REDUCE, reducer_result(reducer, a->dtype), reducer, &shape, {a}, .axes = axes});
+        &(Node){
+            NODE_REDUCE, reducer_result(reducer, a->dtype), reducer, &shape, {a}, .axes = axes});
 }
 
 Node *graph_scan(Graph *graph, Reducer reducer, Node *a, int axis, DType dtype) {
     if (!a || a->shape->size == 0 || a->shape->extents[axis] == 1)
         return graph_cast(graph, a, dtype);
     return node_create(
-        graph, (Node){NODE_SCAN, dtype, reducer, a->shape, {a}, .axes = (AxisSet)1 << axis});
+        graph, &(Node){NODE_SCAN, dtype, reducer, a->shape, {a}, .axes = (AxisSet)1 << axis});
 }
 
 Node *graph_sort(Graph *graph, Node *a, bool gives_positions) {
@@ -132,5 +135,5 @@ Node *graph_sort(Graph *graph, Node *a, bool gives_positions) {
         return graph_cast(
             graph, graph_sort(graph, graph_cast(graph, a, DTYPE_FLOAT32), gives_positions), dtype);
     return node_create(graph,
-                       (Node){NODE_SORT, dtype, gives_positions, a->shape, {node_unreshaped(a)}});
+                       &(Node){NODE_SORT, dtype, gives_positions, a->shape, {node_unreshaped(a)}});
 }

@@ -6,7 +6,7 @@
 
 // Copies `description` into the arena, with its shape unless another node has that. NULL if the
 // request has failed.
-Node *node_create(Graph *graph, Node description);
+Node *node_create(Graph *graph, const Node *description);
 
 // A copy in the arena, or NULL.
 const Layout *node_keep_layout(Graph *graph, const Layout *layout);

@@ -7,7 +7,7 @@ Node *graph_bound(Graph *graph, Node *indices, int64_t extent) {
     const Shape *shape = indices->shape;
     if (indices->kind != NODE_CONSTANT) {
         Node *limit = graph_constant(graph, DTYPE_INT64, (Scalar){.as_i64 = extent}, shape);
-        return node_create(graph, (Node){NODE_BOUND, DTYPE_INT64, 0, shape, {indices, limit}});
+        return node_create(graph, &(Node){NODE_BOUND, DTYPE_INT64, 0, shape, {indices, limit}});
     }
     const int64_t index = indices->value.as_i64;
     if (index < -extent || index >= extent)
@@ -26,12 +26,12 @@ Node *graph_gather(Graph *graph, Node *a, const Region *region) {
         return graph_view(graph, a, shape, &moved);
     }
     Node *distances = graph_broadcast(graph, region->distances, shape);
-    return node_create(graph, (Node){NODE_GATHER,
-                                     a->dtype,
-                                     0,
-                                     shape,
-                                     {node_unreshaped(a), distances},
-                                     .layout = node_keep_layout(graph, &region->layout)});
+    return node_create(graph, &(Node){NODE_GATHER,
+                                      a->dtype,
+                                      0,
+                                      shape,
+                                      {node_unreshaped(a), distances},
+                                      .layout = node_keep_layout(graph, &region->layout)});
 }
 
 // A region that is all of `a` has its elements in some other order. Gives the view of `values` that
@@ -62,10 +62,10 @@ Node *graph_update(Graph *graph, Node *a, const Region *region, Node *values, Co
     if (!region->distances && shape->size == a->shape->size)
         return put_in_order(graph, a, region, values);
     Node *distances = graph_broadcast(graph, region->distances, shape);
-    return node_create(graph, (Node){NODE_UPDATE,
-                                     a->dtype,
-                                     combine,
-                                     a->shape,
-                                     {node_unreshaped(a), values, distances},
-                                     .layout = node_keep_layout(graph, &region->layout)});
+    return node_create(graph, &(Node){NODE_UPDATE,
+                                      a->dtype,
+                                      combine,
+                                      a->shape,
+                                      {node_unreshaped(a), values, distances},
+                                      .layout = node_keep_layout(graph, &region->layout)});
 }

@@ -25,8 +25,8 @@ Node *graph_view(Graph *graph, Node *a, const Shape *shape, const Layout *layout
     }
     if (shape_equal(shape, a->shape) && is_reshape(a, shape, layout))
         return a;
-    return node_create(graph, (Node){NODE_VIEW, a->dtype, .shape = shape, .operands = {a},
-                                     .layout = node_keep_layout(graph, layout)});
+    return node_create(graph, &(Node){NODE_VIEW, a->dtype, .shape = shape, .operands = {a},
+                                      .layout = node_keep_layout(graph, layout)});
 }
 
 Node *graph_reshape(Graph *graph, Node *a, const Shape *shape) {
@@ -78,6 +78,6 @@ Node *graph_bits(Graph *graph, Node *a, DType dtype, const Shape *shape) {
     // A bool must be 0 or 1, whatever its byte was.
     const DType read = dtype == DTYPE_BOOL ? DTYPE_UINT8 : dtype;
     Node *bits = node_create(
-        graph, (Node){NODE_BITS, read, .shape = shape, .operands = {node_unreshaped(a)}});
+        graph, &(Node){NODE_BITS, read, .shape = shape, .operands = {node_unreshaped(a)}});
     return graph_cast(graph, bits, dtype);
 }
