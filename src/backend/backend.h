@@ -54,8 +54,8 @@ struct Backend {
     Lane *(*lane_open)(Device *device, bool urgent, Error *error);
     void (*lane_close)(Lane *lane);
 
-    // With a lane, these take effect in its order; with NULL, at once. A full device gives NULL and
-    // leaves the error unset.
+    // With a lane, these take effect in its order, and a wait must follow; with NULL, at once.
+    // A full device gives NULL and leaves the error unset.
     void *(*allocate)(Device *device, Lane *lane, size_t bytes, Error *error);
     void (*free)(Device *device, Lane *lane, void *memory, size_t bytes);
     // Optional: the bytes that a pool of the backend's own has taken from the system.

@@ -1,6 +1,6 @@
 // A few freed blocks of a device's memory, kept for the next allocation of the same size. Programs
 // that run again and again ask for the same sizes, and the system's allocator is slow beside a
-// kernel. Blocks on the shelf are idle, so any lane may use one at once.
+// kernel. Blocks on a device's shelf are idle, so any lane may use one at once.
 #ifndef ARRAYD_BACKEND_SHELF_H
 #define ARRAYD_BACKEND_SHELF_H
 

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from harness import BINARY, ApiError, Client, encode
+from harness import BINARY, ApiError, Client, encode, wait_until
 from oracle import DTYPES, check, random_array
 from schedules import SCHEDULES
 from standin import require_nvrtc, standin_server
@@ -76,6 +76,30 @@ def test_transfers_wait_for_their_copies(standin, size):
         with pytest.raises(ApiError, match="^400"):
             client.send_file("x", iter([data]), format="raw", dtype="u1", shape=[size + 1])
         client.delete("x")
+
+
+def test_a_batch_reuses_its_small_temporaries(tmp_path):
+    counter, program = tmp_path / "fault", "cumsum(" * 40 + "x" + ")[::-1] % 97" * 40
+    with standin_server(
+        environment={"STANDIN_GPUS": "90", "STANDIN_FAULT": str(counter)}
+    ) as server:
+        check(server, program, x=np.arange(100))
+        counter.write_text("allocate 100 2")
+        check(server, program, x=np.arange(100))
+    assert 0 < 100 - int(counter.read_text().split()[1]) < 10
+
+
+def test_a_loop_returns_its_small_temporaries():
+    # There are more sizes than a lane keeps, and several live blocks of each.
+    program = """
+for i in range(60):
+    k = 2 + i % 20
+    x = (x + max(cumsum(x[:k])[::-1] - cumsum(x[-k:])) + sum(x)) % 97
+x"""
+    with standin_server(environment={"STANDIN_GPUS": "90"}) as server:
+        for _ in range(2):
+            check(server, program, x=np.arange(100))
+        wait_until(lambda: server.devices()[0]["memory_reserved"] == 0)
 
 
 def test_a_full_gpu_fails_the_request_alone(standin):

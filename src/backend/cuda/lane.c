@@ -115,6 +115,7 @@ static bool ask_driver(Lane *lane, Context *context, bool brief) {
 
 bool gpu_wait(Lane *lane, Context *context, bool brief) {
     GpuLane *own = (GpuLane *)lane;
+    gpu_free_spares(own);
     const bool listens = own->announcer == ANNOUNCER_LATEST && !context->progress.timed;
     const bool ok =
         (listens && hear_announcement(lane->signals)) || ask_driver(lane, context, brief);

@@ -4,6 +4,7 @@
 
 #include "backend/cuda/gpu.h"
 #include "backend/cuda/variant.h"
+#include "backend/shelf.h"
 
 enum {
     GPU_TICKETS = 4096,          // the most tiles and teams that a split reduction may have
@@ -16,9 +17,13 @@ typedef struct {
     struct GpuMaths *maths; // NULL until the first library call
     cudaEvent_t began, ended;
     u32 *tickets; // and after them the scratch
+    Shelf spares; // small blocks that the batch has freed, for its later kernels alone
     // Which of the batch's kernels sets the signal `finished`. A wait clears both.
     enum { ANNOUNCER_NONE, ANNOUNCER_LATEST, ANNOUNCER_EARLIER } announcer;
 } GpuLane;
+
+// Gives the spare blocks back to the allocator, behind the kernels that may still use them.
+void gpu_free_spares(GpuLane *lane);
 
 // Waits until the lane is idle, and is then context_check.
 bool gpu_watch(const GpuLane *lane, Context *context);

@@ -7,6 +7,9 @@
 // Pinning takes about a millisecond, so this many stages are kept for the next transfers.
 enum { MAX_IDLE_STAGES = 48 };
 
+// The driver's pool adds a third to a launch, which shows beside kernels over so few bytes.
+enum { MAX_SPARE_BYTES = 64 << 10 };
+
 bool gpu_open_memory(Gpu *gpu, Error *error) {
     int has_pools = 0;
     if (!gpu_check(gpu, cudaStreamCreateWithFlags(&gpu->housekeeping, cudaStreamNonBlocking),
@@ -70,14 +73,23 @@ static cudaError_t allocate_pooled(Gpu *gpu, cudaStream_t stream, size_t bytes, 
     return cudaMallocAsync(memory, bytes, stream);
 }
 
+static void give_back(Gpu *gpu, const Lane *lane, void *memory) {
+    Error ignored = {0};
+    if (gpu_enter(gpu, &ignored))
+        gpu_check(gpu,
+                  gpu->pool ? cudaFreeAsync(memory, stream_of(lane, gpu->housekeeping))
+                            : allocator_return(&gpu->allocator, stream_of(lane, NULL), memory),
+                  "free memory", &ignored);
+}
+
 void *gpu_allocate(Device *device, Lane *lane, size_t bytes, Error *error) {
     Gpu *gpu = (Gpu *)device;
-    if (!gpu_enter(gpu, error))
-        return NULL;
+    void *memory = lane ? shelf_take(&((GpuLane *)lane)->spares, bytes) : NULL;
+    if (memory || !gpu_enter(gpu, error))
+        return memory;
     // Kernels read narrow neighbours as the aligned words that hold them, padding and all.
     const size_t padded = (bytes + 3) / 4 * 4;
     cudaStream_t stream = stream_of(lane, gpu->housekeeping);
-    void *memory = NULL;
     cudaError_t status = gpu->pool ? allocate_pooled(gpu, stream, padded, &memory)
                                    : allocator_take(&gpu->allocator, stream_of(lane, NULL), padded,
                                                     device->memory_limit, &memory);
@@ -91,19 +103,20 @@ void *gpu_allocate(Device *device, Lane *lane, size_t bytes, Error *error) {
     if (status == cudaSuccess && !lane && (gpu->pool || has_padding))
         status = cudaStreamSynchronize(stream);
     if (allocated && status != cudaSuccess)
-        gpu_free(device, lane, memory, bytes);
+        give_back(gpu, lane, memory);
     return gpu_check(gpu, status, "allocate memory", error) ? memory : NULL;
 }
 
 void gpu_free(Device *device, Lane *lane, void *memory, size_t bytes) {
-    (void)bytes;
-    Gpu *gpu = (Gpu *)device;
-    Error ignored = {0};
-    if (gpu_enter(gpu, &ignored))
-        gpu_check(gpu,
-                  gpu->pool ? cudaFreeAsync(memory, stream_of(lane, gpu->housekeeping))
-                            : allocator_return(&gpu->allocator, stream_of(lane, NULL), memory),
-                  "free memory", &ignored);
+    if (lane && bytes <= MAX_SPARE_BYTES)
+        memory = shelf_put(&((GpuLane *)lane)->spares, (ShelfBlock){memory, bytes}).memory;
+    if (memory)
+        give_back((Gpu *)device, lane, memory);
+}
+
+void gpu_free_spares(GpuLane *lane) {
+    for (ShelfBlock block; shelf_evict(&lane->spares, 0, &block);)
+        give_back((Gpu *)lane->lane.device, &lane->lane, block.memory);
 }
 
 size_t gpu_reserved(Device *device) {
