@@ -41,7 +41,7 @@ bool gpu_check_driver(Gpu *gpu, CUresult status, const char *action, Error *erro
 }
 
 bool gpu_enter(Gpu *gpu, Error *error) {
-    // Nothing else changes a thread's device, and each kernel of a loop comes here three times.
+    // Nothing else changes a thread's device, and every launch and allocation comes here.
     static _Thread_local int selected = -1;
     if (selected == gpu->index)
         return true;
