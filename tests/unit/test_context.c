@@ -207,11 +207,38 @@ TEST(the_cache_forgets_failures_and_evicts_only_what_nobody_holds) {
     cache_finish(&cache);
 }
 
+static bool count_pause(void *pauses) {
+    return ++*(int *)pauses <= 2;
+}
+
+static bool build_beside_another(void *cache, Context *context, Compiled *compiled) {
+    (void)compiled;
+    return cache_get(cache, context, span_of("b"), build, &(int){1}) != NULL;
+}
+
+TEST(a_build_pauses_its_request_and_holds_up_no_other_kernel) {
+    Context *context = &((Fixture *)*state)->context;
+    Cache cache;
+    int pauses = 0, builds = 1;
+    context->pause.call = count_pause;
+    context->pause.owner = &pauses;
+    cache_init(&cache, 4, unload, NULL);
+    assert_non_null(cache_get(&cache, context, span_of("a"), build_beside_another, &cache));
+    assert_non_null(cache_get(&cache, context, span_of("a"), build, &builds));
+    assert_int_equal(pauses, 2);
+    // The third pause fails.
+    assert_null(cache_get(&cache, context, span_of("c"), build, &builds));
+    assert_int_equal(builds, 1);
+    context_finish(context);
+    cache_finish(&cache);
+}
+
 #define WITH_DEVICE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 RUN_TESTS(WITH_DEVICE(allocations_are_refused_beyond_the_quota_or_when_interrupted),
           WITH_DEVICE(a_full_device_asks_the_request_to_reclaim),
           WITH_DEVICE(namespaces_take_turns_however_many_requests_each_has_queued),
           WITH_DEVICE(a_sweep_takes_only_what_is_new_and_not_kept),
           WITH_DEVICE(memory_that_a_sweep_took_comes_back_cleared),
+          WITH_DEVICE(a_build_pauses_its_request_and_holds_up_no_other_kernel),
           WITH_DEVICE(waiting_for_a_lane_ends_at_the_deadline),
           WITH_DEVICE(the_cache_forgets_failures_and_evicts_only_what_nobody_holds))
