@@ -66,7 +66,8 @@ include(cmake/vector_loops.cmake)
 add_vector_loops(core)
 
 # These ask what the machine has, and need no toolkit.
-file(GLOB cuda_sources CONFIGURE_DEPENDS src/backend/cuda/*.c)
+file(GLOB cuda_sources CONFIGURE_DEPENDS src/backend/cuda/*.c src/backend/cuda/stream/*.c
+  src/backend/cuda/tape/*.c)
 set(survey_sources ${cuda_sources})
 set(survey_names "/(search|survey|diagnosis|catalogue)\\.c$")
 list(FILTER survey_sources INCLUDE REGEX ${survey_names})
@@ -100,6 +101,9 @@ endif()
 
 add_executable(arrayd)
 target_link_libraries(arrayd PRIVATE server core ${CUDA_RUNTIME} rt)
+if(ARRAYD_HAS_CUDA)
+  include(cmake/tape_images.cmake)
+endif()
 include(cmake/install.cmake)
 
 if(ARRAYD_TESTS)

@@ -1,4 +1,4 @@
-// Random packs, from the blocks of philox.h.
+// Random numbers, from the blocks of philox.h.
 
 FN void normal_pair(u32 first, u32 second, f32 *out) {
     const f32 level = philox_level_f32(first), angle = philox_turn_f32(second) * (f32)F64_PI;
@@ -35,23 +35,13 @@ FN void normal_block_f64(u64 key, u64 block, f64 *out) {
     out[1] = radius * cosine;
 }
 
-template <typename T, void GENERATE(u64, u64, T *), int W>
-FN void draw(Pack<T, W> &pack, const Arguments &a, const Offsets &offsets, int access, u64 key) {
+template <typename T, void GENERATE(u64, u64, T *)> FN T draw_one(u64 key, u64 index) {
     const int per_block = 16 / sizeof(T);
-    if (W % per_block == 0 && is_packed(access)) {
+    T values[per_block];
+    GENERATE(key, index / per_block, values);
+    T value = values[0];
 #pragma unroll
-        for (int i = 0; i + per_block <= W; i += per_block)
-            GENERATE(key, (u64)index_at(a, offsets, access, i) / per_block, pack.at + i);
-        return;
-    }
-#pragma unroll
-    for (int i = 0; i < W; i++) {
-        const u64 index = (u64)index_at(a, offsets, access, i);
-        T values[per_block];
-        GENERATE(key, index / per_block, values);
-        pack.at[i] = values[0];
-#pragma unroll
-        for (int j = 1; j < per_block; j++)
-            pack.at[i] = index % per_block == j ? values[j] : pack.at[i];
-    }
+    for (int j = 1; j < per_block; j++)
+        value = index % per_block == j ? values[j] : value;
+    return value;
 }

@@ -1,12 +1,12 @@
 // Loads and stores whose place depends on data.
 
-FN i64 bounded(const Arguments &a, i64 index, i64 extent) {
+FN i64 bounded(Signals *signals, i64 index, i64 extent) {
     const i64 position = index < 0 ? index + extent : index;
     if ((u64)position < (u64)extent)
         return position;
-    a.launch.signals->index = index;
-    a.launch.signals->extent = extent;
-    a.launch.signals->fault = SIGNAL_BAD_INDEX;
+    signals->index = index;
+    signals->extent = extent;
+    signals->fault = SIGNAL_BAD_INDEX;
     return 0;
 }
 

@@ -188,3 +188,8 @@ def spread_weights(weights: Array, a: Array, axis: Any) -> Array:
     weights = weights.transpose(sorted(range(len(axes)), key=lambda place: axes[place]))
     shape = [extent if each in axes else 1 for each, extent in enumerate(a.shape)]
     return np.broadcast_to(weights.reshape(shape), a.shape)
+
+
+def join_truths(join: Any, found: Like, dtype: Any, out: Array | None, initial: Any) -> Any:
+    """Ends a reduction by `join`, a logical function, which has `found` that of the elements."""
+    return join(found, found if initial is None else initial, out, dtype=dtype)

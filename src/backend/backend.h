@@ -66,6 +66,9 @@ struct Backend {
 
     // Compiles if need be, without a lane. The context holds the result.
     const void *(*prepare)(Device *device, Context *context, const Kernel *kernel);
+    // Whether that also serves its kernel now that the extents, strides or offsets have changed. It
+    // always does for other scalars.
+    bool (*still_suits)(const void *prepared);
     // Of a backend that compiles: a number that is the same for kernels that share their code.
     uint64_t (*identify)(const Kernel *kernel);
 
@@ -78,6 +81,12 @@ struct Backend {
     bool (*launch)(Lane *lane, Context *context, const Kernel *kernel, const void *prepared,
                    void *const *addresses);
     bool (*wait)(Lane *lane, Context *context, bool brief);
+    // Optional. The launches between the first two take place as usual. The second gives what
+    // makes them again, on any lane and with less work for the host; or NULL. The context holds it,
+    // and must go on holding their prepared kernels.
+    void (*begin_capture)(Lane *lane);
+    const void *(*end_capture)(Lane *lane, Context *context);
+    bool (*launch_captured)(Lane *lane, Context *context, const void *captured);
     // False, with the reason, for a call that the device could never make. It looks at no data.
     bool (*supports_call)(const Device *device, const LibraryCall *call, Error *reason);
     // Takes the place of a launch. It opens its library if need be, and may wait for the lane.

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { BLOCK_CACHE_SIZE = 16 };
+enum { BLOCK_CACHE_SIZE = 48 };
 
 typedef struct {
     void *memory;

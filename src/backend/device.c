@@ -131,16 +131,22 @@ void *device_allocate(Device *device, Lane *lane, Context *context, size_t bytes
     return memory;
 }
 
-static void release(Device *device, Lane *lane, void *memory, size_t bytes) {
+void device_keep_idle(Device *device, MemoryBlock block) {
     const size_t most_cached = device->memory_limit / 8;
-    MemoryBlock block = {memory, bytes};
-    // Memory that a lane frees may still be in use by its kernels.
-    if ((!lane || device->backend->synchronous) && bytes <= most_cached) {
+    if (block.bytes <= most_cached) {
         block = block_cache_put(&device->freed, block);
         trim_cache(device, most_cached);
     }
     if (block.memory)
-        device->backend->free(device, lane, block.memory, block.bytes);
+        device->backend->free(device, NULL, block.memory, block.bytes);
+}
+
+// Memory that a lane frees may still be in use by its kernels.
+static void release(Device *device, Lane *lane, void *memory, size_t bytes) {
+    if (lane && !device->backend->synchronous)
+        device->backend->free(device, lane, memory, bytes);
+    else
+        device_keep_idle(device, (MemoryBlock){memory, bytes});
     atomic_fetch_sub(&device->memory_used, bytes);
 }
 

@@ -31,4 +31,7 @@ Buffer *device_create_buffer(Device *device, Lane *lane, Context *context, size_
 // The same for memory from device_allocate. On failure the memory is still the caller's.
 Buffer *device_adopt_buffer(Device *device, Context *context, void *memory, size_t bytes);
 
+// Takes a block that no kernel uses and no request is charged for, to cache it or to free it.
+void device_keep_idle(Device *device, MemoryBlock block);
+
 #endif

@@ -38,6 +38,7 @@ typedef struct {
     _Atomic int64_t kernels;
     // Of the outermost loop that is running: its iterations so far, and their count or 0.
     _Atomic int64_t steps_done, steps;
+    int64_t replayed; // iterations of any loop
     int64_t compiled;
     int64_t cache_hits; // kernels that were found compiled, in memory or on disk
     double device_ms, compile_ms;

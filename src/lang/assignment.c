@@ -11,9 +11,10 @@ typedef struct {
 static bool push_place(Machine *machine, const Syntax *target, Place *place) {
     const Syntax *link = place->link = syntax_last(target->first);
     if (!machine_push(machine, place->container = evaluate_chain(machine, target, link)) ||
-        !machine_push(machine, place->index = link->kind == SYNTAX_SUBSCRIPT
-                                                  ? evaluate(machine, link->first)
-                                                  : value_none()))
+        !machine_push(machine,
+                      place->index = link->kind == SYNTAX_SUBSCRIPT
+                                         ? evaluate_index(machine, place->container, link->first)
+                                         : value_none()))
         return false;
     machine_begin(machine, link);
     return true;
@@ -23,9 +24,12 @@ static bool push_place(Machine *machine, const Syntax *target, Place *place) {
 static bool store(Machine *machine, const Place *place, Value item) {
     Env *env = machine->env;
     if (place->link->kind == SYNTAX_ATTRIBUTE)
-        operator_set_attribute(env, place->container, place->link->name, item);
+        operator_set_attribute(env, place->container, place->link->name,
+                               machine_pin(machine, item));
     else if (item.kind == VALUE_ABSENT)
         operator_delete(env, place->container, place->index);
+    else if (value_is_traced(item))
+        traced_store(machine, place->container, place->index, item);
     else
         operator_store(env, place->container, place->index, item);
     return machine_conclude(machine, place->link, value_none()).kind != VALUE_ABSENT;
@@ -119,7 +123,7 @@ bool execute_assignment(Machine *machine, const Syntax *target, Value value) {
 
 static void run_assignment(Machine *machine, const Syntax *node) {
     const Syntax *source = syntax_last(node->first);
-    const Value value = evaluate(machine, source);
+    const Value value = evaluate_traced(machine, source);
     bool ok = value.kind != VALUE_ABSENT;
     for (const Syntax *target = node->first; ok && target != source; target = target->next)
         ok = (target->next == source || machine_push(machine, value)) &&
@@ -132,18 +136,19 @@ static void run_augmented(Machine *machine, const Syntax *node) {
     Place place = {0};
     Value old = NO_VALUE;
     if (target->kind == SYNTAX_NAME)
-        old = evaluate(machine, target);
+        old = evaluate_traced(machine, target);
     else if (push_place(machine, target, &place))
         old = machine_conclude(machine, place.link,
                                place.link->kind == SYNTAX_SUBSCRIPT
                                    ? operator_subscript(env, place.container, place.index)
                                    : operator_attribute(env, place.container, place.link->name));
-    const Value operand = machine_push(machine, old) ? evaluate(machine, target->next) : NO_VALUE;
+    const Value operand =
+        machine_push(machine, old) ? evaluate_traced(machine, target->next) : NO_VALUE;
     if (!machine_push(machine, operand))
         return;
     machine_begin(machine, node);
-    const Value result =
-        machine_conclude(machine, node, operator_in_place(env, node->op, old, operand));
+    const Value result = machine_conclude(
+        machine, node, machine_apply(machine, operator_in_place, node->op, old, operand));
     if (!machine_push(machine, result))
         return;
     if (!place.link)

@@ -151,8 +151,15 @@ static bool push_keywords(Machine *machine, Value dict) {
 
 Value evaluate_call(Machine *machine, Value callee, const Syntax *link) {
     const size_t base = machine->height;
-    const Syntax *keyword;
-    if (!evaluate_items(machine, link->first, &keyword))
+    const Syntax *keyword = link->first;
+    bool is_traced = false;
+    for (; keyword && machine->env->graph->recording && syntax_is_plain_item(keyword);
+         keyword = keyword->next) {
+        if (!machine_push(machine, evaluate_traced(machine, keyword)))
+            return NO_VALUE;
+        is_traced |= value_is_traced(machine->stack[machine->height - 1]);
+    }
+    if (!evaluate_items(machine, keyword, &keyword))
         return NO_VALUE;
     const size_t positional = machine->height - base;
     for (; keyword; keyword = keyword->next)
@@ -163,7 +170,7 @@ Value evaluate_call(Machine *machine, Value callee, const Syntax *link) {
             return NO_VALUE;
     machine_begin(machine, link);
     machine->env->guessed |= callee.guessed && callee.kind != VALUE_FUNCTION;
-    return machine_call(machine, callee, base, positional);
+    return (is_traced ? traced_call : machine_call)(machine, callee, base, positional);
 }
 
 Value machine_call_back(Env *env, Value callee, const Arguments *arguments) {
@@ -177,5 +184,5 @@ Value machine_call_back(Env *env, Value callee, const Arguments *arguments) {
     const Value result = ok ? machine_call(machine, callee, base, arguments->positional) : NO_VALUE;
     machine->height = base;
     env->guessed |= result.guessed;
-    return cell_adopt(env, result);
+    return cell_adopt(env, machine_pin(machine, result));
 }

@@ -34,6 +34,7 @@ typedef struct {
     const Syntax *loop; // whose iteration has ended, or NULL
     const Value *item;  // to be computed, or NULL
     int64_t first_node;
+    bool is_due; // however little has happened
 
     Context *context;
     Pointers unvisited;    // values
@@ -215,6 +216,7 @@ static bool sweep(Round *round) {
     Env *env = machine->env;
     const void *const others[] = {machine->stack,
                                   machine->namespaces.items,
+                                  machine->recorder,
                                   env->context->output.data,
                                   round->held.items,
                                   round->wanted.items,
@@ -224,7 +226,6 @@ static bool sweep(Round *round) {
         keep(round, others[i]);
     if (!graph_keep(env->graph, &round->held, &round->kept) || context_failed(round->context))
         return false;
-    round->cost += (int64_t)round->kept.count;
     env->string_tail.end = NULL;
     context_allow_sweeps(round->context);
     context_sweep(round->context, &round->kept);
@@ -275,8 +276,9 @@ static bool consider_round(Round round) {
         return graph_keep_pace(env->graph);
     if (round.purpose != ROUND_SWEEPS)
         env->updated = false;
-    const bool is_due = has_grown(machine) || (round.purpose != ROUND_SWEEPS && nodes > 0 &&
-                                               nodes * COST_PER_NODE >= machine->collected.cost);
+    const bool is_due =
+        has_grown(machine) || (round.purpose != ROUND_SWEEPS && nodes > 0 &&
+                               (round.is_due || nodes * COST_PER_NODE >= machine->collected.cost));
     return is_due ? run_round(round) : graph_keep_pace(env->graph);
 }
 
@@ -291,12 +293,13 @@ bool collector_end_write(Machine *machine, bool ends_statement) {
                                                    : &liveness->during});
 }
 
-bool collector_end_iteration(Machine *machine, const Syntax *loop, int64_t first_node) {
+bool collector_end_iteration(Machine *machine, const Syntax *loop, int64_t first_node,
+                             bool is_due) {
     const int64_t made = machine->env->graph->nodes - MAX(first_node, machine->collected.nodes);
     const bool stays_lazy = machine->frame->is_library && made < MOST_LIBRARY_NODES;
     return consider_round((Round){machine, stays_lazy ? ROUND_SWEEPS : ROUND_ADVANCES,
                                   loop->liveness ? &loop->liveness->between : NULL,
-                                  stays_lazy ? NULL : loop, NULL, first_node});
+                                  stays_lazy ? NULL : loop, NULL, first_node, is_due});
 }
 
 bool collector_end_item(Machine *machine, Value item, size_t held_before) {
@@ -309,7 +312,7 @@ bool collector_end_item(Machine *machine, Value item, size_t held_before) {
                (Round){machine, machine->frame->is_library ? ROUND_SWEEPS : ROUND_ADVANCES});
 }
 
-bool collector_begin_call(Machine *machine) {
+bool collector_tidy(Machine *machine) {
     return !host_has_grown(machine) || consider_round((Round){machine, ROUND_SWEEPS});
 }
 

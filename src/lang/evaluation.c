@@ -113,13 +113,18 @@ static Value apply_link(Machine *machine, Value value, const Syntax *link) {
     Env *env = machine->env;
     if (link->kind == SYNTAX_CALL)
         return evaluate_call(machine, value, link);
-    const Value operand = link->kind == SYNTAX_ATTRIBUTE ? value : evaluate(machine, link->first);
+    const Value operand = link->kind == SYNTAX_ATTRIBUTE ? value
+                          : link->kind == SYNTAX_SUBSCRIPT
+                              ? evaluate_index(machine, value, link->first)
+                              : evaluate_traced(machine, link->first);
     if (!machine_push(machine, operand))
         return NO_VALUE;
     machine_begin(machine, link);
-    return link->kind == SYNTAX_ATTRIBUTE   ? operator_attribute(env, value, link->name)
-           : link->kind == SYNTAX_SUBSCRIPT ? operator_subscript(env, value, operand)
-                                            : operator_binary(env, link->op, value, operand);
+    return link->kind == SYNTAX_ATTRIBUTE
+               ? operator_attribute(env, machine_pin(machine, value), link->name)
+           : link->kind == SYNTAX_SUBSCRIPT
+               ? operator_subscript(env, value, operand)
+               : machine_apply(machine, operator_binary, link->op, value, operand);
 }
 
 Value evaluate_chain(Machine *machine, const Syntax *node, const Syntax *end) {
@@ -128,7 +133,7 @@ Value evaluate_chain(Machine *machine, const Syntax *node, const Syntax *end) {
     const bool is_named =
         head->kind == SYNTAX_NAME && head->next != end && head->next->kind != SYNTAX_OPERATION;
     Value value = is_named ? machine_conclude(machine, head, lookup_name(machine, head, head->next))
-                           : evaluate(machine, head);
+                           : evaluate_traced(machine, head);
     for (const Syntax *link = head->next; link != end && machine_push(machine, value);
          link = link->next) {
         value = machine_conclude(machine, link, apply_link(machine, value, link));
@@ -141,7 +146,8 @@ bool evaluate_truth(Machine *machine, const Syntax *node, Value value, bool *gue
     const size_t height = machine->height;
     bool truth = false;
     if (machine_push(machine, value))
-        operator_truth(machine->env, value, &truth);
+        operator_truth(machine->env, value_is_traced(value) ? traced_truth(machine, value) : value,
+                       &truth);
     machine->height = height;
     *guessed |= machine_conclude(machine, node, value).guessed;
     return truth;
@@ -153,20 +159,22 @@ static Value evaluate_choice(Machine *machine, const Syntax *node) {
     const Syntax *child = node->first;
     bool guessed = false;
     if (node->kind == SYNTAX_CONDITIONAL) {
-        const bool truth = evaluate_truth(machine, node, evaluate(machine, child->next), &guessed);
+        const bool truth =
+            evaluate_truth(machine, node, evaluate_traced(machine, child->next), &guessed);
         child = truth ? child : child->next->next;
     }
-    Value value = evaluate(machine, child), left = value;
+    Value value = evaluate_traced(machine, child), left = value;
     while (node->kind != SYNTAX_CONDITIONAL && child->next && machine_push(machine, left)) {
         const bool decides = node->kind != SYNTAX_COMPARISON || child != node->first;
         if (decides && evaluate_truth(machine, child, value, &guessed) == (node->kind == SYNTAX_OR))
             break;
         child = child->next;
         const Value right = value =
-            evaluate(machine, node->kind == SYNTAX_COMPARISON ? child->first : child);
+            evaluate_traced(machine, node->kind == SYNTAX_COMPARISON ? child->first : child);
         if (node->kind == SYNTAX_COMPARISON && machine_push(machine, right)) {
             machine_begin(machine, child);
-            value = machine_conclude(machine, child, operator_binary(env, child->op, left, right));
+            value = machine_conclude(
+                machine, child, machine_apply(machine, operator_binary, child->op, left, right));
         }
         left = right;
     }
@@ -187,10 +195,11 @@ static Value evaluate_by_kind(Machine *machine, const Syntax *node) {
     case SYNTAX_FIELD:
         return evaluate_field(machine, node);
     case SYNTAX_UNARY: {
-        const Value operand = evaluate(machine, node->first);
+        const Value operand = evaluate_traced(machine, node->first);
         machine_begin(machine, node);
-        return machine_push(machine, operand) ? operator_unary(machine->env, node->op, operand)
-                                              : NO_VALUE;
+        return value_is_traced(operand)         ? traced_unary(machine, node->op, operand)
+               : machine_push(machine, operand) ? operator_unary(machine->env, node->op, operand)
+                                                : NO_VALUE;
     }
     case SYNTAX_NAMED: {
         const Value value = evaluate(machine, node->first->next);
@@ -236,7 +245,7 @@ static Value evaluate_operation(Machine *machine, const Syntax *node) {
     return !node->is_shown || show(machine, value) ? value : NO_VALUE;
 }
 
-Value evaluate(Machine *machine, const Syntax *node) {
+Value evaluate_traced(Machine *machine, const Syntax *node) {
     if (error_failed(machine->env->error))
         return NO_VALUE;
     if (node->is_shown || *machine_astray(machine))
@@ -245,4 +254,8 @@ Value evaluate(Machine *machine, const Syntax *node) {
         return *node->value;
     const Value *ready = find_ready(machine, node);
     return ready ? *ready : evaluate_operation(machine, node);
+}
+
+Value evaluate(Machine *machine, const Syntax *node) {
+    return machine_pin(machine, evaluate_traced(machine, node));
 }

@@ -3,6 +3,7 @@
 // An error is the context's Error, as everywhere. It gets an exception object only when a handler
 // needs one, and an exception that a program raises gets its message only when it ends the program.
 #include "graph/run/checks.h"
+#include "graph/run/recording.h"
 #include "lang/machine.h"
 #include "runtime/operator.h"
 
@@ -239,6 +240,9 @@ static void run_assert(Machine *machine, const Syntax *node) {
 }
 
 Flow execute_exceptional(Machine *machine, const Syntax *node, Value *result) {
+    // An error that is caught may be one that a later iteration would not have.
+    if (node->kind == SYNTAX_TRY || node->kind == SYNTAX_FINALLY || node->kind == SYNTAX_WITH)
+        recording_abandon(machine->env->graph);
     if (node->kind != SYNTAX_RAISE && node->kind != SYNTAX_ASSERT)
         return (node->kind == SYNTAX_TRY       ? run_try
                 : node->kind == SYNTAX_FINALLY ? run_finally

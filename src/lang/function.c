@@ -1,4 +1,5 @@
 // Functions and classes that are written in the language.
+#include "graph/run/recording.h"
 #include "lang/machine.h"
 
 static Value find_help(const Syntax *block) {
@@ -108,8 +109,7 @@ static bool bind(const Binding *binding, const Value *defaults) {
 
 static Value run_body(Machine *machine, const Syntax *body) {
     Value result = NO_VALUE;
-    const Flow flow =
-        collector_begin_call(machine) ? execute_block(machine, body, &result) : FLOW_FAILED;
+    const Flow flow = collector_tidy(machine) ? execute_block(machine, body, &result) : FLOW_FAILED;
     result = flow == FLOW_RETURN ? result : flow == FLOW_FAILED ? NO_VALUE : value_none();
     const bool is_timed = machine->is_timed && !machine->frame->is_library;
     return !is_timed || (machine_push(machine, result) &&
@@ -169,6 +169,7 @@ Value class_define(Machine *machine, const Syntax *node) {
     const NameScope *scope = node->scope;
     const size_t first = machine->height;
     const Syntax *rest;
+    recording_abandon(env->graph); // its members could keep traced numbers
     const Value bases = evaluate_items(machine, node->first->next, &rest)
                             ? machine_collect(machine, VALUE_TUPLE, first)
                             : NO_VALUE;

@@ -9,6 +9,7 @@
 #include "lang/interpreter.h"
 #include "lang/liveness.h"
 #include "runtime/cell.h"
+#include "runtime/operators.h"
 #include "runtime/python/python.h"
 
 // One run of a scope.
@@ -41,6 +42,8 @@ typedef struct Machine {
     int calls;   // of the user's functions, that are running
     int loops;   // the same
     bool is_timed;
+    struct Recorder *recorder; // these two are NULL until a loop is recorded
+    struct Tracer *tracer;
     // In a dry run: a placeholder for data has decided which statements run, so nothing more is
     // sure. The library has a flag of its own, which concerns only the result of the call.
     bool is_astray, library_is_astray;
@@ -136,11 +139,41 @@ bool machine_box(Machine *machine, const NameScope *scope, size_t base, const Va
 void machine_enter(Machine *machine, Frame *frame);
 void machine_leave(Machine *machine);
 
+// loops/traced.c. Each is the plain operation, for numbers that may be traced.
+
+typedef Value (*BinaryOperator)(Env *env, Operator op, Value a, Value b);
+
+Value traced_pin(Machine *machine, Value value);
+Value traced_truth(Machine *machine, Value value); // gives the number without its trace
+Value traced_unary(Machine *machine, Operator op, Value a);
+Value traced_binary(Machine *machine, BinaryOperator apply, Operator op, Value a, Value b);
+Value traced_index(Machine *machine, Value container, const Syntax *node);
+bool traced_store(Machine *machine, Value container, Value index, Value item);
+Value traced_call(Machine *machine, Value callee, size_t base, size_t positional);
+int traced_add_parameter(Env *env, Value number, DType dtype);
+
+static inline Value machine_pin(Machine *machine, Value value) {
+    return value_is_traced(value) ? traced_pin(machine, value) : value;
+}
+
+static inline Value machine_apply(Machine *machine, BinaryOperator apply, Operator op, Value a,
+                                  Value b) {
+    return value_is_traced(a) || value_is_traced(b) ? traced_binary(machine, apply, op, a, b)
+                                                    : apply(machine->env, op, a, b);
+}
+
 // evaluation.c
 
+// Only the first may give a traced number.
+Value evaluate_traced(Machine *machine, const Syntax *node);
 Value evaluate(Machine *machine, const Syntax *node);
 
-// A chain without its links from `end` on.
+static inline Value evaluate_index(Machine *machine, Value container, const Syntax *node) {
+    return machine->env->graph->recording ? traced_index(machine, container, node)
+                                          : evaluate(machine, node);
+}
+
+// A chain without its links from `end` on. It may give a traced number.
 Value evaluate_chain(Machine *machine, const Syntax *node, const Syntax *end);
 
 // Pushes the values of a list of items, some perhaps starred, up to the first keyword argument.
@@ -217,8 +250,9 @@ Value *module_find_global(Env *env, Record *module, Span name);
 // After a write, while it can still be done in place.
 bool collector_end_write(Machine *machine, bool ends_statement);
 
-// `first_node` is the first id made by the loop.
-bool collector_end_iteration(Machine *machine, const Syntax *loop, int64_t first_node);
+// `first_node` is the first id made by the loop. Unless it `is_due`, a program that holds many
+// values may go several iterations without computing.
+bool collector_end_iteration(Machine *machine, const Syntax *loop, int64_t first_node, bool is_due);
 
 // The device memory that the program holds, or will once its library calls have run.
 static inline size_t collector_count_taken(const Machine *machine) {
@@ -229,8 +263,9 @@ static inline size_t collector_count_taken(const Machine *machine) {
 // `held_before`, which computing it may free.
 bool collector_end_item(Machine *machine, Value item, size_t held_before);
 
-// At the start of a call, so that recursion frees memory as a loop does.
-bool collector_begin_call(Machine *machine);
+// Computes nothing, and sweeps only if the host's memory has grown: at the start of a call, so that
+// recursion frees memory as a loop does, and between the parts of a replay.
+bool collector_tidy(Machine *machine);
 
 // In a timed program: computes a value that is dropped unread, and the frame's variables that are.
 bool collector_compute_unread(Machine *machine, Value dropped, bool ends_frame);

@@ -1,9 +1,10 @@
 // Blocks, conditions and loops.
+#include "lang/loops/repetition.h"
 #include "lang/machine.h"
 
 static bool holds(Machine *machine, const Syntax *statement, const Syntax *condition) {
     machine->frame->statement = statement;
-    return evaluate_truth(machine, condition, evaluate(machine, condition),
+    return evaluate_truth(machine, condition, evaluate_traced(machine, condition),
                           machine_astray(machine));
 }
 
@@ -25,43 +26,60 @@ static Value begin_iterator(Machine *machine, const Syntax *iterable) {
     return machine->stack[machine->height - 1] = iterator;
 }
 
-static bool begin_iteration(Machine *machine, const Syntax *loop, Value iterator) {
+static bool begin_iteration(Machine *machine, Repetition *repetition) {
+    const Syntax *loop = repetition->loop;
+    machine->frame->statement = loop;
+    if (!repetition_between(repetition))
+        return false;
     if (loop->kind == SYNTAX_WHILE)
         return holds(machine, loop, loop->first);
-    machine->frame->statement = loop;
     machine_begin(machine, loop);
-    const Value item = iterator_next(machine->env, iterator);
+    const Value item = iterator_next(machine->env, repetition->iterator);
     *machine_astray(machine) |= machine->env->guessed;
-    return item.kind != VALUE_ABSENT && execute_assignment(machine, loop->first, item);
+    if (item.kind == VALUE_ABSENT || !execute_assignment(machine, loop->first, item))
+        return false;
+    repetition_trace_counter(repetition);
+    return true;
 }
 
-// The user's outermost loop that is running is what a job shows as its progress.
-static Flow repeat(Machine *machine, const Syntax *loop, Value *result) {
-    const Syntax *head = syntax_loop_head(loop), *body = head->next;
-    const Value iterator = loop->kind == SYNTAX_FOR ? begin_iterator(machine, head) : value_none();
+// FLOW_NEXT if the loop has run to its end. The user's outermost loop that is running is what a job
+// shows as its progress.
+static Flow iterate(Machine *machine, Repetition *repetition, Value *result) {
+    const Syntax *loop = repetition->loop, *body = syntax_loop_head(loop)->next;
     const int64_t first_node = machine->env->graph->nodes;
-    if (iterator.kind == VALUE_ABSENT)
-        return FLOW_FAILED;
     Progress *progress = &machine->env->context->progress;
-    const bool reports = machine->loops == 1 && !machine->frame->is_library;
-    if (reports) {
+    if (repetition->shows_progress) {
         const Integer count =
-            loop->kind == SYNTAX_FOR ? iterator_remaining(machine->env, iterator) : 0;
+            loop->kind == SYNTAX_FOR ? iterator_remaining(machine->env, repetition->iterator) : 0;
         progress->steps_done = 0;
         progress->steps = (int64_t)MIN(count, INT64_MAX);
     }
-    for (size_t steps = 1; begin_iteration(machine, loop, iterator); steps++) {
+    while (begin_iteration(machine, repetition)) {
         const Flow flow = execute_block(machine, body, result);
-        if (flow == FLOW_BREAK || (flow <= FLOW_CONTINUE && machine_gives_up(machine, steps)))
-            return FLOW_NEXT;
-        if (flow > FLOW_CONTINUE)
+        repetition->done++;
+        if (flow == FLOW_BREAK || flow > FLOW_CONTINUE)
             return flow;
-        if (!collector_end_iteration(machine, loop, first_node))
+        if (machine_gives_up(machine, (size_t)repetition->done))
+            return FLOW_BREAK;
+        if (!collector_end_iteration(machine, loop, first_node, repetition_is_due(repetition)))
             return FLOW_FAILED;
-        if (reports)
-            progress->steps_done = (int64_t)steps;
+        if (repetition->shows_progress)
+            progress->steps_done = repetition->done;
     }
-    return body->next ? execute_block(machine, body->next, result) : FLOW_NEXT;
+    return FLOW_NEXT;
+}
+
+static Flow repeat(Machine *machine, const Syntax *loop, Value *result) {
+    const Syntax *head = syntax_loop_head(loop), *otherwise = head->next->next;
+    const Value iterator = loop->kind == SYNTAX_FOR ? begin_iterator(machine, head) : value_none();
+    if (iterator.kind == VALUE_ABSENT)
+        return FLOW_FAILED;
+    Repetition repetition = repetition_open(machine, loop, iterator);
+    const Flow flow = iterate(machine, &repetition, result);
+    repetition_close(&repetition);
+    if (flow == FLOW_NEXT && otherwise)
+        return execute_block(machine, otherwise, result);
+    return flow == FLOW_BREAK ? FLOW_NEXT : flow;
 }
 
 static Flow run_loop(Machine *machine, const Syntax *loop, Value *result) {
@@ -102,7 +120,7 @@ static Flow execute_by_kind(Machine *machine, const Syntax *node, Value *result)
     case SYNTAX_CONTINUE:
         return FLOW_CONTINUE;
     case SYNTAX_RETURN:
-        *result = evaluate(machine, node->first);
+        *result = evaluate_traced(machine, node->first);
         return FLOW_RETURN;
     default:
         return syntax_is_expression(node) ? run_expression(machine, node, result) : FLOW_NEXT;

@@ -102,7 +102,7 @@ bool index_write(Env *env, Value array, Value index, Value item, Combine combine
     if (!view_check_writable(env, array))
         return false;
     const Region whole = view_of(array).region;
-    Node *values = value_to_node(env, item, array.node->dtype);
+    Node *values = value_to_operand(env, item, array.node->dtype);
     Node *chosen = values && combine == COMBINE_REPLACE
                        ? choose_by_mask(graph, array.node, index, values)
                        : NULL;

@@ -3,6 +3,7 @@
 #include "runtime/operator.h"
 #include "runtime/python/python.h"
 #include "runtime/table.h"
+#include "runtime/view.h"
 
 #include <stdio.h>
 
@@ -72,7 +73,9 @@ static Value field_of(Value value, const char *names, Span name) {
 static Value array_attribute(Env *env, Value array, Span name) {
     const View *view = !array.cell ? NULL : array.view ? array.view : array.cell->own;
     const Node *node = array.cell ? array.cell->node : array.node;
-    const Shape *shape = view ? &view->region.shape : node->shape;
+    const Shape *shape = view_shape(array);
+    if (env->graph->recording && span_among(name, "shape size"))
+        view_note_extents(env, array, false);
     return span_is(name, "shape")   ? value_shape(env->context, shape)
            : span_is(name, "ndim")  ? value_integer(shape->axes)
            : span_is(name, "size")  ? value_integer(shape->size)

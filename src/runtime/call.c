@@ -1,10 +1,12 @@
 // Binds a call's arguments to a row's parameters, by Python's rules.
+#include "graph/run/recording.h"
 #include "runtime/cell.h"
 #include "runtime/convert.h"
 #include "runtime/masking.h"
 #include "runtime/output.h"
 #include "runtime/sharing.h"
 #include "runtime/table.h"
+#include "runtime/view.h"
 
 #include <stdio.h>
 
@@ -184,12 +186,28 @@ static Value call_library(Env *env, const Op *op, const Arguments *given) {
     return op->flags & OP_PYTHON ? result : cell_read_within(env, result, CELL_ANY_DEPTH);
 }
 
+// In a recorded loop, tells which extents the nodes of a call were built for.
+static void note_extents(Env *env, const Op *op, const Arguments *arguments, Value result) {
+    const bool takes_any = op_is_elementwise(op) || op->flags & OP_ANY_EXTENTS;
+    for (const Value *value = arguments->values;
+         value < arguments->values + arguments->count && env->graph->recording; value++)
+        if (value->kind == VALUE_ARRAY)
+            view_note_extents(env, *value, takes_any);
+        else if (!value_is_atom(*value) && value->kind != VALUE_STRING &&
+                 (value->cell || !value->is_plain))
+            env->graph->recording->needs_equal_counts = true;
+    if (result.kind == VALUE_ARRAY)
+        view_note_extents(env, result, true);
+}
+
 Value op_call(Env *env, const Op *op, const Arguments *arguments) {
     const Span outer = op_enter(env, op);
     env->builders++;
     const Value result = op->build ? build(env, op, arguments) : call_library(env, op, arguments);
     env->builders--;
     env->graph->site.function = outer;
+    if (env->graph->recording && env->builders == 0)
+        note_extents(env, op, arguments, result);
 
     // An operand's value does not decide the shape of an elementwise result.
     const bool keeps_shape = op_is_elementwise(op) && result.kind == VALUE_ARRAY;

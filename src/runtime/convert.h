@@ -71,4 +71,11 @@ bool value_to_axis_list(Env *env, Value value, int axes, Integers *list, AxisSet
 // None is every axis.
 bool argument_axes(Env *env, Value value, const Shape *shape, AxisSet *set);
 
+// As value_to_node, for a caller that makes no other use of a number's value. A replay can then
+// give the node other values.
+Node *value_to_operand(Env *env, Value value, DType dtype);
+
+// Converts a Python number as an assignment to an element does.
+bool value_write_element(Env *env, Value number, DType dtype, void *element);
+
 #endif

@@ -1,18 +1,30 @@
 // Finds what an index selects.
 #include "runtime/index.h"
 
+#include "graph/run/recording.h"
 #include "runtime/arrays.h"
 #include "runtime/cell.h"
 #include "runtime/formula.h"
 
 enum { MAX_ITEMS = 2 * SHAPE_MAX_AXES };
 
+// In a recorded loop, later iterations go the same way while these keep their signs.
+static void note_margins(Env *env, Integer first, Integer second, Integer third) {
+    if (!env->graph->recording)
+        return;
+    recording_note_margin(env->graph, first);
+    recording_note_margin(env->graph, second);
+    recording_note_margin(env->graph, third);
+}
+
 static bool read_bound(Env *env, Value value, Integer extent, Integer lowest, Integer *bound) {
     if (!value_is_given(value))
         return true;
     if (!value_to_integer(env, value, bound))
         return false;
-    *bound = MAX(lowest, MIN(*bound < 0 ? *bound + extent : *bound, extent + lowest));
+    const Integer place = *bound < 0 ? *bound + extent : *bound;
+    note_margins(env, *bound, place - lowest, extent + lowest - place);
+    *bound = MAX(lowest, MIN(place, extent + lowest));
     return true;
 }
 
@@ -33,10 +45,17 @@ bool index_slice(Env *env, Value slice, int64_t extent, Range *range) {
     SliceBounds bounds;
     if (!index_resolve_slice(env, slice, extent, &bounds))
         return false;
-    const Integer step = bounds.step;
-    const int64_t count =
-        (int64_t)MAX(0, (bounds.stop - bounds.start + step - (step < 0 ? -1 : 1)) / step);
-    *range = (Range){count ? (int64_t)bounds.start : 0, count > 1 ? (int64_t)step : 1, count};
+    const int64_t step = (int64_t)bounds.step, stride = step < 0 ? -step : step;
+    const int64_t span =
+        (int64_t)(step < 0 ? bounds.start - bounds.stop : bounds.stop - bounds.start);
+    const int64_t count = span <= 0 ? 0 : stride == 1 ? span : divide_up(span, stride);
+    *range = (Range){count ? (int64_t)bounds.start : 0, count > 1 ? step : 1, count};
+    if (env->graph->recording) {
+        recording_note_margin(env->graph, span - 1);
+        recording_note_count(env->graph, count);
+        recording_note_fixed(env->graph, step);
+        recording_note_fixed(env->graph, span % stride);
+    }
     return true;
 }
 
@@ -44,6 +63,7 @@ bool index_position(Env *env, Value index, int64_t extent, int axis, int64_t *po
     Integer given;
     if (!value_to_integer(env, index, &given))
         return false;
+    note_margins(env, given, given + extent, given - extent);
     if (given < -extent || given >= extent)
         return axis < 0 ? FAIL(env->error, ERROR_INDEX, "index %s is out of range for %s items",
                                integer_text(given).text, integer_text(extent).text)
@@ -307,6 +327,11 @@ bool index_select(Env *env, const Region *source, Value index, Selection *select
     }
     for (int i = 0; i < indexer.item_count; i++)
         selection->is_element &= indexer.items[i].kind != VALUE_ELLIPSIS;
+    // As in view_note_extents. What index arrays build depends on the source's extents too.
+    for (int axis = 0; env->graph->recording && axes > 2 && axis < axes; axis++)
+        recording_note_fixed(env->graph, extents[axis]);
+    if (indexer.choice_count > 0)
+        recording_note_shape(env->graph, &source->shape);
     return shape_make(&selection->region.shape, axes, extents, env->error) &&
            (indexer.choice_count == 0 || add_choices(&indexer, &chosen, selection));
 }

@@ -1,12 +1,13 @@
 // Makes arrays of Python numbers and nested sequences: value_to_node of convert.h.
 #include "array/promotion.h"
+#include "graph/fuse/task.h"
 #include "runtime/arrays.h"
 #include "runtime/pieces.h"
 
 // A list of so many arrays stays lazy. Each element then computes all of them.
 enum { MAX_CHOSEN_ITEMS = 8 };
 
-static bool write_number(Env *env, Value number, DType dtype, void *element) {
+bool value_write_element(Env *env, Value number, DType dtype, void *element) {
     if (value_is_whole(number))
         return dtype_write_integer(dtype, number.integer, element, env->error);
     if (number.kind == VALUE_FLOAT)
@@ -95,7 +96,7 @@ static bool fill(Literal *literal, Value value) {
     if (value_is_number(value)) {
         char *element = literal->next;
         literal->next += dtype_size(literal->dtype);
-        return write_number(literal->env, value, literal->dtype, element);
+        return value_write_element(literal->env, value, literal->dtype, element);
     }
     for (size_t i = 0; i < value.count; i++)
         if (!fill(literal, value.items[i]))
@@ -130,7 +131,7 @@ Node *value_to_node(Env *env, Value value, DType dtype) {
     if (value_is_number(value)) {
         Scalar element = {0};
         dtype = dtype == DTYPE_NONE ? number_dtype(value) : dtype;
-        write_number(env, value, dtype, element.bytes);
+        value_write_element(env, value, dtype, element.bytes);
         return graph_constant(env->graph, dtype, element, &shape_scalar);
     }
     Literal literal = {.env = env, .dtype = DTYPE_NONE};
@@ -147,4 +148,14 @@ Node *value_to_node(Env *env, Value value, DType dtype) {
         return NULL;
     literal.next = array.buffer->data;
     return fill(&literal, value) ? graph_data(env->graph, &array) : NULL;
+}
+
+Node *value_to_operand(Env *env, Value value, DType dtype) {
+    Node *node = value_to_node(env, value, dtype);
+    const int parameter = node && value_is_traced(value)
+                              ? env->interpreter->add_parameter(env, value, node->dtype)
+                              : NO_PARAMETER;
+    return parameter == NO_PARAMETER
+               ? node
+               : graph_parameter(env->graph, node->dtype, node->value, parameter);
 }

@@ -5,8 +5,8 @@
 #include "runtime/view.h"
 
 // The reductions, by what takes the place of an element that is left out. For the others it is 0.
-#define BY_ONE "prod all multiply.reduce logical_and.reduce"
-#define BY_INITIAL "min max minimum.reduce maximum.reduce"
+#define BY_ONE "prod all"
+#define BY_INITIAL "min max"
 #define MOMENTS "mean var std"
 
 // Elsewhere `out` keeps its values. Without it NumPy leaves the memory as it was; here it is 0.

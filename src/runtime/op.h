@@ -33,6 +33,8 @@ enum {
     OP_SUBSCRIPTED = 16, // called as name[key]
     OP_CLASS = 32,       // the library defines it as a class
     OP_ITERATES = 64,    // with OP_PYTHON: it takes all the items of an iterator that it is given
+    // Like an elementwise function, it builds nodes that are right for any other extents above 0.
+    OP_ANY_EXTENTS = 128,
     OP_MAX_PARAMETERS = 10,
 };
 
@@ -118,6 +120,9 @@ typedef struct Interpreter {
     Value *(*find_global)(Env *env, Record *module, Span name);
     // Computes all that the program has asked for so far, and waits for it.
     bool (*synchronize)(Env *env);
+    // Makes a traced number a parameter of the loop that is being recorded, and gives its number
+    // there; or NO_PARAMETER.
+    int (*add_parameter)(Env *env, Value number, DType dtype);
 } Interpreter;
 
 typedef struct {

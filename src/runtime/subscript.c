@@ -4,6 +4,7 @@
 #include "runtime/operator.h"
 #include "runtime/python/python.h"
 #include "runtime/table.h"
+#include "runtime/view.h"
 
 static size_t count_of(Value sequence) {
     return sequence.kind == VALUE_STRING  ? string_length(sequence)
@@ -190,6 +191,8 @@ bool operator_delete(Env *env, Value value, Value index) {
 bool operator_count_items(Env *env, Value value, size_t *count) {
     value = read_container(env, value);
     env->guessed |= value.guessed;
+    if (value.kind == VALUE_ARRAY)
+        view_note_extents(env, value, false);
     if (value_is_sequence(value) || value.kind == VALUE_RANGE)
         *count = count_of(value);
     else if (value.kind == VALUE_ARRAY && value.node->shape->axes > 0)

@@ -56,11 +56,14 @@ typedef struct Value {
     // A collection that is known to hold only atoms, a string that is known to be ASCII, or a dtype
     // that stands for its class of scalars, as np.float32 does.
     bool is_plain;
-    struct Cell *cell;  // of an array, list or dict; NULL for one of NumPy's scalars
-    const char *fields; // of a named tuple: its items' names, separated by spaces; else NULL
-    uint32_t hash;      // of a key in a dict or set
-    uint8_t naming;     // of a function: a Naming
-    bool is_unread;     // of a variable in a timed program, until it is read
+    struct Cell *cell; // of an array, list or dict; NULL for one of NumPy's scalars
+    union {
+        const char *fields; // of a named tuple: its items' names, separated by spaces; else NULL
+        uint64_t trace;     // of a number that varies in a recorded loop; see lang/loops/tracer.h
+    };
+    uint32_t hash;  // of a key in a dict or set
+    uint8_t naming; // of a function: a Naming
+    bool is_unread; // of a variable in a timed program, until it is read
     union {
         Integer integer; // also a bool
         c128 number;     // a float's `im` is 0
@@ -152,6 +155,9 @@ static inline bool value_is_whole(Value value) {
 }
 static inline bool value_is_number(Value value) {
     return value.kind >= VALUE_BOOL && value.kind <= VALUE_COMPLEX;
+}
+static inline bool value_is_traced(Value value) {
+    return value.trace && value_is_number(value);
 }
 static inline bool value_is_sequence(Value value) {
     return value.kind == VALUE_TUPLE || value.kind == VALUE_LIST;

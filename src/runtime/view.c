@@ -1,5 +1,6 @@
 #include "runtime/view.h"
 
+#include "graph/run/recording.h"
 #include "runtime/along.h"
 #include "runtime/formula.h"
 
@@ -124,6 +125,12 @@ Node *view_gather(Env *env, Value array, const Region *region) {
                       : NULL;
     Node *elements = graph_bits(graph, units, view->dtype, &region->shape);
     return view->is_swapped ? view_swap_bytes(graph, elements) : elements;
+}
+
+// With up to two axes, no size has more than two factors that change.
+void view_note_extents(Env *env, Value array, bool may_change) {
+    if (env->graph->recording && (!may_change || view_shape(array)->axes > 2))
+        recording_note_shape(env->graph, view_shape(array));
 }
 
 bool view_check_writable(Env *env, Value array) {

@@ -35,6 +35,16 @@ static inline Value view_read(Env *env, Value array) {
     return array.node ? array : NO_VALUE;
 }
 
+// The array's shape as it is now.
+static inline const Shape *view_shape(Value array) {
+    const View *view = !array.cell ? NULL : array.view ? array.view : array.cell->own;
+    return view ? &view->region.shape : array.cell ? array.cell->node->shape : array.node->shape;
+}
+
+// Tells the recording of a loop that something was done with the array which is right only for its
+// present extents; or for any, if they `may_change`.
+void view_note_extents(Env *env, Value array, bool may_change);
+
 // False, with the error set, unless it is an array that can be written.
 bool view_check_writable(Env *env, Value array);
 

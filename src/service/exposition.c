@@ -80,6 +80,8 @@ static void write_totals(Text *out, Service *service) {
         {"run_seconds_total", "Time of the turns on devices.", seconds(metrics->lane_time)},
         {"compile_seconds_total", "Time spent compiling kernels.", seconds(metrics->compile_time)},
         {"kernels_total", "Kernels launched.", (double)metrics->kernels},
+        {"iterations_replayed_total", "Iterations of loops that were replayed.",
+         (double)metrics->replayed},
         {"kernel_compiles_total", "Kernels compiled.", (double)metrics->compiled},
         {"kernel_cache_hits_total", "Kernels that were found compiled.",
          (double)metrics->cache_hits},

@@ -21,6 +21,7 @@ void metrics_record(Metrics *metrics, Channel channel, Action action, const Cont
     count(&metrics->durations[action][bucket], 1);
     count(&metrics->duration_sums[action], duration);
     count(&metrics->kernels, progress->kernels);
+    count(&metrics->replayed, progress->replayed);
     count(&metrics->compiled, progress->compiled);
     count(&metrics->cache_hits, progress->cache_hits);
     count(&metrics->compile_time, (int64_t)(progress->compile_ms * MILLISECOND));

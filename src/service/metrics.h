@@ -17,7 +17,7 @@ typedef struct {
     Counter requests[CHANNEL_COUNT][ACTION_COUNT];
     Counter errors[ERROR_KIND_COUNT];
     Counter durations[ACTION_COUNT][METRICS_BUCKETS], duration_sums[ACTION_COUNT];
-    Counter kernels, compiled, cache_hits, compile_time, queued_time, lane_time;
+    Counter kernels, replayed, compiled, cache_hits, compile_time, queued_time, lane_time;
 } Metrics;
 
 // Of a request that has ended.

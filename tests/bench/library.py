@@ -51,7 +51,6 @@ IN_C = {
         found = np.where(a[place] < x, place + 1, found)
     return found""",
     "add.outer(v, v)": "def outer(a, b): return np.add(a.reshape(a.shape + (1,) * b.ndim), b)",
-    "add.reduce(m)": "def reduce(a, axis=0): return np.sum(a, axis)",
     "maximum.accumulate(v)": """def accumulate(a):
     for k in (1, 2, 4):
         a = np.concatenate((a[:k], np.maximum(a[:-k], a[k:])))

@@ -1,10 +1,12 @@
 # arrayd-standin is arrayd with this folder in place of CUDA's runtime and driver.
-add_library(standin SHARED machine.c ownership.c runtime.c driver.c)
+add_library(standin SHARED machine.c ownership.c runtime.c driver.c graphs.c)
 set_target_properties(standin PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 target_include_directories(standin SYSTEM PUBLIC ${CUDA_INCLUDE})
 target_compile_definitions(standin PRIVATE
-  STANDIN_THREADS="${CMAKE_CURRENT_SOURCE_DIR}/threads.hpp")
-target_link_libraries(standin PRIVATE ${CMAKE_DL_LIBS})
+  STANDIN_THREADS="${CMAKE_CURRENT_SOURCE_DIR}/threads.hpp"
+  STANDIN_KERNELS="${CMAKE_CURRENT_BINARY_DIR}/kernels")
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/kernels)
+target_link_libraries(standin PRIVATE PkgConfig::CORE ${CMAKE_DL_LIBS})
 
 add_executable(arrayd-standin compiler.c)
 target_link_libraries(arrayd-standin PRIVATE server core standin)

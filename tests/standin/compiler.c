@@ -7,15 +7,23 @@
 
 __typeof__(compiler_compile) __real_compiler_compile, __wrap_compiler_compile;
 
+static bool describe(const Compiler *compiler, const char *source, Text *image, Error *error) {
+    text_format(image, "%d %s\n%s", compiler->version, compiler->target, source);
+    return !image->failed || FAIL_HOST_MEMORY(error);
+}
+
 bool __wrap_compiler_compile(const Compiler *compiler, const char *source, Text *image,
                              Error *error) {
-    if (!__real_compiler_compile(compiler, standin_fault("compile") ? "#error a fault" : source,
-                                 image, error))
+    // The tape takes seconds, so only the tests that ask for it have that really compiled.
+    const bool is_faulty = standin_fault("compile");
+    if (!is_faulty && strstr(source, "TapeOperation") &&
+        !standin_setting("STANDIN_COMPILES_TAPE", 0))
+        return describe(compiler, source, image, error);
+    if (!__real_compiler_compile(compiler, is_faulty ? "#error a fault" : source, image, error))
         return false;
     if (compiler_makes_ptx(compiler) ? !strstr(image->data, "\n.target sm_")
                                      : !span_starts_with(text_span(image), "\177ELF"))
         return FAIL(error, ERROR_INTERNAL, "the image is not one for %s", compiler->target);
     text_free(image);
-    text_format(image, "%d %s\n%s", compiler->version, compiler->target, source);
-    return !image->failed || FAIL_HOST_MEMORY(error);
+    return describe(compiler, source, image, error);
 }

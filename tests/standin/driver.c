@@ -5,15 +5,19 @@
 
 #include <cuda.h>
 #include <dlfcn.h>
+#include <inttypes.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-typedef void (*Grid)(const void *arguments, unsigned blocks, unsigned splits,
+typedef void (*Grid)(const void *arguments, unsigned blocks, unsigned splits, unsigned threads,
                      void (*check)(const void *, const char *));
 
 typedef struct {
@@ -63,18 +67,28 @@ CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
     return CUDA_SUCCESS;
 }
 
-static Grid build(const char *source) {
-    char path[] = "/tmp/arrayd-kernel-XXXXXX", command[1024];
-    close(mkstemp(path));
+static bool compile(const char *source, const char *path) {
+    char command[2 * PATH_MAX];
     snprintf(command, sizeof command,
-             "c++ -std=c++17 -w -shared -fPIC -ffp-contract=off -include '%s' -x c++ - -o %s",
+             "c++ -std=c++20 -w -shared -fPIC -ffp-contract=off -include '%s' -x c++ - -o '%s'",
              STANDIN_THREADS, path);
     FILE *compiler = popen(command, "w");
-    if (!compiler)
+    if (compiler)
+        fprintf(compiler, "%s\nDEFINE_GRID\n", source);
+    return compiler && pclose(compiler) == 0;
+}
+
+// What is built is kept in the build folder, for the other tests' servers.
+static Grid build(const char *source) {
+    struct stat header = {0};
+    stat(STANDIN_THREADS, &header);
+    char kept[PATH_MAX], fresh[PATH_MAX + 16];
+    snprintf(kept, sizeof kept, "%s/%016" PRIx64 ".so", STANDIN_KERNELS,
+             XXH3_64bits_withSeed(source, strlen(source), (uint64_t)header.st_mtime));
+    snprintf(fresh, sizeof fresh, "%s.%d", kept, getpid());
+    if (access(kept, R_OK) != 0 && (!compile(source, fresh) || rename(fresh, kept) != 0))
         return NULL;
-    fprintf(compiler, "%s\nDEFINE_GRID\n", source);
-    void *library = pclose(compiler) == 0 ? dlopen(path, RTLD_NOW) : NULL;
-    unlink(path);
+    void *library = dlopen(kept, RTLD_NOW);
     return library ? (Grid)dlsym(library, "grid") : NULL;
 }
 
@@ -103,7 +117,7 @@ CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsi
     pthread_mutex_lock(&mutex);
     const Grid grid = module->grid = module->grid ? module->grid : build(module->source);
     if (grid)
-        grid(kernelParams[0], gridDimX, gridDimY, standin_forbid_foreign);
+        grid(kernelParams[0], gridDimX, gridDimY, blockDimX, standin_forbid_foreign);
     pthread_mutex_unlock(&mutex);
     return grid ? CUDA_SUCCESS : CUDA_ERROR_INVALID_IMAGE;
 }

@@ -1,5 +1,6 @@
 // Just enough of CUDA to run a kernel on the host. A block's threads are coroutines that take turns
-// at each barrier; blocks run one after another.
+// at each exchange within a warp, and wait for all others at a barrier; blocks run one after
+// another.
 #include <ucontext.h>
 
 #define __global__
@@ -14,18 +15,18 @@
     ((unsigned)(((unsigned long)(high) << 32 | (low)) >> (shift) % 32))
 #define __threadfence()
 #define __threadfence_system()
-#define __syncwarp __syncthreads
+#define __syncwarp take_turns
 #define __popc __builtin_popcount
 #define sincospi(turn, sine, cosine) sincos((turn)*F64_PI, sine, cosine)
 
 // The C header alone: libstdc++'s takes most of a second to read.
 #define _GLIBCXX_INCLUDE_NEXT_C_HEADERS
 
-enum { THREADS = 256, STACK_BYTES = 1 << 17 };
+enum { THREADS = 1024, STACK_BYTES = 1 << 17 };
 
-static struct { unsigned x, y; } threadIdx, blockIdx, gridDim;
+static struct { unsigned x, y; } threadIdx, blockIdx, blockDim, gridDim;
 static void *scheduler[5], *threads[THREADS][5];
-static bool finished[THREADS];
+static enum { RUNNING, AT_BARRIER, FINISHED } states[THREADS];
 static void (*thread_body)();
 
 // swapcontext would make a system call each time.
@@ -34,16 +35,21 @@ static void (*thread_body)();
 }
 #define SWITCH(from, to) (__builtin_setjmp(from) ? (void)0 : resume(to))
 
-static void __syncthreads() {
+static void take_turns() {
     SWITCH(threads[threadIdx.x], scheduler);
+}
+
+static void __syncthreads() {
+    states[threadIdx.x] = AT_BARRIER;
+    take_turns();
 }
 
 static unsigned __shfl_sync(unsigned, unsigned value, int from, int width) {
     static unsigned values[THREADS];
     values[threadIdx.x] = value;
-    __syncthreads();
+    take_turns();
     value = values[threadIdx.x / width * width + from % width];
-    __syncthreads();
+    take_turns();
     return value;
 }
 
@@ -52,13 +58,13 @@ static unsigned __shfl_up_sync(unsigned mask, unsigned value, int distance) {
     return __shfl_sync(mask, value, lane >= distance ? lane - distance : lane, 32);
 }
 
-// Two tables take turns, so that one barrier is enough.
+// Two tables take turns, so that one exchange is enough.
 static unsigned __ballot_sync(unsigned, bool vote) {
     static unsigned votes[2][THREADS / 32];
     static unsigned char turns[THREADS];
     unsigned &word = votes[turns[threadIdx.x]++ % 2][threadIdx.x / 32];
     word = (threadIdx.x % 32 ? word : 0) | (unsigned)vote << threadIdx.x % 32;
-    __syncthreads();
+    take_turns();
     return word;
 }
 
@@ -85,9 +91,9 @@ static unsigned atomicInc(unsigned *counter, unsigned most) {
 
 static void run_thread() {
     for (;;) {
-        __syncthreads();
+        take_turns();
         thread_body();
-        finished[threadIdx.x] = true;
+        states[threadIdx.x] = FINISHED;
     }
 }
 
@@ -101,36 +107,50 @@ static void start_thread() {
         setcontext(&context);
 }
 
+// False if none was running.
+static bool run_each_once() {
+    bool has_run = false;
+    for (threadIdx.x = 0; threadIdx.x < blockDim.x; threadIdx.x++)
+        if (states[threadIdx.x] == RUNNING) {
+            SWITCH(scheduler, threads[threadIdx.x]);
+            has_run = true;
+        }
+    return has_run;
+}
+
 static void run_block() {
-    for (threadIdx.x = 0; threadIdx.x < THREADS; threadIdx.x++) {
+    for (threadIdx.x = 0; threadIdx.x < blockDim.x; threadIdx.x++) {
         if (!threads[threadIdx.x][0])
             start_thread();
-        finished[threadIdx.x] = false;
+        states[threadIdx.x] = RUNNING;
     }
-    for (bool running = true; running;) {
-        running = false;
-        for (threadIdx.x = 0; threadIdx.x < THREADS; threadIdx.x++)
-            if (!finished[threadIdx.x]) {
-                SWITCH(scheduler, threads[threadIdx.x]);
-                running = true;
-            }
+    while (run_each_once()) {
+        while (run_each_once()) {
+        }
+        for (auto &state : states)
+            state = state == AT_BARRIER ? RUNNING : state;
     }
 }
 
+// Any word of the arguments may be an address. Those of a tape may be stale beyond its end.
 #define DEFINE_GRID                                                                                \
-    extern "C" void grid(const Arguments *given, unsigned blocks, unsigned splits,                 \
+    extern "C" void grid(const Arguments *given, unsigned blocks, unsigned splits, unsigned count, \
                          void (*check)(const void *, const char *)) {                              \
         static Arguments arguments;                                                                \
         arguments = *given;                                                                        \
-        const void *pointers[] = {given->launch.partials, given->launch.tickets,                   \
-                                  given->launch.signals, given->launch.carried};                   \
-        for (const void *pointer : pointers)                                                       \
-            check(pointer, "a kernel");                                                            \
-        for (const i64 base : given->bases)                                                        \
-            check((const void *)base, "a kernel");                                                 \
+        for (unsigned long i = 0; i < count_words(given); i++)                                     \
+            check(((const void *const *)given)[i], "a kernel");                                    \
         thread_body = [] { run(arguments); };                                                      \
+        blockDim = {count, 1};                                                                     \
         gridDim = {blocks, splits};                                                                \
         for (blockIdx.x = 0; blockIdx.x < blocks; blockIdx.x++)                                    \
             for (blockIdx.y = 0; blockIdx.y < splits; blockIdx.y++)                                \
                 run_block();                                                                       \
     }
+
+template <typename A> static unsigned long count_words(const A *arguments) {
+    if constexpr (requires { arguments->used; })
+        return 2 + arguments->used;
+    else
+        return sizeof *arguments / 8;
+}

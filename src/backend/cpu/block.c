@@ -63,30 +63,6 @@ static void draw(const Frame *frame, const Step *step, const Walk *walk, int64_t
     }
 }
 
-#define SELECT_AS(Word)                                                                            \
-    for (size_t i = 0; i < count; i++) {                                                           \
-        Word x, y;                                                                                 \
-        memcpy(&x, yes + i * sizeof x, sizeof x);                                                  \
-        memcpy(&y, no + i * sizeof y, sizeof y);                                                   \
-        x = conditions[i] ? x : y;                                                                 \
-        memcpy(out + i * sizeof x, &x, sizeof x);                                                  \
-    }
-
-static void choose(char *restrict out, const u8 *conditions, const char *yes, const char *no,
-                   size_t count, size_t size) {
-    if (size == 1) {
-        SELECT_AS(u8)
-    } else if (size == 2) {
-        SELECT_AS(u16)
-    } else if (size == 4) {
-        SELECT_AS(u32)
-    } else if (size == 8) {
-        SELECT_AS(u64)
-    } else {
-        SELECT_AS(UnsignedInteger)
-    }
-}
-
 static const void *repeat(Frame *frame, const Step *step, const char *of_rows, int64_t first,
                           size_t count, char *out) {
     const size_t length = (size_t)frame->routine->length, size = step->size;
@@ -213,7 +189,7 @@ static const void *run_step(Frame *frame, const Step *step, int64_t first, size_
         draw(frame, step, walk, first, count, out);
         break;
     case CODE_SELECT:
-        choose(out, operands[0], operands[1], operands[2], count, step->size);
+        choose_each(out, operands[0], operands[1], operands[2], count, step->size);
         break;
     case CODE_CHECK:
         if (memchr(operands[1], 1, count))

@@ -2,6 +2,7 @@
 
 #include "backend/cpu/library.h"
 #include "backend/cpu/schedule.h"
+#include "backend/cpu/small.h"
 #include "backend/cpu/sort.h"
 #include "backend/cpu/tiling.h"
 #include "base/clock.h"
@@ -25,6 +26,7 @@ typedef struct {
     Signals signals;
     int64_t began;
     Scalar slot[LANE_SLOT_BYTES / sizeof(Scalar)];
+    SmallScratch scratch;
 } CpuLane;
 
 static void close_device(Device *device) {
@@ -35,7 +37,8 @@ static void close_device(Device *device) {
 
 static Lane *open_lane(Device *device, bool urgent, Error *error) {
     (void)urgent;
-    CpuLane *lane = malloc(sizeof *lane); // the slot's pages stay untouched until it is used
+    // The pages of the slot and the scratch stay untouched until they are used.
+    CpuLane *lane = aligned_alloc(_Alignof(CpuLane), sizeof *lane);
     if (!lane) {
         (void)FAIL_HOST_MEMORY(error);
         return NULL;
@@ -69,16 +72,33 @@ static void release(Device *device, Lane *lane, void *memory, size_t bytes) {
         munmap(memory, bytes);
 }
 
-// Gives routines, up to a NULL.
+typedef struct {
+    const Kernel *kernel;
+    const Routine *routines[TILING_MAX_PARTS + 1]; // up to a NULL; none for a small kernel
+    SmallStep steps[];                             // of that
+} Prepared;
+
 static const void *prepare(Device *device, Context *context, const Kernel *kernel) {
     (void)device;
-    const Routine **routines = context_allocate(context, TILING_MAX_PARTS + 1, sizeof(Routine *));
+    const size_t steps = small_fits(kernel) ? (size_t)kernel->instruction_count : 0;
+    Prepared *prepared = context_allocate(context, 1, sizeof *prepared + steps * sizeof(SmallStep));
+    if (!prepared)
+        return NULL;
+    prepared->kernel = kernel;
+    if (steps > 0 && small_prepare(kernel, prepared->steps))
+        return prepared;
     Kernel *parts =
         tiling_applies(kernel) ? context_allocate(context, TILING_MAX_PARTS, sizeof *parts) : NULL;
     const int count = parts ? tiling_split(kernel, parts) : 1;
-    for (int i = 0; routines && i < count; i++)
-        routines[i] = routine_create(context, parts ? &parts[i] : kernel);
-    return context_failed(context) ? NULL : routines;
+    for (int i = 0; i < count; i++)
+        prepared->routines[i] = routine_create(context, parts ? &parts[i] : kernel);
+    return context_failed(context) ? NULL : prepared;
+}
+
+// A routine has its kernel's extents and offsets built in.
+static bool still_suits(const void *handle) {
+    const Prepared *prepared = handle;
+    return !prepared->routines[0] && small_fits(prepared->kernel);
 }
 
 static bool begin(Lane *lane, Context *context) {
@@ -87,12 +107,17 @@ static bool begin(Lane *lane, Context *context) {
     return true;
 }
 
-static bool launch(Lane *lane, Context *context, const Kernel *kernel, const void *prepared,
+static bool launch(Lane *lane, Context *context, const Kernel *kernel, const void *handle,
                    void *const *addresses) {
+    const Prepared *prepared = handle;
+    if (!prepared->routines[0]) {
+        small_run(kernel, prepared->steps, addresses, &((CpuLane *)lane)->scratch);
+        return true;
+    }
     Workers *workers = ((CpuDevice *)lane->device)->workers;
     if (kernel_schedule(kernel) == SCHEDULE_SORT)
         return sort_run(workers, lane, context, kernel, addresses);
-    for (const Routine *const *routine = prepared; *routine; routine++)
+    for (const Routine *const *routine = prepared->routines; *routine; routine++)
         if (!schedule_run(workers, lane, context, *routine, addresses))
             return false;
     return true;
@@ -118,6 +143,7 @@ Device *cpu_open(int index, int sharing, int threads, Error *error) {
         .allocate = allocate,
         .free = release,
         .prepare = prepare,
+        .still_suits = still_suits,
         .begin = begin,
         .launch = launch,
         .wait = wait_for_lane,

@@ -99,3 +99,11 @@ const Compiled *cache_get(Cache *cache, Context *context, Span key, CacheBuilder
     pthread_mutex_unlock(&cache->mutex);
     return entry && context_defer(context, let_go, entry) ? &entry->compiled : NULL;
 }
+
+const Compiled *cache_pin(const Compiled *held) {
+    CacheEntry *entry = (CacheEntry *)held;
+    pthread_mutex_lock(&entry->cache->mutex);
+    entry->holders++;
+    pthread_mutex_unlock(&entry->cache->mutex);
+    return held;
+}

@@ -35,4 +35,7 @@ void cache_finish(Cache *cache);
 const Compiled *cache_get(Cache *cache, Context *context, Span key, CacheBuilder build,
                           void *argument);
 
+// Keeps a kernel that the caller holds for as long as the cache lasts, and returns it.
+const Compiled *cache_pin(const Compiled *held);
+
 #endif

@@ -3,6 +3,7 @@
 #include "backend/cuda/body.h"
 #include "backend/cuda/sources.h"
 #include "backend/cuda/statement.h"
+#include "backend/cuda/tape/steps.h"
 
 static void include(Text *out, const char *name) {
     const KernelSource *source = kernel_sources;
@@ -17,6 +18,16 @@ static bool compares(const Instruction *instruction) {
             instruction->code == CODE_LOOP) &&
            (instruction->op == REDUCER_min || instruction->op == REDUCER_max ||
             reducer_takes_index(instruction->op));
+}
+
+static void emit_type(Text *out, DType dtype, bool is_ordered) {
+    text_format(out, "#define T %s\n", dtype_kernel_type(dtype));
+    include(out, dtype_is_complex(dtype)   ? "complex.h"
+                 : dtype_is_inexact(dtype) ? "real.h"
+                                           : "integer.h");
+    if (is_ordered)
+        include(out, "order.h");
+    text_add(out, "#undef T\n");
 }
 
 // Only the types in use get their functions, which keeps compiles short.
@@ -40,17 +51,9 @@ static void emit_scalar_functions(Text *out, const Kernel *kernel) {
     }
     if (used[DTYPE_COMPLEX64] || used[DTYPE_COMPLEX128])
         include(out, "complex_math.h");
-    for (DType dtype = DTYPE_INT8; dtype < DTYPE_COUNT; dtype++) {
-        if (!used[dtype] || dtype == DTYPE_FLOAT16)
-            continue;
-        text_format(out, "#define T %s\n", dtype_kernel_type(dtype));
-        include(out, dtype_is_complex(dtype)   ? "complex.h"
-                     : dtype_is_inexact(dtype) ? "real.h"
-                                               : "integer.h");
-        if (ordered[dtype])
-            include(out, "order.h");
-        text_add(out, "#undef T\n");
-    }
+    for (DType dtype = DTYPE_INT8; dtype < DTYPE_COUNT; dtype++)
+        if (used[dtype] && dtype != DTYPE_FLOAT16)
+            emit_type(out, dtype, ordered[dtype]);
 }
 
 static void emit_parameters(Text *out, const Kernel *kernel, const Variant *variant) {
@@ -109,6 +112,7 @@ static void emit_fused(Text *out, const Kernel *kernel, const Variant *variant) 
     if (kernel_find(kernel, CODE_RANDOM)) {
         include(out, "philox.h");
         include(out, "draw.cuh");
+        include(out, "draw_pack.cuh");
     }
     if (kernel_find(kernel, CODE_BOUND) || kernel_find(kernel, CODE_SCATTER))
         include(out, "indirect.cuh");
@@ -153,4 +157,32 @@ void emit_kernel(Text *source, const Kernel *kernel, const Variant *variant) {
     for (const char *const *name = files[variant->method]; *name; name++)
         include(source, *name);
     include(source, "entry.cuh");
+}
+
+static void emit_tape_ops(Text *out, const char *list, DType dtype) {
+    static const char *const forms[] = {"UNARY", "BINARY", "TEST", "COMPARE", "PART", "JOIN"};
+    text_format(out, "#define %s(X)", list);
+    for (ScalarOp op = 0; op < SCALAR_OP_COUNT; op++)
+        if (steps_have_op(op, dtype))
+            text_format(out, " X(%d, %s, %s)", op, scalar_op_info(op)->name,
+                        forms[scalar_op_info(op)->form]);
+    text_add(out, "\n");
+}
+
+void emit_tape(Text *source) {
+    static const DType types[] = {DTYPE_INT32,   DTYPE_INT64,     DTYPE_UINT64,    DTYPE_FLOAT32,
+                                  DTYPE_FLOAT64, DTYPE_COMPLEX64, DTYPE_COMPLEX128};
+    static const char *const files[] = {"philox.h",        "draw.cuh",       "indirect.cuh",
+                                        "accumulate.h",    "warp.cuh",       "tape.h",
+                                        "tape_values.cuh", "tape_teams.cuh", "tape.cuh"};
+    include(source, "prelude.h");
+    include(source, "launch.h");
+    include(source, "complex_math.h");
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        emit_type(source, types[i], types[i] == DTYPE_INT64 || types[i] == DTYPE_FLOAT64);
+    emit_tape_ops(source, "INTEGER_OPS", DTYPE_INT64);
+    emit_tape_ops(source, "REAL_OPS", DTYPE_FLOAT64);
+    emit_tape_ops(source, "COMPLEX_OPS", DTYPE_COMPLEX128);
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        include(source, files[i]);
 }

@@ -8,4 +8,7 @@
 
 void emit_kernel(Text *source, const Kernel *kernel, const Variant *variant);
 
+// The source of the kernel that interprets tapes.
+void emit_tape(Text *source);
+
 #endif

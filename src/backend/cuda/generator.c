@@ -1,6 +1,6 @@
 // What arrayd takes from cuRAND. XORWOW is its default generator, and CuPy's.
 #include "backend/cuda/gpu.h"
-#include "backend/cuda/lane.h"
+#include "backend/cuda/stream/lane.h"
 
 // A draw goes in pieces, so that it can be interrupted and no count needs more than 31 bits. The
 // generators interleave 4,096 or 81,920 sequences, and a piece is a whole number of rounds of both.

@@ -26,6 +26,9 @@ typedef struct {
     const Driver *driver;
     Compiler compiler;
     Cache cache;
+    const Compiled *_Atomic tape_reader; // NULL until it is loaded
+    pthread_t early_thread;              // which loads it
+    bool has_early_thread;
     struct Launcher *launcher; // may be NULL
     cudaMemPool_t pool;        // NULL where the allocator serves in its place
     Allocator allocator;

@@ -1,8 +1,9 @@
 // Finds or compiles a kernel's code, and launches it.
 #include "backend/cuda/emit.h"
 #include "backend/cuda/geometry.h"
-#include "backend/cuda/lane.h"
 #include "backend/cuda/module.h"
+#include "backend/cuda/stream/lane.h"
+#include "backend/cuda/tape/reader.h"
 #include "backend/cuda/tuning.h"
 #include "backend/device.h"
 
@@ -10,17 +11,15 @@
 
 enum {
     MAX_GRID_HEIGHT = 65535,
-    // A launcher pays only in a loop that runs ahead: after so many launches of the request, and of
-    // its batch.
-    LAUNCHER_AFTER_KERNELS = 32,
-    LAUNCHER_AFTER_LAUNCHES = 3,
+    LOOP_AFTER_KERNELS = 32, // a request that has launched so many is taken to be in a loop
 };
 
 typedef struct {
     Gpu *gpu;
     const Kernel *kernel;
+    const Compiled *compiled; // NULL for a kernel that goes on a tape
     Variant variant;
-    const Compiled *compiled;
+    Steps steps; // of that kernel; only the operations in use are allocated
 } Prepared;
 
 void gpu_unload(void *gpu, void *module) {
@@ -31,13 +30,9 @@ void gpu_unload(void *gpu, void *module) {
 
 static bool build(void *argument, Context *context, Compiled *compiled) {
     const Prepared *prepared = argument;
-    Error *error = &context->error;
     Text source = {0};
     emit_kernel(&source, prepared->kernel, &prepared->variant);
-    const bool ok = (!source.failed || FAIL_HOST_MEMORY(error)) &&
-                    gpu_build(prepared->gpu, context, source.data, compiled);
-    text_free(&source);
-    return ok;
+    return gpu_build(prepared->gpu, context, &source, compiled);
 }
 
 typedef struct {
@@ -52,6 +47,9 @@ static Span write_key(Key *key, const Kernel *kernel, const Variant *variant) {
 }
 
 uint64_t gpu_identify(const Kernel *kernel) {
+    Steps steps;
+    if (tape_fits(kernel) && steps_translate(kernel, &steps))
+        return 0;
     const Variant variant = tuning_choose_variant(kernel);
     Key key;
     const Span name = write_key(&key, kernel, &variant);
@@ -59,14 +57,33 @@ uint64_t gpu_identify(const Kernel *kernel) {
 }
 
 const void *gpu_prepare(Device *device, Context *context, const Kernel *kernel) {
-    Prepared *prepared = context_allocate(context, 1, sizeof *prepared);
+    Steps steps;
+    const bool is_small = tape_fits(kernel) && steps_translate(kernel, &steps);
+    const size_t step_bytes =
+        is_small ? offsetof(Steps, operations) + (size_t)steps.operation_count * sizeof(u64) : 0;
+    Prepared *prepared = context_reserve(context, 1, offsetof(Prepared, steps) + step_bytes);
     if (!prepared)
         return NULL;
-    *prepared = (Prepared){(Gpu *)device, kernel, tuning_choose_variant(kernel), NULL};
+    prepared->gpu = (Gpu *)device;
+    prepared->kernel = kernel;
+    prepared->compiled = NULL;
+    memcpy(&prepared->steps, &steps, step_bytes);
+    if (is_small)
+        return reader_require(prepared->gpu, context) ? prepared : NULL;
+    prepared->variant = tuning_choose_variant(kernel);
     Key key;
     const Span name = write_key(&key, kernel, &prepared->variant);
     prepared->compiled = cache_get(&prepared->gpu->cache, context, name, build, prepared);
     return prepared->compiled ? prepared : NULL;
+}
+
+bool gpu_still_suits(const void *handle) {
+    const Prepared *prepared = handle;
+    const bool fits = tape_fits(prepared->kernel);
+    if (fits || !prepared->compiled)
+        return fits && !prepared->compiled;
+    const Variant variant = tuning_choose_variant(prepared->kernel);
+    return memcmp(&variant, &prepared->variant, sizeof variant) == 0;
 }
 
 // Granlund and Montgomery's division by multiplication, for dividends below 2^(bits - 1).
@@ -111,37 +128,15 @@ static void pack_arguments(uint64_t *words, const Launch *launch, const Prepared
     memcpy(words, kernel->scalars, (size_t)kernel->scalar_words * sizeof *words);
 }
 
-bool gpu_clear(const GpuLane *lane, void *memory, size_t bytes, Error *error) {
-    return gpu_check((Gpu *)lane->lane.device, cudaMemsetAsync(memory, 0, bytes, gpu_stream(lane)),
-                     "clear memory", error);
-}
-
-bool gpu_start(const GpuLane *lane, const Compiled *compiled, int64_t blocks, int64_t splits,
-               void *arguments, Error *error) {
-    Gpu *gpu = (Gpu *)lane->lane.device;
-    if (!gpu_drain(lane, error))
-        return false;
-    const CUresult status =
-        gpu->driver->cuLaunchKernel(compiled->function, (unsigned)blocks, (unsigned)splits, 1,
-                                    BLOCK_THREADS, 1, 1, 0, lane->stream, &arguments, NULL);
-    return gpu_check_driver(gpu, status, "launch a kernel", error);
-}
-
-static bool launch_grid(const GpuLane *lane, Error *error, const Prepared *prepared, int64_t blocks,
+static bool launch_grid(GpuLane *lane, Error *error, const Prepared *prepared, int64_t blocks,
                         int64_t splits, const Launch *launch, void *const *addresses) {
-    if (lane->launcher) {
-        QueuedLaunch *queued = launcher_reserve(lane->launcher);
-        queued->function = prepared->compiled->function;
-        queued->stream = lane->stream;
-        queued->blocks = (unsigned)blocks;
-        queued->splits = (unsigned)splits;
-        pack_arguments(queued->words, launch, prepared, addresses);
-        launcher_submit(lane->launcher);
-        return true;
-    }
-    uint64_t words[KERNEL_MAX_WORDS];
-    pack_arguments(words, launch, prepared, addresses);
-    return gpu_start(lane, prepared->compiled, blocks, splits, words, error);
+    QueuedLaunch *queued = gpu_reserve_launch(lane);
+    queued->function = prepared->compiled->function;
+    queued->blocks = (unsigned)blocks;
+    queued->splits = (unsigned)splits;
+    queued->threads = BLOCK_THREADS;
+    pack_arguments(queued->words, launch, prepared, addresses);
+    return gpu_submit_launch(lane, queued, error);
 }
 
 // Whether a tiled map loads one array both along and across its stores, in square planes.
@@ -156,7 +151,7 @@ static bool is_mirrored(const Prepared *prepared, void *const *addresses) {
     return false;
 }
 
-static bool launch_pieces(const GpuLane *lane, Context *context, const Prepared *prepared,
+static bool launch_pieces(GpuLane *lane, Context *context, const Prepared *prepared,
                           const Geometry *geometry, Launch launch, void *const *addresses) {
     const int64_t length = kernel_inner_count(prepared->kernel);
     for (;;) {
@@ -178,7 +173,7 @@ static bool launch_pieces(const GpuLane *lane, Context *context, const Prepared 
 }
 
 // Launches a scan's blocks in the first `segments`, in their order and a slice at a time.
-static bool launch_scan(const GpuLane *lane, Context *context, const Prepared *prepared,
+static bool launch_scan(GpuLane *lane, Context *context, const Prepared *prepared,
                         const Geometry *geometry, int64_t segments, Launch launch,
                         void *const *addresses) {
     const int64_t across = MIN(geometry->blocks, geometry->slice);
@@ -195,7 +190,7 @@ static bool launch_scan(const GpuLane *lane, Context *context, const Prepared *p
     return true;
 }
 
-static bool launch_column_scan(const GpuLane *lane, Context *context, const Prepared *prepared,
+static bool launch_column_scan(GpuLane *lane, Context *context, const Prepared *prepared,
                                const Geometry *geometry, Launch launch, void *const *addresses) {
     launch.segment = geometry->piece;
     launch.pass = SCAN_TOTAL;
@@ -205,7 +200,7 @@ static bool launch_column_scan(const GpuLane *lane, Context *context, const Prep
     return launch_scan(lane, context, prepared, geometry, geometry->splits, launch, addresses);
 }
 
-static bool launch_by_method(const GpuLane *lane, Context *context, const Prepared *prepared,
+static bool launch_by_method(GpuLane *lane, Context *context, const Prepared *prepared,
                              const Geometry *geometry, Launch launch, void *const *addresses) {
     switch (prepared->variant.method) {
     case METHOD_SCAN:
@@ -240,26 +235,19 @@ static bool uses_doubles(const Kernel *kernel) {
     return false;
 }
 
-static void consider_launcher(GpuLane *lane, const Context *context) {
-    Launcher *launcher = ((Gpu *)lane->lane.device)->launcher;
-    if (launcher && !lane->launcher && ++lane->launches > LAUNCHER_AFTER_LAUNCHES &&
-        context->progress.kernels > LAUNCHER_AFTER_KERNELS && !lane->lane.is_indivisible &&
-        launcher_borrow(launcher))
-        lane->launcher = launcher;
-}
-
 bool gpu_launch(Lane *lane, Context *context, const Kernel *kernel, const void *handle,
                 void *const *addresses) {
     const Prepared *prepared = handle;
     const Variant *variant = &prepared->variant;
     GpuLane *own = (GpuLane *)lane;
     const bool was_announced = own->announcer != ANNOUNCER_NONE;
-    own->announcer = was_announced ? ANNOUNCER_EARLIER : ANNOUNCER_NONE;
+    own->is_in_loop = context->progress.kernels > LOOP_AFTER_KERNELS && !lane->is_indivisible;
     if (!gpu_enter(prepared->gpu, &context->error))
         return false;
+    if (!prepared->compiled)
+        return gpu_put_on_tape(own, kernel, &prepared->steps, addresses, &context->error);
     if (variant_sorts(variant))
         return gpu_sort(lane, context, kernel, variant, prepared->compiled, addresses);
-    consider_launcher(own, context);
     const int64_t resident = (int64_t)lane->device->processors * variant->resident_blocks;
     const int64_t work =
         lane->is_indivisible ? INT64_MAX / 2 : gpu_launch_work(prepared->gpu, uses_doubles(kernel));

@@ -15,7 +15,8 @@
     X(cuModuleLoadData)                                                                            \
     X(cuModuleUnload)                                                                              \
     X(cuModuleGetFunction)                                                                         \
-    X(cuLaunchKernel)
+    X(cuLaunchKernel)                                                                              \
+    X(cuGraphAddKernelNode)
 
 #define NVRTC_SYMBOLS(X)                                                                           \
     X(nvrtcVersion)                                                                                \

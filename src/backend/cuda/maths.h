@@ -3,7 +3,7 @@
 #ifndef ARRAYD_BACKEND_CUDA_MATHS_H
 #define ARRAYD_BACKEND_CUDA_MATHS_H
 
-#include "backend/cuda/lane.h"
+#include "backend/cuda/stream/lane.h"
 
 // The backend's supports_call and call_library.
 bool gpu_supports_call(const Device *device, const LibraryCall *call, Error *reason);

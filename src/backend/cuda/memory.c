@@ -1,6 +1,6 @@
 // Device memory from the driver's pool or allocator.h, and pinned host memory for copies.
 #include "backend/cuda/gpu.h"
-#include "backend/cuda/lane.h"
+#include "backend/cuda/stream/lane.h"
 
 #include <stdlib.h>
 
@@ -57,8 +57,8 @@ void gpu_close_memory(Gpu *gpu) {
     }
 }
 
-static cudaStream_t stream_of(const Lane *lane, cudaStream_t otherwise) {
-    return lane ? gpu_stream((const GpuLane *)lane) : otherwise;
+static cudaStream_t stream_of(Lane *lane, cudaStream_t otherwise) {
+    return lane ? gpu_stream((GpuLane *)lane) : otherwise;
 }
 
 // The pool keeps what a stream has freed until the host has synchronised with that stream, and
@@ -78,7 +78,7 @@ static cudaError_t allocate_pooled(Gpu *gpu, cudaStream_t stream, size_t bytes, 
     return cudaMallocAsync(memory, bytes, stream);
 }
 
-static void give_back(Gpu *gpu, const Lane *lane, void *memory) {
+static void give_back(Gpu *gpu, Lane *lane, void *memory) {
     Error ignored = {0};
     if (gpu_enter(gpu, &ignored))
         gpu_check(gpu,
@@ -94,9 +94,10 @@ void *gpu_allocate(Device *device, Lane *lane, size_t bytes, Error *error) {
         return memory;
     // Kernels read narrow neighbours as the aligned words that hold them, padding and all.
     const size_t padded = (bytes + 3) / 4 * 4;
-    cudaStream_t stream = stream_of(lane, gpu->housekeeping);
+    // An allocation may overtake the launches that the stream does not have yet.
+    cudaStream_t stream = lane ? ((GpuLane *)lane)->stream : gpu->housekeeping;
     cudaError_t status = gpu->pool ? allocate_pooled(gpu, stream, padded, &memory)
-                                   : allocator_take(&gpu->allocator, stream_of(lane, NULL), padded,
+                                   : allocator_take(&gpu->allocator, lane ? stream : NULL, padded,
                                                     device->memory_limit, &memory);
     if (status == cudaErrorMemoryAllocation) {
         cudaGetLastError();
@@ -117,11 +118,6 @@ void gpu_free(Device *device, Lane *lane, void *memory, size_t bytes) {
         memory = block_cache_put(&((GpuLane *)lane)->spares, (MemoryBlock){memory, bytes}).memory;
     if (memory)
         give_back((Gpu *)device, lane, memory);
-}
-
-void gpu_free_spares(GpuLane *lane) {
-    for (MemoryBlock block; block_cache_evict(&lane->spares, 0, &block);)
-        give_back((Gpu *)lane->lane.device, &lane->lane, block.memory);
 }
 
 size_t gpu_reserved(Device *device) {

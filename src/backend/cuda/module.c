@@ -10,11 +10,11 @@ static const char trial_source[] = "extern \"C\" __global__ void trial(double *r
                                    "    roots[threadIdx.x] = sqrt(n * n);\n"
                                    "}\n";
 
-static bool load(Gpu *gpu, const Text *image, const char *name, Compiled *compiled, Error *error) {
+static bool load(Gpu *gpu, const void *image, const char *name, Compiled *compiled, Error *error) {
     CUmodule module;
     CUfunction function;
     if (!gpu_enter(gpu, error) ||
-        !gpu_check_driver(gpu, gpu->driver->cuModuleLoadData(&module, image->data), "load a kernel",
+        !gpu_check_driver(gpu, gpu->driver->cuModuleLoadData(&module, image), "load a kernel",
                           error))
         return false;
     if (!gpu_check_driver(gpu, gpu->driver->cuModuleGetFunction(&function, module, name),
@@ -26,17 +26,20 @@ static bool load(Gpu *gpu, const Text *image, const char *name, Compiled *compil
     return true;
 }
 
+bool gpu_load(Gpu *gpu, const void *image, Compiled *compiled) {
+    return load(gpu, image, "run", compiled, &(Error){0});
+}
+
 // An entry that the driver refuses counts as a miss, and is compiled again.
 static bool load_cached(Gpu *gpu, DiskKey key, Compiled *compiled) {
-    Error ignored = {0};
     Text image = {0};
-    const bool ok = disk_read(cuda_disk(gpu->cuda), key, &image) &&
-                    load(gpu, &image, "run", compiled, &ignored);
+    const bool ok =
+        disk_read(cuda_disk(gpu->cuda), key, &image) && gpu_load(gpu, image.data, compiled);
     text_free(&image);
     return ok;
 }
 
-bool gpu_build(Gpu *gpu, Context *context, const char *source, Compiled *compiled) {
+static bool build(Gpu *gpu, Context *context, const char *source, Compiled *compiled) {
     const DiskKey key = compiler_key(&gpu->compiler, source);
     if (load_cached(gpu, key, compiled)) {
         context->progress.cache_hits++;
@@ -48,11 +51,18 @@ bool gpu_build(Gpu *gpu, Context *context, const char *source, Compiled *compile
     const int64_t began = clock_now();
     bool ok = compiler_compile(&gpu->compiler, source, &image, &context->error);
     context->progress.compile_ms += (double)(clock_now() - began) / MILLISECOND;
-    ok = ok && load(gpu, &image, "run", compiled, &context->error);
+    ok = ok && load(gpu, image.data, "run", compiled, &context->error);
     if (ok)
         disk_write(cuda_disk(gpu->cuda), key, text_span(&image));
     context->progress.compiled += ok;
     text_free(&image);
+    return ok;
+}
+
+bool gpu_build(Gpu *gpu, Context *context, Text *source, Compiled *compiled) {
+    const bool ok = (!source->failed || FAIL_HOST_MEMORY(&context->error)) &&
+                    build(gpu, context, source->data, compiled);
+    text_free(source);
     return ok;
 }
 
@@ -91,7 +101,7 @@ bool gpu_try_compiler(Gpu *gpu, const Compiler *compiler, Error *error) {
     Text image = {0};
     Compiled compiled = {0};
     const bool ok = compiler_compile(compiler, trial_source, &image, error) &&
-                    (!gpu || (load(gpu, &image, "trial", &compiled, error) &&
+                    (!gpu || (load(gpu, image.data, "trial", &compiled, error) &&
                               run_trial(gpu, compiled.function, error)));
     if (compiled.module)
         gpu->driver->cuModuleUnload(compiled.module);

@@ -5,7 +5,11 @@
 #include "backend/cuda/gpu.h"
 
 // Loads the source's function `run`, from the disk cache or else from NVRTC, and counts which.
-bool gpu_build(Gpu *gpu, Context *context, const char *source, Compiled *compiled);
+// It frees the source.
+bool gpu_build(Gpu *gpu, Context *context, Text *source, Compiled *compiled);
+
+// The same from an image. False if the driver refuses it.
+bool gpu_load(Gpu *gpu, const void *image, Compiled *compiled);
 
 // Compiles a small kernel, never from the cache; unless `gpu` is NULL, runs it and checks its
 // result. That also takes the start-up of the compiler and the pool out of the first request.

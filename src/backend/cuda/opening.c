@@ -1,7 +1,8 @@
 // Opens a GPU as a device: its table of functions, its properties, its memory and its compiler.
 #include "backend/cuda/choice.h"
-#include "backend/cuda/lane.h"
 #include "backend/cuda/maths.h"
+#include "backend/cuda/stream/lane.h"
+#include "backend/cuda/tape/reader.h"
 #include "base/log.h"
 
 #include <stdio.h>
@@ -23,6 +24,7 @@ static void close_device(Device *device) {
     Gpu *gpu = (Gpu *)device;
     Error ignored = {0};
     gpu_enter(gpu, &ignored);
+    reader_finish_early(gpu);
     launcher_close(gpu->launcher);
     cache_finish(&gpu->cache);
     gpu_close_memory(gpu);
@@ -61,6 +63,10 @@ static Gpu *create(Cuda *cuda, int index, Error *error) {
         .trim = gpu_trim,
         .prepare = gpu_prepare,
         .identify = gpu_identify,
+        .still_suits = gpu_still_suits,
+        .begin_capture = gpu_begin_capture,
+        .end_capture = gpu_end_capture,
+        .launch_captured = gpu_launch_captured,
         .begin = gpu_begin,
         .launch = gpu_launch,
         .wait = wait_for_lane,
@@ -147,6 +153,8 @@ Device *cuda_open_device(Cuda *cuda, int index, Error *error) {
         warn_of_path(gpu, &examination.compilers);
     else
         diagnosis_fail(&examination.diagnosis, error);
+    if (gpu)
+        reader_start_early(gpu);
     free(examination.compilers.items);
     return (Device *)gpu;
 }

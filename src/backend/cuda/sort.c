@@ -1,5 +1,5 @@
 // The launches of kernels/merge.cuh and radix.cuh.
-#include "backend/cuda/lane.h"
+#include "backend/cuda/stream/lane.h"
 #include "backend/sorting.h"
 
 typedef struct {
@@ -19,7 +19,7 @@ static bool sort_by_merging(Lane *lane, Context *context, const Kernel *kernel,
     if (!sorting_open(&sorting, lane, context, kernel, addresses, passes,
                       passes > 1 ? (size_t)tiles * sizeof(i64) : 0))
         return false;
-    const GpuLane *own = (GpuLane *)lane;
+    GpuLane *own = (GpuLane *)lane;
     Arguments arguments = {{.outer_count = rows,
                             .segment = tile,
                             .inner_end = length,
@@ -50,7 +50,7 @@ static bool sort_by_digits(Lane *lane, Context *context, const Kernel *kernel,
     Sorting sorting;
     if (!sorting_open(&sorting, lane, context, kernel, addresses, passes, cleared))
         return false;
-    const GpuLane *own = (GpuLane *)lane;
+    GpuLane *own = (GpuLane *)lane;
     Arguments arguments = {{.tiles = tiles,
                             .inner_end = length,
                             .carried = sorting.extra,

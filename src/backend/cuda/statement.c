@@ -67,7 +67,7 @@ static void emit_value(Text *out, const Kernel *kernel, const Variant *variant, 
         text_format(out, "(&r%d[i])", index);
         break;
     case CODE_BOUND:
-        text_format(out, "bounded(a, v%d[i], v%d[i])", operands[0], operands[1]);
+        text_format(out, "bounded(a.launch.signals, v%d[i], v%d[i])", operands[0], operands[1]);
         break;
     case CODE_GATHER:
         text_format(out, "address_of<%s>(a, offsets, %d, i)[v%d[i]]",

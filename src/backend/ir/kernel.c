@@ -275,6 +275,13 @@ void kernel_describe_copy(Kernel *kernel, DType dtype, int axes, const int64_t *
     kernel_simplify(kernel);
 }
 
+void kernel_copy(Kernel *to, const Kernel *from) {
+    memcpy(to, from,
+           offsetof(Kernel, instructions) + (size_t)from->instruction_count * sizeof(Instruction));
+    memcpy(to->scalars, from->scalars, (size_t)from->scalar_words * sizeof *from->scalars);
+    memcpy(to->accesses, from->accesses, (size_t)from->access_count * sizeof(Access));
+}
+
 void kernel_find_passes(const Kernel *kernel, Passes *passes) {
     int after[KERNEL_MAX_INSTRUCTIONS]; // how many passes must end before a value is known
     passes->count = 1;

@@ -47,6 +47,9 @@ enum {
     // Up to so many terms, every schedule adds a sum's terms one by one in their order, as a LOOP
     // does.
     KERNEL_LONGEST_IN_ORDER = 8,
+    // Up to so many elements, most kernels need no compile. One block of a GPU takes about as long
+    // over them as a launch takes.
+    KERNEL_MOST_SMALL = 4096,
 };
 
 typedef enum {
@@ -123,6 +126,9 @@ void kernel_simplify(Kernel *kernel);
 void kernel_describe_copy(Kernel *kernel, DType dtype, int axes, const int64_t *extents,
                           const Access *from, const Access *to);
 
+// Copies only the parts that are in use.
+void kernel_copy(Kernel *to, const Kernel *from);
+
 Schedule kernel_schedule(const Kernel *kernel);
 
 // The passes that a row makes over its elements. Only a resident row, which stays on chip, has
@@ -172,6 +178,11 @@ int kernel_find_loop_body(const Kernel *kernel, const Instruction *loop,
 // body, and of all the work for one element.
 int kernel_instruction_cost(const Kernel *kernel, const Instruction *instruction);
 int kernel_element_cost(const Kernel *kernel);
+
+static inline double kernel_work(const Kernel *kernel) {
+    return (double)kernel_outer_count(kernel) * (double)kernel_inner_count(kernel) *
+           kernel_element_cost(kernel);
+}
 
 // An upper bound on the size of the arguments, in 8-byte words. `axes` includes the loop axes.
 static inline int kernel_argument_words(int axes, int accesses, int scalar_words) {

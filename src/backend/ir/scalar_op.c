@@ -3,7 +3,9 @@
 const ScalarOpInfo *scalar_op_info(ScalarOp op) {
     enum { WIDEST = 4 };
 #define SCALAR_OP_ROW(name, form, integer, real, complex, cost)                                    \
-    {#name, FORM_##form, (real) == 1, (integer) + (real) + (complex) == WIDEST, cost},
+    {#name,       FORM_##form,    (integer) == 1,                                                  \
+     (real) == 1, (complex) == 1, (integer) + (real) + (complex) == WIDEST,                        \
+     cost},
     static const ScalarOpInfo rows[] = {SCALAR_OPS(SCALAR_OP_ROW)};
     return &rows[op];
 }

@@ -91,8 +91,8 @@ typedef enum { FORM_UNARY, FORM_BINARY, FORM_TEST, FORM_COMPARE, FORM_PART, FORM
 typedef struct {
     const char *name;
     ScalarForm form;
-    bool is_real;    // real.h defines it
-    bool is_special; // one of the WIDEST
+    bool is_integer, is_real, is_complex; // which of the three files define it
+    bool is_special;                      // one of the WIDEST
     int cost;
 } ScalarOpInfo;
 

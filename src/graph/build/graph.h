@@ -14,12 +14,13 @@
 enum { GRAPH_MAX_NODES = 1000000, GRAPH_RECENT_NODES = 512, GRAPH_MAX_CHECKS = 16 };
 
 typedef enum {
-    NODE_DATA,     // in `buffer`
-    NODE_CONSTANT, // `value` everywhere
-    NODE_INDEX,    // each element's row-major index, as int64
-    NODE_BLANK,    // memory that updates are about to fill
-    NODE_RANDOM,   // Distribution `op` of the stream `key`
-    NODE_APPLY,    // these five are elementwise, and their operands have the node's shape
+    NODE_DATA,      // in `buffer`
+    NODE_CONSTANT,  // `value` everywhere
+    NODE_INDEX,     // each element's row-major index, as int64
+    NODE_BLANK,     // memory that updates are about to fill
+    NODE_PARAMETER, // `value` too, but a replay has other values for it; `op` is its number there
+    NODE_RANDOM,    // Distribution `op` of the stream `key`
+    NODE_APPLY,     // these five are elementwise, and their operands have the node's shape
     NODE_CAST,
     NODE_SELECT,
     NODE_CHECK,
@@ -107,8 +108,9 @@ typedef struct Graph {
         bool are_simulated;                  // in a dry run
         bool (*settle)(struct Graph *graph); // runs the items; set with the first of them
     } checks;
-    bool is_torn;             // a run failed part way, so some buffers were never written
-    Explanation *explanation; // borrowed; NULL unless the request asks for one
+    bool is_torn;                // a run failed part way, so some buffers were never written
+    struct Recording *recording; // borrowed; of the iteration that is running, or NULL
+    Explanation *explanation;    // borrowed; NULL unless the request asks for one
     // The latest nodes and shape, which a new node may share; see subexpression.h.
     struct {
         Node *nodes[GRAPH_RECENT_NODES];    // a hash table
@@ -140,6 +142,9 @@ Node *graph_constant(Graph *graph, DType dtype, Scalar value, const Shape *shape
 // A constant without axes. The dtype must be able to hold the number.
 Node *graph_number(Graph *graph, DType dtype, double number);
 Node *graph_integer(Graph *graph, DType dtype, Integer number);
+
+// One without axes that is not folded, so that a replay can change it.
+Node *graph_parameter(Graph *graph, DType dtype, Scalar value, int number);
 
 Node *graph_index(Graph *graph, const Shape *shape);
 Node *graph_random(Graph *graph, Distribution distribution, DType dtype, uint64_t key,

@@ -108,6 +108,11 @@ Node *graph_integer(Graph *graph, DType dtype, Integer number) {
     return graph_constant(graph, dtype, value, &shape_scalar);
 }
 
+Node *graph_parameter(Graph *graph, DType dtype, Scalar value, int number) {
+    return node_create(
+        graph, &(Node){NODE_PARAMETER, dtype, (unsigned)number, &shape_scalar, .value = value});
+}
+
 Node *graph_index(Graph *graph, const Shape *shape) {
     return node_create(graph, &(Node){NODE_INDEX, DTYPE_INT64, .shape = shape});
 }

@@ -56,7 +56,7 @@ void subexpression_forget_all(Graph *graph) {
 
 Node **subexpression_find_slot(Graph *graph, const Node *node) {
     if (node->kind == NODE_DATA || node->kind == NODE_CONSTANT || node->kind == NODE_BLANK ||
-        node->kind == NODE_UPDATE || node->kind == NODE_CALL)
+        node->kind == NODE_PARAMETER || node->kind == NODE_UPDATE || node->kind == NODE_CALL)
         return NULL;
     if (graph->recent.count == GRAPH_RECENT_NODES * 3 / 4)
         subexpression_forget_all(graph);

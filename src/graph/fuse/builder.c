@@ -160,7 +160,8 @@ int builder_emit_leaf(KernelBuilder *builder, Instruction instruction, int layou
     if (index != FAILED && scalar) {
         const size_t words = (scalar_bytes + 7) / 8;
         memcpy(&kernel->scalars[kernel->scalar_words], scalar, words * 8);
-        kernel->scalar_words += (int)words;
+        for (size_t i = 0; i < words; i++)
+            builder->task->parameters[kernel->scalar_words++] = NO_PARAMETER;
     }
     return index;
 }

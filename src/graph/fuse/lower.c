@@ -209,6 +209,17 @@ static int lower_view(KernelBuilder *builder, Node *view, Path path) {
     return instruction;
 }
 
+static int lower_scalar(KernelBuilder *builder, const Node *node, Scope scope) {
+    const int first = builder->kernel->scalar_words;
+    const int scalar =
+        builder_emit_leaf(builder, builder_instruction(CODE_SCALAR, 0, node->dtype, scope),
+                          KERNEL_UNUSED, NULL, &node->value, dtype_size(node->dtype));
+    for (int word = first; node->kind == NODE_PARAMETER && word < builder->kernel->scalar_words;
+         word++)
+        builder->task->parameters[word] = (int16_t)(2 * (int)node->op + word - first);
+    return scalar;
+}
+
 static int lower_by_kind(KernelBuilder *builder, Node *node, Path path) {
     const Instruction load = builder_instruction(CODE_LOAD, 0, node->dtype, path.scope);
     if (node_in_memory(node))
@@ -217,9 +228,8 @@ static int lower_by_kind(KernelBuilder *builder, Node *node, Path path) {
         return builder_materialize(builder, node, BOUNDARY_FULL);
     switch (node->kind) {
     case NODE_CONSTANT:
-        return builder_emit_leaf(builder,
-                                 builder_instruction(CODE_SCALAR, 0, node->dtype, path.scope),
-                                 KERNEL_UNUSED, NULL, &node->value, dtype_size(node->dtype));
+    case NODE_PARAMETER:
+        return lower_scalar(builder, node, path.scope);
     case NODE_INDEX:
         return builder_emit_leaf(builder,
                                  builder_instruction(CODE_INDEX, 0, node->dtype, path.scope),

@@ -1,45 +1,18 @@
 #include "graph/fuse/overwrite.h"
 
+#include "backend/ir/overlap.h"
+
 #include <stdlib.h>
 
 // A smaller array is copied whole, which takes fewer launches than copying around the region.
 enum { MIN_PARTLY_COPIED_BYTES = 1 << 18 };
-
-typedef struct {
-    int64_t lowest, highest;
-} Interval;
-
-static Interval find_interval(const Kernel *kernel, const Access *access) {
-    Interval interval = {access->offset, access->offset};
-    for (int axis = 0; axis < kernel->outer_axes + kernel->inner_axes; axis++)
-        *(access->strides[axis] < 0 ? &interval.lowest : &interval.highest) +=
-            access->strides[axis] * (kernel->extents[axis] - 1);
-    for (int axis = 0; axis < kernel->loop_axes; axis++)
-        *(access->steps[axis] < 0 ? &interval.lowest : &interval.highest) +=
-            access->steps[axis] * (kernel->trips[axis] - 1);
-    return interval;
-}
-
-static bool conflicts(const Kernel *kernel, const Instruction *load, const Instruction *store) {
-    if (load->code != CODE_LOAD || store->code != CODE_STORE ||
-        dtype_size(load->dtype) != dtype_size(store->dtype))
-        return true;
-    const Access *read = &kernel->accesses[load->access],
-                 *written = &kernel->accesses[store->access];
-    const size_t bytes = (size_t)(kernel->outer_axes + kernel->inner_axes) * sizeof(int64_t);
-    if (load->scope == store->scope && !load->loop && read->offset == written->offset &&
-        memcmp(read->strides, written->strides, bytes) == 0)
-        return false;
-    const Interval a = find_interval(kernel, read), b = find_interval(kernel, written);
-    return a.lowest <= b.highest && b.lowest <= a.highest;
-}
 
 bool overwrite_is_safe(const Task *task, const Node *node) {
     const Kernel *kernel = &task->kernel;
     const Instruction *store = &kernel->instructions[kernel->instruction_count - 1];
     for (const Instruction *load = kernel->instructions; load < store; load++)
         if (load->access != KERNEL_UNUSED && task->nodes[load->access] == node &&
-            conflicts(kernel, load, store))
+            kernel_store_conflicts(kernel, load, store))
             return false;
     return true;
 }

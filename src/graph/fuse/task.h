@@ -5,7 +5,7 @@
 #include "backend/ir/kernel.h"
 #include "graph/build/graph.h"
 
-enum { TASK_MAX_SIBLINGS = KERNEL_MAX_REDUCTIONS };
+enum { TASK_MAX_SIBLINGS = KERNEL_MAX_REDUCTIONS, NO_PARAMETER = -1 };
 
 // A kernel that stores several results has a placeholder task for each but its target. Placeholders
 // have no instructions. They come just before the kernel's own task, and allocate the memory.
@@ -27,6 +27,9 @@ typedef struct Task {
     const void *prepared;
 
     Kernel kernel;
+    // For each word of the kernel's scalars, which word of a replay's parameters it is, or
+    // NO_PARAMETER. A parameter has two.
+    int16_t parameters[KERNEL_MAX_SCALAR_WORDS];
 } Task;
 
 // Whether it was in memory before this run. In a dry run such a node may have no buffer.

@@ -14,8 +14,7 @@
 // The node to compute for this one; NULL if it is in memory or costs nothing to generate.
 static Node *find_target(Node *node) {
     node = node_unreshaped(node);
-    return node->shape->size > 0 && (node_has_operands(node) || node->kind == NODE_RANDOM) ? node
-                                                                                           : NULL;
+    return node->shape->size > 0 && node->kind >= NODE_PARAMETER ? node : NULL;
 }
 
 // An update could not be done in place while a held node still has to read its base, as `t` has in
@@ -80,9 +79,9 @@ bool graph_advance(Graph *graph, const Pointers *wanted, const Pointers *held) {
     const bool ok =
         make_plan(graph, wanted, held, &plan) && (!plan.first || batch_launch(graph, &plan));
     plan_forget(graph, &plan);
-    if (!ok || graph->batch.work > MOST_WORK_AHEAD)
-        return graph_wait(graph) && ok;
-    return graph_keep_pace(graph);
+    if (!ok)
+        graph_wait(graph);
+    return ok && graph_keep_pace(graph);
 }
 
 static void pretend(const Pointers *wanted) {
@@ -105,7 +104,9 @@ bool graph_simulate_advance(Graph *graph, const Pointers *wanted, const Pointers
 }
 
 bool graph_keep_pace(Graph *graph) {
-    return graph_is_idle(graph) || clock_now() - graph->batch.began < MOST_TIME_AHEAD ||
+    return graph_is_idle(graph) ||
+           (graph->batch.work <= MOST_WORK_AHEAD &&
+            clock_now() - graph->batch.began < MOST_TIME_AHEAD) ||
            graph_wait(graph);
 }
 

@@ -14,7 +14,8 @@ bool graph_advance(Graph *graph, const Pointers *wanted, const Pointers *held);
 // explained.
 bool graph_simulate_advance(Graph *graph, const Pointers *wanted, const Pointers *held);
 
-// Waits for the batch if it has held its lane for long. Call it often while only the host works.
+// Waits for the batch if it has held its lane for long, or has much work ahead. Call it often while
+// only the host works.
 bool graph_keep_pace(Graph *graph);
 
 // Adds to `kept` the addresses that a sweep must leave for the `held` nodes. A sweep may come only

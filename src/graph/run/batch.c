@@ -6,10 +6,10 @@
 #include "graph/fuse/invocation.h"
 #include "graph/run/background.h"
 #include "graph/run/pending.h"
+#include "graph/run/recording.h"
 #include "graph/run/runner.h"
 
 enum {
-    LAUNCH_WORK = 1 << 20,
     MAX_QUICK_COPY_BYTES = 1 << 16, // a larger input is not copied while a lane is held
 };
 
@@ -30,9 +30,7 @@ static double estimate_work(const Task *first) {
         if (task->invocation)
             work += LAUNCH_WORK + invocation_work(task->invocation);
         else
-            work += LAUNCH_WORK + (double)kernel_outer_count(&task->kernel) *
-                                      (double)kernel_inner_count(&task->kernel) *
-                                      kernel_element_cost(&task->kernel);
+            work += LAUNCH_WORK + kernel_work(&task->kernel);
     return work;
 }
 
@@ -44,7 +42,8 @@ static void **memory_of(Node *node) {
 
 static void free_dead(void *argument, Node *node) {
     const Launching *launching = argument;
-    const Graph *graph = launching->graph;
+    Graph *graph = launching->graph;
+    recording_free_block(graph, *memory_of(node));
     device_free(graph->device, graph->batch.lane, launching->context, *memory_of(node),
                 node_bytes(node));
     *memory_of(node) = NULL;
@@ -71,6 +70,8 @@ static bool allocate_target(Launching *launching, Task *task) {
     target->planning.address = task->donor
                                    ? *memory_of(task->donor)
                                    : device_allocate(device, lane, launching->context, bytes);
+    if (!task->donor)
+        recording_add_block(launching->graph, target->planning.address, bytes);
     if (!target->planning.address || !target->planning.is_kept)
         return target->planning.address != NULL;
     target->buffer =
@@ -88,6 +89,8 @@ static bool launch_kernel(Launching *launching, Task *task) {
         addresses[i] = task->nodes[i] ? *memory_of(task->nodes[i]) : NULL;
     if (task->donor)
         *memory_of(task->donor) = NULL;
+    if (launching->graph->recording)
+        recording_add_kernel(launching->graph, task, addresses);
     return allocated && lane->device->backend->launch(lane, launching->context, &task->kernel,
                                                       task->prepared, addresses);
 }
@@ -97,6 +100,7 @@ static bool launch_call(Launching *launching, Task *task) {
     Graph *graph = launching->graph;
     LibraryCall call = invocation->call;
     Buffer *buffers[LIBRARY_ARRAYS] = {0};
+    void *bases[LIBRARY_ARRAYS] = {0};
     bool ok = allocate_target(launching, task);
     if (task->donor)
         *memory_of(task->donor) = NULL;
@@ -104,10 +108,12 @@ static bool launch_call(Launching *launching, Task *task) {
         Node *result = invocation->results[i], *node = result ? result : invocation->inputs[i];
         ok = !result || allocate_target(launching, result->planning.task);
         if (ok && node) {
-            call.arrays[i].data = (char *)*memory_of(node) + invocation->offsets[i];
+            bases[i] = *memory_of(node);
+            call.arrays[i].data = (char *)bases[i] + invocation->offsets[i];
             buffers[i] = node->buffer;
         }
     }
+    recording_add_call(graph, task, bases);
     ok = ok &&
          (invocation->is_long
               ? background_call(graph->runner, launching->context, &call, buffers)
@@ -171,8 +177,7 @@ static bool pause_graph(void *graph) {
     return batch_wait(graph);
 }
 
-// A brief lane is kept only while its batch stays brief.
-static bool take_lane(Graph *graph, double work) {
+bool batch_take_lane(Graph *graph, double work) {
     Context *context = graph->context;
     if (graph->batch.lane && (!graph->batch.brief || graph->batch.work + work <= BRIEF_WORK)) {
         graph->batch.work += work;
@@ -245,7 +250,7 @@ static bool prepare(Graph *graph, const Plan *plan) {
 static bool enter_lane(Launching *launching, const Plan *plan, const Task *task) {
     Graph *graph = launching->graph;
     if (!is_long_call(task))
-        return graph->batch.lane || take_lane(graph, estimate_work(task));
+        return graph->batch.lane || batch_take_lane(graph, estimate_work(task));
     launching->slot_used = 0;
     return finish(graph, plan);
 }
@@ -258,7 +263,7 @@ bool batch_launch(Graph *graph, const Plan *plan) {
         return false;
     if (!plan->first)
         return true;
-    if (!prepare(graph, plan) || !take_lane(graph, estimate_work(plan->first)))
+    if (!prepare(graph, plan) || !batch_take_lane(graph, estimate_work(plan->first)))
         return false;
     Launching launching = {graph, graph->context, 0};
     bool ok = true;

@@ -3,6 +3,7 @@
 #include "graph/build/node.h"
 #include "graph/fuse/plan.h"
 #include "graph/run/advance.h"
+#include "graph/run/recording.h"
 
 // What a batch has launched is only waited for. A run begins here only if no check was launched,
 // which does not depend on timing, so neither does the way in which the program is cut into
@@ -20,6 +21,7 @@ bool graph_require(Graph *graph, bool dry_run, Node *status, ErrorKind kind, con
     if ((dry_run && !graph->explanation) || status->shape->size == 0 ||
         (is_constant && dtype_read_complex(DTYPE_INT32, &status->value).re == 0))
         return true;
+    recording_abandon(graph);
     if (!make_room(graph))
         return false;
     // The caller names the function and the place of an error that is raised at once.

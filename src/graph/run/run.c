@@ -4,6 +4,7 @@
 #include "graph/fuse/explain.h"
 #include "graph/run/batch.h"
 #include "graph/run/pending.h"
+#include "graph/run/recording.h"
 
 enum { MAX_FILLED_BYTES = 4096 }; // a constant up to this size is written by the host
 
@@ -42,6 +43,7 @@ static void mark_returned(const Output *outputs, size_t count) {
 
 static bool run(Graph *graph, Output *outputs, size_t count, Boundary boundary) {
     Pointers targets = {0};
+    recording_abandon(graph);
     for (size_t i = 0; i < count && !context_failed(graph->context); i++)
         context_push(graph->context, &targets, find_target(graph, &outputs[i]));
     const int check_count = graph->checks.are_simulated ? 0 : graph->checks.count;
@@ -94,6 +96,8 @@ bool graph_wait(Graph *graph) {
 
 const void *graph_fetch(Graph *graph, Node *node) {
     Output output = {.node = node};
+    if (node && node->kind == NODE_CONSTANT && node->shape->size == 1 && graph->checks.count == 0)
+        return &node->value;
     if (!node || !run(graph, &output, 1, BOUNDARY_HOST))
         return NULL;
     Buffer *buffer = output.array.buffer;
@@ -106,6 +110,7 @@ Node *graph_generate(Graph *graph, Generator *generator, Distribution distributi
                      int64_t count) {
     Context *context = graph->context;
     Array array = {.dtype = dtype};
+    recording_abandon(graph);
     if (!generator || !shape_make(&array.shape, 1, &count, &context->error))
         return NULL;
     Lane *lane = graph->runner->acquire(graph->runner, context, count <= BRIEF_WORK / 64);

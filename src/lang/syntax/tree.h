@@ -112,6 +112,11 @@ static inline bool syntax_is_expression(const Syntax *node) {
     return node->kind < SYNTAX_ASSIGNMENT;
 }
 
+// Of an argument or an item: whether it has neither a star nor a name.
+static inline bool syntax_is_plain_item(const Syntax *node) {
+    return node->kind < SYNTAX_KEYWORD;
+}
+
 static inline bool syntax_has_scope(const Syntax *node) {
     return node->kind >= SYNTAX_COMPREHENSION && node->kind <= SYNTAX_CLASS;
 }

@@ -1,4 +1,5 @@
 // Arithmetic, the parts of complex numbers, and bit operations.
+#include "graph/run/recording.h"
 #include "primitives/elementwise/ufunc.h"
 #include "runtime/table.h"
 
@@ -38,7 +39,10 @@ static Node *constant_power(Graph *graph, Node *a, c128 exponent) {
 }
 
 static Node *power(Graph *graph, Node *a, Node *b) {
-    Node *quick = b->kind == NODE_CONSTANT && b->shape->axes == 0
+    // The exponent's value decides the nodes, so a replay cannot change it.
+    if (b->kind == NODE_PARAMETER)
+        recording_abandon(graph);
+    Node *quick = (b->kind == NODE_CONSTANT || b->kind == NODE_PARAMETER) && b->shape->axes == 0
                       ? constant_power(graph, a, dtype_read_complex(b->dtype, &b->value))
                       : NULL;
     if (quick || !a)

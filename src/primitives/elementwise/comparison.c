@@ -35,8 +35,8 @@ static Node *compare(Env *env, ScalarOp op, Value left, Value right, DType dtype
                      graph_number(graph, DTYPE_BOOL, op != SCALAR_equal && left_signed),
                      as_unsigned);
     }
-    return graph_binary(graph, op, value_to_node(env, left, dtype),
-                        value_to_node(env, right, dtype));
+    return graph_binary(graph, op, value_to_operand(env, left, dtype),
+                        value_to_operand(env, right, dtype));
 }
 
 static Value build_comparison(Call *call) {

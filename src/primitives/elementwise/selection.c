@@ -16,8 +16,8 @@ static Value build_where(Call *call) {
     if (!operands_promote(env, call->args + 1, 2, &dtype))
         return NO_VALUE;
     return value_array(graph_select(call->graph, value_to_node(env, call->args[0], DTYPE_BOOL),
-                                    value_to_node(env, call->args[1], dtype),
-                                    value_to_node(env, call->args[2], dtype)));
+                                    value_to_operand(env, call->args[1], dtype),
+                                    value_to_operand(env, call->args[2], dtype)));
 }
 
 // A Python integer that no element can pass bounds nothing, and need not fit the dtype.

@@ -84,8 +84,10 @@ static Value build(Call *call, size_t count) {
         return NO_VALUE;
     Node *nodes[2] = {NULL, NULL};
     for (size_t i = 0; i < count; i++) {
+        // Another builder may look at a number again.
+        const bool is_plain = op->build == ufunc_unary || op->build == ufunc_binary;
+        Node *node = (is_plain ? value_to_operand : value_to_node)(call->env, call->args[i], dtype);
         // A formula rounds to float16 once, at its end.
-        Node *node = value_to_node(call->env, call->args[i], dtype);
         if (!(nodes[i] = dtype == DTYPE_FLOAT16 ? CAST(node, DTYPE_FLOAT32) : node))
             return NO_VALUE;
     }

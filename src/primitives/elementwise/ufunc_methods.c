@@ -1,4 +1,4 @@
-// The methods outer, reduce and accumulate of the functions of two operands. A row's name says
+// The methods outer and accumulate of the functions of two operands. A row's name says
 // which function it belongs to.
 #include "runtime/compose.h"
 #include "runtime/table.h"
@@ -37,36 +37,8 @@ static Value build_outer(Call *call) {
                            call_function(call, view_of_region(env, a, &wide), b, call->args[3]));
 }
 
-// A row's `code`. The first two have reductions that take a dtype, and running totals.
+// A row's `code`. The first two have running totals.
 enum { SUM, PRODUCT, MAXIMUM, MINIMUM, ALL, ANY };
-
-static Value build_reduce(Call *call) {
-    enum { ARRAY, AXIS, DTYPE, OUT, KEEPDIMS, INITIAL };
-    static const char *const names[] = {"sum", "prod", "max", "min", "all", "any"};
-    Env *env = call->env;
-    const Value *args = call->args;
-    const unsigned code = call->op->code;
-    DType dtype = DTYPE_NONE;
-    Node *a = compose_array(env, args[ARRAY]);
-    if (!a || !argument_dtype(env, args[DTYPE], &dtype))
-        return NO_VALUE;
-    const Value axis =
-        args[AXIS].kind == VALUE_ABSENT && a->shape->axes > 0 ? value_integer(0) : args[AXIS];
-    if (code <= PRODUCT)
-        return NP(names[code], args[ARRAY], axis, args[DTYPE], NO_VALUE, args[KEEPDIMS],
-                  args[INITIAL]);
-    if (code <= MINIMUM)
-        return NP(names[code],
-                  value_array(dtype == DTYPE_NONE ? a : graph_cast(call->graph, a, dtype)), axis,
-                  NO_VALUE, args[KEEPDIMS], args[INITIAL]);
-    if (dtype != DTYPE_NONE && dtype != DTYPE_BOOL)
-        return FAIL_VALUE(env->error, ERROR_TYPE, "the result is bool, not %s", dtype_name(dtype));
-    Node *result = NP(names[code], args[ARRAY], axis, NO_VALUE, args[KEEPDIMS]).node;
-    return value_array(
-        value_is_given(args[INITIAL])
-            ? apply_function(call, result, compose_array(env, args[INITIAL]), NO_VALUE)
-            : result);
-}
 
 static Value build_accumulate(Call *call) {
     Env *env = call->env;
@@ -107,20 +79,13 @@ static Value build_accumulate(Call *call) {
         name ".outer", "A, B, /, *, out=None, dtype=None", RULE_OTHER,                             \
             "As " name ", of every pair of elements.", build_outer                                 \
     }
-#define REDUCE(name, code)                                                                         \
-    {                                                                                              \
-        name ".reduce",                                                                            \
-            "array, axis=0, dtype=None, out=None, keepdims=False, initial=None, where=True",       \
-            RULE_OTHER, "Joins the elements along axes by " name ".", build_reduce, code,          \
-            OP_KEEPS_ORDER                                                                         \
-    }
 #define ACCUMULATE(name, code)                                                                     \
     {                                                                                              \
         name ".accumulate", "array, axis=0, dtype=None, out=None", RULE_OTHER,                     \
             "The running results of " name " along an axis.", build_accumulate, code,              \
             OP_KEEPS_ORDER                                                                         \
     }
-#define METHODS(name, code) OUTER(name), REDUCE(name, code), ACCUMULATE(name, code)
+#define METHODS(name, code) OUTER(name), ACCUMULATE(name, code)
 
 const Op ops_ufunc_methods[] = {
     METHODS("add", SUM),

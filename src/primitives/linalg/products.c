@@ -116,11 +116,12 @@ static Value build_tensordot(Call *call) {
 
 const Op ops_products[] = {
     {"matmul linalg.matmul", GENERALIZED, RULE_OTHER,
-     "The matrix product, as the operator @; leading axes broadcast.", build_matmul},
+     "The matrix product, as the operator @; leading axes broadcast.", build_matmul, 0,
+     OP_ANY_EXTENTS},
     {"vecdot linalg.vecdot", GENERALIZED ", axis=-1", RULE_OTHER,
-     "Dot products along an axis, with x1 conjugated.", build_vecdot},
+     "Dot products along an axis, with x1 conjugated.", build_vecdot, 0, OP_ANY_EXTENTS},
     {"dot ndarray.dot", "a, b, out=None", RULE_OTHER,
-     "Sums over the last axis of a and the last but one of b.", build_dot},
+     "Sums over the last axis of a and the last but one of b.", build_dot, 0, OP_ANY_EXTENTS},
     {"tensordot linalg.tensordot", "a, b, axes=2", RULE_OTHER,
      "Sums over the given pairs of axes, or the last few of a with the first of b.",
      build_tensordot},

@@ -1,6 +1,7 @@
 // What the library needs from C beside the public functions. library/core.pyi describes it.
 #include "backend/device.h"
 #include "base/clock.h"
+#include "graph/run/recording.h"
 #include "graph/run/run.h"
 #include "runtime/cell.h"
 #include "runtime/convert.h"
@@ -15,12 +16,14 @@ static Value build_initialise(Call *call) {
 }
 
 static Value build_synchronize(Call *call) {
+    recording_abandon(call->graph);
     return value_none_if(call->env->interpreter->synchronize(call->env));
 }
 
 static Value build_clock(Call *call) {
     bool is_calendar = false;
     struct timespec now;
+    recording_abandon(call->graph);
     if (!argument_flag(call->env, call->args[0], &is_calendar))
         return NO_VALUE;
     call->env->guessed |= call->env->dry_run;
@@ -33,6 +36,7 @@ static Value build_clock(Call *call) {
 static Value build_sleep(Call *call) {
     Env *env = call->env;
     double seconds = 0;
+    recording_abandon(env->graph);
     if (!argument_real(env, call->args[0], &seconds))
         return NO_VALUE;
     const int64_t end =
@@ -46,6 +50,7 @@ static Value build_sleep(Call *call) {
 static Value build_device(Call *call) {
     Env *env = call->env;
     const Device *device = graph_device(env->graph, 0);
+    recording_abandon(env->graph);
     Value *items = device ? context_reserve(env->context, 5, sizeof *items) : NULL;
     if (!items)
         return NO_VALUE;

@@ -113,6 +113,20 @@ Value iterator_zip(Env *env, Value iterables, bool is_strict) {
     return error_failed(env->error) ? NO_VALUE : zip;
 }
 
+bool iterator_read_range(Value iterator, Integer *next, Integer *step) {
+    if (iterator.record->form != ITERATOR_RANGE)
+        return false;
+    *next = iterator.record->slots[POSITION].integer;
+    *step = iterator.record->slots[SOURCE].integer;
+    return true;
+}
+
+void iterator_skip_range(Value iterator, Integer count) {
+    Value *slots = iterator.record->slots;
+    slots[POSITION].integer += count * slots[SOURCE].integer;
+    slots[EXTRA].integer -= count;
+}
+
 static Value next_of_mapping(Env *env, Value *slots) {
     if ((Integer)mapping_count(slots[SOURCE]) != slots[EXTRA].integer)
         return FAIL_VALUE(env->error, ERROR_RAISED, "the %s changed size during iteration",

@@ -91,6 +91,10 @@ Value iterator_zip(Env *env, Value iterables, bool is_strict);
 // NO_VALUE at the end. It may run the collector, so the iterator must be where that sees it.
 Value iterator_next(Env *env, Value iterator);
 
+// Of an iterator over a range: its next item and its step. False for any other.
+bool iterator_read_range(Value iterator, Integer *next, Integer *step);
+void iterator_skip_range(Value iterator, Integer count);
+
 // How many items are left as things stand; 0 if that is not known.
 Integer iterator_remaining(Env *env, Value iterator);
 

@@ -1,4 +1,4 @@
-#include "backend/cuda/launcher.h"
+#include "backend/cuda/stream/launcher.h"
 
 #include "base/clock.h"
 #include "base/machine.h"
@@ -52,14 +52,17 @@ static bool sleep_until_woken(Launcher *launcher) {
     return goes_on;
 }
 
+CUresult launcher_launch_now(const Gpu *gpu, QueuedLaunch *launch) {
+    void *arguments = launch->words;
+    return gpu->driver->cuLaunchKernel(launch->function, launch->blocks, launch->splits, 1,
+                                       launch->threads, 1, 1, 0, launch->stream, &arguments, NULL);
+}
+
 static void launch_next(Launcher *launcher) {
     QueuedLaunch *next = &launcher->slots[launcher->launched % SLOTS];
-    void *arguments = next->words;
     if (launcher->status == CUDA_SUCCESS)
         launcher->status = gpu_enter(launcher->gpu, &(Error){0})
-                               ? launcher->gpu->driver->cuLaunchKernel(
-                                     next->function, next->blocks, next->splits, 1, BLOCK_THREADS,
-                                     1, 1, 0, next->stream, &arguments, NULL)
+                               ? launcher_launch_now(launcher->gpu, next)
                                : CUDA_ERROR_INVALID_CONTEXT;
     launcher->launched++;
 }

@@ -1,6 +1,7 @@
 // A lane is a stream with its tickets and scratch, its signals and its pinned result slot.
-#include "backend/cuda/lane.h"
+#include "backend/cuda/stream/lane.h"
 
+#include "backend/device.h"
 #include "base/clock.h"
 
 #include <stdlib.h>
@@ -76,13 +77,7 @@ bool gpu_begin(Lane *lane, Context *context) {
                                                   "start a timer", &context->error));
 }
 
-bool gpu_drain(const GpuLane *lane, Error *error) {
-    return !lane->launcher ||
-           gpu_check_driver((Gpu *)lane->lane.device, launcher_drain(lane->launcher),
-                            "launch a kernel", error);
-}
-
-bool gpu_watch(const GpuLane *lane, Context *context) {
+bool gpu_watch(GpuLane *lane, Context *context) {
     gpu_drain(lane, &context->error);
     const int64_t began = clock_now();
     cudaError_t status;
@@ -104,9 +99,7 @@ static bool hear_announcement(const Signals *signals) {
 
 static bool ask_driver(Lane *lane, Context *context, bool brief) {
     Gpu *gpu = (Gpu *)lane->device;
-    const GpuLane *own = (GpuLane *)lane;
-    if (!gpu_enter(gpu, &context->error))
-        return false;
+    GpuLane *own = (GpuLane *)lane;
     const bool timed = context->progress.timed && !context_failed(context) &&
                        cudaEventRecord(own->ended, own->stream) == cudaSuccess;
     const bool ok =
@@ -118,19 +111,28 @@ static bool ask_driver(Lane *lane, Context *context, bool brief) {
     return ok;
 }
 
+// The lane is idle, so any other may use its spare blocks.
+static void pass_on_spares(GpuLane *lane) {
+    for (MemoryBlock block; block_cache_evict(&lane->spares, 0, &block);)
+        device_keep_idle(lane->lane.device, block);
+}
+
 bool gpu_wait(Lane *lane, Context *context, bool brief) {
     GpuLane *own = (GpuLane *)lane;
+    const bool has_entered = gpu_enter((Gpu *)lane->device, &context->error);
+    gpu_end_tape(own, brief && !context->progress.timed);
     const bool was_launched = gpu_drain(own, &context->error);
     if (own->launcher)
         launcher_return(own->launcher);
     own->launcher = NULL;
     own->launches = 0;
-    gpu_free_spares(own);
+    own->refusal = CUDA_SUCCESS;
     const bool listens =
         was_launched && own->announcer == ANNOUNCER_LATEST && !context->progress.timed;
-    const bool ok =
-        (listens && hear_announcement(lane->signals)) || ask_driver(lane, context, brief);
+    const bool ok = (listens && hear_announcement(lane->signals)) ||
+                    (has_entered && ask_driver(lane, context, brief));
     own->announcer = ANNOUNCER_NONE;
     lane->signals->finished = 0;
+    pass_on_spares(own);
     return ok && !context_failed(context);
 }

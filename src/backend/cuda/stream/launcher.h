@@ -3,17 +3,20 @@
 //
 // A GPU has one launcher, which one lane at a time borrows. Its launches keep their order, and
 // nothing else may go into that lane's stream until it has been drained.
-#ifndef ARRAYD_BACKEND_CUDA_LAUNCHER_H
-#define ARRAYD_BACKEND_CUDA_LAUNCHER_H
+#ifndef ARRAYD_BACKEND_CUDA_STREAM_LAUNCHER_H
+#define ARRAYD_BACKEND_CUDA_STREAM_LAUNCHER_H
 
 #include "backend/cuda/gpu.h"
 
 typedef struct {
     CUfunction function;
     cudaStream_t stream;
-    unsigned blocks, splits;
+    unsigned blocks, splits, threads;
     uint64_t words[KERNEL_MAX_WORDS];
 } QueuedLaunch;
+
+// Hands it to the driver, from this thread.
+CUresult launcher_launch_now(const Gpu *gpu, QueuedLaunch *launch);
 
 typedef struct Launcher Launcher;
 
