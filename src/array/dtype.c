@@ -28,14 +28,6 @@ const char *dtype_kernel_type(DType dtype) {
     return rows[dtype].kernel_type;
 }
 
-DTypeKind dtype_kind(DType dtype) {
-    return rows[dtype].kind;
-}
-
-size_t dtype_size(DType dtype) {
-    return rows[dtype].size;
-}
-
 DType dtype_part(DType dtype) {
     return dtype_is_complex(dtype) ? dtype_of(KIND_FLOAT, dtype_size(dtype) / 2) : dtype;
 }

@@ -44,8 +44,18 @@ const char *dtype_name(DType dtype);
 const char *dtype_code(DType dtype);
 const char *dtype_aliases(DType dtype); // separated by spaces
 const char *dtype_kernel_type(DType dtype);
-DTypeKind dtype_kind(DType dtype);
-size_t dtype_size(DType dtype);
+
+static inline DTypeKind dtype_kind(DType dtype) {
+#define DTYPE_KIND(id, name, kind, ...) KIND_##kind,
+    static const u8 kinds[] = {DTYPES(DTYPE_KIND) KIND_BOOL};
+    return (DTypeKind)kinds[dtype];
+}
+
+static inline size_t dtype_size(DType dtype) {
+#define DTYPE_SIZE(id, name, kind, type, ...) sizeof(type),
+    static const u8 sizes[] = {DTYPES(DTYPE_SIZE) 1};
+    return sizes[dtype];
+}
 
 static inline bool dtype_is_integer(DType dtype) {
     return dtype_kind(dtype) == KIND_SIGNED || dtype_kind(dtype) == KIND_UNSIGNED;

@@ -66,6 +66,15 @@ bool layout_compose(const Layout *outer, const Shape *shape, const Layout *inner
     Run runs[SHAPE_MAX_AXES];
     const int count = find_runs(inner, middle_shape, runs);
     Layout composed = {.offset = inner->offset};
+    // Every view of the middle array stays within it, so a lone digit never carries.
+    if (count == 1) {
+        composed.offset += outer->offset * runs[0].stride;
+        for (int axis = 0; axis < shape->axes; axis++)
+            composed.strides[axis] =
+                shape->extents[axis] == 1 ? 0 : outer->strides[axis] * runs[0].stride;
+        *result = composed;
+        return true;
+    }
     int64_t weight = 1;
     for (const Run *run = runs; run < runs + count; weight *= run->extent, run++) {
         const int64_t digit = outer->offset / weight % run->extent;

@@ -75,11 +75,6 @@ bool shape_infer(Shape *shape, int axes, const int64_t *extents, int64_t size, E
     return true;
 }
 
-bool shape_equal(const Shape *a, const Shape *b) {
-    return a == b || (a->axes == b->axes &&
-                      memcmp(a->extents, b->extents, (size_t)a->axes * sizeof(int64_t)) == 0);
-}
-
 bool shape_broadcast(const Shape *a, const Shape *b, Shape *result, Error *error) {
     const int axes = a->axes > b->axes ? a->axes : b->axes;
     int64_t extents[SHAPE_MAX_AXES] = {0};

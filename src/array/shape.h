@@ -30,7 +30,15 @@ bool shape_make(Shape *shape, int axes, const int64_t *extents, Error *error);
 // As shape_make, for a new shape of `size` elements in which one extent may be -1.
 bool shape_infer(Shape *shape, int axes, const int64_t *extents, int64_t size, Error *error);
 
-bool shape_equal(const Shape *a, const Shape *b);
+static inline bool shape_equal(const Shape *a, const Shape *b) {
+    if (a == b || a->axes != b->axes)
+        return a == b;
+    int axis = 0;
+    while (axis < a->axes && a->extents[axis] == b->extents[axis])
+        axis++;
+    return axis == a->axes;
+}
+
 bool shape_broadcast(const Shape *a, const Shape *b, Shape *result, Error *error);
 
 // Without the axes in `removed`, or with extent 1 in their place.

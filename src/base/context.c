@@ -193,7 +193,7 @@ static bool count_arena(Context *context, size_t more) {
     return true;
 }
 
-void *context_reserve(Context *context, size_t count, size_t size) {
+void *context_reserve_anew(Context *context, size_t count, size_t size) {
     if (!fits_arena(count, size) ||
         context->arena.total - context->arena.left + count * size > CONTEXT_MAX_ARENA_BYTES) {
         refuse_size(context);
@@ -247,7 +247,7 @@ bool context_defer(Context *context, void (*release)(void *), void *object) {
 }
 
 bool context_grow_list(Context *context, Pointers *list) {
-    const size_t capacity = list->capacity ? 2 * list->capacity : 8;
+    const size_t capacity = list->capacity ? 2 * list->capacity : 16;
     void **items = context_reserve(context, capacity, sizeof *items);
     if (!items)
         return false;

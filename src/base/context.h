@@ -115,7 +115,18 @@ void context_refund(Context *context, size_t bytes);
 void *context_allocate(Context *context, size_t count, size_t size);
 
 // The same but not cleared, for a caller that writes before it reads.
-void *context_reserve(Context *context, size_t count, size_t size);
+void *context_reserve_anew(Context *context, size_t count, size_t size);
+static inline void *context_reserve(Context *context, size_t count, size_t size) {
+    Arena *arena = &context->arena;
+    const size_t bytes = arena_round_up(count * size);
+    // What is small, fits the open block and has been counted needs no more checks.
+    if ((count | size) >> 16 || bytes > arena->left ||
+        arena->footprint - arena->left + bytes > context->arena_bytes)
+        return context_reserve_anew(context, count, size);
+    arena->next += bytes;
+    arena->left -= bytes;
+    return arena->next - bytes;
+}
 
 // False, with the error that allocating them would give, if the items could never fit in an arena.
 bool context_check_room(Context *context, size_t count, size_t size);

@@ -1,5 +1,6 @@
 // The statements that change variables, items and attributes.
 #include "lang/machine.h"
+#include "runtime/masks.h"
 #include "runtime/operator.h"
 
 // What a subscript or an attribute stands on, and its index. Both are on the stack.
@@ -23,6 +24,8 @@ static bool push_place(Machine *machine, const Syntax *target, Place *place) {
 // An absent item deletes.
 static bool store(Machine *machine, const Place *place, Value item) {
     Env *env = machine->env;
+    if (place->container.kind != VALUE_ARRAY && !mask_end_guessing(env))
+        return false;
     if (place->link->kind == SYNTAX_ATTRIBUTE)
         operator_set_attribute(env, place->container, place->link->name,
                                machine_pin(machine, item));
@@ -144,7 +147,10 @@ static void run_augmented(Machine *machine, const Syntax *node) {
                                    : operator_attribute(env, place.container, place.link->name));
     const Value operand =
         machine_push(machine, old) ? evaluate_traced(machine, target->next) : NO_VALUE;
-    if (!machine_push(machine, operand))
+    // Only a guessed part is sure to be no view, through which the operator would write.
+    if (!machine_push(machine, operand) || ((old.kind != VALUE_ARRAY || !old.cell || old.view ||
+                                             place.container.kind != VALUE_ARRAY) &&
+                                            !mask_end_guessing(env)))
         return;
     machine_begin(machine, node);
     const Value result = machine_conclude(
@@ -168,8 +174,54 @@ static void run_delete(Machine *machine, const Syntax *node) {
     }
 }
 
+static bool is_formula(const Syntax *node);
+
+static bool are_formulas(const Syntax *first) {
+    while (first && is_formula(first))
+        first = first->next;
+    return !first;
+}
+
+// Whether it has only names with their attributes and one subscript, operators and calls. So
+// nothing but a call can look at the length or at an element of what a subscript gives.
+static bool is_formula(const Syntax *node) {
+    if (node->kind == SYNTAX_LITERAL || node->kind == SYNTAX_NAME)
+        return true;
+    if (node->kind != SYNTAX_CHAIN && node->kind != SYNTAX_COMPARISON)
+        return (node->kind == SYNTAX_UNARY ||
+                (node->kind == SYNTAX_COLLECTION &&
+                 (node->collection == VALUE_TUPLE || node->collection == VALUE_SLICE))) &&
+               are_formulas(node->first);
+    bool is_name = node->first->kind == SYNTAX_NAME, is_plain = is_formula(node->first);
+    for (const Syntax *link = node->first->next; link && is_plain; link = link->next) {
+        is_plain = is_name || link->kind == SYNTAX_OPERATION;
+        is_name &= link->kind == SYNTAX_ATTRIBUTE;
+        is_plain = is_plain && are_formulas(link->first);
+    }
+    return is_plain;
+}
+
+static bool may_guess_counts(const Machine *machine, const Syntax *node) {
+    const Syntax *target = node->first, *source = target->next;
+    const Syntax *link = target->kind == SYNTAX_CHAIN ? syntax_last(target->first) : target;
+    return node->kind != SYNTAX_DELETE && link->kind == SYNTAX_SUBSCRIPT && !source->next &&
+           link->first->kind != SYNTAX_COLLECTION && !machine->env->graph->verify &&
+           are_formulas(target);
+}
+
 void execute_change(Machine *machine, const Syntax *node) {
-    (node->kind == SYNTAX_ASSIGNMENT  ? run_assignment
-     : node->kind == SYNTAX_AUGMENTED ? run_augmented
-                                      : run_delete)(machine, node);
+    Env *env = machine->env;
+    void (*const run)(Machine *, const Syntax *) = node->kind == SYNTAX_ASSIGNMENT  ? run_assignment
+                                                   : node->kind == SYNTAX_AUGMENTED ? run_augmented
+                                                                                    : run_delete;
+    const MaskGuess outer = env->mask_guess; // the library defines its names within a statement
+    env->mask_guess = may_guess_counts(machine, node) ? MASK_GUESS_ALLOWED : MASK_GUESS_NEVER;
+    run(machine, node);
+    const bool was_guessed = env->mask_guess == MASK_GUESS_MADE;
+    env->mask_guess = MASK_GUESS_NEVER;
+    if (was_guessed && error_is_catchable(env->error->kind)) {
+        env_clear_error(env);
+        run(machine, node);
+    }
+    env->mask_guess = outer;
 }

@@ -1,5 +1,6 @@
 // Calls of every kind of value.
 #include "lang/machine.h"
+#include "runtime/masks.h"
 
 // Puts a value before the arguments.
 static bool prepend(Machine *machine, size_t base, Value value) {
@@ -39,9 +40,10 @@ static bool drain_iterators(Machine *machine, size_t base) {
     for (size_t i = base; i < end; i++) {
         if (machine->stack[i].kind != VALUE_ITERATOR)
             continue;
-        const Value list = evaluate_spread(machine, machine->stack[i])
-                               ? machine_collect(machine, VALUE_LIST, end)
-                               : NO_VALUE;
+        const Value list =
+            mask_end_guessing(machine->env) && evaluate_spread(machine, machine->stack[i])
+                ? machine_collect(machine, VALUE_LIST, end)
+                : NO_VALUE;
         machine->height = end;
         if (list.kind == VALUE_ABSENT)
             return false;
@@ -107,7 +109,10 @@ static Value call_class(Machine *machine, Value class, size_t base, size_t posit
 
 Value machine_call(Machine *machine, Value callee, size_t base, size_t positional) {
     Env *env = machine->env;
-    if (error_failed(env->error) || !env_check_stack(env))
+    const bool is_elementwise =
+        callee.kind == VALUE_FUNCTION && callee.op->build && op_is_elementwise(callee.op);
+    if (error_failed(env->error) || !env_check_stack(env) ||
+        (!is_elementwise && !mask_end_guessing(env)))
         return NO_VALUE;
     if ((callee.kind == VALUE_FUNCTION || callee.kind == VALUE_DEFINITION) && callee.self) {
         // A method takes its object first, but a random function takes its generator as `seed=`.

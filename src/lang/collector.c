@@ -276,9 +276,9 @@ static bool consider_round(Round round) {
         return graph_keep_pace(env->graph);
     if (round.purpose != ROUND_SWEEPS)
         env->updated = false;
-    const bool is_due =
-        has_grown(machine) || (round.purpose != ROUND_SWEEPS && nodes > 0 &&
-                               (round.is_due || nodes * COST_PER_NODE >= machine->collected.cost));
+    const bool is_due = round.is_due || has_grown(machine) ||
+                        (round.purpose != ROUND_SWEEPS && nodes > 0 &&
+                         nodes * COST_PER_NODE >= machine->collected.cost);
     return is_due ? run_round(round) : graph_keep_pace(env->graph);
 }
 

@@ -151,6 +151,7 @@ Value traced_index(Machine *machine, Value container, const Syntax *node);
 bool traced_store(Machine *machine, Value container, Value index, Value item);
 Value traced_call(Machine *machine, Value callee, size_t base, size_t positional);
 int traced_add_parameter(Env *env, Value number, DType dtype);
+int traced_add_draw(Env *env, uint64_t seed, uint64_t calls_before, uint64_t draws_before);
 
 static inline Value machine_pin(Machine *machine, Value value) {
     return value_is_traced(value) ? traced_pin(machine, value) : value;

@@ -10,9 +10,9 @@ enum { STACK_BYTES = 12 << 20 };
 #endif
 
 bool program_open(Program *program) {
-    static const Interpreter interpreter = {machine_call_back,     module_load_row,
-                                            generator_resume,      module_find_global,
-                                            collector_synchronize, traced_add_parameter};
+    static const Interpreter interpreter = {
+        machine_call_back,     module_load_row,      generator_resume, module_find_global,
+        collector_synchronize, traced_add_parameter, traced_add_draw};
     Env *env = program->env;
     Machine *machine = env->machine = context_allocate(env->context, 1, sizeof *machine);
     if (!machine)

@@ -3,6 +3,7 @@
 #include "array/promotion.h"
 #include "runtime/convert.h"
 #include "runtime/formula.h"
+#include "runtime/masks.h"
 
 typedef struct {
     Graph *graph;
@@ -31,6 +32,12 @@ static bool read_arguments(Call *call, Value keepdims, Reduction *reduction) {
 // `values` has the shape of the reduction's array. `if_empty` is the result of no elements.
 static Node *reduce(const Reduction *reduction, Reducer reducer, Node *values, double if_empty) {
     Graph *graph = reduction->graph;
+    Node *mask = NULL, *whole = reducer == REDUCER_sum && reduction->axes == 1
+                                    ? mask_expand(graph, values, &mask)
+                                    : NULL;
+    if (whole)
+        return graph_reduce(graph, reducer, WHERE(mask, whole, NUMBER(whole, 0)),
+                            shape_all_axes(mask->shape));
     if (!values || reduction->count > 0)
         return graph_reduce(graph, reducer, values, reduction->axes);
     const Shape shape = shape_reduce(values->shape, reduction->axes, false);

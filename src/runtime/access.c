@@ -3,6 +3,7 @@
 #include "runtime/convert.h"
 #include "runtime/formula.h"
 #include "runtime/index.h"
+#include "runtime/masks.h"
 #include "runtime/order.h"
 #include "runtime/view.h"
 
@@ -30,6 +31,9 @@ static Order order_selected(const Selection *selection) {
 Value index_read(Env *env, Value array, Value index) {
     if (error_failed(env->error))
         return NO_VALUE;
+    const bool is_masked = mask_covers(array.node, index);
+    if (is_masked && mask_may_guess(env, index.node))
+        return cell_create(env, value_array(mask_guess(env, array.node, index.node)), OP_CREATES);
     Region region;
     Node *source = array.cell ? NULL : find_source(array.node, &region);
     if (array.cell)
@@ -42,6 +46,8 @@ Value index_read(Env *env, Value array, Value index) {
     const Value read =
         value_array(array.cell ? view_gather(env, array, &selection.region)
                                : graph_gather(env->graph, source, &selection.region));
+    if (is_masked)
+        mask_note(env->graph, read.node, array.node, index.node);
     if (!array.cell || selection.is_element || read.kind == VALUE_ABSENT)
         return cell_create(env, read, selection.is_element ? 0 : OP_CREATES);
     const Order order = order_selected(&selection);
@@ -103,9 +109,15 @@ bool index_write(Env *env, Value array, Value index, Value item, Combine combine
         return false;
     const Region whole = view_of(array).region;
     Node *values = value_to_operand(env, item, array.node->dtype);
-    Node *chosen = values && combine == COMBINE_REPLACE
-                       ? choose_by_mask(graph, array.node, index, values)
-                       : NULL;
+    const bool replaces = values && combine == COMBINE_REPLACE;
+    // Nor do values need one that come from the same places of other arrays.
+    Node *mask = replaces && mask_covers(array.node, index) ? index.node : NULL,
+         *expanded = mask ? mask_expand(graph, values, &mask) : NULL;
+    if (!expanded && !mask_end_guessing(env))
+        return false;
+    Node *chosen = expanded   ? WHERE(mask, expanded, array.node)
+                   : replaces ? choose_by_mask(graph, array.node, index, values)
+                              : NULL;
     if (chosen)
         return view_write(env, array, &whole, chosen, combine);
     Selection selection;
@@ -123,9 +135,9 @@ bool index_write(Env *env, Value array, Value index, Value item, Combine combine
                       combine);
 }
 
-Node *index_nonzero(Env *env, Node *a) {
+static Node *find_nonzero(Env *env, Node *a) {
     Graph *graph = env->graph;
-    if (!a)
+    if (!mask_end_guessing(env))
         return NULL;
     const Shape all = {1, a->shape->size, {a->shape->size}};
     Node *truth = graph_reshape(graph, CAST(a, DTYPE_BOOL), &all),
@@ -146,6 +158,16 @@ Node *index_nonzero(Env *env, Node *a) {
     const Region places = {all, {-1}, WHERE(truth, CAST(ranks, DTYPE_INT64), INTEGER(NOWHERE))};
     return graph_update(graph, graph_blank(graph, DTYPE_INT64, &found), &places,
                         graph_index(graph, &all), COMBINE_REPLACE);
+}
+
+// A dry run must see each guess of a count.
+Node *index_nonzero(Env *env, Node *a) {
+    Graph *graph = env->graph;
+    if (!a || (a == graph->recent.mask && !env->dry_run))
+        return a ? graph->recent.places : NULL;
+    graph->recent.places = find_nonzero(env, a);
+    graph->recent.mask = graph->recent.places ? a : NULL;
+    return graph->recent.places;
 }
 
 Node *index_along(Graph *graph, Node *positions, const Shape *shape, int axis) {

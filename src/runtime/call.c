@@ -3,6 +3,7 @@
 #include "runtime/cell.h"
 #include "runtime/convert.h"
 #include "runtime/masking.h"
+#include "runtime/masks.h"
 #include "runtime/output.h"
 #include "runtime/sharing.h"
 #include "runtime/table.h"
@@ -201,6 +202,8 @@ static void note_extents(Env *env, const Op *op, const Arguments *arguments, Val
 }
 
 Value op_call(Env *env, const Op *op, const Arguments *arguments) {
+    if (!op_is_elementwise(op) && !mask_end_guessing(env))
+        return NO_VALUE;
     const Span outer = op_enter(env, op);
     env->builders++;
     const Value result = op->build ? build(env, op, arguments) : call_library(env, op, arguments);

@@ -2,9 +2,12 @@
 
 #include "array/promotion.h"
 #include "graph/run/advance.h"
+#include "runtime/masks.h"
 
 const char *array_fetch(Env *env, Node *node) {
     const Node *source = node_unreshaped(node);
+    if (!mask_end_guessing(env))
+        return NULL;
     const bool known = source->kind == NODE_CONSTANT || (source->buffer && !source->buffer->device);
     if (env->dry_run && !known) {
         if (!graph_simulate(env->graph, &(Output){.node = node}, 1, BOUNDARY_HOST))

@@ -1,6 +1,5 @@
 // Makes arrays of Python numbers and nested sequences: value_to_node of convert.h.
 #include "array/promotion.h"
-#include "graph/fuse/task.h"
 #include "runtime/arrays.h"
 #include "runtime/pieces.h"
 

@@ -59,7 +59,8 @@ typedef struct {
     bool reports_seed; // a draw used the request's seed
     bool reseeded;     // by random.seed, so that `current` is not the request's
     uint64_t seed, current;
-    uint64_t draws, fresh_seeds;
+    uint64_t fresh_seeds;
+    Integer draws;
     Generator *generators[GENERATOR_KINDS];
 } Streams;
 
@@ -73,6 +74,10 @@ typedef struct {
     int module_line;
 } Failure;
 
+// A statement such as `x[m] = 2 * y[m]` needs no count of the mask, if all that it takes with the
+// mask goes back to the same places. So it is first tried with a guess, which waits for nothing.
+typedef enum { MASK_GUESS_NEVER, MASK_GUESS_ALLOWED, MASK_GUESS_MADE } MaskGuess;
+
 // What all the calls of one program share.
 typedef struct Env {
     Graph *graph;
@@ -84,7 +89,9 @@ typedef struct Env {
     bool updated; // set when a part of an array is written
     bool guessed; // set when a dry run uses a placeholder for data
 
-    uint32_t big_endian; // a bit for each dtype that the program has spelled so, as in '>f8'
+    MaskGuess mask_guess;
+    int64_t guessed_mask; // its node's id
+    uint32_t big_endian;  // a bit for each dtype that the program has spelled so, as in '>f8'
 
     const struct Interpreter *interpreter;
     struct Machine *machine; // the interpreter's state
@@ -123,6 +130,8 @@ typedef struct Interpreter {
     // Makes a traced number a parameter of the loop that is being recorded, and gives its number
     // there; or NO_PARAMETER.
     int (*add_parameter)(Env *env, Value number, DType dtype);
+    // The same for the key of a draw; see draw_key.h.
+    int (*add_draw)(Env *env, uint64_t seed, uint64_t calls_before, uint64_t draws_before);
 } Interpreter;
 
 typedef struct {

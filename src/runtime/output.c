@@ -1,4 +1,5 @@
 #include "runtime/output.h"
+#include "runtime/masks.h"
 #include "runtime/view.h"
 
 #include "array/promotion.h"
@@ -71,6 +72,8 @@ static bool check_dtype(Env *env, const Op *op, DType from, DType to) {
 }
 
 Value output_write(Env *env, const Op *op, Value result, Value out) {
+    if (!mask_end_guessing(env))
+        return NO_VALUE;
     Node *from = compose_array(env, result);
     if (!from)
         return NO_VALUE;

@@ -1,5 +1,6 @@
 // cell_read_within of cell.h: a program's values, as NumPy's functions take them.
 #include "runtime/cell.h"
+#include "runtime/masks.h"
 #include "runtime/python/python.h"
 #include "runtime/table.h"
 
@@ -24,6 +25,8 @@ static Value read_object(Env *env, Value object) {
 static Value read_one(Env *env, Value value) {
     if (value.kind == VALUE_RANGE && range_count(value) > MAX_LISTED_RANGE)
         return op_call_named(env, "arange", value.items, 3);
+    if (value.kind == VALUE_ITERATOR && !mask_end_guessing(env))
+        return NO_VALUE;
     switch (value.kind) {
     case VALUE_RANGE:
     case VALUE_ITERATOR:

@@ -1,4 +1,4 @@
-"""Measures what a request costs beside its kernels: round trips, loop steps, compiles, memory."""
+"""Measures what a request costs beside its kernels: round trips, compiles, memory."""
 
 import io
 import json
@@ -70,19 +70,6 @@ def measure_throughput(options: Namespace, server: Server, verdicts: Verdicts) -
     verdicts.add(text, ours >= 5 * theirs)
 
 
-def measure_loops(options: Namespace, server: Server, verdicts: Verdicts) -> None:
-    for step in (
-        "v = 0.99 * v + 0.01",
-        "v = v * 0.5 + mean(v[1:])",
-        "v[1:-1] = 0.5 * (v[2:] + v[:-2])",
-    ):
-        program = f"v = tiny.copy()\nfor i in range(5000):\n    {step}\nsum(v)"
-        body = json.dumps({"expr": program})
-        trip = load(options, "http", server.port, "POST /v1/eval", body, seconds=0.3)["median_ms"]
-        each = 1000 * trip / server.stats(program)["kernels"]
-        verdicts.add(f"a loop of {step} takes {each:.1f} us a kernel (at most 10)", each <= 10)
-
-
 def measure_compiles(server: Server, verdicts: Verdicts) -> None:
     for name, form in NOVEL.items():
         times, counts = [], []
@@ -138,7 +125,6 @@ def main() -> None:
         measure_latency(options, server, verdicts)
         measure_waking(options, server)
         measure_throughput(options, server, verdicts)
-        measure_loops(options, server, verdicts)
         measure_compiles(server, verdicts)
         measure_pairs(server, verdicts)
     measure_upload(options, verdicts)

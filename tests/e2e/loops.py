@@ -1,4 +1,4 @@
-"""Seeded random loops over small arrays, of the kinds that are replayed and of those that nearly are.
+"""Seeded random loops over small arrays: kinds that are replayed, and kinds that nearly are.
 
 The arrays are int64, so that any order of a sum gives NumPy's result.
 """

@@ -38,7 +38,9 @@ m""",
     "an index that passes 0": "for i in range(-100, 100): y[i] += x[i + 1]\ny",
     "an index that wraps": "for i in range(600): x[i % 200] += x[(i + 7) % 200]\nx",
     "independent rows": "for i in range(200): m[i] = m[i] * x + y[i]\nm",
-    "rows that one of them feeds": "for i in range(200): m[i] = minimum(m[i], m[i, 90] + m[90] - 1)\nm",
+    "rows that one of them feeds": """
+for i in range(200): m[i] = minimum(m[i], m[i, 90] + m[90] - 1)
+m""",
     "a load that drifts into the store": "for i in range(150): x[i:i + 9] = x[70:79] * 0.5 + 1\nx",
     "the counter as a number": "for i in range(200): x = x * 0.5 + i\nx",
     "a clock": """
@@ -49,8 +51,19 @@ for i in range(200):
     t += 0.01
 x, t""",
     "a while": "n = 0\nwhile n < 300:\n    x[n % 200] *= 1.5\n    n += 1\nx, n",
-    "a rare branch": "for i in range(300):\n    x = x * 0.9 + y\n    if i % 100 == 99:\n        y = x * 0.1\nx, y",
-    "a break": "for i in range(10**9):\n    z = x * 2\n    x = x + y\n    if i == 150:\n        break\nx, z, i",
+    "a rare branch": """
+for i in range(300):
+    x = x * 0.9 + y
+    if i % 100 == 99:
+        y = x * 0.1
+x, y""",
+    "a break": """
+for i in range(10**9):
+    z = x * 2
+    x = x + y
+    if i == 150:
+        break
+x, z, i""",
     "a function": """
 def step(a, k, by):
     a[k] += by * a[k - 1]
@@ -66,11 +79,18 @@ body.place, body.speed = x, y
 for i in range(200):
     body.move()
 body.place""",
-    "a short loop inside": "for i in range(200):\n    for k in range(3):\n        m[i, k] += x[k] * y[i]\nm",
+    "a short loop inside": """
+for i in range(200):
+    for k in range(3):
+        m[i, k] += x[k] * y[i]
+m""",
     "a matrix product": "a = m[:8, :8] / 204\nb = a\nfor i in range(200): b = b @ a\nb",
     "a library function": "for i in range(200): x = roll(x, 1) + linalg.norm(y)\nx",
     "an element that is out of range at last": "for i in range(201): x[i] = y[i] * 2\nx",
-    "a number that does not fit at last": "k = (x * 9).astype(int8)\nfor i in range(200): k = k + i\nk",
+    "a number that does not fit at last": """
+k = (x * 9).astype(int8)
+for i in range(200): k = k + i
+k""",
     "a division by zero at last": "for i in range(200): x = x + 1 / (150 - i)\nx",
 }
 
@@ -82,7 +102,12 @@ INTERPRETED = {
     "a length that is read": "for i in range(1, 60): y[i] = x[i] * (len(x[:i]) > 40)\ny",
     "a mean of a growing slice": "for i in range(1, 60): y[i] = mean(x[:i])\ny",
     "a changing exponent": "for i in range(60): y += x**i\ny",
-    "a value that is read": "for i in range(60):\n    x = x + y\n    if x[0] > 9:\n        x = x / 4\nx",
+    "a value that is read": """
+for i in range(60):
+    x = x + y
+    if x[0] > 9:
+        x = x / 4
+x""",
     "a caught error": """
 for i in range(1, 60):
     try:
@@ -151,3 +176,41 @@ def test_identical_iterations_become_a_cuda_graph_unless_the_driver_is_old(tmp_p
         fault.write_text("graph 1000 1")
         check(server, program, x=np.arange(4100), y=np.arange(4100) % 7)
     assert (int(fault.read_text().split()[1]) < 995) == (not driver)
+
+
+def test_elements_that_are_read_one_by_one_come_in_windows(server):
+    program = """
+n = 0
+for i in range(1200):
+    if k[i] % 3 == 0:
+        n += int(x[k[i]] * 100)
+    if i == 700:
+        k[650:] += 1
+n"""
+    inputs = {"k": np.arange(1200) * 7 % 199, "x": DATA["x"]}
+    check(server, program, **inputs)
+    server.upload("k", inputs["k"])
+    assert server.stats("sum([1 for item in k if item > 100])")["kernels"] < 10
+
+
+DRAWS = [
+    "x = 0.5 * x + randn(200)",
+    "x = x + rng.normal(0, 2, 200) * rng.random()",
+    "x[i] = random.beta(2, 3) + rng.integers(9)",
+    "rand(3); x = x + rand(200, seed=5) + rand(200)",
+    "random.seed(4); x = x * 0.5 + rand(200)",
+]
+
+
+@pytest.mark.parametrize("body", DRAWS)
+def test_a_replay_draws_what_the_interpreter_would(server, body):
+    """A loop over a list is never replayed."""
+    form = "rng = random.default_rng(1)\nfor i in {}:\n    {}\nx, rand(3), rng.random(3)"
+    server.upload("x", DATA["x"])
+    before = server.metrics()["iterations_replayed_total"]
+    replayed, interpreted = (
+        server.post(form.format(counts, body), seed=7)["results"]
+        for counts in ("range(200)", "list(range(200))")
+    )
+    assert replayed == interpreted
+    wait_until(lambda: server.metrics()["iterations_replayed_total"] >= before + 100)

@@ -11,14 +11,21 @@
 #include "backend/ir/scalar_op.h"
 #include "graph/build/explanation.h"
 
-enum { GRAPH_MAX_NODES = 1000000, GRAPH_RECENT_NODES = 512, GRAPH_MAX_CHECKS = 16 };
+enum {
+    GRAPH_MAX_NODES = 1000000,
+    GRAPH_RECENT_NODES = 512,
+    GRAPH_MAX_CHECKS = 16,
+    GRAPH_RECENT_SELECTIONS = 8
+};
+
+enum { NO_PARAMETER = -1 };
 
 typedef enum {
     NODE_DATA,      // in `buffer`
     NODE_CONSTANT,  // `value` everywhere
     NODE_INDEX,     // each element's row-major index, as int64
     NODE_BLANK,     // memory that updates are about to fill
-    NODE_PARAMETER, // `value` too, but a replay has other values for it; `op` is its number there
+    NODE_PARAMETER, // `value` too, but a replay has other values for it
     NODE_RANDOM,    // Distribution `op` of the stream `key`
     NODE_APPLY,     // these five are elementwise, and their operands have the node's shape
     NODE_CAST,
@@ -49,10 +56,12 @@ typedef struct Node {
         AxisSet axes;
         const struct Invocation *invocation;
     };
-    Buffer *buffer;    // once the value is in memory; the context holds it
-    int64_t id;        // counts the graph's nodes, so it is greater than its operands' ids
-    int64_t traced;    // the number of the latest trace that reached it
-    int line;          // of the program, where it was first built; 0 outside a program
+    Buffer *buffer; // once the value is in memory; the context holds it
+    int64_t id;     // counts the graph's nodes, so it is greater than its operands' ids
+    int64_t traced; // the number of the latest trace that reached it
+    int line;       // of the program, where it was first built; 0 outside a program
+    int16_t
+        parameter; // of a NODE_PARAMETER or NODE_RANDOM: its number in a replay, or NO_PARAMETER
     bool is_simulated; // a dry run takes it for computed, though it has no buffer
     bool is_verified;  // of a NODE_CHECK or NODE_BOUND: it has run, and passed
 
@@ -117,7 +126,15 @@ typedef struct Graph {
         uint16_t taken[GRAPH_RECENT_NODES]; // the `count` slots that are in use
         int count;
         const Shape *shape;
+        // For runtime/masks.h: the places that a mask was last found to have, and what masks took.
+        Node *mask, *places;
+        struct Masked {
+            Node *part, *whole, *mask;
+        } selections[GRAPH_RECENT_SELECTIONS];
+        unsigned selection_count;
     } recent;
+    int64_t fetches;
+    struct Windows *windows; // NULL until one is read
     // The kernels that were launched and not yet waited for.
     struct {
         struct Lane *lane; // NULL if there are none
@@ -148,7 +165,7 @@ Node *graph_parameter(Graph *graph, DType dtype, Scalar value, int number);
 
 Node *graph_index(Graph *graph, const Shape *shape);
 Node *graph_random(Graph *graph, Distribution distribution, DType dtype, uint64_t key,
-                   const Shape *shape);
+                   int parameter, const Shape *shape);
 
 // Elementwise nodes broadcast their operands but do not promote them: those of graph_binary, and
 // the two choices of graph_select, have one dtype. Constants are folded.

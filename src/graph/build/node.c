@@ -109,8 +109,8 @@ Node *graph_integer(Graph *graph, DType dtype, Integer number) {
 }
 
 Node *graph_parameter(Graph *graph, DType dtype, Scalar value, int number) {
-    return node_create(
-        graph, &(Node){NODE_PARAMETER, dtype, (unsigned)number, &shape_scalar, .value = value});
+    return node_create(graph, &(Node){NODE_PARAMETER, dtype, 0, &shape_scalar, .value = value,
+                                      .parameter = (int16_t)number});
 }
 
 Node *graph_index(Graph *graph, const Shape *shape) {
@@ -123,8 +123,9 @@ Node *graph_blank(Graph *graph, DType dtype, const Shape *shape) {
 }
 
 Node *graph_random(Graph *graph, Distribution distribution, DType dtype, uint64_t key,
-                   const Shape *shape) {
-    return node_create(graph, &(Node){NODE_RANDOM, dtype, distribution, shape, .key = key});
+                   int parameter, const Shape *shape) {
+    return node_create(graph, &(Node){NODE_RANDOM, dtype, distribution, shape, .key = key,
+                                      .parameter = (int16_t)parameter});
 }
 
 Node *graph_reduce(Graph *graph, Reducer reducer, Node *a, AxisSet axes) {

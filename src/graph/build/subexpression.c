@@ -1,7 +1,5 @@
 #include "graph/build/subexpression.h"
 
-#include <xxhash.h>
-
 static bool has_layout(const Node *node) {
     return node->kind == NODE_VIEW || node->kind == NODE_GATHER;
 }
@@ -10,21 +8,26 @@ static bool has_axes(const Node *node) {
     return node->kind == NODE_REDUCE || node->kind == NODE_SCAN;
 }
 
+static uint64_t mix(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+    return hash ^ hash >> 32;
+}
+
 static uint64_t hash(const Node *node) {
-    uint64_t words[8] = {(uint64_t)node->kind << 32 | node->op << 8 | node->dtype,
-                         (uint64_t)node->shape->size};
+    uint64_t mixed =
+        mix((uint64_t)node->kind << 56 | (uint64_t)node->op << 48 | (uint64_t)node->dtype << 40,
+            (uint64_t)node->shape->size);
     for (int i = 0; i < 3 && node->operands[i]; i++) {
         const Node *operand = node->operands[i];
-        if (operand->kind == NODE_CONSTANT)
-            memcpy(&words[2 + i], &operand->value, MIN(dtype_size(operand->dtype), sizeof *words));
-        else
-            words[2 + i] = (uint64_t)operand->id;
+        const size_t unused = 8 * (sizeof mixed - MIN(dtype_size(operand->dtype), sizeof mixed));
+        mixed = mix(mixed, operand->kind == NODE_CONSTANT ? operand->value.as_u64 << unused
+                                                          : (uint64_t)operand->id);
     }
-    words[5] = has_axes(node) ? node->axes : node->kind == NODE_RANDOM ? node->key : 0;
-    for (int axis = 0; has_layout(node) && axis < node->shape->axes; axis++)
-        words[6] = 31 * words[6] + (uint64_t)node->layout->strides[axis];
-    words[7] = has_layout(node) ? (uint64_t)node->layout->offset : 0;
-    return XXH3_64bits(words, sizeof words);
+    if (!has_layout(node))
+        return mix(mixed, has_axes(node) ? node->axes : node->kind == NODE_RANDOM ? node->key : 0);
+    for (int axis = 0; axis < node->shape->axes; axis++)
+        mixed = mix(mixed, (uint64_t)node->layout->strides[axis]);
+    return mix(mixed, (uint64_t)node->layout->offset);
 }
 
 static bool have_equal_types(const Node *a, const Node *b) {
@@ -52,6 +55,8 @@ void subexpression_forget_all(Graph *graph) {
     while (graph->recent.count > 0)
         graph->recent.nodes[graph->recent.taken[--graph->recent.count]] = NULL;
     graph->recent.shape = NULL;
+    graph->recent.mask = NULL;
+    graph->recent.selection_count = 0;
 }
 
 Node **subexpression_find_slot(Graph *graph, const Node *node) {

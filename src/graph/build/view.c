@@ -1,5 +1,6 @@
 // The nodes that rearrange elements without computing any.
 #include "graph/build/node.h"
+#include "graph/build/windows.h"
 
 static bool is_reshape(const Node *source, const Shape *shape, const Layout *layout) {
     return shape->size == source->shape->size && layout_is_contiguous(layout, shape);
@@ -25,6 +26,15 @@ Node *graph_view(Graph *graph, Node *a, const Shape *shape, const Layout *layout
     }
     if (shape_equal(shape, a->shape) && is_reshape(a, shape, layout))
         return a;
+    // A float is not made a constant: the host's functions of it could differ in the last bit.
+    const void *known = graph->windows && shape->size == 1 && !dtype_is_inexact(a->dtype)
+                            ? windows_find(graph, a, layout->offset)
+                            : NULL;
+    if (known) {
+        Scalar value = {0};
+        memcpy(&value, known, dtype_size(a->dtype));
+        return graph_constant(graph, a->dtype, value, shape);
+    }
     return node_create(graph, &(Node){NODE_VIEW, a->dtype, .shape = shape, .operands = {a},
                                       .layout = node_keep_layout(graph, layout)});
 }

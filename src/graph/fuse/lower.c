@@ -209,15 +209,19 @@ static int lower_view(KernelBuilder *builder, Node *view, Path path) {
     return instruction;
 }
 
-static int lower_scalar(KernelBuilder *builder, const Node *node, Scope scope) {
+// Of a node whose value or key is an argument of the kernel.
+static int lower_argument(KernelBuilder *builder, const Node *node, const Path *path) {
+    const bool draws = node->kind == NODE_RANDOM;
     const int first = builder->kernel->scalar_words;
-    const int scalar =
-        builder_emit_leaf(builder, builder_instruction(CODE_SCALAR, 0, node->dtype, scope),
-                          KERNEL_UNUSED, NULL, &node->value, dtype_size(node->dtype));
-    for (int word = first; node->kind == NODE_PARAMETER && word < builder->kernel->scalar_words;
-         word++)
-        builder->task->parameters[word] = (int16_t)(2 * (int)node->op + word - first);
-    return scalar;
+    const int index = builder_emit_leaf(
+        builder,
+        builder_instruction(draws ? CODE_RANDOM : CODE_SCALAR, node->op, node->dtype, path->scope),
+        draws ? path->layout : KERNEL_UNUSED, NULL, &node->value,
+        draws ? sizeof node->key : dtype_size(node->dtype));
+    const bool varies = node->kind != NODE_CONSTANT && node->parameter != NO_PARAMETER;
+    for (int word = first; varies && word < builder->kernel->scalar_words; word++)
+        builder->task->parameters[word] = (int16_t)(2 * node->parameter + word - first);
+    return index;
 }
 
 static int lower_by_kind(KernelBuilder *builder, Node *node, Path path) {
@@ -229,15 +233,12 @@ static int lower_by_kind(KernelBuilder *builder, Node *node, Path path) {
     switch (node->kind) {
     case NODE_CONSTANT:
     case NODE_PARAMETER:
-        return lower_scalar(builder, node, path.scope);
+    case NODE_RANDOM:
+        return lower_argument(builder, node, &path);
     case NODE_INDEX:
         return builder_emit_leaf(builder,
                                  builder_instruction(CODE_INDEX, 0, node->dtype, path.scope),
                                  path.layout, NULL, NULL, 0);
-    case NODE_RANDOM:
-        return builder_emit_leaf(
-            builder, builder_instruction(CODE_RANDOM, node->op, node->dtype, path.scope),
-            path.layout, NULL, &node->key, sizeof node->key);
     case NODE_APPLY:
         return lower_elementwise(builder, node, CODE_APPLY, path);
     case NODE_CAST:

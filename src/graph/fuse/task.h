@@ -5,7 +5,7 @@
 #include "backend/ir/kernel.h"
 #include "graph/build/graph.h"
 
-enum { TASK_MAX_SIBLINGS = KERNEL_MAX_REDUCTIONS, NO_PARAMETER = -1 };
+enum { TASK_MAX_SIBLINGS = KERNEL_MAX_REDUCTIONS };
 
 // A kernel that stores several results has a placeholder task for each but its target. Placeholders
 // have no instructions. They come just before the kernel's own task, and allocate the memory.

@@ -1,6 +1,7 @@
 #include "graph/replay/replay.h"
 
 #include "backend/backend.h"
+#include "graph/build/windows.h"
 #include "graph/replay/abreast.h"
 #include "graph/replay/pool.h"
 #include "graph/run/advance.h"
@@ -239,6 +240,8 @@ int64_t replay_run(Graph *graph, const Replay *replay, int64_t count) {
         player.work > (double)MOST_WORK_OF_A_LAUNCH * replay->recording->launch_count)
         return 0;
     const bool repeats = replay->trend->fields.count == 0 && replay->parameter_count == 0;
+    if (graph->windows)
+        graph->windows->made = 0; // the state keeps its nodes, but not their values
     pool_open(&player.pool, graph, replay->recording, replay->state);
     const bool ok = take_lane(&player) &&
                     (!repeats || !player.backend->begin_capture || play_captured(&player)) &&

@@ -128,6 +128,8 @@ bool graph_keep(Graph *graph, const Pointers *held, Pointers *kept) {
     for (int i = 0; i < graph->checks.count; i++)
         if (!context_push(graph->context, kept, graph->checks.items[i].problem))
             return false;
+    if (graph->windows && !context_push(graph->context, kept, graph->windows))
+        return false;
     const Explanation *explanation = graph->explanation;
     if (explanation && (!context_push(graph->context, kept, explanation->kernels) ||
                         !context_push(graph->context, kept, explanation->lines)))

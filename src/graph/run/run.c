@@ -41,7 +41,7 @@ static void mark_returned(const Output *outputs, size_t count) {
         }
 }
 
-static bool run(Graph *graph, Output *outputs, size_t count, Boundary boundary) {
+bool graph_run_for(Graph *graph, Output *outputs, size_t count, Boundary boundary) {
     Pointers targets = {0};
     recording_abandon(graph);
     for (size_t i = 0; i < count && !context_failed(graph->context); i++)
@@ -70,7 +70,7 @@ static bool run(Graph *graph, Output *outputs, size_t count, Boundary boundary) 
 }
 
 bool graph_run(Graph *graph, Output *outputs, size_t count) {
-    return run(graph, outputs, count, BOUNDARY_RESULT);
+    return graph_run_for(graph, outputs, count, BOUNDARY_RESULT);
 }
 
 bool graph_simulate(Graph *graph, const Output *outputs, size_t count, Boundary boundary) {
@@ -94,13 +94,8 @@ bool graph_wait(Graph *graph) {
     return batch_wait(graph);
 }
 
-const void *graph_fetch(Graph *graph, Node *node) {
-    Output output = {.node = node};
-    if (node && node->kind == NODE_CONSTANT && node->shape->size == 1 && graph->checks.count == 0)
-        return &node->value;
-    if (!node || !run(graph, &output, 1, BOUNDARY_HOST))
-        return NULL;
-    Buffer *buffer = output.array.buffer;
+const void *graph_read(Graph *graph, const Output *output) {
+    Buffer *buffer = output->array.buffer;
     if (buffer->device && !(buffer = transfer_copy(graph->context, buffer, NULL)))
         return NULL;
     return buffer->data ? buffer->data : "";

@@ -14,6 +14,12 @@ typedef struct {
 // Returns with no kernel in flight.
 bool graph_run(Graph *graph, Output *outputs, size_t count);
 
+// The same, where `explain` is to give another reason than that they are results.
+bool graph_run_for(Graph *graph, Output *outputs, size_t count, Boundary boundary);
+
+// An output's elements in host memory, which the context holds.
+const void *graph_read(Graph *graph, const Output *output);
+
 // What a dry run calls in place of graph_run or graph_fetch. If the graph has an explanation, it
 // adds the kernels that they would launch, and the nodes become data without buffers.
 bool graph_simulate(Graph *graph, const Output *outputs, size_t count, Boundary boundary);
@@ -22,7 +28,8 @@ bool graph_simulate(Graph *graph, const Output *outputs, size_t count, Boundary 
 // before the context finishes.
 bool graph_wait(Graph *graph);
 
-// Computes a node into host memory, which the context holds.
+// Computes a node into host memory, which the context holds. Read a single element before
+// the next such call. It is in fetch.c.
 const void *graph_fetch(Graph *graph, Node *node);
 
 // The graph's device, chosen now if no run has done so.

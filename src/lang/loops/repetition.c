@@ -198,6 +198,10 @@ static void skip(Repetition *self, const Recorder *recorder, const History *hist
                (const char *)recorder->carried.items +
                    ((size_t)(count - 1) * carried + i) * sizeof(Value),
                sizeof(Value));
+    const Snapshot *latest = recorder->snapshots, *before = latest + 1;
+    for (size_t i = 0; i < latest->counters.count; i++)
+        *(Integer *)latest->counters.items[i] +=
+            (Integer)count * (latest->counts.items[i] - before->counts.items[i]);
     if (self->loop->kind == SYNTAX_FOR)
         iterator_skip_range(self->iterator, count);
     self->done += count;

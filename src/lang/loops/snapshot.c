@@ -74,6 +74,16 @@ static void add_node(Walk *walk, Node *node) {
         walk->has_failed |= node->kind != NODE_INDEX;
 }
 
+static void add_counter(Walk *walk, const Integer *counter) {
+    Pointers *counters = &walk->snapshot->counters;
+    size_t place = 0;
+    while (place < counters->count && counters->items[place] != counter)
+        place++;
+    if (place == counters->count && context_push(walk->memory, counters, counter))
+        words_push(walk->memory, &walk->snapshot->counts, (int64_t)*counter);
+    add(walk, (int64_t)place);
+}
+
 static void add_value(Walk *walk, const Value *value, int depth);
 
 static void add_values(Walk *walk, const Value *values, size_t count, int depth) {
@@ -121,6 +131,9 @@ static void add_value(Walk *walk, const Value *value, int depth) {
         const Value *contents = value->cell ? &value->cell->contents : value;
         if (!value->cell || meet(walk, &value->cell->traced))
             add_values(walk, contents->items, contents->count, depth);
+    } else if (value->kind == VALUE_GENERATOR) {
+        add(walk, (int64_t)value->key);
+        add_counter(walk, &value->self->integer);
     } else if (!value_is_atom(*value)) {
         if (value_is_record(*value))
             add_record(walk, value->record, depth);
@@ -136,14 +149,14 @@ bool snapshot_take(Snapshot *snapshot, Context *memory, Machine *machine, const 
     const Env *env = machine->env;
     const Streams *streams = &env->streams;
     Walk walk = {snapshot, memory, machine, *marks, marks};
-    snapshot->words.count = snapshot->state.count = 0;
-    const uint64_t others[] = {env->context->output.length,
-                               env->big_endian,
-                               streams->reseeded,
+    snapshot->words.count = snapshot->state.count = snapshot->counters.count =
+        snapshot->counts.count = 0;
+    const uint64_t others[] = {env->context->output.length, env->big_endian, streams->reseeded,
                                streams->current,
-                               streams->draws,
+
                                streams->fresh_seeds};
     add_bytes(&walk, others, sizeof others);
+    add_counter(&walk, &streams->draws);
     for (int slot = 0; slot < frame->scope->slot_count && !walk.has_failed; slot++)
         if (slots_hold(&loop->liveness->repeated, slot))
             add_value(&walk, &machine->stack[frame->base + (size_t)slot], 0);

@@ -10,6 +10,9 @@
 typedef struct {
     Words words;
     Pointers state; // a node for each buffer on the device, in the order in which it was met
+    // The counts of random draws are left out too. They are Integers, which go on in fixed steps.
+    Pointers counters;
+    Words counts;
 } Snapshot;
 
 // False if the next iteration reads a lazy array, or too many values. `marks` counts down, and

@@ -127,3 +127,7 @@ int traced_add_parameter(Env *env, Value number, DType dtype) {
     return env->builders > 1 ? NO_PARAMETER
                              : tracer_add_parameter(env, env->machine->tracer, number, dtype);
 }
+
+int traced_add_draw(Env *env, uint64_t seed, uint64_t calls_before, uint64_t draws_before) {
+    return tracer_add_draw(env, env->machine->tracer, seed, calls_before, draws_before);
+}

@@ -1,6 +1,7 @@
 #include "lang/loops/tracer.h"
 
 #include "runtime/convert.h"
+#include "runtime/draw_key.h"
 
 static Value strip(Value value) {
     if (value_is_number(value))
@@ -17,7 +18,7 @@ static int add_step(Env *env, Tracer *tracer, TraceStep step) {
         return 0;
     TraceStep *place = &tracer->steps[tracer->step_count];
     step.value = strip(step.value);
-    if (step.kind == STEP_INDEX)
+    if (step.kind == STEP_INDEX || step.kind == STEP_DRAW)
         step.change =
             (Integer)((UnsignedInteger)step.value.integer - (UnsignedInteger)place->value.integer);
     *place = step;
@@ -123,6 +124,15 @@ int tracer_add_parameter(Env *env, Tracer *tracer, Value number, DType dtype) {
     return tracer->parameter_count++;
 }
 
+int tracer_add_draw(Env *env, Tracer *tracer, uint64_t seed, uint64_t calls_before,
+                    uint64_t draws_before) {
+    const int16_t first = step_of(env, tracer, value_integer(seed)),
+                  second = step_of(env, tracer, value_integer(draws_before));
+    add_step(env, tracer,
+             (TraceStep){STEP_DRAW, 0, 2, false, {first, second}, value_integer(calls_before)});
+    return tracer->parameter_count++;
+}
+
 void tracer_pin_unused(Env *env, Tracer *tracer, int first, const Value *operands, size_t count) {
     int traced = 0;
     for (size_t i = 0; i < count; i++)
@@ -176,6 +186,11 @@ bool tracer_run(Env *env, Tracer *tracer, Integer counter, int64_t distance, Val
         } else if (step->kind == STEP_PARAMETER) {
             *parameters = (Scalar){0};
             ok = value_write_element(env, *operand, step->op, parameters++);
+        } else if (step->kind == STEP_DRAW) {
+            const uint64_t calls = (uint64_t)(step->value.integer + step->change * distance);
+            *parameters++ = (Scalar){.as_u64 = draw_key_within(
+                                         draw_key_of_call((uint64_t)operand->integer, calls),
+                                         (uint64_t)tracer->steps[step->operands[1]].value.integer)};
         } else if (step->kind >= STEP_TRUTH) {
             ok = holds(step, operand, distance);
         } else if (step->kind != STEP_CONSTANT) {

@@ -25,6 +25,7 @@ typedef enum {
     STEP_EQUAL,
     STEP_INDEX,     // it goes on by the same `change` in each iteration
     STEP_PARAMETER, // of dtype `op`
+    STEP_DRAW,      // a parameter too: a key, whose count of calls goes on by `change`
 } StepKind;
 
 typedef struct {
@@ -69,6 +70,9 @@ Value tracer_add_operation(Env *env, Tracer *tracer, StepKind kind, unsigned op,
                            const Value *operands, size_t count, Value result);
 
 int tracer_add_parameter(Env *env, Tracer *tracer, Value number, DType dtype);
+
+int tracer_add_draw(Env *env, Tracer *tracer, uint64_t seed, uint64_t calls_before,
+                    uint64_t draws_before);
 
 // After a builder was given these operands with their traces: pins those that it did not make
 // parameters. `first` is the count of steps before it ran.

@@ -87,8 +87,7 @@ Node *matrix_identity(Graph *graph, Node *like) {
     return graph_broadcast(graph, CAST(on_diagonal, like->dtype), like->shape);
 }
 
-// The sum of a * b along the last axis, which fuses with the work around it.
-static Node *matrix_sum_products(Env *env, Node *a, Node *b) {
+Node *matrix_sum_products(Env *env, Node *a, Node *b) {
     Graph *graph = env->graph;
     if (!a)
         return NULL;

@@ -43,4 +43,7 @@ Node *matrix_multiply(Env *env, Node *a, Node *b);
 // Sums over pairs of axes, as tensordot.
 Node *matrix_contract(Env *env, Node *a, const Integers *of_a, Node *b, const Integers *of_b);
 
+// The sum of a * b along the last axis, which fuses with the work around it.
+Node *matrix_sum_products(Env *env, Node *a, Node *b);
+
 #endif

@@ -36,6 +36,9 @@ static Node *multiply(Env *env, Node *a, bool a_is_vector, Node *b, bool b_is_ve
                   integer_text(along_extent(b, b_is_vector ? -1 : -2)).text);
         return NULL;
     }
+    if (a_is_vector && b_is_vector && a->shape->axes == 1 && b->shape->axes == 1 &&
+        a->shape->size > 0)
+        return matrix_sum_products(env, a, b);
     Node *product = matrix_multiply(env, a_is_vector ? along_insert(graph, a, -2) : a,
                                     b_is_vector ? along_insert(graph, b, -1) : b);
     if (a_is_vector)
@@ -70,6 +73,8 @@ static Value build_dot(Call *call) {
         return NO_VALUE;
     if (a->shape->axes == 0 || b->shape->axes == 0)
         return value_array(MULTIPLY(a, b));
+    if (a->shape->axes == 1 && b->shape->axes == 1)
+        return value_array(multiply(call->env, a, true, b, true));
     const Integers of_a = {1, {a->shape->axes - 1}};
     const Integers of_b = {1, {MAX(b->shape->axes - 2, 0)}};
     return value_array(matrix_contract(call->env, a, &of_a, b, &of_b));

@@ -2,11 +2,8 @@
 
 #include "base/seed.h"
 #include "graph/run/run.h"
-#include "kernels/philox.h"
+#include "runtime/draw_key.h"
 #include "runtime/formula.h"
-
-// The families of streams that derive from a seed.
-enum { FAMILY_TUPLE = 1, FAMILY_UNSEEDED = 2, FAMILY_FURTHER = 3, FAMILY_FRESH = 4 };
 
 static bool read_word(Env *env, Value value, uint64_t *word) {
     Integer integer;
@@ -21,7 +18,7 @@ static bool read_word(Env *env, Value value, uint64_t *word) {
 static bool read_seed(Env *env, Value seed, uint64_t *key) {
     if (seed.kind == VALUE_GENERATOR) {
         Value *draws = (Value *)seed.self;
-        *key = philox_derive(seed.key, (uint64_t)draws->integer++, FAMILY_UNSEEDED);
+        *key = draw_key_of_call(seed.key, (uint64_t)draws->integer++);
         return true;
     }
     if (seed.kind == VALUE_ARRAY && seed.node->shape->axes == 1) {
@@ -115,8 +112,16 @@ bool stream_open(Env *env, const Value options[3], Stream *stream) {
         return false;
     stream->is_philox = span_is(name, "philox");
     stream->kind = span_is(name, "xorwow") ? GENERATOR_XORWOW : GENERATOR_MRG32K3A;
-    if (stream->is_philox && !seeded)
-        stream->key = philox_derive(stream->key, env->streams.draws++, FAMILY_UNSEEDED);
+    if (options[SEED].kind == VALUE_GENERATOR) {
+        stream->is_counted = true;
+        stream->seed = options[SEED].key;
+        stream->calls_before = (uint64_t)options[SEED].self->integer - 1;
+    } else if (stream->is_philox && !seeded) {
+        stream->is_counted = true;
+        stream->seed = stream->key;
+        stream->calls_before = (uint64_t)env->streams.draws++;
+        stream->key = draw_key_of_call(stream->seed, stream->calls_before);
+    }
     return stream->is_philox || stream->offset == 0 ||
            FAIL(env->error, ERROR_VALUE, "offset needs generator='philox'");
 }
@@ -164,15 +169,19 @@ Node *stream_draw(Stream *stream, Distribution distribution, DType dtype, const 
     }
     if (!stream->is_philox && !env->dry_run && shape->size > 0)
         return draw_in_turn(stream, distribution, dtype, shape);
-    const uint64_t key =
-        stream->draws ? philox_derive(stream->key, stream->draws, FAMILY_FURTHER) : stream->key;
+    const uint64_t key = draw_key_within(stream->key, stream->draws);
+    const int parameter =
+        env->graph->recording && stream->is_counted
+            ? env->interpreter->add_draw(env, stream->seed, stream->calls_before, stream->draws)
+            : NO_PARAMETER;
     stream->draws++;
     if (stream->offset == 0)
-        return graph_random(env->graph, distribution, dtype, key, shape);
+        return graph_random(env->graph, distribution, dtype, key, parameter, shape);
     Shape longer;
     if (!shape_make(&longer, 1, &(int64_t){stream->offset + shape->size}, env->error))
         return NULL;
-    return elements_from(env->graph, graph_random(env->graph, distribution, dtype, key, &longer),
+    return elements_from(env->graph,
+                         graph_random(env->graph, distribution, dtype, key, parameter, &longer),
                          stream->offset, shape);
 }
 

@@ -17,6 +17,9 @@ typedef struct {
     bool is_shared; // cuRAND's generator goes on from the request's earlier draws
     GeneratorKind kind;
     Generator *own;
+    // Where the key comes from a count of calls: as draw_key_of_call takes them.
+    bool is_counted;
+    uint64_t seed, calls_before;
 } Stream;
 
 // Any of the three values may be absent.
