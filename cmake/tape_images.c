@@ -1,7 +1,7 @@
 // tape-images OUTPUT TARGET...: compiles the kernel that interprets tapes for each target, such as
 // 90, and writes the cubins as `tape_images`. Targets that this NVRTC lacks are left out.
 #include "backend/cuda/compiler.h"
-#include "backend/cuda/emit.h"
+#include "backend/cuda/tape/source.h"
 #include "base/numbers.h"
 
 #include <stdio.h>
@@ -43,7 +43,7 @@ int main(int count, char **arguments) {
     nvrtcVersion(&major, &minor);
     compiler.version = 1000 * major + 10 * minor;
     Text source = {0};
-    emit_tape(&source);
+    tape_emit_source(&source, NULL);
     FILE *out = count > 1 && !source.failed ? fopen(arguments[1], "w") : NULL;
     bool ok =
         out &&

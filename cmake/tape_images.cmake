@@ -15,7 +15,8 @@ list(GET nvrtc 0 nvrtc)
 
 set(cuda src/backend/cuda)
 add_executable(tape-images cmake/tape_images.c kernel_sources.c ${cuda}/emit.c ${cuda}/body.c
-  ${cuda}/statement.c ${cuda}/compiler.c ${cuda}/tape/steps.c src/backend/ir/kernel.c
+  ${cuda}/statement.c ${cuda}/compiler.c ${cuda}/tape/steps.c ${cuda}/tape/source.c
+  src/backend/ir/kernel.c
   src/backend/ir/scalar_op.c src/array/dtype.c)
 target_include_directories(tape-images SYSTEM PRIVATE ${CUDA_INCLUDE})
 # It uses a part of each of those files, and must not need what the other parts do.

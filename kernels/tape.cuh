@@ -1,5 +1,7 @@
-// Interprets a tape, whose form tape.h has. A thread takes an element at a time, and a barrier ends
-// each step, so that the next one sees what it stored.
+// Runs a step of a tape, whose form tape.h has. A thread takes an element at a time.
+//
+// A Body has the step's operations, to be interpreted or compiled in. Either way these functions do
+// the work, so the bits are the same.
 
 typedef Tape Arguments;
 
@@ -28,14 +30,13 @@ FN u64 operand(const Thread &thread, u32 index) {
                               : words[thread.step + sizeof(TapeStep) / 8 - TAPE_SLOTS + index];
 }
 
-FN void find_place(Thread &thread, u32 position) {
+FN void find_place(Thread &thread, u32 axes, u32 position) {
     const TapeStep &step = step_of(thread);
-    const u32 axes = step.axes;
 #pragma unroll
     for (u32 axis = 0; axis < TAPE_AXES; axis++) {
         thread.place[axis] = position;
         position = 0;
-        if (axis + 1 < axes) {
+        if (axis + 1 < axes && axis + 1 < TAPE_AXES) {
             position = __umulhi(thread.place[axis] << 8, step.magics[axis]);
             thread.place[axis] -= position * step.extents[axis];
         }
@@ -56,29 +57,6 @@ FN i64 locate(const Thread &thread, TapeOperation operation, i64 size, i64 dista
 
 FN char *address_of(const Thread &thread, TapeOperation operation, u64 distance) {
     return (char *)locate(thread, operation, operation.width & 31, (i64)distance);
-}
-
-// No load of a group waits for the one before it.
-FN void preload(const Thread &thread, u32 first, u32 count) {
-    enum { GROUP = 4 };
-#pragma unroll 1
-    for (u32 done = 0; done < count; done += GROUP) {
-        TapeOperation operations[GROUP];
-        u32 low[GROUP], high[GROUP];
-#pragma unroll
-        for (u32 i = 0; i < GROUP; i++)
-            if (done + i < count) {
-                operations[i] = operation_at(first + done + i);
-                const u32 *address = (const u32 *)address_of(thread, operations[i], 0);
-                low[i] = address[0];
-                high[i] = address[operations[i].width >> 3 & 1];
-            }
-#pragma unroll
-        for (u32 i = 0; i < GROUP; i++)
-            if (done + i < count)
-                thread.slots[operations[i].out] =
-                    narrow((u64)high[i] << 32 | low[i], operations[i].width);
-    }
 }
 
 #define ARITHMETIC(T, NAME)                                                                        \
@@ -178,55 +156,41 @@ FN u64 execute(Thread &thread, TapeOperation operation, u32 &next) {
     }
 }
 
-FN void execute_all(Thread &thread, u32 first, u32 count) {
-#pragma unroll 1
-    for (u32 next = first; next < first + count;) {
-        const TapeOperation operation = operation_at(next++);
-        thread.slots[operation.out] = execute(thread, operation, next);
-    }
-}
-
 // What a thread is in one pass of a step.
 struct Member {
     int team;
     bool warp_has_row, is_active, is_first_pass, is_last_pass;
 };
 
-FN void join(const Thread &thread, const Member &member, u32 first) {
-    const TapeStep &step = step_of(thread);
-    const u32 count = step.joins;
-    State *states = thread.states;
-#pragma unroll 1
-    for (u32 i = 0; i < count; i++) {
-        const TapeOperation operation = operation_at(first + i);
-        const u64 a = operand(thread, operation.a), b = operand(thread, operation.b);
-        u64 &out = thread.slots[operation.out];
+// The step's reduction or scan with this number.
+FN void join(const Thread &thread, const Member &member, TapeOperation operation, u32 number,
+             bool scans, bool repeats) {
+    const u64 a = operand(thread, operation.a), b = operand(thread, operation.b);
+    u64 &out = thread.slots[operation.out];
+    State &state = thread.states[number];
 #define SCAN_CASE(name, Type)                                                                      \
     case TAPE_##name##_##Type:                                                                     \
-        out = run_on<name##_of_##Type>(states[0], member.is_first_pass, member.is_active, a,       \
+        out = run_on<name##_of_##Type>(state, member.is_first_pass, member.is_active, a,           \
                                        member.team, member.warp_has_row);                          \
         break;
 #define REDUCE_CASE(name, Type)                                                                    \
     case TAPE_##name##_##Type:                                                                     \
-        take<name##_of_##Type>(states[i], member.is_first_pass, member.is_active, a, b);           \
+        take<name##_of_##Type>(state, member.is_first_pass, member.is_active, a, b);               \
         if (member.is_last_pass)                                                                   \
-            out = total<name##_of_##Type>(states[i], member.team, member.warp_has_row,             \
-                                          step.repeats);                                           \
+            out = total<name##_of_##Type>(state, member.team, member.warp_has_row, repeats);       \
         break;
-        if (i > 0 && member.is_last_pass && member.team > WARP)
-            __syncthreads();
-        if (step.scans)
-            switch (operation.code) { TAPE_TOTALS(SCAN_CASE) }
-        else
-            switch (operation.code) { TAPE_REDUCERS(REDUCE_CASE) }
-    }
+    if (number > 0 && member.is_last_pass && member.team > WARP)
+        __syncthreads();
+    if (scans)
+        switch (operation.code) { TOTALS(SCAN_CASE) }
+    else
+        switch (operation.code) { REDUCERS(REDUCE_CASE) }
 }
 
-FN void run_step(Thread &thread) {
+template <typename Body> FN void run_step(Thread &thread, const Body &body) {
     const TapeStep &step = step_of(thread);
-    const u32 bits = step.team_bits, team = 1U << bits, rows = step.rows, length = step.length;
-    const u32 loads = thread.step + step.first_operation, before = loads + step.loads,
-              joins = before + step.before, after = joins + step.joins;
+    const u32 bits = body.has_teams ? step.team_bits : 0, team = 1U << bits, rows = step.rows,
+              length = body.has_teams ? step.length : 1;
 #pragma unroll 1
     for (u32 first_row = 0; first_row < rows; first_row += TAPE_THREADS >> bits) {
         const u32 row = first_row + (threadIdx.x >> bits);
@@ -238,42 +202,18 @@ FN void run_step(Thread &thread) {
             const u32 column = done + (threadIdx.x & (team - 1));
             const Member member = {(int)team, warp_has_row, row < rows && column < length,
                                    done == 0, done + team >= length};
-            find_place(thread, row * length + column);
+            find_place(thread, body.axes, row * length + column);
             if (member.is_active)
-                preload(thread, loads, step.loads);
-            // One copy of the interpreter serves both runs.
-            bool executes = member.is_active;
-#pragma unroll 1
-            for (int part = 0; part < 1 + (step.joins > 0); part++) {
-                if (part)
-                    join(thread, member, joins);
-                if (part && !step.scans)
-                    executes = member.is_last_pass && row < rows &&
-                               column - done < (step.repeats ? length : 1);
-                if (part && step.repeats)
-                    find_place(thread, row * length);
-                if (executes)
-                    execute_all(thread, part ? after : before, part ? step.after : step.before);
-            }
+                body.before(thread);
+            if (!body.has_joins)
+                continue;
+            body.join_all(thread, member);
+            if (body.repeats)
+                find_place(thread, body.axes, row * length);
+            if (body.scans ? member.is_active
+                           : member.is_last_pass && row < rows &&
+                                 column - done < (body.repeats ? length : 1))
+                body.after(thread);
         }
-    }
-}
-
-extern "C" __global__ void __launch_bounds__(TAPE_THREADS, 1) run(const Arguments tape) {
-    u64 slots[TAPE_SLOTS + 1];
-    State states[LOOP_STATE + 1];
-    Thread thread = {tape.signals, 0, {0}, slots, states};
-    for (u32 i = threadIdx.x; i < tape.used; i += blockDim.x)
-        words[i] = tape.words[i];
-    __syncthreads();
-#pragma unroll 1
-    while (thread.step < tape.used) {
-        run_step(thread);
-        thread.step += step_of(thread).words;
-        __syncthreads();
-    }
-    if (tape.announces && threadIdx.x == 0) {
-        __threadfence_system();
-        tape.signals->finished = 1;
     }
 }

@@ -28,7 +28,8 @@ typedef struct {
     u8 repeats; // a further pass follows, so all of a team's threads keep its row's values
     // The fastest axis comes first. Dividing by an extent is (position * magic) >> 24. In a kernel
     // with a serial loop, the last axis is the loop's.
-    u32 extents[TAPE_AXES], magics[TAPE_AXES];
+    u32 extents[TAPE_AXES], magics[TAPE_AXES - 1];
+    u32 body; // for a kernel that has the operations of a few steps compiled in: which of them
 } TapeStep;
 
 typedef struct {

@@ -24,7 +24,7 @@ __shared__ State of_warps[TAPE_THREADS / WARP];
     FN u64 result(const name##_of_##Type &own) {                                                   \
         return word_of(name##_result_##Type(&own.state));                                          \
     }
-TAPE_REDUCERS(DEFINE_REDUCER)
+REDUCERS(DEFINE_REDUCER)
 
 template <typename S> FN S state_from(const State &from) {
     S own;
@@ -64,12 +64,12 @@ template <typename S> FN u64 total(const State &state, int team, bool warp_has_r
 }
 
 // Takes in one trip of a serial loop, and gives the result so far.
-LARGE_FN u64 take_trip(u32 reducer, State &state, bool is_first, u64 a, u64 b) {
+CHOOSING_FN u64 take_trip(u32 reducer, State &state, bool is_first, u64 a, u64 b) {
 #define TRIP_CASE(name, Type)                                                                      \
     case TAPE_##name##_##Type:                                                                     \
         take<name##_of_##Type>(state, is_first, true, a, b);                                       \
         return result(state_from<name##_of_##Type>(state));
-    switch (reducer) { TAPE_REDUCERS(TRIP_CASE) }
+    switch (reducer) { REDUCERS(TRIP_CASE) }
     return 0;
 }
 

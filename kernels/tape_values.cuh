@@ -1,5 +1,7 @@
-// What a tape's operations do to its words. For each class of types the emitter defines a list of
-// X(number, name, form) with the scalar operations that it has: REAL_OPS, INTEGER_OPS, COMPLEX_OPS.
+// What a tape's operations do to its words. The emitter defines what the kernel is to have:
+//   OPS_f32 and the like     X(number, name, form) for each scalar operation of that type
+//   CASTS, DRAWS, REDUCERS   parts of the lists of tape.h, and TOTALS likewise for scans
+//   CHOOSING_FN              how a function is declared that chooses among those
 
 template <typename T> FN T value_of(u64 word) {
     T value;
@@ -27,27 +29,27 @@ FN u64 narrow(u64 word, u32 width) {
 #define APPLY_CASE(number, name, form)                                                             \
     case number:                                                                                   \
         return word_of(CALL_##form(PASTE(name##_, T)));
-#define DEFINE_APPLY(OPS)                                                                          \
-    LARGE_FN u64 TYPED(apply)(u32 op, u64 a, u64 b) {                                              \
+#define DEFINE_APPLY                                                                               \
+    CHOOSING_FN u64 TYPED(apply)(u32 op, u64 a, u64 b) {                                           \
         const T x = value_of<T>(a), y = value_of<T>(b);                                            \
-        switch (op) { OPS(APPLY_CASE) }                                                            \
+        switch (op) { TYPED(OPS)(APPLY_CASE) }                                                     \
         return 0;                                                                                  \
     }
 
 #define T f32
-DEFINE_APPLY(REAL_OPS)
+DEFINE_APPLY
 #undef T
 #define T f64
-DEFINE_APPLY(REAL_OPS)
+DEFINE_APPLY
 #undef T
 #define T i64
-DEFINE_APPLY(INTEGER_OPS)
+DEFINE_APPLY
 #undef T
 #define T u64
-DEFINE_APPLY(INTEGER_OPS)
+DEFINE_APPLY
 #undef T
 #define T c64
-DEFINE_APPLY(COMPLEX_OPS)
+DEFINE_APPLY
 #undef T
 
 struct Pair {
@@ -60,31 +62,31 @@ template <typename T> FN Pair pair_of(T value) {
     return pair;
 }
 
-LARGE_FN Pair apply_c128(u32 op, u64 a, u64 a_high, u64 b, u64 b_high) {
+CHOOSING_FN Pair apply_c128(u32 op, u64 a, u64 a_high, u64 b, u64 b_high) {
     const c128 x = {value_of<f64>(a), value_of<f64>(a_high)},
                y = {value_of<f64>(b), value_of<f64>(b_high)};
 #define WIDE_CASE(number, name, form)                                                              \
     case number:                                                                                   \
         return pair_of(CALL_##form(name##_c128));
-    switch (op) { COMPLEX_OPS(WIDE_CASE) }
+    switch (op) { OPS_c128(WIDE_CASE) }
     return {0, 0};
 }
 
-LARGE_FN u64 cast(u32 kind, u64 word) {
+CHOOSING_FN u64 cast(u32 kind, u64 word) {
 #define CAST_CASE(name, From, result)                                                              \
     case CAST_##name: {                                                                            \
         const From x = value_of<From>(word);                                                       \
         return word_of(result);                                                                    \
     }
-    switch (kind) { TAPE_CASTS(CAST_CASE) }
+    switch (kind) { CASTS(CAST_CASE) }
     return 0;
 }
 
-LARGE_FN u64 draw(u32 kind, u64 key, u64 index) {
+CHOOSING_FN u64 draw(u32 kind, u64 key, u64 index) {
 #define DRAW_CASE(name, Type)                                                                      \
     case TAPE_##name##_##Type:                                                                     \
         return word_of(draw_one<Type, name##_block_##Type>(key, index));
-    switch (kind) { TAPE_DRAWS(DRAW_CASE) }
+    switch (kind) { DRAWS(DRAW_CASE) }
     return 0;
 }
 

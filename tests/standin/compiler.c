@@ -16,7 +16,7 @@ bool __wrap_compiler_compile(const Compiler *compiler, const char *source, Text 
                              Error *error) {
     // The tape takes seconds, so only the tests that ask for it have that really compiled.
     const bool is_faulty = standin_fault("compile");
-    if (!is_faulty && strstr(source, "TapeOperation") &&
+    if (!is_faulty && strstr(source, "struct Interpreted") &&
         !standin_setting("STANDIN_COMPILES_TAPE", 0))
         return describe(compiler, source, image, error);
     if (!__real_compiler_compile(compiler, is_faulty ? "#error a fault" : source, image, error))

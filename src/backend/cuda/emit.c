@@ -3,9 +3,8 @@
 #include "backend/cuda/body.h"
 #include "backend/cuda/sources.h"
 #include "backend/cuda/statement.h"
-#include "backend/cuda/tape/steps.h"
 
-static void include(Text *out, const char *name) {
+void emit_file(Text *out, const char *name) {
     const KernelSource *source = kernel_sources;
     while (source->name && strcmp(source->name, name) != 0)
         source++;
@@ -20,13 +19,13 @@ static bool compares(const Instruction *instruction) {
             reducer_takes_index(instruction->op));
 }
 
-static void emit_type(Text *out, DType dtype, bool is_ordered) {
+void emit_type(Text *out, DType dtype, bool is_ordered) {
     text_format(out, "#define T %s\n", dtype_kernel_type(dtype));
-    include(out, dtype_is_complex(dtype)   ? "complex.h"
-                 : dtype_is_inexact(dtype) ? "real.h"
-                                           : "integer.h");
+    emit_file(out, dtype_is_complex(dtype)   ? "complex.h"
+                   : dtype_is_inexact(dtype) ? "real.h"
+                                             : "integer.h");
     if (is_ordered)
-        include(out, "order.h");
+        emit_file(out, "order.h");
     text_add(out, "#undef T\n");
 }
 
@@ -45,12 +44,12 @@ static void emit_scalar_functions(Text *out, const Kernel *kernel) {
         }
     }
     if (special) {
-        include(out, "philox.h");
-        include(out, "sampling.h");
-        include(out, "special.h");
+        emit_file(out, "philox.h");
+        emit_file(out, "sampling.h");
+        emit_file(out, "special.h");
     }
     if (used[DTYPE_COMPLEX64] || used[DTYPE_COMPLEX128])
-        include(out, "complex_math.h");
+        emit_file(out, "complex_math.h");
     for (DType dtype = DTYPE_INT8; dtype < DTYPE_COUNT; dtype++)
         if (used[dtype] && dtype != DTYPE_FLOAT16)
             emit_type(out, dtype, ordered[dtype]);
@@ -98,27 +97,27 @@ static void emit_loop_parameters(Text *out, const Kernel *kernel, const Variant 
 static void emit_fused(Text *out, const Kernel *kernel, const Variant *variant) {
     emit_scalar_functions(out, kernel);
     emit_parameters(out, kernel, variant);
-    include(out, "access.cuh");
+    emit_file(out, "access.cuh");
     if (kernel->loop_axes) {
         emit_loop_parameters(out, kernel, variant);
-        include(out, "loop.cuh");
+        emit_file(out, "loop.cuh");
     }
-    include(out, "load.cuh");
+    emit_file(out, "load.cuh");
     for (int i = 0; i < kernel->instruction_count; i++)
         if (statement_takes_pack(&kernel->instructions[i])) {
-            include(out, "rounded.cuh");
+            emit_file(out, "rounded.cuh");
             break;
         }
     if (kernel_find(kernel, CODE_RANDOM)) {
-        include(out, "philox.h");
-        include(out, "draw.cuh");
-        include(out, "draw_pack.cuh");
+        emit_file(out, "philox.h");
+        emit_file(out, "draw.cuh");
+        emit_file(out, "draw_pack.cuh");
     }
     if (kernel_find(kernel, CODE_BOUND) || kernel_find(kernel, CODE_SCATTER))
-        include(out, "indirect.cuh");
+        emit_file(out, "indirect.cuh");
     if (kernel->inner_axes || kernel->loop_axes) {
-        include(out, "accumulate.h");
-        include(out, "states.cuh");
+        emit_file(out, "accumulate.h");
+        emit_file(out, "states.cuh");
     }
     body_emit(out, kernel, variant);
 }
@@ -146,8 +145,8 @@ void emit_kernel(Text *source, const Kernel *kernel, const Variant *variant) {
         [METHOD_MERGE] = {"sort.h", "sort.cuh", "merge.cuh"},
         [METHOD_RADIX] = {"sort.cuh", "radix.cuh"},
     };
-    include(source, "prelude.h");
-    include(source, "launch.h");
+    emit_file(source, "prelude.h");
+    emit_file(source, "launch.h");
     text_format(source, "#define UNROLL %d\n#define RESIDENT_BLOCKS %d\n", variant->unroll,
                 variant->resident_blocks);
     if (variant_sorts(variant))
@@ -155,34 +154,6 @@ void emit_kernel(Text *source, const Kernel *kernel, const Variant *variant) {
     else
         emit_fused(source, kernel, variant);
     for (const char *const *name = files[variant->method]; *name; name++)
-        include(source, *name);
-    include(source, "entry.cuh");
-}
-
-static void emit_tape_ops(Text *out, const char *list, DType dtype) {
-    static const char *const forms[] = {"UNARY", "BINARY", "TEST", "COMPARE", "PART", "JOIN"};
-    text_format(out, "#define %s(X)", list);
-    for (ScalarOp op = 0; op < SCALAR_OP_COUNT; op++)
-        if (steps_have_op(op, dtype))
-            text_format(out, " X(%d, %s, %s)", op, scalar_op_info(op)->name,
-                        forms[scalar_op_info(op)->form]);
-    text_add(out, "\n");
-}
-
-void emit_tape(Text *source) {
-    static const DType types[] = {DTYPE_INT32,   DTYPE_INT64,     DTYPE_UINT64,    DTYPE_FLOAT32,
-                                  DTYPE_FLOAT64, DTYPE_COMPLEX64, DTYPE_COMPLEX128};
-    static const char *const files[] = {"philox.h",        "draw.cuh",       "indirect.cuh",
-                                        "accumulate.h",    "warp.cuh",       "tape.h",
-                                        "tape_values.cuh", "tape_teams.cuh", "tape.cuh"};
-    include(source, "prelude.h");
-    include(source, "launch.h");
-    include(source, "complex_math.h");
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        emit_type(source, types[i], types[i] == DTYPE_INT64 || types[i] == DTYPE_FLOAT64);
-    emit_tape_ops(source, "INTEGER_OPS", DTYPE_INT64);
-    emit_tape_ops(source, "REAL_OPS", DTYPE_FLOAT64);
-    emit_tape_ops(source, "COMPLEX_OPS", DTYPE_COMPLEX128);
-    for (size_t i = 0; i < COUNT_OF(files); i++)
-        include(source, files[i]);
+        emit_file(source, *name);
+    emit_file(source, "entry.cuh");
 }

@@ -8,7 +8,10 @@
 
 void emit_kernel(Text *source, const Kernel *kernel, const Variant *variant);
 
-// The source of the kernel that interprets tapes.
-void emit_tape(Text *source);
+// Appends a file of kernels/.
+void emit_file(Text *out, const char *name);
+
+// Appends the scalar functions of a type, and its reducers that compare if it `is_ordered`.
+void emit_type(Text *out, DType dtype, bool is_ordered);
 
 #endif

@@ -29,8 +29,9 @@ typedef struct {
     const Compiled *_Atomic tape_reader; // NULL until it is loaded
     pthread_t early_thread;              // which loads it
     bool has_early_thread;
-    struct Launcher *launcher; // may be NULL
-    cudaMemPool_t pool;        // NULL where the allocator serves in its place
+    struct Specialists *specialists; // may be NULL
+    struct Launcher *launcher;       // may be NULL
+    cudaMemPool_t pool;              // NULL where the allocator serves in its place
     Allocator allocator;
     cudaStream_t housekeeping; // orders what is allocated and freed without a lane
     pthread_mutex_t mutex;     // guards the idle stages

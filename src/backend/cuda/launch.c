@@ -22,12 +22,6 @@ typedef struct {
     Steps steps; // of that kernel; only the operations in use are allocated
 } Prepared;
 
-void gpu_unload(void *gpu, void *module) {
-    Error ignored = {0};
-    if (gpu_enter(gpu, &ignored))
-        ((Gpu *)gpu)->driver->cuModuleUnload(module);
-}
-
 static bool build(void *argument, Context *context, Compiled *compiled) {
     const Prepared *prepared = argument;
     Text source = {0};

@@ -30,6 +30,12 @@ bool gpu_load(Gpu *gpu, const void *image, Compiled *compiled) {
     return load(gpu, image, "run", compiled, &(Error){0});
 }
 
+void gpu_unload(void *gpu, void *module) {
+    Error ignored = {0};
+    if (gpu_enter(gpu, &ignored))
+        ((Gpu *)gpu)->driver->cuModuleUnload(module);
+}
+
 // An entry that the driver refuses counts as a miss, and is compiled again.
 static bool load_cached(Gpu *gpu, DiskKey key, Compiled *compiled) {
     Text image = {0};

@@ -1,6 +1,7 @@
 // Opens a GPU as a device: its table of functions, its properties, its memory and its compiler.
 #include "backend/cuda/choice.h"
 #include "backend/cuda/maths.h"
+#include "backend/cuda/module.h"
 #include "backend/cuda/stream/lane.h"
 #include "backend/cuda/tape/reader.h"
 #include "base/log.h"
@@ -25,6 +26,7 @@ static void close_device(Device *device) {
     Error ignored = {0};
     gpu_enter(gpu, &ignored);
     reader_finish_early(gpu);
+    specialists_close(gpu->specialists);
     launcher_close(gpu->launcher);
     cache_finish(&gpu->cache);
     gpu_close_memory(gpu);
@@ -92,6 +94,7 @@ static Gpu *create(Cuda *cuda, int index, Error *error) {
     if (gpu->driver && gpu_enter(gpu, error) && describe(gpu, error) &&
         gpu_open_memory(gpu, error)) {
         gpu->launcher = launcher_open(gpu);
+        gpu->specialists = specialists_open(gpu);
         return gpu;
     }
     close_device(&gpu->device);

@@ -134,5 +134,6 @@ bool gpu_wait(Lane *lane, Context *context, bool brief) {
     own->announcer = ANNOUNCER_NONE;
     lane->signals->finished = 0;
     pass_on_spares(own);
+    specialists_let_go(&own->specialists);
     return ok && !context_failed(context);
 }

@@ -4,6 +4,7 @@
 
 #include "backend/block_cache.h"
 #include "backend/cuda/stream/launcher.h"
+#include "backend/cuda/tape/specialists.h"
 #include "backend/cuda/tape/writer.h"
 #include "backend/cuda/variant.h"
 
@@ -14,12 +15,14 @@ enum {
 
 typedef struct {
     Lane lane;
-    cudaStream_t stream; // within a batch, reach it through gpu_stream
-    Launcher *launcher;  // while the batch has borrowed it
-    int launches;        // of the batch, until then
-    bool is_in_loop;     // its request has made many launches
-    CUresult refusal;    // of the batch's first launch that failed; later ones are dropped
-    TapeWriter pending;  // small kernels that the stream does not have yet
+    cudaStream_t stream;         // within a batch, reach it through gpu_stream
+    Launcher *launcher;          // while the batch has borrowed it
+    int launches;                // of the batch, until then
+    bool is_in_loop;             // its request has made many launches
+    CUresult refusal;            // of the batch's first launch that failed; later ones are dropped
+    TapeWriter pending;          // small kernels that the stream does not have yet
+    HeldSpecialists specialists; // of the batch
+    Interpreted interpreted;
     QueuedLaunch direct; // the next launch, without a launcher
     // While launches are also gathered in a CUDA graph, and nothing else has used the stream.
     struct {
@@ -81,6 +84,5 @@ const void *gpu_prepare(Device *device, Context *context, const Kernel *kernel);
 bool gpu_still_suits(const void *prepared);
 bool gpu_launch(Lane *lane, Context *context, const Kernel *kernel, const void *prepared,
                 void *const *addresses);
-void gpu_unload(void *gpu, void *module);
 
 #endif

@@ -64,10 +64,16 @@ static void flush(GpuLane *lane) {
     Tape *tape = &lane->pending.tape;
     if (tape->used == 0)
         return;
+    const Gpu *gpu = gpu_of(lane);
+    const Compiled *specialist =
+        lane->is_in_loop && gpu->specialists
+            ? specialists_find(gpu->specialists, &lane->specialists, &lane->interpreted, tape)
+            : NULL;
     QueuedLaunch *launch = reserve(lane);
-    launch->function = gpu_of(lane)->tape_reader->function;
+    launch->function = (specialist ? specialist : gpu->tape_reader)->function;
     launch->blocks = launch->splits = 1;
-    launch->threads = lane->pending.threads;
+    // Threads that have no element still help to read a long tape.
+    launch->threads = MAX(lane->pending.threads, (unsigned)divide_up(tape->used, 2 * WARP) * WARP);
     tape->signals = lane->lane.signals;
     memcpy(launch->words, tape, offsetof(Tape, words) + tape->used * sizeof *tape->words);
     tape->used = tape->announces = lane->pending.threads = 0;
@@ -141,6 +147,7 @@ void gpu_begin_capture(Lane *lane) {
 typedef struct {
     Gpu *gpu;
     cudaGraphExec_t graph;
+    HeldSpecialists specialists;
 } Captured;
 
 // The driver keeps a graph until its launches have ended.
@@ -148,6 +155,7 @@ static void destroy(void *object) {
     Captured *captured = object;
     if (gpu_enter(captured->gpu, &(Error){0}))
         cudaGraphExecDestroy(captured->graph);
+    specialists_let_go(&captured->specialists);
     free(captured);
 }
 
@@ -167,6 +175,7 @@ const void *gpu_end_capture(Lane *lane, Context *context) {
         return NULL;
     }
     captured->gpu = gpu_of(own);
+    specialists_share(&captured->specialists, &own->specialists);
     return context_defer(context, destroy, captured) ? captured : NULL;
 }
 

@@ -1,8 +1,8 @@
 #include "backend/cuda/tape/reader.h"
 
-#include "backend/cuda/emit.h"
 #include "backend/cuda/module.h"
 #include "backend/cuda/tape/images.h"
+#include "backend/cuda/tape/source.h"
 #include "base/thread.h"
 
 // NULL if the build has none, or if --cuda-arch asks for other code.
@@ -20,7 +20,7 @@ static bool build(void *gpu, Context *context, Compiled *compiled) {
     if (image && gpu_load(gpu, image, compiled))
         return true;
     Text source = {0};
-    emit_tape(&source);
+    tape_emit_source(&source, NULL);
     return gpu_build(gpu, context, &source, compiled);
 }
 
