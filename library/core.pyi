@@ -130,8 +130,11 @@ def gather(a: Array, places: list[Array | None]) -> Array:
 def blank(shape: Iterable[int], dtype: DType) -> Array:
     """Every element must be written before any is read."""
 
-def scatter(base: Array, places: Array, values: Like, adds: bool = False) -> Array:
-    """A copy with the values at distinct row-major places, or added at any to int64 or float64."""
+def scatter(
+    base: Array, places: Array, values: Like, adds: bool = False, only: Array | None = None
+) -> Array:
+    """A copy with the values at distinct row-major places, or added at any to int64 or float64.
+    Those where `only` is false are left out."""
 
 def join(real: Array, imag: Array) -> Array:
     """The complex numbers with these parts, which have one dtype."""

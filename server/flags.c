@@ -45,6 +45,8 @@ const Flag flags[] = {
      "a target such as compute_52 in place of the GPU's own"},
     {"cuda-allocator", "KIND", "auto", FLAG_TEXT, AT(service.scheduler.cuda.allocator),
      "auto is the driver's memory pool where the GPU has one; caching is arrayd's own everywhere"},
+    {"cuda-tape", "WHEN", "auto", FLAG_TEXT, AT(service.scheduler.cuda.tape),
+     "auto runs small kernels without compiling them; off compiles every kernel"},
     {"cache-dir", "DIR", NULL, FLAG_TEXT, AT(service.scheduler.cuda.cache_dir),
      "where to keep compiled kernels, or off; arrayd in the XDG cache unless given"},
     {"cache-limit", "SIZE", "256MiB", FLAG_SIZE, AT(service.scheduler.cuda.cache_limit),

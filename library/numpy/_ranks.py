@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from library.core import Array, DType, axes_of, check, count_along, flag, pick
+from library.numpy._selection import is_worth_selecting, select
 from library.numpy._steps import wide
 
 # Hyndman and Fan's alpha and beta.
@@ -16,6 +17,8 @@ _CONTINUOUS = {
     "median_unbiased": (1 / 3, 1 / 3),
     "normal_unbiased": (0.375, 0.375),
 }
+# For more quantiles than this, one sort is quicker than a selection for each.
+_MOST_SELECTIONS = 2
 _ROUNDINGS: dict[str, Any] = {"lower": np.floor, "higher": np.ceil, "nearest": np.rint}
 
 
@@ -36,7 +39,7 @@ def between(low: Array, high: Array, part: Array) -> Any:
 
 
 class Ranks:
-    """`sorted` has a row for each result, and `last` the place of its last element that counts."""
+    """`rows` has a row for each result, and `last` the rank of its last element that counts."""
 
     def __init__(
         self, a: Array, axis: Any, keepdims: bool, skips_nan: bool, weights: Array | None = None
@@ -52,18 +55,41 @@ class Ranks:
         order = kept + sorted(axes)
         # No elements give what one NaN does.
         rows = a.transpose(order).reshape(table) if table[1] else np.full((table[0], 1), np.nan)
-        self.sorted, self.weights, self.skips_nan = np.sort(rows), None, skips_nan
+        self.rows, self.weights, self.skips_nan = rows, None, skips_nan
+        self.is_sorted = not is_worth_selecting(rows, table[1])
         if weights is not None and table[1]:
             places = np.argsort(rows)
-            self.sorted = np.take_along_axis(rows, places, 1)
+            self.rows, self.is_sorted = np.take_along_axis(rows, places, 1), True
             self.weights = np.take_along_axis(weights.transpose(order).reshape(table), places, 1)
+        elif self.is_sorted:
+            self.rows = np.sort(rows)
         self.last: Any = np.int64(rows.shape[1] - 1)
         if skips_nan:
-            self.last = np.maximum(0, self.last - np.sum(np.isnan(self.sorted), 1))
+            self.last = np.maximum(0, self.last - np.sum(np.isnan(self.rows), 1))
+
+    def _selected(self, ranks: list[Any]) -> list[Array] | None:
+        shape = np.broadcast_shapes(np.shape(ranks[0]), (len(self.rows),))
+        tables = [np.broadcast_to(each, shape).reshape(-1, shape[-1], 1) for each in ranks]
+        if not 1 <= len(tables[0]) <= _MOST_SELECTIONS:
+            return None
+        found = []
+        for columns in zip(*tables, strict=True):
+            elements = select(self.rows, [each.astype(np.int64) for each in columns])
+            if elements is None:
+                return None
+            found.append(elements)
+        return [np.stack(each).reshape(shape) for each in zip(*found, strict=True)]
+
+    def ranked(self, *ranks: Any) -> list[Array]:
+        """The elements of each row at neighbouring ranks, whose last axes go through the rows."""
+        found = None if self.is_sorted else self._selected(list(ranks))
+        if found is None and not self.is_sorted:
+            self.rows, self.is_sorted = np.sort(self.rows), True
+        return found or [self.at(each) for each in ranks]
 
     def at(self, positions: Any, table: Array | None = None) -> Any:
         """The element of each row at the positions, whose last axis goes through the rows."""
-        table = self.sorted if table is None else table
+        table = self.rows if table is None else table
         rows, length = table.shape
         return pick(
             table,
@@ -73,14 +99,17 @@ class Ranks:
         )
 
     def with_nan(self, values: Array) -> Any:
-        """A row that has a NaN has it last."""
-        if self.sorted.dtype.kind != "f":
+        """Where NaN is skipped, a row of nothing else has given NaN already."""
+        if self.rows.dtype.kind != "f" or self.skips_nan:
             return values
-        return np.where(np.isnan(self.at(self.last)), np.nan, values)
+        if self.is_sorted:
+            return np.where(np.isnan(self.at(self.last)), np.nan, values)
+        return np.where(np.any(np.isnan(self.rows), 1), np.nan, values)
 
     def _interpolate(self, place: Array) -> Any:
         below = np.floor(place)
-        return between(self.at(below), self.at(np.minimum(below + 1, self.last)), place - below)
+        low, high = self.ranked(below, np.minimum(below + 1, self.last))
+        return between(low, high, place - below)
 
     def choose(self, q: Array, method: str, precision: DType) -> Any:
         """A place in a row is rounded to `precision`."""
@@ -93,14 +122,14 @@ class Ranks:
         elif method != "linear":
             rank = rounded((last + 1) * q, precision)
             place = np.minimum(last, np.maximum(0, _place_by_rank(rank, q, method)))
-        return self.at(place) if is_choosing(method) else self._interpolate(place)
+        return self.ranked(place)[0] if is_choosing(method) else self._interpolate(place)
 
     def choose_by_weight(self, q: Array, weights: Array, precision: DType) -> Any:
         """The first element with which the share of the weight reaches q, and is not 0.
 
         The shares are rounded to the dtype that q was given in, so that equal ones compare equal.
         """
-        is_skipped = np.isnan(self.sorted) & self.skips_nan
+        is_skipped = np.isnan(self.rows) & self.skips_nan
         sums = np.cumsum(np.where(is_skipped, 0, weights), 1)
         total, length = sums[:, -1:], weights.shape[1]
         is_fit = ((total > 0) & (total < np.inf)) | is_skipped[:, :1]

@@ -13,6 +13,7 @@ from library.core import (
     flag,
     fresh,
     integer,
+    pick,
     require_cast,
     scatter,
 )
@@ -62,6 +63,15 @@ def histogram_bin_edges(a: Like, bins: Any = 10, range: Any = None, weights: Lik
     return find_edges(a, bins, range, _weights(weights, a))
 
 
+def _passed_evenly(edges: Array, values: Array) -> Any:
+    """How many edges but the last are at most each value. A quotient is off by at most one bin."""
+    bins, first = edges.size - 1, wide(edges[0])
+    guess = (wide(values) - first) / (wide(edges[-1]) - first) * bins
+    place = np.where(guess > 0, np.minimum(guess, bins - 1), 0).astype(np.int64)
+    is_later = (values >= pick(edges, place + 1)) & (place < bins - 1)
+    return place + (values >= pick(edges, place)) + is_later
+
+
 def histogram(
     a: Like, bins: Any = 10, range: Any = None, density: bool | None = None, weights: Like = None
 ) -> tuple[Array, Array]:
@@ -70,7 +80,10 @@ def histogram(
     edges, weights = find_edges(a, bins, range, weights), _weights(weights, a)
     values, last = operands(a.reshape(-1), edges[-1:])
     # A further bin, the first, takes what lies outside.
-    passed = np.searchsorted(edges[:-1], values, "right")
+    is_even = isinstance(bins, str) or np.ndim(bins) == 0
+    passed = (
+        _passed_evenly(edges, values) if is_even else np.searchsorted(edges[:-1], values, "right")
+    )
     sums = _add_up(np.where((values <= last) | np.isnan(last), passed, 0), weights, edges.size)[1:]
     if flag(density):
         return wide(sums) / wide(np.diff(edges)) / np.sum(wide(sums)), edges

@@ -1,6 +1,6 @@
 """Quantiles and averages.
 
-Quantiles sort each result's elements, and interpolate in float64. They never overwrite their input.
+Quantiles interpolate in float64, and never overwrite their input.
 """
 
 import math
@@ -25,6 +25,7 @@ from library.core import (
     row,
 )
 from library.numpy._ranks import Ranks, between, is_choosing, rounded
+from library.numpy._selection import is_worth_selecting
 from library.numpy._steps import is_inexact, spread_weights, wide
 
 _METHODS = (
@@ -42,7 +43,7 @@ def _median(given: Like, axis: Any, keepdims: bool, skips_nan: bool) -> Any:
     ranks = Ranks(a, axis, keepdims, skips_nan)
     below = ranks.last >> 1
     above = ranks.last - below
-    low, high = wide(ranks.at(below)), wide(ranks.at(above))
+    low, high = [wide(each) for each in ranks.ranked(below, above)]
     middle = np.where(below == above, low, (low + high) * 0.5)
     return ranks.with_nan(middle).astype(_float_dtype(a)).reshape(ranks.shape)
 
@@ -112,7 +113,13 @@ def _quantile(
     is_plain = method == "linear" and axis is None and keepdims is False and not skips_nan
     is_few = not isinstance(given, (np.ndarray, np.generic)) and q.size <= 16
     is_few = is_few and (q.dtype == np.float64 or (whole > 1 and q.dtype == np.int64))
-    if is_plain and is_few and a.size > 0 and a.dtype.kind == "f":
+    if (
+        is_plain
+        and is_few
+        and a.size > 0
+        and a.dtype.kind == "f"
+        and not is_worth_selecting(a, a.size)
+    ):
         values = _linear_of_all(a, q, whole)
         return values.astype(a.dtype) if q.ndim == 0 else values
     if weights is not None:
@@ -123,7 +130,7 @@ def _quantile(
     method = "lower" if not is_inexact(q.dtype) and whole == 1 and method == "linear" else method
     of_q, dtype = _float_dtype(q), _float_dtype(a)
     dtype = dtype if type(given) in (bool, int, float) else np.result_type(dtype, of_q)
-    precision = _precision(of_q, method, ranks.sorted.shape[1])
+    precision = _precision(of_q, method, ranks.rows.shape[1])
     shares = wide(q).reshape(q.size, 1)
     shares = shares if whole == 1 else rounded(shares / whole, precision)
     is_valid = (shares >= 0) & (shares <= 1)

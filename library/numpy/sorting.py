@@ -4,12 +4,41 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, Like, axis_of, flag, fresh, integer
+from library.core import Array, Like, axis_of, choice, flag, fresh, integer, integers, row
+from library.numpy._selection import is_worth_selecting, partitioned
 from library.numpy._steps import items_of, with_axes, with_axis
 
 # With less than these, topk sorts the whole axis.
 _LEAST_SELECTED = 8192
 _LEAST_RUN = 8
+
+
+def _partition(given: Like, kth: Any, axis: Any, kind: str, gives_places: bool) -> Array:
+    (a, axis), ranks = with_axis(np.asarray(given), axis), integers(kth)
+    choice(kind, "kind", "introselect")
+    length = a.shape[axis]
+    for rank in ranks:
+        if a.size > 0 and not -length <= rank < length:
+            raise ValueError(f"kth={rank} is out of bounds for {length} elements")
+    if len(ranks) == 1 and is_worth_selecting(a, length):
+        lines = np.swapaxes(a, axis, -1)
+        rows = lines.reshape(-1, length)
+        moved = partitioned(rows, ranks[0] % length, np.arange(length) if gives_places else rows)
+        if moved is not None:
+            return np.swapaxes(moved.reshape(lines.shape), axis, -1)
+    return np.argsort(a, axis) if gives_places else np.sort(a, axis)
+
+
+@row(rule="SAME")
+def partition(a: Like, kth: Any, axis: Any = -1, kind: str = "introselect") -> Any:
+    """Each kth element in its sorted place, with none larger before it and none smaller after."""
+    return fresh(_partition(a, kth, axis, kind, False), None if axis is None else a)
+
+
+@row(also="ndarray.argpartition")
+def argpartition(a: Like, kth: Any, axis: Any = -1, kind: str = "introselect") -> Any:
+    """The indices that partition it."""
+    return fresh(_partition(np.atleast_1d(a), kth, axis, kind, True))
 
 
 def lexsort(keys: Any, axis: int = -1) -> Any:

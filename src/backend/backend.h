@@ -70,7 +70,7 @@ struct Backend {
     // always does for other scalars.
     bool (*still_suits)(const void *prepared);
     // Of a backend that compiles: a number that is the same for kernels that share their code.
-    uint64_t (*identify)(const Kernel *kernel);
+    uint64_t (*identify)(const Device *device, const Kernel *kernel);
 
     // A batch is begin, launches, wait. `addresses` has the memory of each access that is in
     // memory; a kernel may store where it loads, if no element that it writes is read at another
@@ -98,6 +98,11 @@ struct Backend {
     bool (*stage_copy)(Device *device, Stage *stage, CopyDirection direction, void *memory,
                        size_t bytes, Error *error);
     bool (*stage_wait)(Device *device, Stage *stage, Error *error);
+
+    // Optional: whether it can copy from another device without the host, and that copy.
+    bool (*reaches)(Device *device, const Device *source);
+    bool (*copy_from)(Device *device, Context *context, void *to, const Device *source,
+                      const void *from, size_t bytes);
 };
 
 #endif

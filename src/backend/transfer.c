@@ -101,6 +101,12 @@ void transfer_close(Transfer *transfer) {
 Buffer *transfer_copy(Context *context, Buffer *source, Device *device) {
     Buffer *copy = device ? device_create_buffer(device, NULL, context, source->bytes)
                           : buffer_create_on_host(context, source->bytes);
+    if (copy && device && source->device && device->backend->reaches &&
+        device->backend->reaches(device, source->device))
+        return device->backend->copy_from(device, context, copy->data, source->device, source->data,
+                                          source->bytes)
+                   ? copy
+                   : NULL;
     Transfer reader = {.buffer = source}, writer = {.buffer = copy};
     bool ok = copy != NULL;
     while (ok && reader.position < source->bytes) {

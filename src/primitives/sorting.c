@@ -92,23 +92,6 @@ static Value build_sort(Call *call) {
                              call->graph, a, axis, call->op->code & POSITIONS));
 }
 
-static Value build_partition(Call *call) {
-    Env *env = call->env;
-    int axis;
-    Span kind;
-    Integers places;
-    Node *a = read_array(call, call->args[2], &axis);
-    if (!a || !value_to_integers(env, call->args[1], &places) ||
-        !argument_choice(env, call->args[3], "kind", "introselect", &kind))
-        return NO_VALUE;
-    const int64_t extent = a->shape->extents[axis];
-    for (int i = 0; i < places.count && a->shape->size > 0; i++)
-        if (places.values[i] < -extent || places.values[i] >= extent)
-            return FAIL_VALUE(env->error, ERROR_VALUE, "kth=%s is out of bounds for %s elements",
-                              integer_text(places.values[i]).text, integer_text(extent).text);
-    return deliver(call, sort_ascending(call->graph, a, axis, call->op->code & POSITIONS));
-}
-
 static Value build_searchsorted(Call *call) {
     Env *env = call->env;
     Span side = span_of("left");
@@ -131,19 +114,12 @@ static Value build_searchsorted(Call *call) {
 }
 
 #define SORT "a, axis=-1, kind=None, *, stable=None, descending=False"
-#define PARTITION "a, kth, axis=-1, kind='introselect'"
 
 const Op ops_sorting[] = {
     {"sort", SORT, RULE_SAME, "The elements in order along an axis.", build_sort},
     {"ndarray.sort", SORT, RULE_OTHER, "Sorts the array itself.", build_sort, IN_PLACE},
     {"argsort ndarray.argsort", SORT, RULE_OTHER,
      "The indices that sort it; equal elements keep their order.", build_sort, POSITIONS},
-    {"partition", PARTITION, RULE_SAME, "As sort, which puts every kth element in its place.",
-     build_partition},
-    {"ndarray.partition", PARTITION, RULE_OTHER, "Partitions the array itself.", build_partition,
-     IN_PLACE},
-    {"argpartition ndarray.argpartition", PARTITION, RULE_OTHER, "As argsort.", build_partition,
-     POSITIONS},
     {"searchsorted ndarray.searchsorted", "a, v, side='left', sorter=None", RULE_OTHER,
      "Where values would go in a sorted array.", build_searchsorted},
     {NULL},

@@ -277,6 +277,10 @@ static Value build_scatter(Call *call) {
          *places = base ? read_places(env, call->args[1], base->shape->size) : NULL;
     if (!base || !places)
         return NO_VALUE;
+    Graph *graph = call->graph;
+    if (value_is_given(call->args[4]) &&
+        !(places = WHERE(compose_array(env, call->args[4]), places, INTEGER(NOWHERE))))
+        return NO_VALUE;
     const Combine combine =
         call->args[3].kind == VALUE_BOOL && call->args[3].integer ? COMBINE_ADD : COMBINE_REPLACE;
     return value_array(graph_update(call->graph, base, &(Region){*places->shape, {0}, places},
@@ -344,7 +348,7 @@ const Op ops_support[] = {
     CORE("pick", "a, places", build_pick, 0, OP_HIDDEN),
     CORE("gather", "a, places", build_gather, 0, OP_HIDDEN),
     CORE("blank", "shape, dtype", build_blank, 0, OP_HIDDEN | OP_CREATES),
-    CORE("scatter", "base, places, values, adds=False", build_scatter, 0, OP_HIDDEN),
+    CORE("scatter", "base, places, values, adds=False, only=None", build_scatter, 0, OP_HIDDEN),
     CORE("join", "real, imag", build_join, 0, OP_HIDDEN | OP_KEEPS_ORDER),
     CORE("matrices", "a, square", build_matrices, 0, OP_HIDDEN),
     CORE("hermitian", "a", build_hermitian, 0, OP_HIDDEN),

@@ -40,8 +40,8 @@ static Node *expand(Expansion *self, Node *part) {
     }
     if (part->kind == NODE_CONSTANT)
         return graph_constant(graph, part->dtype, part->value, &shape_scalar);
-    if (part->kind == NODE_VIEW && part->shape->axes == 1 && part->operands[0]->shape->axes == 0)
-        return part->operands[0];
+    if (part->kind == NODE_VIEW && part->shape->axes == 1 && part->layout->strides[0] == 0)
+        return graph_view(graph, part->operands[0], &shape_scalar, part->layout);
     self->budget -= 1 + (part->kind == NODE_APPLY ? scalar_op_info(part->op)->cost : 0);
     if ((part->kind != NODE_APPLY && part->kind != NODE_CAST && part->kind != NODE_SELECT) ||
         self->budget < 0)

@@ -81,7 +81,7 @@ static void add_compiler(Precompiler *self) {
 
 static void observe(void *argument, const Kernel *kernel) {
     Precompiler *self = argument;
-    const uint64_t identity = self->device->backend->identify(kernel);
+    const uint64_t identity = self->device->backend->identify(self->device, kernel);
     for (int i = 0; i < self->kernel_count; i++)
         if (self->identities[i] == identity)
             return;

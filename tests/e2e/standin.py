@@ -21,9 +21,11 @@ def require_nvrtc(major):
     return folder
 
 
-def standin_server(*flags, launch_status=None, environment=None):
+def standin_server(*flags, launch_status=None, environment=None, tape="auto"):
     environment = {"ARRAYD_CACHE_DIR": "off", **(environment or {})}
     if launch_status is not None:
         environment["STANDIN_LAUNCH_STATUS"] = str(launch_status)
     binary = require_binary("arrayd-standin")
-    return Server("--device", "cuda", *flags, binary=binary, environment=environment)
+    return Server(
+        "--device", "cuda", "--cuda-tape", tape, *flags, binary=binary, environment=environment
+    )

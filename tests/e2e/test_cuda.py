@@ -22,12 +22,14 @@ pytestmark = pytest.mark.slow
 ARCHITECTURES = {"oldest": (11, 52), "newest": (13, 121)}
 
 
-def start_for(architecture, **options):
+def start_for(architecture, tape="off", **options):
     major, capability = ARCHITECTURES[architecture]
     machine = {"GPUS": f"{capability} {capability}", "DRIVER": "13000", "RUNTIME": "11080"}
+    machine["COMPILES_TAPE"] = "1"
     return standin_server(
         *("--cuda-path", require_nvrtc(major), "--cuda-arch", f"sm_{capability}"),
         environment={f"STANDIN_{name}": value for name, value in machine.items()},
+        tape=tape,
         **options,
     )
 
@@ -83,7 +85,7 @@ def test_transfers_wait_for_their_copies(standin, size):
 def test_a_batch_reuses_its_small_temporaries(tmp_path):
     counter, program = tmp_path / "fault", "cumsum(" * 40 + "x" + ")[::-1] % 97" * 40
     with standin_server(
-        environment={"STANDIN_GPUS": "90", "STANDIN_FAULT": str(counter)}
+        environment={"STANDIN_GPUS": "90", "STANDIN_FAULT": str(counter)}, tape="off"
     ) as server:
         check(server, program, x=np.arange(100))
         counter.write_text("allocate 100 2")
@@ -104,7 +106,10 @@ x"""
         wait_until(lambda: server.devices()[0]["memory_reserved"] == 0)
 
 
-def test_a_loops_launches_keep_their_order_and_one_that_is_refused_fails_it(tmp_path):
+@pytest.mark.parametrize(("tape", "passings"), [("off", (40, 150, 390)), ("auto", (0, 5, 15))])
+def test_a_loops_launches_keep_their_order_and_one_that_is_refused_fails_it(
+    tmp_path, tape, passings
+):
     fault = tmp_path / "fault"
     program = """
 for i in range(400):
@@ -112,9 +117,11 @@ for i in range(400):
     if i % 100 == 99:
         x = cumsum(tile(x, 400))[::400] % 97
 x"""
-    with standin_server(environment={"STANDIN_GPUS": "90", "STANDIN_FAULT": str(fault)}) as server:
+    with standin_server(
+        environment={"STANDIN_GPUS": "90", "STANDIN_FAULT": str(fault)}, tape=tape
+    ) as server:
         check(server, program, x=np.arange(50))
-        for passing in (40, 150, 390):
+        for passing in passings:
             fault.write_text(f"launch {passing} 701")
             with pytest.raises(ApiError, match="^500.*launch"):
                 server.run(program, x=np.arange(50))
@@ -124,11 +131,25 @@ x"""
 
 def test_kernels_that_are_compiled_ahead_are_compiled_once():
     program = "for i in range(3):\n    x = cumsum(x) % 7\n    x[i] = max(x)\nsum(x * x)"
-    with standin_server(environment={"STANDIN_GPUS": "90"}) as server:
+    with standin_server(environment={"STANDIN_GPUS": "90"}, tape="off") as server:
         server.upload("x", np.arange(100))
         first, second = server.stats(program), server.stats(program)
         compiles = server.metrics()["kernel_compiles_total"]
     assert 3 <= first["compiled"] == compiles < first["kernels"] and second["compiled"] == 0
+
+
+def test_gpus_that_reach_each_other_copy_without_the_host(tmp_path):
+    fault, x = tmp_path / "fault", random_array(3 * 2**18 + 1, "float32")
+    with standin_server(environment={"STANDIN_PEERS": "1", "STANDIN_FAULT": str(fault)}) as server:
+        server.upload("x", x)
+        fault.write_text("copy 0 1")
+        for device in ("cuda:1", "cuda:0", "cuda:1"):
+            assert server.post("x", device=device, store="x")["device"] == device
+        fault.write_text("peer 0 1")
+        with pytest.raises(ApiError, match="^500.*copy memory"):
+            server.post("x", device="cuda:0", store="x")
+        fault.unlink()
+        assert server.fetch_file("x") == x.tobytes()
 
 
 def test_a_full_gpu_fails_the_request_alone(standin):
@@ -185,6 +206,16 @@ def test_nvrtc_compiles_the_special_functions_and_the_samplers(full_speed, archi
     program = f"x = arange(8.); {' + '.join(special)}, random.{' + random.'.join(samplers)}"
     with start_for(architecture, launch_status=0) as server:
         assert server.stats(program)["compiled"] >= 2
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_nvrtc_compiles_the_tape_and_small_factorisations(full_speed, architecture):
+    with start_for(architecture, tape="auto", launch_status=0) as server:
+        assert server.stats("sum(arange(9) * 3)")["compiled"] == 1
+        assert server.stats("exp(ones(9) + arange(9))")["compiled"] == 0
+        for dtype in ("float64", "complex64"):
+            server.upload("x", random_array((4, 3, 3), dtype))
+            assert server.stats("linalg.det(x)", store="y")["compiled"] >= 1
 
 
 @pytest.mark.parametrize("tool", ["memcheck", "racecheck", "initcheck", "synccheck"])

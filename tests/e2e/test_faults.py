@@ -62,7 +62,9 @@ class Bench:
 def bench(tmp_path_factory):
     folder = tmp_path_factory.mktemp("faults")
     flags = ("--device", "cuda:0", "--memory-limit", "3MiB", "--data-dir", folder / "data")
-    with standin_server(*flags, environment={"STANDIN_FAULT": str(folder / "fault")}) as server:
+    with standin_server(
+        *flags, environment={"STANDIN_FAULT": str(folder / "fault")}, tape="off"
+    ) as server:
         yield Bench(server, folder / "fault")
         server.release("x", "y")
         wait_until(lambda: server.state()[1] == [0] and server.get("/v1/info")["memory_used"] == 0)

@@ -15,7 +15,7 @@ PROGRAM = "sum(arange(100) * 3)"
 def start(*flags, **environment):
     """It launches nothing, which spares the host's compiler."""
     environment = {"STANDIN_GPUS": "90", "ARRAYD_CACHE_DIR": "", **environment}
-    return standin_server(*flags, launch_status=0, environment=environment)
+    return standin_server(*flags, launch_status=0, environment=environment, tape="off")
 
 
 def compiled(*flags, programs=(PROGRAM,), **environment):
@@ -32,7 +32,7 @@ def test_a_restart_compiles_nothing(request, tmp_path, flags, where):
     if where == "device":
         request.getfixturevalue("gpu")
     for expected in (1, 0):
-        cache = "--cache-dir", tmp_path
+        cache = "--cache-dir", tmp_path, "--cuda-tape", "off"
         with Server(*flags, *cache) if where == "device" else standin_server(*cache) as server:
             reply = server.post(PROGRAM, stats=True)
         assert (reply["data"], reply["stats"]["compiled"]) == (14850, expected)

@@ -117,13 +117,13 @@ def kepler(tmp_path_factory):
 @pytest.mark.parametrize("dtype", ["float32", "float16"])
 def test_products_on_kepler(kepler, dtype):
     server, _ = kepler
-    a = random_array((3, 5, 4), dtype)
+    a = random_array((3, 10, 9), dtype)
     assert_close(server.run("a[0] @ a[1].T, a.mT @ a", a=a), (a[0] @ a[1].T, a.mT @ a), 4)
 
 
 def test_a_chain_of_products_waits_for_the_gpu_no_more_than_one(kepler):
     server, counter = kepler
-    server.upload("a", np.eye(4, dtype="float32"))
+    server.upload("a", np.eye(9, dtype="float32"))
 
     def count_waits(products):
         counter.write_text("wait 1000 999")

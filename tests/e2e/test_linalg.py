@@ -5,6 +5,7 @@ import pytest
 from accuracy import INEXACT, LAYOUTS, assert_close, check_close, check_refused
 from harness import ApiError, Server
 from oracle import random_array
+from standin import standin_server
 
 STANDARD = """cholesky cross det diagonal eig eigh eigvals eigvalsh inv matmul matrix_norm
 matrix_power matrix_rank matrix_transpose outer pinv qr slogdet solve svd svdvals tensordot trace
@@ -300,6 +301,38 @@ def test_numpys_errors(server):
         "linalg.cond(ones((2, 3)), 1)",
     ]
     check_refused(server, programs)
+
+
+def check_small_stacks(server, dtype, n):
+    """Without a large diagonal, so that rows change places."""
+    a = np.linalg.qr(random_array((37, n, n), dtype))[0] * np.linspace(1, 2, n).astype(dtype)
+    b = random_array((37, n, 3), dtype, 1)
+    found = server.run("linalg.solve(a, b), linalg.inv(a), linalg.det(a)", a=a, b=b)
+    assert_close(found, (np.linalg.solve(a, b), np.linalg.inv(a), np.linalg.det(a)), 16 * n)
+    a[20, 0] = 0
+    with pytest.raises(ApiError, match="matrix 20 of the stack is singular"):
+        server.run("linalg.inv(a)", a=a)
+
+
+@pytest.mark.parametrize("dtype", INEXACT)
+@pytest.mark.parametrize("n", [1, 2, 3, 5, 16, 17, 32])
+def test_stacks_of_small_matrices(server, dtype, n):
+    check_small_stacks(server, dtype, n)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("dtype", "n"), [("float64", 3), ("complex64", 9)])
+def test_stacks_of_small_matrices_on_the_stand_in(dtype, n):
+    with standin_server(environment={"STANDIN_GPUS": "90"}) as server:
+        check_small_stacks(server, dtype, n)
+
+
+@pytest.mark.parametrize("first", [0, 4321, 5999])
+def test_the_first_failure_in_a_long_stack_is_named(server, first):
+    program = f"a = tile(eye(2), (6000, 1, 1)); a[{first}] = a[-1] = 1; linalg.inv(a)"
+    with pytest.raises(ApiError, match=f"matrix {first} of the stack is singular"):
+        server.run(program)
+    assert server.run("sum(linalg.inv(tile(eye(2), (6000, 1, 1))))") == 12000
 
 
 def test_an_error_names_the_matrix(server):

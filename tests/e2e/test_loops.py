@@ -37,14 +37,19 @@ COSTS = {
     "a map over its own input": (loop("t = v * v", "v = t / (1 + t)"), GRID, 1, 1),
     "augmented": (loop("v += 1", "v *= 0.5"), GRID, 1, 1),
     "a row from the one before": (loop("v[i + 1] += v[i]"), GRID, 1, 1),
-    "a column from the one before": (loop("v[:, i + 1] = v[:, i] * 2"), GRID, 2, 1),
+    "a column from the one before": (loop("v[:, i + 1] = v[:, i] * 2"), GRID, 1, 1),
     "rows swapped": (loop("t = v[i].copy()", "v[i] = v[-1]", "v[-1] = t"), GRID, 3, 1),
     "elements swapped": (loop("v[i, 0], v[0, 1] = v[0, 1], v[i, 0]"), GRID, 3, 1),
     "a mask": (loop("v[v > 1 / (i + 1)] = 0"), GRID, 1, 1),
     "a scatter": (loop("v[arange(5) * i, 2] = i"), GRID, 1, 1),
-    "a condition after a write": (loop("v[i] = i", "if v[i, 0] < 0: break"), GRID, 2, 1),
-    "an inner loop": (loop("for j in range(2): v[i, j] += 1"), GRID, 2, 1),
-    "a function": ("def f(a, i):\n    a[i] *= 2\n" + loop("f(v, i)"), GRID, 1, 1),
+    "a condition after a write": (loop("v[i] = i", "if v[i, 0] < 0: break"), GRID, 3, 1),
+    "an inner loop, whose steps go side by side": (
+        loop("for j in range(2): v[i, j] += 1"),
+        GRID,
+        0,
+        1,
+    ),
+    "a function": ("def f(a, i):\n    a[i + 1] *= a[i]\n" + loop("f(v, i)"), GRID, 1, 1),
     "a shift": (loop("v[1:] = v[:-1]"), GRID, 2, 2),
 }
 

@@ -14,9 +14,10 @@ def arrays(dtype, **shapes):
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
-def test_every_dtype(server, dtype):
+@pytest.mark.parametrize("m", [5, 50])  # only the larger product goes to BLAS
+def test_every_dtype(server, dtype, m):
     programs = ["a @ b", "a @ v", "vdot(v, v)", "outer(v, v)", "einsum('ij,jk', a, b)"]
-    check_close(server, programs, 8, **arrays(dtype, a=(5, 7), b=(7, 3), v=7))
+    check_close(server, programs, 8, **arrays(dtype, a=(m, 7), b=(7, 3), v=7))
 
 
 def test_operands_are_promoted(server):
@@ -33,8 +34,9 @@ def test_operands_are_promoted(server):
 
 
 @pytest.mark.parametrize("dtype", ["float16", "float32", "complex128"])
-def test_layouts(server, dtype):
-    x, y = arrays(dtype, x=(3, 6, 6), y=(3, 6, 6)).values()
+@pytest.mark.parametrize("n", [6, 18])
+def test_layouts(server, dtype, n):
+    x, y = arrays(dtype, x=(3, n, n), y=(3, n, n)).values()
     sizes = {text: numpy_run(text.format("x"), x=x).shape[-1] for text in LAYOUTS}
     programs = [
         f"{left.format(a)} @ {right.format(b)}"
@@ -46,7 +48,8 @@ def test_layouts(server, dtype):
     check_close(server, programs, 8, x=x, y=y)
 
 
-def test_batches_broadcast(server):
+@pytest.mark.parametrize("shape", [(2, 4, 5), (2, 12, 13)], ids=str)
+def test_batches_broadcast(server, shape):
     programs = [
         "x[:, None] @ y[None].mT",
         "x[:, None] @ y[:2, None].mT",
@@ -54,19 +57,19 @@ def test_batches_broadcast(server):
         "x[:, :1] @ y[0].T",
         "x[0] @ y[:, 0, :, None]",
         "x[..., :1] @ y[..., :1].mT",
-        "broadcast_to(x[0], (2, 4, 5)) @ y.mT",
-        "broadcast_to(x[0, 0], (4, 5)) @ y.mT",
+        "broadcast_to(x[0], x.shape) @ y.mT",
+        "broadcast_to(x[0, 0], x.shape[1:]) @ y.mT",
         "x[0, 0] @ y.mT",
         "x @ y[0, 0]",
         "x[0, 0] @ y[0, 0]",
-        "ones((2, 3, 4)) @ x",
+        "ones((2, 7, x.shape[1])) @ x",
         "(x + 1)[:, 1:3] @ (2 * y).mT",
         "x[:0] @ y[0].T",
         "x[:, :0] @ y.mT",
         "x[..., :0] @ y[..., :0].mT",
         "x[0, 0, :0] @ y[0, 0, :0]",
     ]
-    check_close(server, programs, 8, **arrays("float64", x=(2, 4, 5), y=(2, 4, 5)))
+    check_close(server, programs, 8, **arrays("float64", x=shape, y=shape))
 
 
 @pytest.mark.parametrize("m, k, n", [(300, 70, 1100), (3, 20000, 2), (1100, 2, 1030)])
@@ -112,6 +115,7 @@ def test_transposed_and_sliced_operands_are_not_copied(server):
         assert server.stats(program)["kernels"] == 1, program
     assert server.stats("einsum('bij,bik->bjk', x, x)")["kernels"] == 1
     assert server.stats("exp(x[0] @ (x[0, 0] + 1))")["kernels"] == 1
+    assert server.stats("exp(x[:, :3, :3] @ (x[:, 3:6, :3] + 1))")["kernels"] == 1
 
 
 @pytest.mark.parametrize("dtype", ["int32", "float64", "complex64"])
@@ -337,7 +341,7 @@ a @ a, linalg.inv(a), linalg.eigvalsh(a.reshape(100, 40, 40)), fft.rfft2(a)"""
 def test_a_missing_library_fails_only_its_own_calls(tmp_path):
     (tmp_path / "libopenblas.so.0").touch()
     with Server("--device", "cpu", environment={"LD_LIBRARY_PATH": str(tmp_path)}) as server:
-        for program in ("eye(3) @ eye(3)", "linalg.inv(eye(3))"):
+        for program in ("eye(9) @ eye(9)", "linalg.inv(eye(3))"):
             with pytest.raises(ApiError, match="^503 .*OpenBLAS"):
                 server.post(program)
         assert server.run("fft.fft(eye(3) @ ones(3))")[0] == 3

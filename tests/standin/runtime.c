@@ -137,6 +137,32 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaM
     return stream->defers ? cudaSuccess : finish_copy(stream);
 }
 
+static atomic_bool has_peer_access[2]; // of the first two GPUs, to the other one
+
+cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device, int peerDevice) {
+    *canAccessPeer = standin_setting("STANDIN_PEERS", 0) && device + peerDevice == 1;
+    return cudaSuccess;
+}
+cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags) {
+    has_peer_access[standin_device()] = true;
+    return cudaSuccess;
+}
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t memPool, const struct cudaMemAccessDesc *descList,
+                                 size_t count) {
+    has_peer_access[descList->location.id] = true;
+    return cudaSuccess;
+}
+cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice,
+                                size_t count, cudaStream_t stream) {
+    FAULT("peer");
+    standin_require(stream, 1, __func__);
+    standin_require(dst, count, __func__);
+    if (!has_peer_access[dstDevice] || srcDevice + dstDevice != 1)
+        return cudaErrorPeerAccessNotEnabled;
+    memcpy(dst, src, count);
+    return cudaSuccess;
+}
+
 cudaError_t cudaDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPriority) {
     *leastPriority = *greatestPriority = 0;
     return cudaSuccess;
@@ -156,9 +182,6 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     FAULT("wait");
     finish_copy(stream);
     stream->waits++;
-    return cudaSuccess;
-}
-cudaError_t cudaDeviceSynchronize(void) {
     return cudaSuccess;
 }
 cudaError_t cudaStreamQuery(cudaStream_t stream) {

@@ -6,15 +6,16 @@
 // STANDIN_PROCESSORS     the multiprocessors of each; 2 unless set
 // STANDIN_WATCHDOG       1 if they limit the time of a launch
 // STANDIN_DOUBLE_RATIO   their speed in float32 over that in float64; 2 unless set
+// STANDIN_PEERS          1 if the first two reach each other's memory
 // STANDIN_DRIVER         the driver's version of CUDA, such as 12020; the build's unless set
 // STANDIN_RUNTIME        the same for the runtime
 // STANDIN_INIT_STATUS    what starting the driver gives
 // STANDIN_WRONG_NVRTC    a version of NVRTC whose trial kernel gives a wrong result
-// STANDIN_COMPILES_TAPE   1 if NVRTC is to compile the tape too, as it does every other kernel
+// STANDIN_COMPILES_TAPE  1 if NVRTC is to compile the tape too, as it does every other kernel
 // STANDIN_LAUNCH_STATUS  what every launch but the trial's gives, running nothing
 // STANDIN_FAULT          a file. While it holds "KIND N STATUS", N more calls of the kind succeed
 //                        and count N down; the rest give STATUS, and leave -1. The kinds are
-//                        allocate, compile, load, launch, graph, copy and wait.
+//                        allocate, compile, load, launch, graph, copy, peer and wait.
 #ifndef ARRAYD_TESTS_STANDIN_H
 #define ARRAYD_TESTS_STANDIN_H
 

@@ -20,7 +20,7 @@ typedef struct {
 
 // The flags of the same names. The strings are borrowed, and may be NULL.
 typedef struct {
-    const char *path, *architecture, *allocator, *cache_dir;
+    const char *path, *architecture, *allocator, *tape, *cache_dir;
     size_t cache_limit;
 } CudaOptions;
 

@@ -11,6 +11,9 @@
 
 #include <cuda_runtime_api.h>
 
+enum { GPU_MOST_PEERS = 64 };
+enum { PATH_UNTRIED, PATH_OPEN, PATH_CLOSED };
+
 typedef struct GpuStage {
     Stage stage;
     cudaStream_t stream;
@@ -26,6 +29,7 @@ typedef struct {
     const Driver *driver;
     Compiler compiler;
     Cache cache;
+    bool has_tape;
     const Compiled *_Atomic tape_reader; // NULL until it is loaded
     pthread_t early_thread;              // which loads it
     bool has_early_thread;
@@ -34,9 +38,11 @@ typedef struct {
     cudaMemPool_t pool;              // NULL where the allocator serves in its place
     Allocator allocator;
     cudaStream_t housekeeping; // orders what is allocated and freed without a lane
-    pthread_mutex_t mutex;     // guards the idle stages
+    pthread_mutex_t mutex;     // guards the lanes and the idle stages
+    struct GpuLane *lanes;
     GpuStage *idle_stages;
     int idle_stage_count;
+    _Atomic int paths[GPU_MOST_PEERS]; // to the memory of each other GPU
 } Gpu;
 
 bool gpu_enter(Gpu *gpu, Error *error);
@@ -61,5 +67,8 @@ void gpu_stage_return(Device *device, Stage *stage);
 bool gpu_stage_copy(Device *device, Stage *stage, CopyDirection direction, void *memory,
                     size_t bytes, Error *error);
 bool gpu_stage_wait(Device *device, Stage *stage, Error *error);
+bool gpu_reaches(Device *device, const Device *source);
+bool gpu_copy_from(Device *device, Context *context, void *to, const Device *source,
+                   const void *from, size_t bytes);
 
 #endif

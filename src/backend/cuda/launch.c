@@ -40,9 +40,13 @@ static Span write_key(Key *key, const Kernel *kernel, const Variant *variant) {
     return (Span){key->bytes, sizeof *variant + code_bytes};
 }
 
-uint64_t gpu_identify(const Kernel *kernel) {
+static bool suits_tape(const Gpu *gpu, const Kernel *kernel) {
+    return gpu->has_tape && tape_fits(kernel);
+}
+
+uint64_t gpu_identify(const Device *device, const Kernel *kernel) {
     Steps steps;
-    if (tape_fits(kernel) && steps_translate(kernel, &steps))
+    if (suits_tape((const Gpu *)device, kernel) && steps_translate(kernel, &steps))
         return 0;
     const Variant variant = tuning_choose_variant(kernel);
     Key key;
@@ -52,7 +56,7 @@ uint64_t gpu_identify(const Kernel *kernel) {
 
 const void *gpu_prepare(Device *device, Context *context, const Kernel *kernel) {
     Steps steps;
-    const bool is_small = tape_fits(kernel) && steps_translate(kernel, &steps);
+    const bool is_small = suits_tape((Gpu *)device, kernel) && steps_translate(kernel, &steps);
     const size_t step_bytes =
         is_small ? offsetof(Steps, operations) + (size_t)steps.operation_count * sizeof(u64) : 0;
     Prepared *prepared = context_reserve(context, 1, offsetof(Prepared, steps) + step_bytes);
@@ -73,7 +77,7 @@ const void *gpu_prepare(Device *device, Context *context, const Kernel *kernel) 
 
 bool gpu_still_suits(const void *handle) {
     const Prepared *prepared = handle;
-    const bool fits = tape_fits(prepared->kernel);
+    const bool fits = suits_tape(prepared->gpu, prepared->kernel);
     if (fits || !prepared->compiled)
         return fits && !prepared->compiled;
     const Variant variant = tuning_choose_variant(prepared->kernel);

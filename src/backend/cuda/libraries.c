@@ -37,6 +37,8 @@ static bool check_options(const CudaOptions *options, Error *error) {
          fnmatch("@(sm|compute)_+([0-9])?([af])", options->architecture, FNM_EXTMATCH) != 0))
         return FAIL(error, ERROR_VALUE, "--cuda-arch: '%s' is not such as sm_80 or compute_52",
                     options->architecture);
+    if (options->tape && !span_among(span_of(options->tape), "auto off"))
+        return FAIL(error, ERROR_VALUE, "--cuda-tape: '%s' is neither auto nor off", options->tape);
     return !options->allocator || span_among(span_of(options->allocator), "auto caching") ||
            FAIL(error, ERROR_VALUE, "--cuda-allocator: '%s' is neither auto nor caching",
                 options->allocator);

@@ -62,9 +62,16 @@ static cudaStream_t stream_of(Lane *lane, cudaStream_t otherwise) {
 }
 
 // The pool keeps what a stream has freed until the host has synchronised with that stream, and
-// lanes mostly learn of their end in other ways.
-static cudaError_t trim_pool(const Gpu *gpu) {
-    const cudaError_t status = cudaDeviceSynchronize();
+// lanes mostly learn of their end in other ways. A lane that is at work is not waited for.
+static cudaError_t trim_pool(Gpu *gpu, cudaStream_t own) {
+    pthread_mutex_lock(&gpu->mutex);
+    for (const GpuLane *lane = gpu->lanes; lane; lane = lane->next)
+        if (cudaStreamQuery(lane->stream) == cudaSuccess)
+            cudaStreamSynchronize(lane->stream);
+    pthread_mutex_unlock(&gpu->mutex);
+    cudaError_t status = cudaStreamSynchronize(own);
+    if (status == cudaSuccess)
+        status = cudaStreamSynchronize(gpu->housekeeping);
     return status == cudaSuccess ? cudaMemPoolTrimTo(gpu->pool, 0) : status;
 }
 
@@ -74,7 +81,7 @@ static cudaError_t allocate_pooled(Gpu *gpu, cudaStream_t stream, size_t bytes, 
         return status;
     // Frees that are still queued, or the pool's own fragments, may be what is missing.
     cudaGetLastError();
-    trim_pool(gpu);
+    trim_pool(gpu, stream);
     return cudaMallocAsync(memory, bytes, stream);
 }
 
@@ -137,7 +144,7 @@ void gpu_trim(Device *device) {
     if (!gpu_enter(gpu, &ignored))
         return;
     if (gpu->pool)
-        gpu_check(gpu, trim_pool(gpu), "free memory", &ignored);
+        gpu_check(gpu, trim_pool(gpu, gpu->housekeeping), "free memory", &ignored);
     else
         allocator_trim(&gpu->allocator, 0);
 }

@@ -78,6 +78,8 @@ static Gpu *create(Cuda *cuda, int index, Error *error) {
         .stage_return = gpu_stage_return,
         .stage_copy = gpu_stage_copy,
         .stage_wait = gpu_stage_wait,
+        .reaches = gpu_reaches,
+        .copy_from = gpu_copy_from,
     };
     Gpu *gpu = calloc(1, sizeof *gpu);
     if (!gpu) {
@@ -87,6 +89,7 @@ static Gpu *create(Cuda *cuda, int index, Error *error) {
     gpu->device.backend = &backend;
     gpu->index = index;
     gpu->cuda = cuda;
+    gpu->has_tape = !cuda_options(cuda)->tape || strcmp(cuda_options(cuda)->tape, "off") != 0;
     snprintf(gpu->device.name, sizeof gpu->device.name, "cuda:%d", index);
     pthread_mutex_init(&gpu->mutex, NULL);
     cache_init(&gpu->cache, CACHE_KERNELS, gpu_unload, gpu);
@@ -156,7 +159,7 @@ Device *cuda_open_device(Cuda *cuda, int index, Error *error) {
         warn_of_path(gpu, &examination.compilers);
     else
         diagnosis_fail(&examination.diagnosis, error);
-    if (gpu)
+    if (gpu && gpu->has_tape)
         reader_start_early(gpu);
     free(examination.compilers.items);
     return (Device *)gpu;

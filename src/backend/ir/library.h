@@ -87,7 +87,7 @@ static inline void *library_item(const LibraryCall *call, int array, int64_t ite
     return of->data ? of->data + item * of->stride : NULL;
 }
 
-// A GPU finds the singular values or eigenvalues of these all at once, by Jacobi's method.
+// A GPU factorises these all at once; for singular values and eigenvalues, by Jacobi's method.
 static inline bool library_is_small_stack(int64_t batch, int64_t rows) {
     return batch > 1 && rows <= LIBRARY_SMALL_ORDER;
 }

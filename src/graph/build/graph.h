@@ -95,6 +95,7 @@ typedef struct {
     ErrorKind kind;
     const char *problem; // the message, or for a LinAlgError what follows "the matrix"
     Site site;
+    int64_t items; // unless 0, `status` is one int64: the items from the first that failed on
     bool is_stack, follows_check_node;
 } PendingCheck;
 

@@ -13,6 +13,19 @@ static bool make_room(Graph *graph) {
            (graph_wait(graph) && (graph->checks.count < GRAPH_MAX_CHECKS || graph_settle(graph)));
 }
 
+// The statuses of a longer stack are searched where they lie.
+enum { MOST_COPIED_STATUSES = 4096 };
+
+static Node *count_from_first_failure(Graph *graph, Node *status) {
+    Node *zero = graph_integer(graph, DTYPE_INT64, 0);
+    Node *rest =
+        graph_binary(graph, SCALAR_subtract, graph_integer(graph, DTYPE_INT64, status->shape->size),
+                     graph_index(graph, status->shape));
+    return graph_reduce(graph, REDUCER_max,
+                        graph_select(graph, graph_cast(graph, status, DTYPE_BOOL), rest, zero),
+                        shape_all_axes(status->shape));
+}
+
 bool graph_require(Graph *graph, bool dry_run, Node *status, ErrorKind kind, const char *problem) {
     if (!status)
         return false;
@@ -22,14 +35,17 @@ bool graph_require(Graph *graph, bool dry_run, Node *status, ErrorKind kind, con
         (is_constant && dtype_read_complex(DTYPE_INT32, &status->value).re == 0))
         return true;
     recording_abandon(graph);
-    if (!make_room(graph))
+    const int64_t items = status->shape->size > MOST_COPIED_STATUSES ? status->shape->size : 0;
+    Node *read = items ? count_from_first_failure(graph, status) : node_unreshaped(status);
+    if (!read || !make_room(graph))
         return false;
     // The caller names the function and the place of an error that is raised at once.
     const bool at_once = graph->site.line == 0 || graph->verify || is_constant;
     graph->checks.are_simulated = dry_run;
     graph->checks.settle = graph_settle;
     graph->checks.items[graph->checks.count++] =
-        (PendingCheck){.status = node_unreshaped(status),
+        (PendingCheck){.status = read,
+                       .items = items,
                        .kind = kind,
                        .problem = problem,
                        .site = at_once ? (Site){.line = 0} : graph->site,

@@ -16,25 +16,32 @@ bool site_blame(const Site *site, Error *error) {
     return false;
 }
 
+// The item that failed first, or -1.
+static int64_t find_failure(const PendingCheck *check, const void *data) {
+    if (check->items)
+        return *(const int64_t *)data ? check->items - *(const int64_t *)data : -1;
+    for (int64_t item = 0; item < check->status->shape->size; item++)
+        if (((const int32_t *)data)[item] != 0)
+            return item;
+    return -1;
+}
+
 static bool read_status(Context *context, const PendingCheck *check) {
     Buffer *buffer = check->status->buffer;
     if (buffer->device && !buffer->device->backend->synchronous &&
         !(buffer = transfer_copy(context, buffer, NULL)))
         return false;
-    const int32_t *codes = buffer->data;
-    for (int64_t item = 0; item < check->status->shape->size; item++) {
-        if (codes[item] == 0)
-            continue;
-        if (check->kind != ERROR_LINALG)
-            error_set(&context->error, check->kind, "%s", check->problem);
-        else if (check->is_stack)
-            error_set(&context->error, ERROR_LINALG, "matrix %s of the stack %s",
-                      integer_text(item).text, check->problem);
-        else
-            error_set(&context->error, ERROR_LINALG, "the matrix %s", check->problem);
-        return site_blame(&check->site, &context->error);
-    }
-    return true;
+    const int64_t item = find_failure(check, buffer->data);
+    if (item < 0)
+        return true;
+    if (check->kind != ERROR_LINALG)
+        error_set(&context->error, check->kind, "%s", check->problem);
+    else if (check->is_stack)
+        error_set(&context->error, ERROR_LINALG, "matrix %s of the stack %s",
+                  integer_text(item).text, check->problem);
+    else
+        error_set(&context->error, ERROR_LINALG, "the matrix %s", check->problem);
+    return site_blame(&check->site, &context->error);
 }
 
 bool checks_read(Graph *graph, bool has_fault) {

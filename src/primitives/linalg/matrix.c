@@ -7,7 +7,10 @@
 
 #include <limits.h>
 
-enum { LARGE_MATRIX = 1 << 14 }; // elements
+enum {
+    LARGE_MATRIX = 1 << 14, // elements
+    SMALL_PRODUCT = 512,    // multiplications; such a product costs less than a call does
+};
 
 bool matrix_operands(Call *call, Node **a, Node **b) {
     Graph *graph = call->graph;
@@ -127,7 +130,7 @@ static bool suits_blas(const Graph *graph, const Node *a, const Node *b) {
     if (!dtype_is_inexact(a->dtype) || k == 1 || MAX(m, n) == 1 || MAX(m, MAX(n, k)) > INT_MAX)
         return false;
     if (MIN(m, n) > 1)
-        return true;
+        return (double)m * (double)n * (double)k > SMALL_PRODUCT;
     const Node *matrix = m == 1 ? b : a;
     const Node *source = matrix->kind == NODE_VIEW ? matrix->operands[0] : matrix;
     const Device *device = source->buffer              ? source->buffer->device

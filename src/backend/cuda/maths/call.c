@@ -48,10 +48,14 @@ void **gpu_call_addresses(GpuCall *on, int array) {
     return addresses;
 }
 
-int64_t gpu_batch_items(const GpuCall *on) {
+int64_t gpu_items_at_once(const GpuCall *on) {
     const bool in_doubles = dtype_part(on->call->dtype) == DTYPE_FLOAT64;
     const double work = BATCH_LAUNCHES * (double)gpu_launch_work(on->gpu, in_doubles);
-    return (int64_t)MAX(1, MIN(GPU_BATCH_ITEMS, work / library_item_work(on->call)));
+    return (int64_t)MAX(1, work / library_item_work(on->call));
+}
+
+int64_t gpu_batch_items(const GpuCall *on) {
+    return MIN(GPU_BATCH_ITEMS, gpu_items_at_once(on));
 }
 
 bool gpu_finish_calls(GpuLane *lane, Error *error) {
@@ -158,6 +162,8 @@ static bool dispatch(GpuCall *on) {
     if (call->routine == LIBRARY_FOURIER)
         return gpu_fourier(on);
     const bool is_lu = call->routine == LIBRARY_LU || call->routine == LIBRARY_LU_SOLVE;
+    if (is_lu && library_is_small_stack(call->batch, call->n))
+        return gpu_small_lu(on);
     return is_lu && gpu_is_batched(call) ? gpu_batched_lu(on) : gpu_factor(on);
 }
 

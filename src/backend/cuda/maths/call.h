@@ -49,7 +49,8 @@ void gpu_call_free_scratch(GpuCall *on);
 // For a batched routine: the address of each item of an array, in device memory.
 void **gpu_call_addresses(GpuCall *on, int array);
 
-// How many matrices a batched routine takes at a time.
+// How many matrices to take between two looks at the deadline; and the same for a library.
+int64_t gpu_items_at_once(const GpuCall *on);
 int64_t gpu_batch_items(const GpuCall *on);
 
 // Before the part of a batch that begins at `item`: waits for the lane and looks at the deadline.
@@ -86,6 +87,7 @@ cudaDataType gpu_data_type(DType dtype);
 
 bool gpu_multiply(GpuCall *on);
 bool gpu_batched_lu(GpuCall *on); // LIBRARY_LU and LIBRARY_LU_SOLVE
+bool gpu_small_lu(GpuCall *on);   // likewise
 bool gpu_factor(GpuCall *on);
 bool gpu_fourier(GpuCall *on);
 bool gpu_can_transform(const LibraryCall *call, Error *reason);

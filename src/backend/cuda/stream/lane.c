@@ -5,6 +5,7 @@
 #include "base/clock.h"
 
 #include <stdlib.h>
+#include <utlist.h>
 
 // A wait spins for this long. After that it sleeps between looks, for a small part of the time so
 // far.
@@ -50,13 +51,20 @@ Lane *gpu_lane_open(Device *device, bool urgent, Error *error) {
         return NULL;
     }
     lane->lane.signals = (Signals *)(lane->lane.slot + LANE_SLOT_BYTES);
+    pthread_mutex_lock(&gpu->mutex);
+    LL_PREPEND(gpu->lanes, lane);
+    pthread_mutex_unlock(&gpu->mutex);
     return &lane->lane;
 }
 
 void gpu_lane_close(Lane *lane) {
     GpuLane *own = (GpuLane *)lane;
-    Error ignored = {0};
-    gpu_enter((Gpu *)lane->device, &ignored);
+    Gpu *gpu = (Gpu *)lane->device;
+    pthread_mutex_lock(&gpu->mutex);
+    if (lane->signals)
+        LL_DELETE(gpu->lanes, own);
+    pthread_mutex_unlock(&gpu->mutex);
+    gpu_enter(gpu, &(Error){0});
     cudaFree(own->tickets);
     if (lane->slot)
         cudaFreeHost(lane->slot);

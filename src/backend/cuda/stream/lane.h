@@ -13,8 +13,9 @@ enum {
     GPU_SCRATCH_BYTES = 2 << 20, // partial states beyond this come from the pool
 };
 
-typedef struct {
+typedef struct GpuLane {
     Lane lane;
+    struct GpuLane *next;        // of its GPU
     cudaStream_t stream;         // within a batch, reach it through gpu_stream
     Launcher *launcher;          // while the batch has borrowed it
     int launches;                // of the batch, until then
@@ -79,7 +80,7 @@ void gpu_lane_close(Lane *lane);
 bool gpu_begin(Lane *lane, Context *context);
 bool gpu_wait(Lane *lane, Context *context, bool brief);
 
-uint64_t gpu_identify(const Kernel *kernel);
+uint64_t gpu_identify(const Device *device, const Kernel *kernel);
 const void *gpu_prepare(Device *device, Context *context, const Kernel *kernel);
 bool gpu_still_suits(const void *prepared);
 bool gpu_launch(Lane *lane, Context *context, const Kernel *kernel, const void *prepared,
