@@ -23,8 +23,9 @@ FN void preload(const Thread &thread, u32 first, u32 count) {
     }
 }
 
-// It is called from two places, and is too large to be at both.
-LARGE_FN void execute_all(Thread thread, u32 first, u32 count) {
+// Were this a LARGE_FN that takes the Thread by value, NVRTC 13.0 would read that from the kernel's
+// own arguments.
+FN void execute_all(Thread &thread, u32 first, u32 count) {
 #pragma unroll 1
     for (u32 next = first; next < first + count;) {
         const TapeOperation operation = operation_at(next++);

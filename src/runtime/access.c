@@ -1,4 +1,5 @@
 // Reads and writes the elements that an index selects: the rest of index.h.
+#include "graph/run/run.h"
 #include "runtime/cell.h"
 #include "runtime/convert.h"
 #include "runtime/formula.h"
@@ -135,6 +136,19 @@ bool index_write(Env *env, Value array, Value index, Value item, Combine combine
                       combine);
 }
 
+// A costly mask is stored as it is counted, since two more passes may read it.
+static bool count_true(Env *env, Node *truth, Node *ones, int64_t *count) {
+    Graph *graph = env->graph;
+    Node *sum = truth->shape->size == 1 ? graph_reshape(graph, ones, &shape_scalar)
+                                        : graph_reduce(graph, REDUCER_sum, ones, 1);
+    Output outputs[] = {{sum}, {truth, .on_device = true}};
+    if (sum && mask_is_costly(truth) &&
+        !(env->dry_run ? graph_simulate(graph, outputs, 2, BOUNDARY_HOST)
+                       : graph_run_for(graph, outputs, 2, BOUNDARY_HOST)))
+        return false;
+    return argument_int64(env, value_array(sum), count);
+}
+
 static Node *find_nonzero(Env *env, Node *a) {
     Graph *graph = env->graph;
     if (!mask_end_guessing(env))
@@ -143,12 +157,7 @@ static Node *find_nonzero(Env *env, Node *a) {
     Node *truth = graph_reshape(graph, CAST(a, DTYPE_BOOL), &all),
          *ones = CAST(truth, DTYPE_UINT64);
     int64_t count = 0;
-    if (!ones ||
-        (all.size > 0 &&
-         !argument_int64(env,
-                         value_array(all.size == 1 ? graph_reshape(graph, ones, &shape_scalar)
-                                                   : graph_reduce(graph, REDUCER_sum, ones, 1)),
-                         &count)))
+    if (!ones || (all.size > 0 && !count_true(env, truth, ones, &count)))
         return NULL;
     const Shape found = {1, count, {count}};
     if (count == 0 || count == all.size)

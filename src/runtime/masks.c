@@ -2,6 +2,8 @@
 
 // A costlier formula is better computed for the selected elements alone.
 enum { MOST_COST = 100 };
+// A costlier mask is better stored than computed again.
+enum { MOST_REPEATED_COST = 12 };
 
 bool mask_covers(const Node *array, Value index) {
     return index.kind == VALUE_ARRAY && index.node->dtype == DTYPE_BOOL && array->shape->axes > 0 &&
@@ -21,6 +23,19 @@ Node *mask_guess(Env *env, Node *whole, Node *mask) {
     env->mask_guess = MASK_GUESS_MADE;
     env->guessed_mask = mask->id;
     return part;
+}
+
+static int spend(const Node *node, int budget) {
+    if (node->kind < NODE_APPLY || node->kind > NODE_VIEW)
+        return budget;
+    budget -= node->kind == NODE_APPLY ? MAX(1, scalar_op_info(node->op)->cost) : 1;
+    for (int i = 0; i < 3 && node->operands[i] && budget >= 0; i++)
+        budget = spend(node->operands[i], budget);
+    return budget;
+}
+
+bool mask_is_costly(const Node *mask) {
+    return mask->shape->size > 1 && spend(mask, MOST_REPEATED_COST) < 0;
 }
 
 typedef struct {

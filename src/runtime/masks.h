@@ -34,4 +34,6 @@ static inline bool mask_end_guessing(Env *env) {
     return true;
 }
 
+bool mask_is_costly(const Node *mask);
+
 #endif

@@ -130,12 +130,31 @@ def is_right(port: int, call: str, arrays: dict[str, Any]) -> bool:
     return error < (0.1 if call.startswith("random") else 1e-3)
 
 
-def measure(options: Namespace, server: Server, call: str, arrays: dict[str, Any]) -> list[float]:
+def time_request(options: Namespace, server: Server, call: str) -> float:
     is_scalar = server.post(call, dry_run=True).get("shape") == []
     body = json.dumps({"expr": call} | ({} if is_scalar else {"store": "result"}))
-    ours = load(options, "http", server.port, "POST /v1/eval", body, seconds=0.05)["median_ms"]
-    code, names = compile(call, "call", "eval"), NAMES | arrays
+    return load(options, "http", server.port, "POST /v1/eval", body, seconds=0.05)["median_ms"]
+
+
+def measure(options: Namespace, server: Server, call: str, arrays: dict[str, Any]) -> list[float]:
+    ours, code, names = time_request(options, server, call), compile(call, "call", "eval"), NAMES | arrays
     return [ours, peers.median_ms(peers.completing(lambda: eval(code, names), []), 0.05)]
+
+
+def measure_nearest(options: Namespace, server: Server, verdicts: Verdicts) -> None:
+    server.post("randn(10**6, 256, dtype='float32')", store="vectors", seed=1)
+    server.post("randn(256, dtype='float32')", store="query", seed=2)
+    distances = "sum((vectors - query) ** 2, axis=1)"
+    call = f"topk({distances}, 10, largest=False)[1]"
+    is_found = server.post(call)["data"] == server.post(f"argsort({distances})[:10]")["data"]
+    server.post("sum(vectors)")
+    reading = min(server.stats("sum(vectors)")["device_ms"] for _ in range(9))
+    ours = time_request(options, server, call)
+    verdicts.add(
+        f"the 10 nearest of 10**6 vectors take {ours:.3f} ms, and reading them {reading:.3f}",
+        is_found and ours <= 1.25 * reading + 0.1,
+    )
+    server.release("vectors", "query")
 
 
 def sweep(options: Namespace, server: Server, n: int, verdicts: Verdicts) -> list[float]:
@@ -165,6 +184,7 @@ def main() -> None:
     verdicts = Verdicts()
     print(peers.describe(), "\nThe columns are arrayd's and CuPy's median milliseconds.")
     with Server("--device", options.device, binary=options.arrayd) as server:
+        measure_nearest(options, server, verdicts)
         for n in options.sizes.split(","):
             gain = statistics.geometric_mean(sweep(options, server, int(float(n)), verdicts))
             print(f"       {gain:.2f}x CuPy's speed in geometric mean")

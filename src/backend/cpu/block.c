@@ -2,6 +2,18 @@
 
 #include "backend/cpu/indirect.h"
 
+static const void *find_invariant(const Frame *frame, const Step *step, Scalar *computed) {
+    const Instruction *instruction = step->instruction;
+    if (instruction->code == CODE_SCALAR)
+        return &frame->routine->kernel->scalars[instruction->scalar];
+    if (instruction->code == CODE_LOAD)
+        return (const char *)frame->addresses[instruction->access] +
+               step->walk->offset * (int64_t)step->size;
+    step->loop(computed, frame->values[instruction->operands[0]],
+               frame->values[MAX(instruction->operands[1], 0)], 1);
+    return computed;
+}
+
 void frame_start(Frame *frame, size_t longest) {
     const Kernel *kernel = frame->routine->kernel;
     for (int i = 0; i < kernel->instruction_count; i++) {
@@ -9,11 +21,12 @@ void frame_start(Frame *frame, size_t longest) {
         frame->values[i] = frame->scratch + step->scratch;
         for (int k = 0; step->instruction->code == CODE_STORE && k < step->instruction->access; k++)
             frame->overwrites |= frame->addresses[k] == frame->addresses[step->instruction->access];
-        frame->is_uniform[i] = step->instruction->code == CODE_SCALAR;
-        if (step->instruction->code == CODE_SCALAR)
-            copy_strided(frame->scratch + step->scratch, 1,
-                         &kernel->scalars[step->instruction->scalar], 0,
-                         MIN(longest, BLOCK_ELEMENTS), step->size);
+        frame->is_uniform[i] = step->is_invariant;
+        if (step->is_invariant) {
+            Scalar computed;
+            copy_strided(frame->scratch + step->scratch, 1, find_invariant(frame, step, &computed),
+                         0, MIN(longest, BLOCK_ELEMENTS), step->size);
+        }
     }
 }
 
@@ -189,7 +202,7 @@ static const void *run_step(Frame *frame, const Step *step, int64_t first, size_
         draw(frame, step, walk, first, count, out);
         break;
     case CODE_SELECT:
-        choose_each(out, operands[0], operands[1], operands[2], count, step->size);
+        step->select(out, operands[0], operands[1], operands[2], count);
         break;
     case CODE_CHECK:
         if (memchr(operands[1], 1, count))

@@ -33,7 +33,7 @@ typedef struct {
     } scan; // set by the caller
 } Frame;
 
-// Fills the scalars' blocks, for runs of up to `longest` positions.
+// Fills the invariants' blocks, for runs of up to `longest` positions.
 void frame_start(Frame *frame, size_t longest);
 
 // Runs the pass's instructions of one scope, except REDUCEs, whose scratch the caller fills, and

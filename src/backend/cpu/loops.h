@@ -10,6 +10,8 @@ enum { CACHE_LINE_BYTES = 64 };
 
 // `b` is unused by operations of one operand.
 typedef void (*Loop)(void *out, const void *a, const void *b, size_t count);
+typedef void (*SelectLoop)(void *out, const u8 *conditions, const void *yes, const void *no,
+                           size_t count);
 
 typedef struct {
     size_t state_bytes;
@@ -42,6 +44,7 @@ typedef struct {
     // The same with one value for all of the operand at `side`. Only common operations have one.
     Loop (*apply_uniform)(ScalarOp op, DType type, int side);
     Loop (*cast)(DType from, DType to);
+    SelectLoop (*select)(size_t size);
     // sum also takes bool and integers of up to 32 bits, as if they were cast to uint64.
     const ReducerLoops *(*reducer)(Reducer reducer, DType dtype);
     DrawLoop (*draw)(Distribution distribution, DType dtype);

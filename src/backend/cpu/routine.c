@@ -17,6 +17,9 @@ static bool find_loop(const Kernel *kernel, Step *step) {
     case CODE_LOOP:
         step->reducer = loops->reducer(instruction->op, kernel_operand_dtype(kernel, instruction));
         return step->reducer != NULL;
+    case CODE_SELECT:
+        step->select = loops->select(step->size);
+        return true;
     case CODE_RANDOM:
         step->draw = loops->draw(instruction->op, instruction->dtype);
         return true;
@@ -52,9 +55,22 @@ static bool is_broadcast(const Step *step) {
     return false;
 }
 
+static bool is_invariant(const Step *steps, const Step *step) {
+    const Instruction *instruction = step->instruction;
+    const Code code = instruction->code;
+    bool is =
+        code == CODE_SCALAR ||
+        (!instruction->loop && (code == CODE_LOAD || code == CODE_APPLY || code == CODE_CAST));
+    for (int axis = 0; code == CODE_LOAD && axis < step->walk->axes; axis++)
+        is &= step->walk->strides[axis] == 0;
+    FOR_EACH_OPERAND(instruction) {
+        is &= steps[operand].is_invariant;
+    }
+    return is;
+}
+
 static bool is_often_uniform(const Step *step) {
-    const Code code = step->instruction->code;
-    return code == CODE_SCALAR || code == CODE_REPEAT ||
+    return step->is_invariant || step->instruction->code == CODE_REPEAT ||
            (is_broadcast(step) && walk_stride(step->walk) == 0);
 }
 
@@ -71,8 +87,8 @@ static void find_uniform_loops(const Kernel *kernel, Step *steps) {
                 step->uniform_loop = loops_for_this_processor()->apply_uniform(
                     instruction->op, steps[operand].instruction->dtype, side);
             }
-            // A scalar's block is filled once, whoever reads it.
-            if (steps[operand].instruction->code != CODE_SCALAR)
+            // An invariant's block is filled once, whoever reads it.
+            if (!steps[operand].is_invariant)
                 steps[operand].may_be_uniform &= step->uniform_loop && step->uniform_side == side;
         }
     }
@@ -88,6 +104,7 @@ static void hold_rows(const Routine *routine, Step *steps) {
         const Instruction *instruction = step->instruction;
         unsigned passes = step->passes;
         if (__builtin_popcount(passes) > 1 && step_computes(step) && !instruction->loop &&
+            !step->is_invariant &&
             kernel_instruction_cost(routine->kernel, instruction) >= LEAST_COST &&
             (size_t)routine->length <= room / step->size) {
             room -= (size_t)routine->length * step->size;
@@ -162,7 +179,7 @@ static void enlist(Routine *routine, int index) {
         routine->streams[routine->stream_count++] = index;
     for (int p = 0; p < routine->pass_count; p++) {
         struct RoutinePass *pass = &routine->passes[p];
-        if (!(step->passes >> p & 1) || instruction->code == CODE_SCALAR || step->is_deferred ||
+        if (!(step->passes >> p & 1) || step->is_invariant || step->is_deferred ||
             instruction->loop)
             continue;
         if (instruction->code == CODE_REDUCE)
@@ -231,7 +248,7 @@ static bool list_loop_body(Context *context, const Kernel *kernel, Step *step) {
 static bool is_remembered(const Kernel *kernel, const Step *step) {
     enum { MOST_TRIPS = 8 };
     const Instruction *load = step->instruction;
-    return is_broadcast(step) && step->stored_by == KERNEL_UNUSED &&
+    return is_broadcast(step) && !step->is_invariant && step->stored_by == KERNEL_UNUSED &&
            kernel_count_trips(kernel, load->loop) <= MOST_TRIPS &&
            (kernel_moving_loop_axes(kernel, &kernel->accesses[load->access]) &
             ~(unsigned)load->loop) == 0;
@@ -255,6 +272,7 @@ static bool describe_step(Context *context, const Kernel *kernel, Step *steps, i
     if (instruction->access != KERNEL_UNUSED &&
         !(step->walk = create_walk(context, kernel, instruction)))
         return false;
+    step->is_invariant = is_invariant(steps, step);
     if (instruction->code == CODE_LOOP && !list_loop_body(context, kernel, step))
         return false;
     return find_loop(kernel, step) ||
@@ -302,8 +320,8 @@ const Routine *routine_create(Context *context, const Kernel *kernel) {
     for (Step *step = steps; step < steps + count; step++)
         if (is_remembered(kernel, step))
             step->holding = HOLDING_REMEMBERED;
-        else if (step->instruction->scope == SCOPE_ROW || step->instruction->code == CODE_SCALAR ||
-                 step->is_deferred || step->instruction->loop)
+        else if (step->instruction->scope == SCOPE_ROW || step->is_invariant || step->is_deferred ||
+                 step->instruction->loop)
             step->holding = HOLDING_BLOCK;
     hold_rows(routine, steps);
     find_uniform_loops(kernel, steps);

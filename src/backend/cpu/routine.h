@@ -28,6 +28,7 @@ typedef struct {
     int stored_by;       // the STORE whose memory it may be computed into, or KERNEL_UNUSED
     uint8_t passes;      // as in Passes, without those that only a held row would have needed
     bool is_deferred;    // an INDEX that only reductions read
+    bool is_invariant;   // one value for the whole kernel, which each thread computes once
     bool may_be_uniform; // where all of a block is one value, its readers need it only once
     int uniform_side;    // the operand that `uniform_loop` reads once
     Loop uniform_loop;   // or NULL
@@ -39,6 +40,7 @@ typedef struct {
     } serial;          // of a LOOP
     union {
         Loop loop;
+        SelectLoop select;
         DrawLoop draw;
         const ReducerLoops *reducer;
     };

@@ -85,7 +85,8 @@ void small_run(const Kernel *kernel, const SmallStep *steps, void *const *addres
             copy_strided(out, 1, &kernel->scalars[instruction->scalar], 0, count, size);
             break;
         case CODE_SELECT:
-            choose_each(out, (const u8 *)a, b, values[operands[2]], count, size);
+            loops_for_this_processor()->select(size)(out, (const u8 *)a, b, values[operands[2]],
+                                                     count);
             break;
         case CODE_REDUCE: {
             char *states = scratch->bytes + sizeof scratch->bytes - rows * REDUCER_STATE_BYTES;

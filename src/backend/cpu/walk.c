@@ -106,30 +106,6 @@ void copy_strided(void *to, int64_t to_stride, const void *from, int64_t from_st
         copy_sized(to, to_stride, from, from_stride, (int64_t)count, 16);
 }
 
-#define SELECT_AS(Word)                                                                            \
-    for (size_t i = 0; i < count; i++) {                                                           \
-        Word x, y;                                                                                 \
-        memcpy(&x, yes + i * sizeof x, sizeof x);                                                  \
-        memcpy(&y, no + i * sizeof y, sizeof y);                                                   \
-        x = conditions[i] ? x : y;                                                                 \
-        memcpy(out + i * sizeof x, &x, sizeof x);                                                  \
-    }
-
-void choose_each(char *restrict out, const u8 *conditions, const char *yes, const char *no,
-                 size_t count, size_t size) {
-    if (size == 1) {
-        SELECT_AS(u8)
-    } else if (size == 2) {
-        SELECT_AS(u16)
-    } else if (size == 4) {
-        SELECT_AS(u32)
-    } else if (size == 8) {
-        SELECT_AS(u64)
-    } else {
-        SELECT_AS(UnsignedInteger)
-    }
-}
-
 // Runs the statement after it for each run, with `done`, `length`, `stride` and `cursor` in scope.
 #define FOR_EACH_RUN(walk, first, count)                                                           \
     const int64_t stride = (walk)->strides[(walk)->axes - 1];                                      \

@@ -48,8 +48,4 @@ void walk_indices(const Walk *walk, int64_t first, size_t count, int64_t *block)
 void copy_strided(void *to, int64_t to_stride, const void *from, int64_t from_stride, size_t count,
                   size_t size);
 
-// Copies each element from `yes` or `no`.
-void choose_each(char *restrict out, const u8 *conditions, const char *yes, const char *no,
-                 size_t count, size_t size);
-
 #endif

@@ -52,5 +52,6 @@ Loop FOR_SET(find_apply)(ScalarOp op, DType type) {
 #define QUOTE_(name) #name
 #define QUOTE(name) QUOTE_(name)
 
-const Loops FOR_SET(loops) = {QUOTE(INSTRUCTION_SET), FOR_SET(find_apply),   FOR_SET(find_uniform),
-                              FOR_SET(find_cast),     FOR_SET(find_reducer), FOR_SET(find_draw)};
+const Loops FOR_SET(loops) = {QUOTE(INSTRUCTION_SET), FOR_SET(find_apply),  FOR_SET(find_uniform),
+                              FOR_SET(find_cast),     FOR_SET(find_select), FOR_SET(find_reducer),
+                              FOR_SET(find_draw)};

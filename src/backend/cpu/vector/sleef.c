@@ -42,6 +42,7 @@ typedef f64 Vector_f64 __attribute__((vector_size(VECTOR_BYTES)));
     X(arccosh, acosh, u10, 1)                                                                      \
     X(arctanh, atanh, u10, 1)                                                                      \
     X(arctan2, atan2, u10, 2)                                                                      \
+    X(hypot, hypot, u05, 2)                                                                        \
     X(power, pow, u10, 2)
 
 #define OPERANDS_1(a, b) a

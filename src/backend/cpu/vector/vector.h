@@ -18,6 +18,7 @@
 Loop FOR_SET(find_apply)(ScalarOp op, DType type);
 Loop FOR_SET(find_uniform)(ScalarOp op, DType type, int side);
 Loop FOR_SET(find_cast)(DType from, DType to);
+SelectLoop FOR_SET(find_select)(size_t size);
 const ReducerLoops *FOR_SET(find_reducer)(Reducer reducer, DType dtype);
 DrawLoop FOR_SET(find_draw)(Distribution distribution, DType dtype);
 
