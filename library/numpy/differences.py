@@ -34,9 +34,10 @@ def diff(a: Like, n: int = 1, axis: int = -1, prepend: Like = None, append: Like
         edge = resized(a.shape, axis, 1)
         a = np.concatenate([np.broadcast_to(p, edge) if p.ndim == 0 else p for p in parts], axis)
     difference = np.not_equal if a.dtype.kind == "b" else np.subtract
-    for _ in range(max(min(n, a.shape[axis]), 1)):
-        a = difference(cut(a, axis, 1, None), cut(a, axis, None, -1))
-    return a
+    while True:
+        a, n = difference(cut(a, axis, 1, None), cut(a, axis, None, -1)), n - 1
+        if n == 0 or a.shape[axis] == 0:
+            return a
 
 
 def ediff1d(ary: Like, to_end: Like = None, to_begin: Like = None) -> Array:

@@ -20,7 +20,9 @@ def _partition(given: Like, kth: Any, axis: Any, kind: str, gives_places: bool) 
     for rank in ranks:
         if a.size > 0 and not -length <= rank < length:
             raise ValueError(f"kth={rank} is out of bounds for {length} elements")
-    if len(ranks) == 1 and is_worth_selecting(a, length):
+    # A GPU sorts values of up to 4 bytes in less time than it takes to move them into parts.
+    is_sort_slow = gives_places or a.itemsize > 4
+    if len(ranks) == 1 and is_sort_slow and is_worth_selecting(a, length):
         lines = np.swapaxes(a, axis, -1)
         rows = lines.reshape(-1, length)
         moved = partitioned(rows, ranks[0] % length, np.arange(length) if gives_places else rows)

@@ -70,11 +70,10 @@ def roll(a: Like, shift: Any, axis: Any = None) -> Any:
     """The elements moved round along axes."""
     a, shifts = np.asarray(a), integers(shift)
     if axis is None:
-        return fresh(
-            _rolled(a.reshape(-1), shifts[0] if len(shifts) == 1 else sum(shifts), 0).reshape(
-                a.shape
-            )
-        )
+        total = shifts[0] if len(shifts) == 1 else sum(shifts)
+        if a.ndim == 1:
+            return fresh(_rolled(a, total, 0))
+        return fresh(_rolled(a.reshape(-1), total, 0).reshape(a.shape))
     rolled, axes = a, integers(axis)
     if len(shifts) != len(axes) and len(shifts) != 1 and len(axes) != 1:
         raise ValueError(f"there are {len(shifts)} shifts for {len(axes)} axes")

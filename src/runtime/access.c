@@ -112,8 +112,9 @@ bool index_write(Env *env, Value array, Value index, Value item, Combine combine
     Node *values = value_to_operand(env, item, array.node->dtype);
     const bool replaces = values && combine == COMBINE_REPLACE;
     // Nor do values need one that come from the same places of other arrays.
-    Node *mask = replaces && mask_covers(array.node, index) ? index.node : NULL,
-         *expanded = mask ? mask_expand(graph, values, &mask) : NULL;
+    Node *mask = index.node;
+    Node *expanded =
+        replaces && mask_covers(array.node, index) ? mask_expand(graph, values, &mask) : NULL;
     if (!expanded && !mask_end_guessing(env))
         return false;
     Node *chosen = expanded   ? WHERE(mask, expanded, array.node)

@@ -46,6 +46,7 @@ def measure_loops(options: Namespace, server: Server, verdicts: Verdicts) -> Non
         program = f"{START}for i in range({ITERATIONS}):\n    {body}\nsum(v) + s + m[-1, -1]"
         request = ("POST /v1/eval", json.dumps({"expr": program}))
         server.post(program)
+        time.sleep(1)  # the first run has begun to compile its steps in the background
         trip = load(options, "http", server.port, *request, seconds=0.2)["median_ms"]
         each = 1000 * trip / ITERATIONS / (1 + body.count(";"))
         if counts:

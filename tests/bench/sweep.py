@@ -137,7 +137,11 @@ def time_request(options: Namespace, server: Server, call: str) -> float:
 
 
 def measure(options: Namespace, server: Server, call: str, arrays: dict[str, Any]) -> list[float]:
-    ours, code, names = time_request(options, server, call), compile(call, "call", "eval"), NAMES | arrays
+    ours, code, names = (
+        time_request(options, server, call),
+        compile(call, "call", "eval"),
+        NAMES | arrays,
+    )
     return [ours, peers.median_ms(peers.completing(lambda: eval(code, names), []), 0.05)]
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from harness import wait_until
+from harness import Server, wait_until
 from loops import random_loop
 from oracle import check
 from standin import require_nvrtc, standin_server
@@ -214,3 +214,25 @@ def test_a_replay_draws_what_the_interpreter_would(server, body):
     )
     assert replayed == interpreted
     wait_until(lambda: server.metrics()["iterations_replayed_total"] >= before + 100)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("where", ["stand-in", "device"])
+def test_a_loop_gives_the_same_bits_once_its_steps_are_compiled(request, tmp_path, flags, where):
+    if where == "device":
+        request.getfixturevalue("gpu")
+    program = """
+v, z, k = x[:70].astype('float32'), x[:70] * 1j, arange(70)
+for i in range(150):
+    e = exp(v - max(v))
+    v = e / sum(e) + 0.1 * cumsum(v)[::-1] / 70 + rand(70, dtype='float32')
+    z = z * (0.5 + 0.1j) + v[k * i % 70]
+    k[1:] += argmin(v) > i % 70
+v, z, k"""
+    options = "--cache-dir", tmp_path
+    with Server(*flags, *options) if where == "device" else standin_server(*options) as server:
+        server.upload("x", DATA["x"])
+        first = server.post(program, seed=1, stats=True)
+        wait_until(lambda: len(list(tmp_path.glob("kernels/*"))) > first["stats"]["compiled"], 60)
+        for _ in range(4):
+            assert server.post(program, seed=1)["results"] == first["results"]

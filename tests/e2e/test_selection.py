@@ -48,9 +48,10 @@ def test_one_long_row(server, name):
     for k in (0, N // 3, -1):
         moved, places = server.run(f"partition(x, {k}), argpartition(x, {k})")
         assert (np.bincount(places, minlength=N) == 1).all()
-        np.testing.assert_array_equal(x[places], moved)
-        np.testing.assert_array_equal(moved[k], ordered[k])
-        np.testing.assert_array_equal(np.sort(moved[:k]), ordered[:k])
+        for parts in (moved, x[places]):
+            np.testing.assert_array_equal(parts[k], ordered[k])
+            np.testing.assert_array_equal(np.sort(parts[:k]), ordered[:k])
+            np.testing.assert_array_equal(np.sort(parts[k:]), ordered[k:])
 
 
 @pytest.mark.filterwarnings("ignore:All-NaN")

@@ -61,7 +61,7 @@ static bool is_invariant(const Step *steps, const Step *step) {
     bool is =
         code == CODE_SCALAR ||
         (!instruction->loop && (code == CODE_LOAD || code == CODE_APPLY || code == CODE_CAST));
-    for (int axis = 0; code == CODE_LOAD && axis < step->walk->axes; axis++)
+    for (int axis = 0; step->walk && axis < step->walk->axes; axis++)
         is &= step->walk->strides[axis] == 0;
     FOR_EACH_OPERAND(instruction) {
         is &= steps[operand].is_invariant;

@@ -150,8 +150,9 @@ static bool play_captured(Player *player) {
     const int64_t least = divide_up(CAPTURED_LAUNCHES, launches);
     if (player->count < FEWEST_CAPTURE_USES * least + 2 * LONGEST_ROTATION)
         return true;
-    if (!play(player, 1) || !play(player, 1))
-        return false;
+    for (int settling = 0; settling < 2; settling++)
+        if (!play(player, 1))
+            return false;
     const int64_t first = player->done;
     const void *captured = capture(player, least);
     const int64_t each = player->done - first;

@@ -32,8 +32,8 @@ static inline bool repetition_is_due(const Repetition *repetition) {
 bool repetition_between(Repetition *repetition);
 
 // Call once a `for` has assigned its variable.
-void repetition_trace_counter(const Repetition *repetition);
+void repetition_trace_counter(const Repetition *self);
 
-void repetition_close(Repetition *repetition);
+void repetition_close(Repetition *self);
 
 #endif

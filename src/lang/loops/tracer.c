@@ -49,8 +49,9 @@ void tracer_begin(Tracer *tracer) {
 
 Value tracer_add_input(Env *env, Tracer *tracer, StepKind kind, Value number) {
     const int op = kind == STEP_CARRIED ? tracer->carried_count++ : 0;
-    return add_value(env, tracer,
-                     (TraceStep){kind, (uint8_t)op, 0, kind == STEP_COUNTER, .value = number});
+    return add_value(
+        env, tracer,
+        (TraceStep){(uint8_t)kind, (uint8_t)op, 0, kind == STEP_COUNTER, .value = number});
 }
 
 void tracer_end(Env *env, Tracer *tracer, const Value *carried) {
@@ -61,7 +62,7 @@ void tracer_end(Env *env, Tracer *tracer, const Value *carried) {
 static Value add_check(Env *env, Tracer *tracer, StepKind kind, Value value, Value expected) {
     if (tracer_follows(env, tracer, value))
         add_step(env, tracer,
-                 (TraceStep){kind, 0, 1, false, {step_of(env, tracer, value)}, expected});
+                 (TraceStep){(uint8_t)kind, 0, 1, false, {step_of(env, tracer, value)}, expected});
     return strip(value);
 }
 
@@ -101,7 +102,7 @@ static bool stays_straight(const Tracer *tracer, const TraceStep *step) {
 
 Value tracer_add_operation(Env *env, Tracer *tracer, StepKind kind, unsigned op,
                            const Value *operands, size_t count, Value result) {
-    TraceStep step = {kind, (uint8_t)op, (uint8_t)count, .value = result};
+    TraceStep step = {(uint8_t)kind, (uint8_t)op, (uint8_t)count, .value = result};
     bool varies = false;
     for (size_t i = 0; i < count; i++) {
         varies |= tracer_follows(env, tracer, operands[i]);

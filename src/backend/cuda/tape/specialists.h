@@ -24,11 +24,11 @@ typedef struct {
 // A GPU's. NULL if there is no memory.
 typedef struct Specialists Specialists;
 Specialists *specialists_open(Gpu *gpu);
-void specialists_close(Specialists *specialists);
+void specialists_close(Specialists *self);
 
 // One for the tape, whose steps it then numbers, and which `held` then has; or NULL.
-const Compiled *specialists_find(Specialists *specialists, HeldSpecialists *held,
-                                 Interpreted *lately, Tape *tape);
+const Compiled *specialists_find(Specialists *self, HeldSpecialists *held, Interpreted *lately,
+                                 Tape *tape);
 
 void specialists_share(HeldSpecialists *to, const HeldSpecialists *from);
 void specialists_let_go(HeldSpecialists *held);

@@ -134,8 +134,9 @@ static int16_t add_terms(Translation *self, const Instruction *reduction) {
 }
 
 static int16_t add_result(Translation *self, const Instruction *reduction, int total) {
-    return reduction->dtype == DTYPE_FLOAT32 ? add_cast(self, total, DTYPE_FLOAT64, DTYPE_FLOAT32)
-                                             : (int16_t)total;
+    if (reduction->dtype == DTYPE_FLOAT32)
+        return add_cast(self, total, DTYPE_FLOAT64, DTYPE_FLOAT32);
+    return (int16_t)total;
 }
 
 static void translate(Translation *self, int index);
@@ -322,7 +323,7 @@ bool steps_translate(const Kernel *kernel, Steps *steps) {
     steps->operation_count = 0;
     steps->scans = false;
     for (int pass = 0; pass < passes.count; pass++) {
-        uint8_t runs[KERNEL_MAX_INSTRUCTIONS];
+        uint8_t runs[KERNEL_MAX_INSTRUCTIONS] = {0};
         for (int i = 0; i < kernel->instruction_count; i++) {
             const bool is_due = passes.count == 1 || passes.of[i] >> pass & 1;
             runs[i] = (u8)(is_due ? choose_run(&kernel->instructions[i], steps->scans) : RUN_NONE);
