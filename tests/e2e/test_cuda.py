@@ -89,7 +89,7 @@ def test_a_batch_reuses_its_small_temporaries(tmp_path):
     ) as server:
         check(server, program, x=np.arange(100))
         counter.write_text("allocate 100 2")
-        check(server, program, x=np.arange(100))
+        check(server, program, x=np.arange(300))  # which the first run's blocks cannot serve
     assert 0 < 100 - int(counter.read_text().split()[1]) < 10
 
 
