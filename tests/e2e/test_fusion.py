@@ -109,7 +109,7 @@ def test_the_same_request_gives_the_same_bits(server):
 
 def test_a_new_size_or_constant_compiles_nothing(server, gpu):
     form = "sum(cbrt(randn({}, seed={}) * {} + {}))"
-    assert server.stats(form.format(1000, 1, 2.0, 3.0))["compiled"] == 1
+    assert server.stats(form.format(10000, 1, 2.0, 3.0))["compiled"] == 1
     assert server.stats(form.format(7654321, 2, 5.0, 5.0))["compiled"] == 0
 
 

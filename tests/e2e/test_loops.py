@@ -127,7 +127,8 @@ sum(x), n"""
         status = Path(f"/proc/{server.process.pid}/status").read_text()
         return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024
 
-    with Server(*flags) as server:
+    # With the tape, a compile in the background could end between the two readings.
+    with Server(*flags, "--cuda-tape", "off") as server:
         assert -peak_after(1000) + peak_after(20000) < 8 * 2**20
 
 
