@@ -179,6 +179,8 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     return DESTROYS(stream);
 }
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+    if (stream == cudaStreamLegacy)
+        return cudaSuccess;
     FAULT("wait");
     finish_copy(stream);
     stream->waits++;

@@ -46,7 +46,8 @@ static Blas *open_blas(GpuCall *on) {
     if (blas && gpu_call_started(on, "cuBLAS", (int)blas->cublasCreate_v2(&handle))) {
         blas->handle = handle;
         // The default mode never uses TF32. The flag keeps the partial sums of float16 in float32.
-        if (check(on, blas->cublasSetStream_v2(handle, on->lane->stream)) &&
+        if (gpu_call_await_setup(on) &&
+            check(on, blas->cublasSetStream_v2(handle, on->lane->stream)) &&
             check(on, blas->cublasSetMathMode(handle,
                                               CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION)))
             return blas;

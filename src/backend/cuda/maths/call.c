@@ -130,6 +130,10 @@ bool gpu_call_started(GpuCall *on, const char *library, int status) {
                 on->gpu->device.name, library, status);
 }
 
+bool gpu_call_await_setup(GpuCall *on) {
+    return gpu_check(on->gpu, cudaStreamSynchronize(cudaStreamLegacy), "copy memory", on->error);
+}
+
 cudaDataType gpu_data_type(DType dtype) {
     static const cudaDataType types[DTYPE_COUNT] = {[DTYPE_FLOAT16] = CUDA_R_16F,
                                                     [DTYPE_FLOAT32] = CUDA_R_32F,

@@ -69,6 +69,10 @@ bool gpu_call_check(GpuCall *on, const char *library, int status, bool is_out_of
 // For the status of the call that creates a handle.
 bool gpu_call_started(GpuCall *on, const char *library, int status);
 
+// Call once a handle or a plan has been made. The libraries upload their tables on the default
+// stream, which a lane's stream does not wait for.
+bool gpu_call_await_setup(GpuCall *on);
+
 cudaDataType gpu_data_type(DType dtype);
 
 // Calls the one of four functions in `table` that takes the dtype.

@@ -115,6 +115,7 @@ static bool make_plan(GpuCall *on, const Planner *planner, Plan *plan) {
                                                     key.inner, from, embed, key.inner, to,
                                                     (cufftType)key.type, key.batch * key.inner,
                                                     &plan->work_bytes)) &&
+        gpu_call_await_setup(on) &&
         check(on, planner->cufftSetStream(plan->handle, on->lane->stream)))
         return true;
     planner->cufftDestroy(plan->handle);

@@ -87,7 +87,8 @@ static Solver *open_solver(GpuCall *on) {
     cusolverDnHandle_t handle;
     if (solver && gpu_call_started(on, "cuSOLVER", (int)solver->cusolverDnCreate(&handle))) {
         solver->handle = handle;
-        if (check(on, solver->cusolverDnSetStream(handle, on->lane->stream)) &&
+        if (gpu_call_await_setup(on) &&
+            check(on, solver->cusolverDnSetStream(handle, on->lane->stream)) &&
             check(on, solver->cusolverDnCreateParams(&solver->params)) &&
             check(on, solver->cusolverDnCreateSyevjInfo(&solver->eigh_params)) &&
             check(on, solver->cusolverDnCreateGesvdjInfo(&solver->svd_params)))
