@@ -66,7 +66,7 @@ static void flush(GpuLane *lane) {
         return;
     const Gpu *gpu = gpu_of(lane);
     const Compiled *specialist =
-        lane->is_in_loop && gpu->specialists
+        gpu->specialists
             ? specialists_find(gpu->specialists, &lane->specialists, &lane->interpreted, tape)
             : NULL;
     QueuedLaunch *launch = reserve(lane);

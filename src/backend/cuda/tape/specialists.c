@@ -126,14 +126,19 @@ const Compiled *specialists_find(Specialists *self, HeldSpecialists *held, Inter
             return &held->items[i]->compiled;
     Specialist *found = NULL, *evicted = NULL;
     pthread_mutex_lock(&self->mutex);
-    for (int i = 0; i < self->count && !found; i++)
-        if (bodies_number(&self->kept[i]->bodies, tape))
+    bool is_expected = false; // one would serve, though it may not be ready
+    for (int i = 0; i < self->count && !found; i++) {
+        if (!bodies_number(&self->kept[i]->bodies, tape))
+            continue;
+        if (self->kept[i]->compiled.function)
             move_to_front(self, i, found = self->kept[i]);
-    const bool is_usable = found && found->compiled.function && held->count < SPECIALISTS_MOST_HELD;
+        is_expected = true;
+    }
+    const bool is_usable = found && held->count < SPECIALISTS_MOST_HELD;
     if (is_usable) {
         found->holders++;
         held->items[held->count++] = found;
-    } else if (!found && note_interpreted(lately, tape)) {
+    } else if (!is_expected && note_interpreted(lately, tape)) {
         evicted = start_compile(self, &lately->bodies);
         lately->steps = lately->bodies.count = lately->bodies.operation_count = 0;
     }
