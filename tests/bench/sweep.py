@@ -189,7 +189,7 @@ def main() -> None:
     print(peers.describe(), "\nThe columns are arrayd's and CuPy's median milliseconds.")
     with Server("--device", options.device, binary=options.arrayd) as server:
         measure_nearest(options, server, verdicts)
-        for n in options.sizes.split(","):
+        for n in sorted(options.sizes.split(","), key=float):
             gain = statistics.geometric_mean(sweep(options, server, int(float(n)), verdicts))
             print(f"       {gain:.2f}x CuPy's speed in geometric mean")
     verdicts.add(f"at the largest size that is {gain:.2f}x (at least 1.3)", gain >= 1.3)
