@@ -234,5 +234,5 @@ v, z, k"""
         server.upload("x", DATA["x"])
         first = server.post(program, seed=1, stats=True)
         wait_until(lambda: len(list(tmp_path.glob("kernels/*"))) > first["stats"]["compiled"], 60)
-        for _ in range(4):
+        for _ in range(6):
             assert server.post(program, seed=1)["results"] == first["results"]

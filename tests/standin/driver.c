@@ -69,9 +69,11 @@ CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
 
 static bool compile(const char *source, const char *path) {
     char command[2 * PATH_MAX];
+    // Inlined without optimisation, a specialist's operations would overflow a thread's stack.
+    const char *inlining = strstr(source, "struct Body0 {") ? "-Dalways_inline=unused" : "";
     snprintf(command, sizeof command,
-             "c++ -std=c++20 -w -shared -fPIC -ffp-contract=off -include '%s' -x c++ - -o '%s'",
-             STANDIN_THREADS, path);
+             "c++ -std=c++20 -w -shared -fPIC -ffp-contract=off %s -include '%s' -x c++ - -o '%s'",
+             inlining, STANDIN_THREADS, path);
     FILE *compiler = popen(command, "w");
     if (compiler)
         fprintf(compiler, "%s\nDEFINE_GRID\n", source);
