@@ -14,7 +14,8 @@ _LEAST_RUN = 8
 
 
 def _partition(given: Like, kth: Any, axis: Any, kind: str, gives_places: bool) -> Array:
-    (a, axis), ranks = with_axis(np.asarray(given), axis), integers(kth)
+    a, ranks = np.asarray(given), integers(kth)
+    a, axis = (a.reshape(-1), 0) if axis is None else (a, axis_of(axis, a.ndim))
     choice(kind, "kind", "introselect")
     length = a.shape[axis]
     for rank in ranks:
