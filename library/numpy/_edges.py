@@ -94,6 +94,11 @@ def _even_edges(a: Array, bins: Any, span: Any, is_one_of_several: bool) -> Arra
     return edges
 
 
+def are_even(bins: Any) -> bool:
+    """Whether `bins=` is a count or a rule, and not the edges themselves."""
+    return isinstance(bins, str) or np.ndim(bins) == 0
+
+
 def find_edges(
     a: Array, bins: Any, span: Any, weights: Like, is_one_of_several: bool = False
 ) -> Array:
@@ -105,7 +110,7 @@ def find_edges(
     require_cast(a.dtype, np.float64, "safe")
     if isinstance(bins, str) and weights is not None:
         raise TypeError("with weights, bins must be a count or edges")
-    if isinstance(bins, str) or np.ndim(bins) == 0:
+    if are_even(bins):
         return _even_edges(a, bins, span, is_one_of_several)
     edges = vector(bins, "bins")
     if edges.size == 0 or not is_monotonic(edges):

@@ -19,7 +19,7 @@ def is_worth_selecting(a: Array, length: int) -> bool:
     return _LEAST_LENGTH <= length < 2**31 and a.size >= _LEAST_SIZE and a.dtype.kind in "iuf"
 
 
-def in_each_row(table: Array, places: Any) -> Any:
+def _in_each_row(table: Array, places: Any) -> Any:
     """`places` is a column."""
     rows, length = table.shape
     return pick(table, count_along(2, 0, rows) * length + np.clip(places, 0, length - 1))
@@ -34,14 +34,14 @@ def _bounds(rows: Array, ranks: Array, count: int) -> tuple[Array, Array]:
     length, taken = rows.shape[1], count_along(1, 0, count)
     # One from each stretch of the row, at an offset that follows no period of the data.
     offsets = ((taken * 2654435761) >> 13) % (length // count)
-    sample = np.sort(in_each_row(rows, taken * length // count + offsets))
+    sample = np.sort(_in_each_row(rows, taken * length // count + offsets))
     middle, margin = ranks * count // length, int(3 * count**0.5)
     is_float = rows.dtype.kind == "f"
     first = -np.inf if is_float else np.iinfo(rows.dtype).min
     last = np.nan if is_float else np.iinfo(rows.dtype).max
     return (
-        np.where(middle < margin, first, in_each_row(sample, middle - margin)),
-        np.where(middle + margin >= count, last, in_each_row(sample, middle + margin)),
+        np.where(middle < margin, first, _in_each_row(sample, middle - margin)),
+        np.where(middle + margin >= count, last, _in_each_row(sample, middle + margin)),
     )
 
 
@@ -63,7 +63,7 @@ def select(rows: Array, ranks: list[Array]) -> list[Array] | None:
     found, is_missed = [], turns[:, -1:] >= room
     for rank in ranks:
         is_missed = is_missed | (rank < start) | (rank >= end)
-        found.append(np.where(rank < inside_start, low, in_each_row(inside, rank - inside_start)))
+        found.append(np.where(rank < inside_start, low, _in_each_row(inside, rank - inside_start)))
     return None if any_true(is_missed) else found
 
 

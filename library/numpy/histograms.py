@@ -17,7 +17,7 @@ from library.core import (
     require_cast,
     scatter,
 )
-from library.numpy._edges import find_edges, is_monotonic
+from library.numpy._edges import are_even, find_edges, is_monotonic
 from library.numpy._steps import is_inexact, operands, vector, wide
 
 
@@ -80,10 +80,10 @@ def histogram(
     edges, weights = find_edges(a, bins, range, weights), _weights(weights, a)
     values, last = operands(a.reshape(-1), edges[-1:])
     # A further bin, the first, takes what lies outside.
-    is_even = isinstance(bins, str) or np.ndim(bins) == 0
-    passed = (
-        _passed_evenly(edges, values) if is_even else np.searchsorted(edges[:-1], values, "right")
-    )
+    if are_even(bins):
+        passed = _passed_evenly(edges, values)
+    else:
+        passed = np.searchsorted(edges[:-1], values, "right")
     sums = _add_up(np.where((values <= last) | np.isnan(last), passed, 0), weights, edges.size)[1:]
     if flag(density):
         return wide(sums) / wide(np.diff(edges)) / np.sum(wide(sums)), edges

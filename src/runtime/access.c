@@ -173,8 +173,10 @@ static Node *find_nonzero(Env *env, Node *a) {
 // A dry run must see each guess of a count.
 Node *index_nonzero(Env *env, Node *a) {
     Graph *graph = env->graph;
-    if (!a || (a == graph->recent.mask && !env->dry_run))
-        return a ? graph->recent.places : NULL;
+    if (!a)
+        return NULL;
+    if (a == graph->recent.mask && !env->dry_run)
+        return graph->recent.places;
     graph->recent.places = find_nonzero(env, a);
     graph->recent.mask = graph->recent.places ? a : NULL;
     return graph->recent.places;

@@ -58,7 +58,8 @@ void pool_trim(Pool *pool) {
     }
 }
 
-// After a failure part way, a buffer may be left without memory.
+// After a failure part way, a buffer may be left without memory. One that has not moved is not
+// written to, since other requests may share it.
 void pool_close(Pool *pool, const Pointers *state) {
     for (int i = 0; i < pool->recording->block_count; i++) {
         Buffer *buffer =

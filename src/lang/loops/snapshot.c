@@ -152,9 +152,7 @@ bool snapshot_take(Snapshot *snapshot, Context *memory, Machine *machine, const 
     snapshot->words.count = snapshot->state.count = snapshot->counters.count =
         snapshot->counts.count = 0;
     const uint64_t others[] = {env->context->output.length, env->big_endian, streams->reseeded,
-                               streams->current,
-
-                               streams->fresh_seeds};
+                               streams->current, streams->fresh_seeds};
     add_bytes(&walk, others, sizeof others);
     add_counter(&walk, &streams->draws);
     for (int slot = 0; slot < frame->scope->slot_count && !walk.has_failed; slot++)
