@@ -26,9 +26,11 @@ Span span_split(Span *rest, char separator) {
 }
 
 bool span_among(Span word, const char *words) {
-    for (Span rest = span_of(words); rest.length > 0;)
-        if (span_equal(span_split(&rest, ' '), word))
+    for (const char *at = words, *end; *at; at = end + (*end == ' ')) {
+        end = strchrnul(at, ' ');
+        if (span_equal((Span){at, (size_t)(end - at)}, word))
             return true;
+    }
     return false;
 }
 

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-static Value module_attribute(Env *env, Value module, Span name) {
+static Value module_attribute(Env *env, Value module, Span name, bool suggests) {
     // getattr could otherwise reach the library's own rows, by a name such as "core.blank".
     const Value found = memchr(name.data, '.', name.length)
                             ? NO_VALUE
@@ -15,7 +15,8 @@ static Value module_attribute(Env *env, Value module, Span name) {
     if (found.kind != VALUE_ABSENT)
         return op_realise(env, found);
     Suggestion nearest = {.wanted = name};
-    op_suggest(env->table, module.string, &nearest);
+    if (suggests)
+        op_suggest(env->table, module.string, &nearest);
     Span top = module.string;
     const bool is_top =
         op_find_value(env->table, span_of("import."), span_split(&top, '.')).kind != VALUE_ABSENT;
@@ -125,9 +126,9 @@ static const char *find_prefix(const Env *env, Value value, Span name) {
                                                                                  : prefix;
 }
 
-Value operator_attribute(Env *env, Value value, Span name) {
+static Value get_attribute(Env *env, Value value, Span name, bool suggests) {
     if (value.kind == VALUE_MODULE)
-        return module_attribute(env, value, name);
+        return module_attribute(env, value, name, suggests);
     Value field = find_field(env, value, name);
     if (field.kind != VALUE_ABSENT || error_failed(env->error)) {
         field.guessed |= value.guessed;
@@ -137,7 +138,7 @@ Value operator_attribute(Env *env, Value value, Span name) {
     const Op *op = prefix ? op_find(env->table, span_of(prefix), name) : NULL;
     if (!op) {
         Suggestion nearest = {.wanted = name};
-        if (prefix)
+        if (prefix && suggests)
             op_suggest(env->table, span_of(prefix), &nearest);
         return FAIL_VALUE(env->error, ERROR_ATTRIBUTE, "'%s' has no attribute '%.*s'%s",
                           value_type_name(value), SPAN_PRINT(name), nearest.text);
@@ -150,6 +151,14 @@ Value operator_attribute(Env *env, Value value, Span name) {
                        &(Arguments){&value, NULL, 1, 1,
                                     value_is_number(value) ? NAMING_EITHER : NAMING_QUALIFIED});
     return value_bind(env->context, (Value){VALUE_FUNCTION, .op = op}, value);
+}
+
+Value operator_attribute(Env *env, Value value, Span name) {
+    return get_attribute(env, value, name, true);
+}
+
+Value operator_try_attribute(Env *env, Value value, Span name) {
+    return get_attribute(env, value, name, false);
 }
 
 bool operator_set_attribute(Env *env, Value value, Span name, Value item) {

@@ -32,6 +32,9 @@ bool operator_check_items(Env *env, Value value, size_t count);
 Value operator_attribute(Env *env, Value value, Span name);
 bool operator_set_attribute(Env *env, Value value, Span name, Value item);
 
+// For a caller that will drop the error of a missing one, which then suggests no other name.
+Value operator_try_attribute(Env *env, Value value, Span name);
+
 // The arithmetic operators of two Python numbers. NO_VALUE without an error where there is none.
 Value number_arithmetic(Env *env, Operator op, Value a, Value b);
 

@@ -105,7 +105,11 @@ int builder_emit(KernelBuilder *builder, Instruction instruction) {
         for (int i = 0; i < 3 && instruction.operands[i] != KERNEL_UNUSED; i++)
             instruction.loop =
                 MAX(instruction.loop, kernel->instructions[instruction.operands[i]].loop);
-    for (int i = 0; i < kernel->instruction_count; i++)
+    // An equal one comes after its operands, and none has the same access or scalar.
+    const int16_t *operands = instruction.operands;
+    const bool is_new = instruction.access != KERNEL_UNUSED || instruction.scalar != KERNEL_UNUSED;
+    for (int i = MAX(operands[0], MAX(operands[1], operands[2])) + 1;
+         !is_new && i < kernel->instruction_count; i++)
         if (memcmp(&kernel->instructions[i], &instruction, sizeof instruction) == 0)
             return i;
     if (instruction.code != CODE_STORE && instruction.code != CODE_SCATTER &&

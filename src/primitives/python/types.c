@@ -124,11 +124,12 @@ static Value build_attribute(Call *call) {
         !op_find(env->table, span_of(python_method_prefix(args[OBJECT])), args[NAME].string))
         error_set(env->error, ERROR_ATTRIBUTE, "'%s' has no attribute '%.*s'",
                   value_type_name(args[OBJECT]), SPAN_PRINT(args[NAME].string));
-    const Value found = error_failed(env->error)
-                            ? NO_VALUE
-                            : operator_attribute(env, args[OBJECT], args[NAME].string);
+    const bool may_miss = call->op->code == HAS || args[THIRD].kind != VALUE_ABSENT;
+    const Value found = error_failed(env->error) ? NO_VALUE
+                        : may_miss ? operator_try_attribute(env, args[OBJECT], args[NAME].string)
+                                   : operator_attribute(env, args[OBJECT], args[NAME].string);
     const bool is_missing = env->error->kind == ERROR_ATTRIBUTE || env->error->kind == ERROR_MEMBER;
-    if (is_missing && (call->op->code == HAS || args[THIRD].kind != VALUE_ABSENT))
+    if (is_missing && may_miss)
         env_clear_error(env);
     return call->op->code == HAS ? value_bool(!is_missing) : is_missing ? args[THIRD] : found;
 }
