@@ -188,7 +188,9 @@ def test_a_small_sample_is_uniform(server):
         assert stats.kstest(sample / count, "uniform").pvalue > 1e-4
 
 
-@pytest.mark.parametrize(("count", "size"), [(65536, 1), (65536, 1024), (100003, 17)])
+@pytest.mark.parametrize(
+    ("count", "size"), [(65536, 1), (65536, 1024), (100003, 17), (2**22, 2**16)]
+)
 def test_a_small_sample_begins_the_permutation(server, count, size):
     for seed in range(3):
         sample, order = server.run(
@@ -196,6 +198,11 @@ def test_a_small_sample_begins_the_permutation(server, count, size):
             f"random.permutation({count}, seed={seed})[:{size}]"
         )
         assert sample.tolist() == order.tolist()
+
+
+def test_a_large_permutation_keeps_its_seeded_order(server):
+    program = "p = random.permutation(2**22 + 5, seed=1); k = arange(p.size)\n"
+    assert server.run(program + "all(sort(p) == k), sum(p * k % 1000003)") == (True, 2097502484635)
 
 
 @pytest.mark.parametrize("dtype", ["float16", "float32"])

@@ -9,6 +9,10 @@
 // A sample is small if it takes at most one in SMALL_SHARE, and of at least MIN_SELECTED.
 enum { SMALL_SHARE = 64, MIN_SELECTED = 1 << 16 };
 
+// Among up to MOST_HALVED words, the chance that over TIE_REACH + 1 share their upper half is below
+// 1e-18.
+enum { FEWEST_HALVED = 1 << 22, MOST_HALVED = 1 << 28, TIE_REACH = 12 };
+
 static Node *first_in_order(Graph *graph, Node *keys, int64_t wanted) {
     return along_slice(graph, graph_sort(graph, keys, true), 0, 0, wanted);
 }
@@ -41,6 +45,32 @@ static Node *select_smallest(Stream *stream, int64_t count, int64_t wanted) {
                        first_in_order(graph, words_at(stream, places, count), wanted));
 }
 
+// The order of the `words`, in half the passes: their upper halves are sorted. Words that tie in
+// those then lie side by side, and each moves past the neighbours that it is out of order with.
+static Node *sort_by_halves(Stream *stream, Node *words) {
+    Graph *graph = stream->env->graph;
+    const Shape *shape = words->shape, margin = {1, TIE_REACH, {TIE_REACH}};
+    const int64_t count = shape->size;
+    Node *halves = BINARY(right_shift, words, graph_integer(graph, DTYPE_UINT64, 32));
+    Node *order = graph_sort(graph, CAST(halves, DTYPE_UINT32), true);
+    Node *parts[] = {graph_constant(graph, DTYPE_UINT64, (Scalar){.as_u64 = 0}, &margin),
+                     words_at(stream, order, count),
+                     graph_constant(graph, DTYPE_UINT64, (Scalar){.as_u64 = UINT64_MAX}, &margin)};
+    Node *padded = arrays_concatenate(graph, parts, COUNT_OF(parts), 0);
+    Node *own = arrays_slice(graph, padded, 0, TIE_REACH, count, 1);
+    Node *steps = graph_integer(graph, DTYPE_INT32, 0);
+    for (int64_t distance = 1; distance <= TIE_REACH; distance++) {
+        Node *earlier = arrays_slice(graph, padded, 0, TIE_REACH - distance, count, 1);
+        Node *later = arrays_slice(graph, padded, 0, TIE_REACH + distance, count, 1);
+        steps = ADD(steps, SUBTRACT(CAST(LESS(later, own), DTYPE_INT32),
+                                    CAST(LESS(own, earlier), DTYPE_INT32)));
+    }
+    Node *places = ADD(arrays_count_along(graph, 1, 0, count), CAST(steps, DTYPE_INT64));
+    return places ? graph_update(graph, graph_blank(graph, DTYPE_INT64, shape),
+                                 &(Region){*shape, {0}, places}, order, COMBINE_REPLACE)
+                  : NULL;
+}
+
 // The first distinct values among the stream's integers below `count`.
 static Node *skip_repeats(Stream *stream, int64_t count, int64_t wanted) {
     Env *env = stream->env;
@@ -71,6 +101,9 @@ Node *permutation_draw(Stream *stream, int64_t count, int64_t wanted) {
     Shape shape;
     if (!shape_make(&shape, 1, &count, stream->env->error))
         return NULL;
-    return first_in_order(stream->env->graph,
-                          stream_draw(stream, DISTRIBUTION_UNIFORM, DTYPE_UINT64, &shape), wanted);
+    Graph *graph = stream->env->graph;
+    Node *words = stream_draw(stream, DISTRIBUTION_UNIFORM, DTYPE_UINT64, &shape);
+    return words && count >= FEWEST_HALVED && count <= MOST_HALVED
+               ? along_slice(graph, sort_by_halves(stream, words), 0, 0, wanted)
+               : first_in_order(graph, words, wanted);
 }
