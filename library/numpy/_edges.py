@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, Like, any_true, choice, integer, peek, require_cast
+from library.core import Array, Like, any_true, choice, integer, peek, peek_all, require_cast
 from library.numpy._steps import inexact, is_inexact, vector
 
 _RULES = "auto doane fd rice scott sqrt stone sturges"
@@ -21,8 +21,13 @@ def _ends(a: Array, span: Any) -> tuple[Any, Any]:
     """The first and the last edge. NumPy computes with the values, so their dtypes matter."""
     if span is not None and vector(span, "range", np.float64).size != 2:
         raise ValueError("range must be two numbers")
-    first, last = span if span is not None else (np.min(a), np.max(a)) if a.size else (0, 1)
-    low, high = peek(first), peek(last)
+    if span is None and a.size > 0:
+        # In one array, they take one pass and one wait.
+        both = np.where(np.arange(2) == 0, np.min(a), np.max(a))
+        (low, high), (first, last) = map(float, peek_all(both)), both
+    else:
+        first, last = (0, 1) if span is None else span
+        low, high = peek(first), peek(last)
     if not low <= high or math.isinf(low) or math.isinf(high):
         raise ValueError(f"bins cannot span the range from {low:g} to {high:g}")
     return (first + -0.5, last + 0.5) if low == high else (first, last)

@@ -4,7 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, Like, axis_of, choice, flag, fresh, integer, integers, row
+from library.core import (
+    Array,
+    Like,
+    axis_of,
+    choice,
+    count_along,
+    flag,
+    fresh,
+    integer,
+    integers,
+    row,
+)
 from library.numpy._selection import is_worth_selecting, partitioned
 from library.numpy._steps import items_of, with_axes, with_axis
 
@@ -77,15 +88,21 @@ def _leaders(a: Array, k: int, largest: bool) -> Array:
     return order[..., :k]
 
 
-def _candidates(a: Array, k: int, largest: bool, width: int) -> Array:
-    """Ascending places along the last axis, among which are the first k: those of the k runs whose
-    own first elements come first, and those after the last whole run."""
-    stack, runs = a.shape[:-1], a.shape[-1] // width
+def _leaders_by_runs(a: Array, k: int, largest: bool, width: int) -> Array:
+    """The same. They lie in the k runs whose own first elements come first, or after the last whole
+    run, so only these candidates are sorted."""
+    stack, (runs, rest) = a.shape[:-1], divmod(a.shape[-1], width)
     whole = a[..., : runs * width].reshape(*stack, runs, width)
     chosen = np.sort(_leaders((np.max if largest else np.nanmin)(whole, -1), k, largest))
-    places = (chosen[..., None] * width + np.arange(width)).reshape(*stack, k * width)
-    rest = np.arange(runs * width, a.shape[-1])
-    return np.concatenate([places, np.broadcast_to(rest, (*stack, rest.size))], -1)
+
+    def place_of(candidates: Array) -> Any:
+        turns = candidates >> (width.bit_length() - 1)
+        run = np.where(turns < k, np.take_along_axis(chosen, np.minimum(turns, k - 1), -1), runs)
+        return run * width + (candidates & (width - 1))
+
+    few = np.take_along_axis(a, place_of(count_along(a.ndim, a.ndim - 1, k * width + rest)), -1)
+    places: Array = place_of(_leaders(few, k, largest))
+    return places
 
 
 def topk(x: Like, k: int, axis: int = -1, *, largest: bool = True) -> Any:
@@ -96,11 +113,9 @@ def topk(x: Like, k: int, axis: int = -1, *, largest: bool = True) -> Any:
     lines, largest = np.swapaxes(a, axis, -1), flag(largest)
     # The two sorts are shortest where there are as many runs as candidates.
     width = 1 << (a.shape[axis] // max(k, 1)).bit_length() // 2
-    if width < _LEAST_RUN or a.shape[axis] < _LEAST_SELECTED or a.dtype.kind == "c":
+    if k == 0 or width < _LEAST_RUN or a.shape[axis] < _LEAST_SELECTED or a.dtype.kind == "c":
         places = _leaders(lines, k, largest)
     else:
-        few = _candidates(lines, k, largest, width)
-        among = _leaders(np.take_along_axis(lines, few, -1), k, largest)
-        places = np.take_along_axis(few, among, -1)
+        places = _leaders_by_runs(lines, k, largest, width)
     places = fresh(np.swapaxes(places, axis, -1))
     return np.take_along_axis(a, places, axis), places
