@@ -1,13 +1,18 @@
-"""Times programs of other kinds than the 25, in the same way. They have no targets."""
+"""Times programs of other kinds than the 25, in the same way."""
 
-from generator import parse_options
-from programs import measure_all
+import sys
+
+from generator import Verdicts, parse_options
+from programs import judge_each, measure_all
 from workloads import FURTHER, SHAPES, Program
 
 
 def main() -> None:
     options = parse_options(__doc__, peers="cupy,compiled")
-    measure_all(options, {name: Program("fused", text) for name, text in FURTHER.items()}, SHAPES)
+    programs = {name: Program("fused", text) for name, text in FURTHER.items()}
+    verdicts = Verdicts()
+    judge_each(measure_all(options, programs, SHAPES), "sleeping", verdicts)
+    sys.exit(verdicts.missed > 0)
 
 
 if __name__ == "__main__":
