@@ -21,7 +21,7 @@ typedef struct {
 enum { SCAN_TOTAL, SCAN_WRITE };
 
 // The launches of a merge sort, the arrays of each, and the keys in a block's tile.
-enum { SORT_TILES, SORT_SPLIT, SORT_MERGE };
+enum { SORT_TILES, SORT_SPLIT, SORT_MERGE, SORT_RANK };
 enum { SORT_KEYS_IN, SORT_KEYS_OUT, SORT_POSITIONS_IN, SORT_POSITIONS_OUT, SORT_ARRAYS };
 #define SORT_TILE(key_bytes) ((key_bytes) > 8 ? 1024 : 2048)
 

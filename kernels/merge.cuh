@@ -1,7 +1,7 @@
 // The merge sort, for short rows and for keys without digits. The first launch
 // sorts tiles on chip; a tile is several short rows, or a part of a long one. Then, until a run is
 // a whole row, one launch finds where each tile of the output begins in two runs, and the next
-// merges.
+// merges. A few keys would leave most of the GPU idle that way, so they are ranked by counting.
 
 #define TILE SORT_TILE(sizeof(T))
 #define ITEMS (TILE / BLOCK_THREADS)
@@ -144,10 +144,35 @@ FN void merge_tile(const Arguments &a, Tile &tile) {
     write_tile(a, tile, pair.first + pair.taken, count);
 }
 
+// A warp counts the keys of its row that come before its own.
+FN void rank_key(const Arguments &a) {
+    const int length = (int)a.launch.inner_end, lane = threadIdx.x % WARP;
+    const int own = (blockIdx.x * BLOCK_THREADS + threadIdx.x) / WARP;
+    const bool present = own < length;
+    const i64 first = (i64)blockIdx.y * length;
+    const T *const keys = (const T *)a.bases[SORT_KEYS_IN] + first;
+    const T key = keys[present ? own : 0];
+    u32 rank = 0;
+#pragma unroll 8
+    for (int other = lane; other < length; other += WARP)
+        rank += other < own ? !TYPED(before)(key, keys[other]) : TYPED(before)(keys[other], key);
+#pragma unroll
+    for (int distance = 1; distance < WARP; distance *= 2)
+        rank += __shfl_sync(0xFFFFFFFFU, rank, lane ^ distance, WARP);
+    if (!present || lane > 0)
+        return;
+    if (POSITIONS)
+        ((i64 *)a.bases[SORT_POSITIONS_OUT])[first + rank] = own;
+    else
+        ((T *)a.bases[SORT_KEYS_OUT])[first + rank] = key;
+}
+
 FN void work(const Arguments &a) {
     __shared__ Tile tile;
     if (a.launch.pass == SORT_TILES)
         sort_tile(a, tile);
+    else if (a.launch.pass == SORT_RANK)
+        rank_key(a);
     else if (a.launch.pass == SORT_SPLIT)
         split_pairs(a);
     else

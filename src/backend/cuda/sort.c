@@ -7,6 +7,25 @@ typedef struct {
     void *arrays[SORT_ARRAYS];
 } Arguments;
 
+// Counting compares every two keys of a row, so it is for as many as take some microseconds.
+static bool is_worth_counting(const Lane *lane, const Kernel *kernel) {
+    enum { COMPARISONS_PER_PROCESSOR = 1 << 19, LEAST_PER_KEY = 8 * WARP, MOST_ROWS = 1024 };
+    const int64_t rows = kernel_outer_count(kernel), length = kernel_inner_count(kernel);
+    const int64_t comparisons = (int64_t)lane->device->processors * COMPARISONS_PER_PROCESSOR;
+    return rows <= MOST_ROWS && rows * length <= comparisons / MAX(length, LEAST_PER_KEY);
+}
+
+static bool sort_by_counting(Lane *lane, Context *context, const Kernel *kernel,
+                             const Compiled *compiled, void *const *addresses) {
+    const int64_t length = kernel_inner_count(kernel);
+    Arguments arguments = {{.inner_end = length, .pass = SORT_RANK},
+                           {[SORT_KEYS_IN] = addresses[0],
+                            [SORT_KEYS_OUT] = addresses[1],
+                            [SORT_POSITIONS_OUT] = addresses[1]}};
+    return gpu_start((GpuLane *)lane, compiled, divide_up(length * WARP, BLOCK_THREADS),
+                     kernel_outer_count(kernel), &arguments, &context->error);
+}
+
 static bool sort_by_merging(Lane *lane, Context *context, const Kernel *kernel,
                             const Compiled *compiled, void *const *addresses) {
     const int64_t rows = kernel_outer_count(kernel), length = kernel_inner_count(kernel);
@@ -73,7 +92,9 @@ static bool sort_by_digits(Lane *lane, Context *context, const Kernel *kernel,
 
 bool gpu_sort(Lane *lane, Context *context, const Kernel *kernel, const Variant *variant,
               const Compiled *compiled, void *const *addresses) {
-    return variant->method == METHOD_RADIX
-               ? sort_by_digits(lane, context, kernel, variant, compiled, addresses)
+    if (variant->method == METHOD_RADIX)
+        return sort_by_digits(lane, context, kernel, variant, compiled, addresses);
+    return is_worth_counting(lane, kernel)
+               ? sort_by_counting(lane, context, kernel, compiled, addresses)
                : sort_by_merging(lane, context, kernel, compiled, addresses);
 }
