@@ -11,6 +11,7 @@ enum {
     MIN_REPEATS = 8,
     MIN_REPEATED_ELEMENTS = 1 << 16,
     MAX_REPEATED_BYTES = 64 << 20,
+    MAX_REPEATED_SHARE = 3, // or so many times the kernel's result, as an image with its edges is
 };
 
 static int lower_elementwise(KernelBuilder *builder, const Node *node, Code code, Path path) {
@@ -204,7 +205,8 @@ static int lower_view(KernelBuilder *builder, Node *view, Path path) {
     const double evaluations = builder_count_evaluations(builder, path.layout, path.scope);
     if (evaluations >= MIN_REPEATED_ELEMENTS &&
         evaluations / MIN_REPEATS >= (double)source->shape->size &&
-        node_bytes(source) <= MAX_REPEATED_BYTES)
+        node_bytes(source) <=
+            MAX(MAX_REPEATED_BYTES, MAX_REPEATED_SHARE * node_bytes(builder->task->target)))
         return builder_materialize(builder, source, BOUNDARY_BROADCAST);
     return instruction;
 }
