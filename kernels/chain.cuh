@@ -85,10 +85,11 @@ FN void work(const Arguments &a) {
     __syncthreads();
     const u32 tiles = (u32)a.launch.tiles, row = ticket / tiles, tile = ticket - row * tiles;
     const int lane = threadIdx.x % WARP;
-    const index_t length = (index_t)a.launch.inner_end, end = length / WIDTH * WIDTH;
-    const index_t first =
-        (index_t)tile * TILE + (index_t)((threadIdx.x - lane) * UNROLL + lane) * WIDTH;
     const Offsets origin = locate_outer(a, row);
+    const index_t length = (index_t)a.launch.inner_end, begin = count_leading(origin);
+    const index_t end = length - (length - begin) % WIDTH;
+    const index_t first =
+        begin + (index_t)tile * TILE + (index_t)((threadIdx.x - lane) * UNROLL + lane) * WIDTH;
     const auto position = [=](int u) { return first + u * WARP * WIDTH; };
 
     Loaded<WIDTH> loaded[UNROLL];
@@ -98,6 +99,10 @@ FN void work(const Arguments &a) {
             load_all(loaded[u], a, locate_inner(a, origin, position(u)));
     State states[WIDTH], befores[UNROLL], total;
     start(total);
+    if (SKEWED) {
+        Edge(a, origin, threadIdx.x, tile == 0 ? begin : 0).scan(a, total, lane);
+        total = state_of(total, 0, WARP);
+    }
 #pragma unroll
     for (int u = 0; u < UNROLL; u++) {
         scan_pack(a, locate_inner(a, origin, position(u)), loaded[u], position(u) < end, states);

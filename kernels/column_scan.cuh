@@ -75,6 +75,28 @@ FN void gather_segments(const Arguments &a, const State *totals, bool active,
     advance_layers(carry, states, thread);
 }
 
+// Takes a whole segment into `carry`, with neighbouring layers on neighbouring rows. That serves if
+// the variant REORDERS, because no order of the terms can overflow.
+FN void total_segment(const Arguments &a, const Offsets &origin, index_t begin, index_t end,
+                      const ColumnThread &thread, State *carry) {
+    State states[WIDTH];
+    start_all<WIDTH>(states);
+#pragma unroll 1
+    for (index_t top = begin + thread.layer; top < end; top += thread.layers * UNROLL) {
+        Loaded<WIDTH> loaded[UNROLL];
+        const auto row = [&](int u) { return top + u * thread.layers; };
+#pragma unroll
+        for (int u = 0; u < UNROLL; u++)
+            if (row(u) < end)
+                load_all(loaded[u], a, locate_inner(a, origin, row(u)));
+#pragma unroll
+        for (int u = 0; u < UNROLL; u++)
+            if (row(u) < end)
+                compute(a, locate_inner(a, origin, row(u)), loaded[u], states);
+    }
+    advance_layers(carry, states, thread);
+}
+
 FN void work(const Arguments &a) {
     const ColumnThread thread = own_column_thread(a);
     const index_t column = (own_tile(a) * thread.group + thread.place) * WIDTH;
@@ -89,11 +111,15 @@ FN void work(const Arguments &a) {
     start_all<WIDTH>(carry);
     if (a.launch.pass == SCAN_WRITE && own_segment(a) > 0)
         gather_segments(a, totals, active, thread, carry);
+    if (REORDERS && a.launch.pass == SCAN_TOTAL) {
+        total_segment(a, origin, begin, active ? end : 0, thread, carry);
+    } else {
 #pragma unroll 1
-    for (index_t top = begin; top < end; top += thread.layers * UNROLL) {
-        const index_t position = top + thread.layer * UNROLL;
-        scan_round(a, locate_inner(a, origin, position), active ? end - position : 0, thread,
-                   carry);
+        for (index_t top = begin; top < end; top += thread.layers * UNROLL) {
+            const index_t position = top + thread.layer * UNROLL;
+            scan_round(a, locate_inner(a, origin, position), active ? end - position : 0, thread,
+                       carry);
+        }
     }
     if (a.launch.pass == SCAN_TOTAL && active && thread.layer == 0)
 #pragma unroll

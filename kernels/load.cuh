@@ -89,6 +89,41 @@ template <typename T, int W, int ACCESS> struct Fetched<T, W, ACCESS, WORD_EACH>
     }
 };
 
+#if LOOP_AXES
+// One access, although each user takes a part of it. The compiler would load the parts.
+template <typename P> FN P read_whole(const P *address) {
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(P) >= 8) {
+        u64 words[sizeof(P) / 8];
+        if constexpr (sizeof(P) == 8)
+            asm("ld.global.u64 %0, [%1];" : "=l"(words[0]) : "l"(address));
+#pragma unroll
+        for (int i = 0; i + 1 < (int)sizeof(P) / 8; i += 2)
+            asm("ld.global.v2.u64 {%0, %1}, [%2];"
+                : "=l"(words[i]), "=l"(words[i + 1])
+                : "l"((const u64 *)address + i));
+        P whole;
+        memcpy(&whole, words, sizeof whole);
+        return whole;
+    }
+#endif
+    return *address;
+}
+
+// For a load inside a loop. The trips of a run read the same place, which the compiler does once.
+template <typename T, int W, int ACCESS>
+FN void load_trip(Fetched<T, W, ACCESS> &pack, const Arguments &a, const Offsets &offsets,
+                  int trip) {
+    const int place = trip & (TRIP_RUN - 1);
+    Offsets first = offsets;
+    first.of[ACCESS] -= place;
+#pragma unroll
+    for (int i = 0; i < W; i++)
+        pack.words.at[i] =
+            read_whole((const Pack<T, TRIP_RUN> *)address_of<T>(a, first, ACCESS, i)).at[place];
+}
+#endif
+
 template <int W> struct Loaded {
 #define DECLARE(T, name, access) Fetched<T, W, access> name;
     LOADS(DECLARE)

@@ -2,6 +2,7 @@
 //   TRIPS         for each loop axis, its number of trips if that is compiled in, or else 0
 //   UNIT_STEPS    for each loop axis, a mask of the accesses that move by one element along it
 //   LOOP_UNROLL   the trips that go together where their number is not compiled in
+//   TRIP_RUN      the trips that one aligned access serves, in every load of a loop
 
 FN constexpr int compiled_trips(int axis) {
     constexpr int trips[] = TRIPS;
@@ -35,9 +36,40 @@ FN void each_trip(const Arguments &a, const Offsets &from, const Body &body, int
         constexpr u32 inner = OVER & (OVER - 1);
         constexpr int axis = first_axis(OVER), compiled = compiled_trips(axis);
         [[maybe_unused]] constexpr int together = compiled ? compiled : inner ? 1 : LOOP_UNROLL;
-        const int trips = compiled ? compiled : (int)a.trips[axis];
+        const int trips = compiled ? compiled : (int)a.trips[axis] & -TRIP_RUN;
 #pragma unroll together
         for (int trip = 0; trip < trips; trip++)
             each_trip<inner>(a, stepped<axis>(a, from, trip), body, earlier * trips + trip);
     }
+}
+
+// The bits of `b` in the mask, and those of `a` elsewhere. The compiler would take two
+// instructions.
+FN u32 mix_bits(u32 a, u32 b, u32 mask) {
+#ifdef __CUDA_ARCH__
+    asm("lop3.b32 %0, %0, %1, %2, 0xD8;" : "+r"(a) : "r"(b), "r"(mask));
+    return a;
+#else
+    return (a & ~mask) | (b & mask);
+#endif
+}
+
+// Adds a term of a float32 sum for the pack's element `i`, exactly as sum_add_f32 does. A GPU
+// converts to float64 at an eighth of its rate of arithmetic, so every other element goes another
+// way: the term's bits, moved to their places in a float64, are its value times 2^-896.
+FN void sum_trip_f32(f64 *total, f32 term, int i) {
+    if (i % 2 == 0) {
+        *total += term;
+        return;
+    }
+    const f32 nan_unless_finite = term * 0;
+    i32 bits, mark;
+    memcpy(&bits, &term, sizeof bits);
+    memcpy(&mark, &nan_unless_finite, sizeof mark);
+    const i64 moved = (i64)bits * (1 << 29);
+    const u32 high = mix_bits((u32)(moved >> 32), (u32)mark, 0x70000000U);
+    const u64 whole = (u64)high << 32 | (u32)moved;
+    f64 scaled;
+    memcpy(&scaled, &whole, sizeof scaled);
+    *total = fma(scaled, 0x1p896, *total);
 }

@@ -37,6 +37,16 @@ def test_every_schedule(server, shape):
     check(server, f"f = x.astype('f4'); {axes}", x=random_array(shape, "int16"))
 
 
+@pytest.mark.parametrize("length", [63, 65, 66, 127, 1001, 4099, 8193, 8194, 8195, 16387])
+def test_rows_that_are_not_whole_packs(server, length):
+    x = random_array((9, length), "int16")
+    for dtype in ("int8", "float32", "float64"):
+        program = (
+            "cumsum(x, 1, x.dtype), cumsum(x[:, 1:] - x[0, 1:], 1), cumsum(x[1:] - x[1:, :1], 1)"
+        )
+        check(server, program, x=x.astype(dtype))
+
+
 def test_totals_accumulate_wide(server):
     x = (random_array(10**6, "float32") + 100).astype("float32")
     assert_same(server.run("cumsum(x)", x=x), np.cumsum(x, dtype="f8").astype("f4"), 1)

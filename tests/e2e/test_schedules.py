@@ -66,6 +66,18 @@ def test_tables_of_distances(server, points, others, length):
     check(server, "sum(x[:, :, None] * y.T.copy(), axis=1)", 0, x=x, y=y)
 
 
+@pytest.mark.parametrize("dtype", ["uint8", "float32", "float64"])
+@pytest.mark.parametrize(
+    ("points", "others", "length"),
+    [(33001, 9, 12), (13, 21001, 10), (901, 301, 33), (2050, 131, 16)],
+)
+def test_the_nearest_in_a_table(server, dtype, points, others, length):
+    x, y = ((random_array((n, length), "int8") % 11).astype(dtype) for n in (points, others))
+    program = "d = sum(x[:, None] * y, axis=2); argmax(d, axis=1), min(d, axis=1)"
+    check(server, program, 0, x=x, y=y)
+    check(server, "min(sum(abs(x[:, None, 1:] - y[::-1, :-1]), axis=2), axis=0)", 0, x=x, y=y)
+
+
 @pytest.mark.parametrize(
     ("dtype", "window"),
     [("float32", (2, 2)), ("int16", (3, 5)), ("uint8", (4, 4)), ("int8", (7, 9))],

@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pytest
 from oracle import assert_same, check, numpy_run, random_array
+from standin import standin_server
 
 WINDOWS = "lib.stride_tricks.sliding_window_view"
 
@@ -52,6 +53,25 @@ def test_a_sum_is_rounded_once_whatever_reads_it(server, dtype, large, terms):
         for reader in ("s", "s[::-1]", "max(s)", "x * 0 + s[:, None]", "sum(x.T.copy(), 0)[::-1]"):
             found = server.run(f"{program}r = {reader}; min(r), max(r)", row=row)
             assert found == (exact, exact), (rows, reader)
+
+
+def check_every_kind_of_term(server):
+    tiny, most = np.finfo("float32").smallest_subnormal, np.finfo("float32").max
+    kinds = np.array([0, tiny, 2**-127, 2**-126, 1 / 3, 1e30, most, np.inf, np.nan], "float32")
+    x = np.random.default_rng(0).choice([*kinds, *-kinds], (3, 8192))
+    with np.errstate(all="ignore"):
+        wanted = np.sum(x, axis=0, dtype="float64").astype("float32")
+    np.testing.assert_array_equal(server.run("sum(x, axis=0)[4:]", x=x), wanted[4:])
+
+
+def test_a_sum_takes_every_kind_of_term(server):
+    check_every_kind_of_term(server)
+
+
+@pytest.mark.slow
+def test_a_compiled_sum_takes_every_kind_of_term():
+    with standin_server() as server:
+        check_every_kind_of_term(server)
 
 
 def test_a_squared_length_is_rounded_once(server):

@@ -56,18 +56,19 @@ static void emit_scalar_functions(Text *out, const Kernel *kernel) {
 }
 
 static void emit_parameters(Text *out, const Kernel *kernel, const Variant *variant) {
-    text_format(out,
-                "typedef %s index_t;\ntypedef %s position_t;\n#define OUTER_AXES %d\n#define "
-                "INNER_AXES %d\n"
-                "#define FAST_AXIS %d\n#define WIDTH %d\n#define SPAN %d\n#define ACCESSES %d\n"
-                "#define SCALAR_WORDS %d\n#define UNIT 0x%XU\n#define PACKED 0x%XU\n"
-                "#define BROADCAST 0x%XU\n#define STILL 0x%XU\n#define COMMON 0x%XU\n"
-                "#define CROSSWISE 0x%XU\n#define STRIP %d\n",
-                variant->wide_indices ? "i64" : "i32", variant->wide_indices ? "i64" : "u32",
-                variant->outer_axes, variant->inner_axes, variant->fast_axis, variant->width,
-                variant->span, kernel->access_count, MAX(kernel->scalar_words, 1), variant->unit,
-                variant->packed, variant->broadcast, variant->still, variant->common,
-                variant->crosswise, variant->strip);
+    text_format(
+        out,
+        "typedef %s index_t;\ntypedef %s position_t;\n#define OUTER_AXES %d\n#define "
+        "INNER_AXES %d\n"
+        "#define FAST_AXIS %d\n#define WIDTH %d\n#define SPAN %d\n#define ACCESSES %d\n"
+        "#define SCALAR_WORDS %d\n#define UNIT 0x%XU\n#define PACKED 0x%XU\n"
+        "#define BROADCAST 0x%XU\n#define STILL 0x%XU\n#define COMMON 0x%XU\n"
+        "#define CROSSWISE 0x%XU\n#define STRIP %d\n#define SKEWED %d\n#define REORDERS %d\n",
+        variant->wide_indices ? "i64" : "i32", variant->wide_indices ? "i64" : "u32",
+        variant->outer_axes, variant->inner_axes, variant->fast_axis, variant->width, variant->span,
+        kernel->access_count, MAX(kernel->scalar_words, 1), variant->unit, variant->packed,
+        variant->broadcast, variant->still, variant->common, variant->crosswise, variant->strip,
+        variant->skewed, variant->reorders);
     text_format(out, "#define LOOP_AXES %d\n#define LOADS(X)", kernel->loop_axes);
     for (int i = 0; i < kernel->instruction_count; i++) {
         const Instruction *load = &kernel->instructions[i];
@@ -85,7 +86,8 @@ static void emit_parameters(Text *out, const Kernel *kernel, const Variant *vari
 }
 
 static void emit_loop_parameters(Text *out, const Kernel *kernel, const Variant *variant) {
-    text_format(out, "#define LOOP_UNROLL %d\n#define TRIPS {", variant->loop_unroll);
+    text_format(out, "#define LOOP_UNROLL %d\n#define TRIP_RUN %d\n#define TRIPS {",
+                variant->loop_unroll, variant->trip_run);
     for (int axis = 0; axis < kernel->loop_axes; axis++)
         text_format(out, "%s%d", axis ? ", " : "", variant->trips[axis]);
     text_add(out, "}\n#define UNIT_STEPS {");
@@ -139,9 +141,9 @@ void emit_kernel(Text *source, const Kernel *kernel, const Variant *variant) {
         [METHOD_SHORT] = {"sweep.cuh", "run.cuh", "short.cuh"},
         [METHOD_RESIDENT] = {"sweep.cuh", "warp.cuh", "reduce.cuh", "row_thread.cuh",
                              "resident.cuh"},
-        [METHOD_SCAN] = {"warp.cuh", "running.cuh", "row_thread.cuh", "scan.cuh"},
+        [METHOD_SCAN] = {"warp.cuh", "running.cuh", "skew.cuh", "row_thread.cuh", "scan.cuh"},
         [METHOD_COLUMN_SCAN] = {"running.cuh", "column_thread.cuh", "column_scan.cuh"},
-        [METHOD_CHAIN] = {"warp.cuh", "running.cuh", "chain.cuh"},
+        [METHOD_CHAIN] = {"warp.cuh", "running.cuh", "skew.cuh", "chain.cuh"},
         [METHOD_MERGE] = {"sort.h", "sort.cuh", "merge.cuh"},
         [METHOD_RADIX] = {"sort.cuh", "radix.cuh"},
     };

@@ -9,6 +9,7 @@ enum {
     PACKS_PER_THREAD = 16,        // a row gets more than a warp only when each thread has this much
     KEPT_PACKS_PER_THREAD = 8, // the same where the rows of all resident threads must fit the cache
     UNALIGNED_PACKS_PER_THREAD = 5, // within a warp
+    MOST_IN_TABLE_ROW = 8,          // more threads would share too few of their loads
     LINE_BYTES = 128,
     WHOLE_ROW_PACKS = 48,    // the most that a column reduction keeps in one tile
     PARTIALS_PER_THREAD = 4, // the most that it merges without teams
@@ -134,6 +135,8 @@ static int64_t choose_row_group(const Kernel *kernel, const Variant *variant, in
     const bool is_kept = variant->method == METHOD_RESIDENT;
     if (!is_kept && kernel_inner_count(kernel) <= KERNEL_LONGEST_IN_ORDER)
         return 1;
+    if (kernel_is_table(kernel))
+        return 1 << log2_up(MIN(MOST_IN_TABLE_ROW, divide_up(resident * BLOCK_THREADS / 2, rows)));
     const bool aligned = variant_is_aligned(kernel, variant);
     const int64_t kept = KEPT_PACKS_PER_THREAD * MAX(1, 2 / variant->width);
     const int64_t in_block = is_kept ? kept : PACKS_PER_THREAD;
@@ -159,6 +162,8 @@ static int64_t choose_column_group(const Kernel *kernel, const Variant *variant,
     const int64_t length = kernel_inner_count(kernel);
     if (length <= KERNEL_LONGEST_IN_ORDER)
         return BLOCK_THREADS;
+    if (kernel_is_table(kernel))
+        return length < 4 * BLOCK_THREADS ? 4 : 1;
     const int64_t abreast = divide_up(kernel->extents[variant->fast_axis], variant->width);
     const int64_t widest = packs <= WHOLE_ROW_PACKS ? packs : WARP;
     int64_t group = abreast <= 4 * WARP && packs == abreast

@@ -64,6 +64,13 @@ static Method choose_scan(const Kernel *kernel) {
     return length >= shortest ? METHOD_CHAIN : METHOD_SCAN;
 }
 
+// Neighbouring threads go along the longer side, and a thread's pack along the other.
+static Method choose_for_table(const Kernel *kernel) {
+    return kernel_outer_count(kernel) >= 2 * MANY_ROWS || kernel_inner_count(kernel) < BLOCK_THREADS
+               ? METHOD_ROW
+               : METHOD_COLUMN;
+}
+
 Method method_choose(const Kernel *kernel) {
     const Schedule schedule = kernel_schedule(kernel);
     const int64_t length = kernel_inner_count(kernel);
@@ -82,6 +89,8 @@ Method method_choose(const Kernel *kernel) {
                    ? METHOD_RADIX
                    : METHOD_MERGE;
     default:
+        if (kernel_is_table(kernel))
+            return choose_for_table(kernel);
         if (has_short_rows(kernel, schedule))
             return METHOD_SHORT;
         return schedule == SCHEDULE_COLUMN ? METHOD_COLUMN : METHOD_ROW;

@@ -3,6 +3,8 @@
 #include "backend/cuda/pattern.h"
 
 enum {
+    TABLE_WIDTH = 8,   // pairs that share each load of the other side
+    SKEWED_PACKS = 16, // in a shorter row the edges would cost more than the packs save
     RUN_COLUMNS = 11,
     RUN_ROWS = 1 << 12, // from here a few columns are worth a variant of their own
 };
@@ -78,6 +80,8 @@ static int narrow_to_fit(const Kernel *kernel, const Access *access, int fast_ax
 }
 
 static int choose_width(const Kernel *kernel, const Variant *variant) {
+    if (kernel_is_table(kernel))
+        return TABLE_WIDTH;
     const Method method = variant->method;
     const int64_t extent = kernel->extents[variant->fast_axis];
     const Instruction *main = kernel_main_access(kernel);
@@ -130,7 +134,33 @@ static void find_masks(const Kernel *kernel, Variant *variant) {
     }
 }
 
+// Long rows that are not whole packs, as kernels/skew.cuh takes them. A product would round by
+// where its row lies.
+static bool choose_skewed(const Kernel *kernel, Variant *variant) {
+    if (variant->method != METHOD_SCAN && variant->method != METHOD_CHAIN)
+        return false;
+    const int axis = variant->fast_axis, width = MIN(natural_width(kernel, axis), 4);
+    const Access *store = &kernel->accesses[kernel->access_count - 1];
+    if (kernel->extents[axis] < (int64_t)SKEWED_PACKS * width || store->offset % width != 0 ||
+        store->strides[axis] != 1 || pattern_is_packed(kernel, store, axis, width) ||
+        kernel_find(kernel, CODE_SCAN)->op == REDUCER_prod || kernel_find(kernel, CODE_RANDOM))
+        return false;
+    variant->skewed = true;
+    variant->width = (uint8_t)width;
+    find_masks(kernel, variant);
+    variant->packed = 0;
+    for (int i = 0; i < kernel->access_count; i++) {
+        Access relative = kernel->accesses[i];
+        for (int outer = 0; outer < axis; outer++)
+            relative.strides[outer] -= store->strides[outer];
+        variant->packed |= (uint32_t)pattern_is_packed(kernel, &relative, axis, width) << i;
+    }
+    return true;
+}
+
 bool packing_choose(const Kernel *kernel, Variant *variant) {
+    if (choose_skewed(kernel, variant))
+        return false;
     const bool in_runs = variant->method == METHOD_COLUMN && has_column_runs(kernel);
     variant->width =
         (uint8_t)(in_runs ? kernel->extents[variant->fast_axis] : choose_width(kernel, variant));

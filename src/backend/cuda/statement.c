@@ -86,6 +86,11 @@ static void emit_value(Text *out, const Kernel *kernel, const Variant *variant, 
 
 void statement_accumulate(Text *out, const Kernel *kernel, int index, bool state_each) {
     const Instruction *reduce = &kernel->instructions[index];
+    if (reduce->code == CODE_LOOP && reduce->op == REDUCER_sum &&
+        kernel_operand_dtype(kernel, reduce) == DTYPE_FLOAT32) {
+        text_format(out, "sum_trip_f32(&r%d[i], v%d[i], i);\n", index, reduce->operands[0]);
+        return;
+    }
     // In a serial loop or along one axis, a thread meets its elements in order.
     const bool in_order =
         reducer_takes_index(reduce->op) && (reduce->code == CODE_LOOP || kernel->inner_axes == 1);
@@ -145,9 +150,13 @@ void statement_before_loop(Text *out, const Kernel *kernel, const Variant *varia
         statement_reducer_name(out, kernel, index, "state");
         text_format(out, " r%d[W];\n", index);
     }
-    if (instruction->code == CODE_LOAD && !variant_preloads(variant, instruction))
-        text_format(out, "Fetched<%s, W, %d> p%d;\np%d.load(a, offsets);\n", type,
-                    instruction->access, index, index);
+    if (instruction->code == CODE_LOAD && !variant_preloads(variant, instruction)) {
+        text_format(out, "Fetched<%s, W, %d> p%d;\n", type, instruction->access, index);
+        if (instruction->loop && variant->trip_run > 1)
+            text_format(out, "load_trip(p%d, a, offsets, trip);\n", index);
+        else
+            text_format(out, "p%d.load(a, offsets);\n", index);
+    }
     if (instruction->code == CODE_RANDOM)
         text_format(out, "draw<%s, %s_block_%s>(p%d, a, offsets, %d, scalar<u64>(a, %d));\n", type,
                     instruction->op == DISTRIBUTION_NORMAL ? "normal" : "uniform", type, index,

@@ -186,6 +186,11 @@ int tuning_cached_rows(const Kernel *kernel, const Variant *variant) {
     return rows == 1 && variant->common ? 2 : rows;
 }
 
+// Integers wrap, and a float32 is added in float64.
+static bool adds_in_any_order(const Kernel *kernel, const Instruction *scan) {
+    return scan->op == REDUCER_sum && kernel_operand_dtype(kernel, scan) != DTYPE_FLOAT64;
+}
+
 static Variant choose_for_sort(const Kernel *kernel, Method method) {
     const bool is_light =
         dtype_size(kernel->instructions[0].dtype) <= 4 && !kernel_find(kernel, CODE_SORT)->op;
@@ -220,7 +225,9 @@ Variant tuning_choose_variant(const Kernel *kernel) {
     else if (method == METHOD_TILE)
         choose_tile(kernel, &variant);
     if (method == METHOD_ROW && wants_strips(kernel, variant.fast_axis))
-        variant.strip = (uint8_t)(BOTH_WAYS_GROUP * variant.width);
+        variant.strip = (uint16_t)(BOTH_WAYS_GROUP * variant.width);
+    if (method == METHOD_COLUMN_SCAN)
+        variant.reorders = adds_in_any_order(kernel, kernel_find(kernel, CODE_SCAN));
     if (method == METHOD_RESIDENT)
         choose_holding(kernel, &variant);
     const bool is_cached = tuning_cached_rows(kernel, &variant) > 0;

@@ -55,8 +55,28 @@ static void find_preloads(const Kernel *kernel, Variant *variant, unsigned rolle
     }
 }
 
+// The trips of a table's loop that one aligned access can serve, in each of its loads.
+static int choose_trip_run(const Kernel *kernel) {
+    int64_t multiples = TRIPS_TOGETHER | kernel->trips[0];
+    for (const Instruction *load = kernel->instructions;
+         load < kernel->instructions + kernel->instruction_count; load++) {
+        if (load->code != CODE_LOAD || !load->loop)
+            continue;
+        multiples |= kernel->accesses[load->access].offset;
+        for (int axis = 0; axis < kernel->outer_axes + kernel->inner_axes; axis++)
+            multiples |= kernel->accesses[load->access].strides[axis];
+    }
+    return (int)(multiples & -multiples);
+}
+
 void unrolling_choose(const Kernel *kernel, Variant *variant) {
-    variant->loop_unroll = 1;
+    variant->loop_unroll = variant->trip_run = 1;
+    if (kernel_is_table(kernel)) {
+        variant->trip_run = (uint8_t)choose_trip_run(kernel);
+        variant->loop_unroll = TRIPS_TOGETHER;
+        find_unit_steps(kernel, variant);
+        return;
+    }
     if (kernel->loop_axes == 0 ||
         kernel_outer_count(kernel) * kernel_inner_count(kernel) < LARGE_ELEMENTS)
         return;

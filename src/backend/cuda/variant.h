@@ -13,10 +13,11 @@ typedef struct {
     uint8_t trips[KERNEL_MAX_LOOP_AXES];
     // A tile's width, a short row's length, a column's run, or a kept row's packs in registers.
     uint16_t span;
+    uint16_t strip; // of a row of planes, as kernels/sweep.cuh has it
     uint8_t method, outer_axes, inner_axes, fast_axis;
     uint8_t width, unroll, resident_blocks, wide_indices;
-    uint8_t loop_unroll;
-    uint8_t strip; // of a row of planes, as kernels/sweep.cuh has it
+    uint8_t loop_unroll, trip_run;
+    uint8_t skewed, reorders; // of a scan, as kernels/skew.cuh and column_scan.cuh have them
 } Variant;
 
 // Whether the main access, if there is one, takes whole packs at once.

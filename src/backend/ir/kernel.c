@@ -311,6 +311,31 @@ bool kernel_runs_across_rows(const Kernel *kernel) {
            !kernel_find(kernel, CODE_REPEAT);
 }
 
+bool kernel_is_table(const Kernel *kernel) {
+    // Over more trips, a CPU would lose the pairs' cache lines from one trip to the next.
+    enum { FEWEST_PAIRS = 1 << 18, SHORTEST_SIDE = 8, MOST_TRIPS = 48, MOST_TRIP_COST = 32 };
+    const int down = kernel->outer_axes - 1, across = down + 1;
+    if (kernel->loop_axes != 1 || kernel->inner_axes != 1 ||
+        kernel->trips[0] <= KERNEL_LONGEST_IN_ORDER || kernel->trips[0] > MOST_TRIPS ||
+        MIN(kernel->extents[down], kernel->extents[across]) < SHORTEST_SIDE ||
+        kernel_outer_count(kernel) * kernel->extents[across] < FEWEST_PAIRS ||
+        kernel_element_cost(kernel) > MOST_TRIP_COST * kernel->trips[0])
+        return false;
+    int sides = 0;
+    for (const Instruction *user = kernel->instructions;
+         user < kernel->instructions + kernel->instruction_count; user++) {
+        if (user->code == CODE_REPEAT || user->code == CODE_SCAN)
+            return false;
+        if (user->code != CODE_LOAD || !user->loop)
+            continue;
+        const Access *access = &kernel->accesses[user->access];
+        if (access->steps[0] != 1 || (access->strides[down] && access->strides[across]))
+            return false;
+        sides |= (llabs(access->strides[down]) > 1) | (llabs(access->strides[across]) > 1) << 1;
+    }
+    return sides == 3;
+}
+
 Schedule kernel_schedule(const Kernel *kernel) {
     if (kernel->inner_axes == 0)
         return kernel->outer_axes == 1 ? SCHEDULE_FLAT : SCHEDULE_STRIDED;

@@ -150,6 +150,11 @@ bool kernel_loads_along(const Kernel *kernel, const Instruction *instruction, in
 // them. Rows kept on chip are taken as they come.
 bool kernel_runs_across_rows(const Kernel *kernel);
 
+// Whether it reduces a large table of pairs, each of which is a long loop over neighbouring
+// elements of one of the table's rows and one of its columns: the distances from points to centres,
+// say.
+bool kernel_is_table(const Kernel *kernel);
+
 // The first instruction with this code, or NULL.
 const Instruction *kernel_find(const Kernel *kernel, Code code);
 

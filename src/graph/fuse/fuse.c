@@ -123,7 +123,7 @@ static Node *attempt(KernelBuilder *builder, Task *task, Assumptions given) {
         return attempt(builder, task,
                        (Assumptions){given.reductions, false, given.allows_long_loops});
     if (task->kernel.loop_axes > 0 && given.allows_long_loops &&
-        has_scattered_loop_loads(&task->kernel))
+        has_scattered_loop_loads(&task->kernel) && !kernel_is_table(&task->kernel))
         return attempt(builder, task,
                        (Assumptions){given.reductions, given.allows_resident_rows, false});
     Node *stored = reuse_find_stored(builder, own_visits);
