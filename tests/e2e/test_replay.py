@@ -236,21 +236,3 @@ v, z, k"""
         wait_until(lambda: len(list(tmp_path.glob("kernels/*"))) > first["stats"]["compiled"], 60)
         for _ in range(6):
             assert server.post(program, seed=1)["results"] == first["results"]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("where", ["device", "stand-in"])
-def test_a_specialist_for_short_tapes_gets_no_long_one(where, flags, request, tmp_path):
-    if where == "device":
-        request.getfixturevalue("gpu")
-    options = "--cache-dir", tmp_path
-    with Server(*flags, *options) if where == "device" else standin_server(*options) as server:
-        server.upload("x", np.arange(50.0))
-        server.post("x + 1")
-        kernels = len(list(tmp_path.glob("kernels/*")))
-        for _ in range(400):
-            server.post("x + 1")
-        wait_until(lambda: len(list(tmp_path.glob("kernels/*"))) > kernels, 60)
-        for count in (1, 30, 1, 30):
-            found = server.run(f"tuple([x + k for k in range(1, {count + 1})])")
-            np.testing.assert_array_equal(found, np.arange(50) + np.arange(1, count + 1)[:, None])

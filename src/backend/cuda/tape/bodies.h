@@ -5,16 +5,11 @@
 
 #include "backend/cuda/tape/steps.h"
 
-enum {
-    BODIES_MOST = 32,
-    BODIES_MOST_OPERATIONS = 640,
-    SHORT_TAPE_WORDS = 62, // a kernel that takes no more starts sooner, since its argument is small
-};
+enum { BODIES_MOST = 32, BODIES_MOST_OPERATIONS = 640 };
 
 // A set of them. It starts as {0}.
 typedef struct {
     int count, operation_count;
-    bool has_long_tapes;
     struct Body {
         struct StepRuns runs;
         u8 scans, axes, repeats, has_teams;
@@ -23,8 +18,7 @@ typedef struct {
     TapeOperation operations[BODIES_MOST_OPERATIONS];
 } Bodies;
 
-// If the set has all of the tape's, and came from tapes as long, gives each step the number of its
-// own.
+// If the set has all of the tape's, gives each step the number of its own.
 bool bodies_number(const Bodies *bodies, Tape *tape);
 
 // Adds those of the tape, and returns its count of steps; or 0 if they do not fit.
