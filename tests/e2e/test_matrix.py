@@ -126,7 +126,7 @@ print outline generic number integer signedinteger unsignedinteger inexact float
 builtins.sum builtins.min builtins.max"""
 OTHER_CALLS = samples.parse(
     "where(1, 1, 1); x.conjugate(); bitwise_xor.outer(i, i);"
-    "random.triangular(0, 1, 2); math.prod(v)"
+    "random.triangular(0, 1, 2); math.prod(v); math.atanh(0); math.dist(v, v)"
 )
 
 

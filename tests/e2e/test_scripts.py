@@ -118,10 +118,23 @@ def test_as_in_python(server, program):
 
 def test_math_is_pythons(server):
     names = [op["name"] for op in server.get("/v1/ops")["ops"] if op["name"].startswith("math.")]
+    pairs = "pow atan2 hypot copysign fmod remainder nextafter gcd lcm comb perm isclose"
     for name in names:
-        second = ", 3" * (name[5:] in ("pow", "atan2", "hypot", "copysign"))
-        for value in ("0.5", "-1", "0", "7", "-800.", "800.", "inf", "nan", "None", "float32(2)"):
-            if (name, value) != ("math.factorial", "float32(2)"):
+        second = ", 3" * (name[5:] in pairs.split())
+        for value in (
+            "0.5",
+            "-1",
+            "0",
+            "1",
+            "7",
+            "-800.",
+            "800.",
+            "inf",
+            "nan",
+            "None",
+            "float32(2)",
+        ):
+            if name not in ("math.factorial", "math.trunc") or value != "float32(2)":
                 # Python has a gamma function of its own, which is within a few units.
                 check(server, f"import math\n{name}({value}{second})", 4 * ("gamma" in name))
     check(server, "import math\nmath.log(8, 2), math.tau, math.e, ones(1, 'f4') * math.sqrt(2)")

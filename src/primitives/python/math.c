@@ -24,9 +24,12 @@ static double log_gamma(double x) {
     X(sqrt, sqrt) X(exp, exp) X(expm1, expm1) X(log2, log2) X(log10, log10) X(log1p, log1p) \
     X(sin, sin) X(cos, cos) X(tan, tan) X(asin, asin) X(acos, acos) X(atan, atan) \
     X(sinh, sinh) X(cosh, cosh) X(tanh, tanh) X(fabs, fabs) X(erf, erf) X(erfc, erfc) \
-    X(gamma, tgamma) X(lgamma, log_gamma) X(radians, to_radians) X(degrees, to_degrees)
+    X(gamma, tgamma) X(lgamma, log_gamma) X(radians, to_radians) X(degrees, to_degrees) \
+    X(asinh, asinh) X(acosh, acosh) X(atanh, atanh) X(cbrt, cbrt) X(exp2, exp2)
+#define OF_TWO(X) \
+    X(pow, pow) X(atan2, atan2) X(hypot, hypot) X(copysign, copysign) X(fmod, fmod) \
+    X(remainder, remainder) X(nextafter, nextafter)
 // clang-format on
-#define OF_TWO(X) X(pow, pow) X(atan2, atan2) X(hypot, hypot) X(copysign, copysign)
 
 #define CODE(name, function) MATH_##name,
 #define FUNCTION(name, function) function,
@@ -40,11 +43,14 @@ static bool read_real(Call *call, int place, double *x) {
                : argument_real(call->env, given, x);
 }
 
-// An infinity comes from a pole if `x` is at most 0, and else from an overflow.
+// An infinity comes from a pole if `x` is at most 0 or the function is atanh, and else from an
+// overflow.
 static Value deliver(Call *call, double result, double x, double y) {
     Error *error = call->env->error;
-    const bool is_pole = isinf(result) && isfinite(x) && isfinite(y) && x <= 0 && x == floor(x) &&
-                         !span_among(op_name(call->op), "math.sinh math.cosh");
+    const Span name = op_name(call->op);
+    const bool is_pole = isinf(result) && isfinite(x) && isfinite(y) &&
+                         (span_is(name, "math.atanh") ||
+                          (x <= 0 && x == floor(x) && !span_among(name, "math.sinh math.cosh")));
     if (is_pole || (isnan(result) && !isnan(x) && !isnan(y)))
         return FAIL_VALUE(error, ERROR_VALUE, "%g is outside its domain", x);
     if (isinf(result) && isfinite(x) && isfinite(y))
