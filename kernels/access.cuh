@@ -112,6 +112,21 @@ FN T *address_of(const Arguments &a, const Offsets &offsets, int access, int i) 
            i * stride(a, access, FAST_AXIS);
 }
 
+// A kernel never writes what it gathers from. Told so, the compiler starts a gather before the
+// stores that precede it.
+template <typename T> FN T gathered(const T *element) {
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(T) == 4 || sizeof(T) == 8) {
+        const auto bits =
+            sizeof(T) == 4 ? __ldg((const u32 *)element) : __ldg((const u64 *)element);
+        T value;
+        memcpy(&value, &bits, sizeof value);
+        return value;
+    }
+#endif
+    return *element;
+}
+
 template <typename T, int W>
 FN void store(const Pack<T, W> &pack, const Arguments &a, const Offsets &offsets, int access) {
     if (is_packed(access)) {

@@ -55,6 +55,13 @@ FN void work(const Arguments &a) {
     LOADS(TURN)
 #undef TURN
     State none;
+    // Without a test between them, a thread's gathers are all in flight at once.
+    if (GATHERS && x < columns && y + UNROLL <= rows) {
+#pragma unroll
+        for (int u = 0; u < UNROLL; u++)
+            compute(a, moved(a, own, SLOW_AXIS, u), loaded[u], Row(), &none);
+        return;
+    }
 #pragma unroll
     for (int u = 0; u < UNROLL; u++)
         if (x < columns && y + u < rows)

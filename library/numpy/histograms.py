@@ -24,11 +24,12 @@ from library.numpy._steps import is_inexact, operands, vector, wide
 def _add_up(places: Array, weights: Array | None, bins: int) -> Any:
     """The sums of the weights, or else the counts, at a vector of places below `bins`."""
     # Many values for few bins go to several copies of the bins in turn, so that fewer of them meet.
+    # A turn is 128 values, since a GPU adds neighbours' at once where they share a cache line.
     copies = 1
-    while copies < 256 and 2 * copies * bins <= 2**16 and 2 * copies * 1024 <= places.size:
+    while copies < 1024 and 2 * copies * bins <= 2**17 and 2 * copies * 1024 <= places.size:
         copies *= 2
     if copies > 1:
-        places = places + (count_along(1, 0, places.size) & (copies - 1)) * bins
+        places = places + (count_along(1, 0, places.size) >> 7 & (copies - 1)) * bins
     dtype = np.float64 if weights is not None and is_inexact(weights.dtype) else np.int64
     sums = scatter(np.zeros((copies, bins), dtype), places, 1 if weights is None else weights, True)
     return np.sum(sums, 0) if copies > 1 else fresh(sums[0])

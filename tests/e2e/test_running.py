@@ -37,7 +37,7 @@ def test_every_schedule(server, shape):
     check(server, f"f = x.astype('f4'); {axes}", x=random_array(shape, "int16"))
 
 
-@pytest.mark.parametrize("length", [63, 65, 66, 127, 1001, 4099, 8193, 8194, 8195, 16387])
+@pytest.mark.parametrize("length", [9, 15, 17, 18, 33, 127, 1001, 4099, 8193, 8194, 8195, 16387])
 def test_rows_that_are_not_whole_packs(server, length):
     x = random_array((9, length), "int16")
     for dtype in ("int8", "float32", "float64"):

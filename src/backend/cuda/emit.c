@@ -69,6 +69,9 @@ static void emit_parameters(Text *out, const Kernel *kernel, const Variant *vari
         kernel->access_count, MAX(kernel->scalar_words, 1), variant->unit, variant->packed,
         variant->broadcast, variant->still, variant->common, variant->crosswise, variant->strip,
         variant->skewed, variant->reorders);
+    if (variant->method == METHOD_TILE)
+        text_format(out, "#define GATHERS %d\n",
+                    kernel_find(kernel, CODE_GATHER) && variant->unroll > 1);
     text_format(out, "#define LOOP_AXES %d\n#define LOADS(X)", kernel->loop_axes);
     for (int i = 0; i < kernel->instruction_count; i++) {
         const Instruction *load = &kernel->instructions[i];

@@ -3,8 +3,8 @@
 #include "backend/cuda/pattern.h"
 
 enum {
-    TABLE_WIDTH = 8,   // pairs that share each load of the other side
-    SKEWED_PACKS = 16, // in a shorter row the edges would cost more than the packs save
+    TABLE_WIDTH = 8,  // pairs that share each load of the other side
+    SKEWED_PACKS = 4, // a shorter row has too few threads for its edges
     RUN_COLUMNS = 11,
     RUN_ROWS = 1 << 12, // from here a few columns are worth a variant of their own
 };

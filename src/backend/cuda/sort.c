@@ -9,7 +9,7 @@ typedef struct {
 
 // Counting compares every two keys of a row, so it is for as many as take some microseconds.
 static bool is_worth_counting(const Lane *lane, const Kernel *kernel) {
-    enum { COMPARISONS_PER_PROCESSOR = 1 << 19, LEAST_PER_KEY = 8 * WARP, MOST_ROWS = 1024 };
+    enum { COMPARISONS_PER_PROCESSOR = 1 << 19, LEAST_PER_KEY = 2048, MOST_ROWS = 1024 };
     const int64_t rows = kernel_outer_count(kernel), length = kernel_inner_count(kernel);
     const int64_t comparisons = (int64_t)lane->device->processors * COMPARISONS_PER_PROCESSOR;
     return rows <= MOST_ROWS && rows * length <= comparisons / MAX(length, LEAST_PER_KEY);

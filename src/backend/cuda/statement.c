@@ -70,7 +70,7 @@ static void emit_value(Text *out, const Kernel *kernel, const Variant *variant, 
         text_format(out, "bounded(a.launch.signals, v%d[i], v%d[i])", operands[0], operands[1]);
         break;
     case CODE_GATHER:
-        text_format(out, "address_of<%s>(a, offsets, %d, i)[v%d[i]]",
+        text_format(out, "gathered(address_of<%s>(a, offsets, %d, i) + v%d[i])",
                     dtype_kernel_type(instruction->dtype), instruction->access, operands[0]);
         break;
     case CODE_LOAD:

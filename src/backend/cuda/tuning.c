@@ -11,7 +11,7 @@ enum {
     LOAD_REGISTERS = 32, // of a thread, for its loads in flight
     MANY_ACCESSES = 8,
     SECTOR_BYTES = 32,
-    HELD_PACKS = 4, // of a row in a thread's registers, or twice that
+    HELD_PACKS = 4, // of a row in a thread's registers, or up to four times that
     LARGE_ELEMENTS = 1 << 18,
     CACHED_BYTES = 160 << 10, // of rows that a multiprocessor finds again in its own cache
     SHARED_BYTES = 48 << 10,  // that every GPU gives a block
@@ -154,17 +154,23 @@ static bool wants_strips(const Kernel *kernel, int fast_axis) {
            pattern_loads_both_ways(kernel, fast_axis - 1);
 }
 
+// Beyond 8 packs a thread has twice the registers.
 static bool affords_packs(const Kernel *kernel, const Variant *variant, int packs) {
-    return count_loads(kernel, variant).registers * (size_t)packs <= LOAD_REGISTERS &&
-           kernel_element_cost(kernel) * variant->width * packs <= 2 * UNROLL_BUDGET;
+    const int share = packs > 2 * HELD_PACKS ? 2 : 1;
+    return count_loads(kernel, variant).registers * (size_t)packs <=
+               (size_t)share * LOAD_REGISTERS &&
+           kernel_element_cost(kernel) * variant->width * packs <=
+               2 * share * share * UNROLL_BUDGET;
 }
 
-// Rows stay in registers if they fit, and are many enough to be worth the longer compile.
+// Rows stay in registers if they fit, and are many enough to be worth the longer compile. Weights
+// that all rows share take their room in the cache, so then longer rows do.
 static void choose_holding(const Kernel *kernel, Variant *variant) {
     const int64_t length = kernel_inner_count(kernel);
-    const int held = length <= (int64_t)BLOCK_THREADS * HELD_PACKS * variant->width
-                         ? HELD_PACKS
-                         : 2 * HELD_PACKS;
+    int held = HELD_PACKS;
+    while (length > (int64_t)BLOCK_THREADS * held * variant->width &&
+           held < (variant->common ? 4 : 2) * HELD_PACKS)
+        held *= 2;
     if (variant->width > 1 && length % variant->width == 0 &&
         length <= (int64_t)BLOCK_THREADS * held * variant->width &&
         length >= (int64_t)2 * held * variant->width &&
@@ -235,7 +241,8 @@ Variant tuning_choose_variant(const Kernel *kernel) {
         variant.unroll = 2 * HELD_PACKS;
     // Four blocks on a multiprocessor leave each thread 64 registers, three 85, and two 128.
     const size_t states = variant_state_bytes(kernel) * (packs_results ? variant.width : 1);
-    const bool heavy = is_cached || kernel_element_cost(kernel) * variant.width > HEAVY_PACK ||
+    const bool heavy = is_cached || (method == METHOD_RESIDENT && variant.span > 2 * HELD_PACKS) ||
+                       kernel_element_cost(kernel) * variant.width > HEAVY_PACK ||
                        states > (size_t)4 * REDUCER_STATE_BYTES ||
                        count_accesses(kernel, &variant) > MANY_ACCESSES;
     const bool middling =
