@@ -57,14 +57,15 @@ static Node *sort_by_halves(Stream *stream, Node *words) {
                      words_at(stream, order, count),
                      graph_constant(graph, DTYPE_UINT64, (Scalar){.as_u64 = UINT64_MAX}, &margin)};
     Node *padded = arrays_concatenate(graph, parts, COUNT_OF(parts), 0);
-    Node *own = along_insert(graph, arrays_slice(graph, padded, 0, TIE_REACH, count, 1), 1);
-    const Shape windows = {2, count * TIE_REACH, {count, TIE_REACH}};
-    Node *earlier = graph_view(graph, padded, &windows, &(Layout){0, {1, 1}});
-    Node *later = graph_view(graph, padded, &windows, &(Layout){TIE_REACH + 1, {1, 1}});
-    Node *steps =
-        SUBTRACT(CAST(LESS(later, own), DTYPE_INT64), CAST(LESS(own, earlier), DTYPE_INT64));
-    Node *places = ADD(arrays_count_along(graph, 1, 0, count),
-                       compose_reduce_along(stream->env, "sum", steps, 1));
+    Node *own = arrays_slice(graph, padded, 0, TIE_REACH, count, 1);
+    Node *steps = graph_integer(graph, DTYPE_INT32, 0);
+    for (int64_t distance = 1; distance <= TIE_REACH; distance++) {
+        Node *earlier = arrays_slice(graph, padded, 0, TIE_REACH - distance, count, 1);
+        Node *later = arrays_slice(graph, padded, 0, TIE_REACH + distance, count, 1);
+        steps = ADD(steps, SUBTRACT(CAST(LESS(later, own), DTYPE_INT32),
+                                    CAST(LESS(own, earlier), DTYPE_INT32)));
+    }
+    Node *places = ADD(arrays_count_along(graph, 1, 0, count), CAST(steps, DTYPE_INT64));
     return places ? graph_update(graph, graph_blank(graph, DTYPE_INT64, shape),
                                  &(Region){*shape, {0}, places}, order, COMBINE_REPLACE)
                   : NULL;
