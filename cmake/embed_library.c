@@ -176,10 +176,11 @@ static bool write_rows(const Source *source) {
 // The first line of the file's docstring, without its full stop, is the name of its family.
 static void write_entry(const Source *source) {
     FILE *out = source->out;
-    fputs("    {\"", out);
-    for (const char *c = source->path; c < strrchr(source->path, '.'); c++)
+    const char *const suffix = strrchr(source->path, '.');
+    fputs("    {{\"", out);
+    for (const char *c = source->path; c < suffix; c++)
         fputc(*c == '/' ? '.' : *c, out);
-    fputs("\", {\"", out);
+    fprintf(out, "\", %td}, {\"", suffix - source->path);
     write_escaped(out, source->text);
     fprintf(out, "\", %zu}, {\"", source->text.length);
     Span docstring = span_after(source->text, strspn(source->text.data, "\"")),

@@ -26,11 +26,10 @@ Span span_split(Span *rest, char separator) {
 }
 
 bool span_among(Span word, const char *words) {
-    for (const char *at = words, *end; *at; at = end + (*end == ' ')) {
-        end = strchrnul(at, ' ');
-        if (span_equal((Span){at, (size_t)(end - at)}, word))
+    for (const char *at = words; word.length > 0 && (at = strchr(at, word.data[0])) && *at; at++)
+        if ((at == words || at[-1] == ' ') &&
+            span_equal((Span){at, (size_t)(strchrnul(at, ' ') - at)}, word))
             return true;
-    }
     return false;
 }
 

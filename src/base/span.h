@@ -25,7 +25,8 @@ static inline bool span_equal(Span a, Span b) {
 }
 
 static inline bool span_is(Span span, const char *text) {
-    return span_equal(span, span_of(text));
+    // Most differ at once, before the text has been measured.
+    return (span.length == 0 || span.data[0] == text[0]) && span_equal(span, span_of(text));
 }
 
 static inline bool span_starts_with(Span span, const char *prefix) {

@@ -43,7 +43,11 @@ static bool push_items(Machine *machine, Value value, size_t wanted, bool has_st
     Env *env = machine->env;
     const size_t base = machine->height;
     Integer count;
-    if (has_star || value_is_sequence(value)) {
+    if (value.kind == VALUE_TUPLE && value.count == wanted) { // the commonest needs no iterator
+        for (count = 0; count < (Integer)wanted; count++)
+            machine_push(machine, cell_adopt(env, operator_item(env, value, (size_t)count)));
+        env->guessed |= value.guessed;
+    } else if (has_star || value_is_sequence(value)) {
         if (!evaluate_spread(machine, value))
             return false;
         count = machine->height - base;

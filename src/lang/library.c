@@ -25,7 +25,7 @@ void library_close(Library *library) {
 
 size_t library_find(Span module) {
     size_t file = 0;
-    while (file < library_file_count && !span_is(module, library_files[file].module))
+    while (file < library_file_count && !span_equal(module, library_files[file].module))
         file++;
     return file;
 }
@@ -36,15 +36,15 @@ static void parse(const Library *library, const LibraryFile *source, ParsedFile 
     context_init(context);
     const Unit *unit =
         unit_resolve(context, library->table, parse_source(context, source->text, SOURCE_LIBRARY),
-                     SOURCE_LIBRARY, span_of(source->module));
+                     SOURCE_LIBRARY, source->module);
     if (unit && liveness_analyse(context, unit)) {
         parsed->unit = unit;
         return;
     }
     const Error *cause = &context->error;
     if (cause->kind == ERROR_SYNTAX)
-        error_set(error, ERROR_INTERNAL, "%s, line %d: %s", source->module, cause->line,
-                  cause->message);
+        error_set(error, ERROR_INTERNAL, "%.*s, line %d: %s", SPAN_PRINT(source->module),
+                  cause->line, cause->message);
     error_set(error, cause->kind, "%s", cause->message);
     context_finish(context);
 }

@@ -23,7 +23,7 @@ typedef struct {
 
 // A file of library/, as the build embeds it. Its rows come from its signatures and docstrings.
 typedef struct {
-    const char *module; // as an import names it
+    Span module; // as an import names it
     Span text;
     OpFamily family;
 } LibraryFile;
