@@ -92,6 +92,19 @@ static void emit_row(Text *out, const Kernel *kernel, const Passes *passes) {
 
 static void emit_statement(const Function *function, int index);
 
+// Whether a loop is for sum_trip_f32 of kernels/loop.cuh. One that is the same for all of a pack's
+// elements is not, since the compiler could no longer run it once for them all.
+static bool widens_both_ways(const Function *function, const Instruction *loop, const uint8_t *body,
+                             int count) {
+    const Kernel *kernel = function->kernel;
+    bool varies = false;
+    for (int i = 0; i < count; i++) {
+        const Instruction *load = &kernel->instructions[body[i]];
+        varies |= load->code == CODE_LOAD && !(function->variant->broadcast >> load->access & 1);
+    }
+    return varies && loop->op == REDUCER_sum && kernel_operand_dtype(kernel, loop) == DTYPE_FLOAT32;
+}
+
 // The body is a function of the trip's offsets, with a loop over the pack's elements of its own.
 static void emit_serial_loop(const Function *function, int index) {
     const Kernel *kernel = function->kernel;
@@ -107,7 +120,11 @@ static void emit_serial_loop(const Function *function, int index) {
     text_add(out, OPEN_LOOP);
     for (int i = 0; i < count; i++)
         emit_statement(function, body[i]);
-    statement_accumulate(out, kernel, index, true);
+    if (widens_both_ways(function, &kernel->instructions[index], body, count))
+        text_format(out, "sum_trip_f32(&r%d[i], v%d[i], i);\n", index,
+                    kernel->instructions[index].operands[0]);
+    else
+        statement_accumulate(out, kernel, index, true);
     text_add(out, "}\n});\n" OPEN_LOOP);
 }
 

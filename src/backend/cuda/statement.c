@@ -86,11 +86,6 @@ static void emit_value(Text *out, const Kernel *kernel, const Variant *variant, 
 
 void statement_accumulate(Text *out, const Kernel *kernel, int index, bool state_each) {
     const Instruction *reduce = &kernel->instructions[index];
-    if (reduce->code == CODE_LOOP && reduce->op == REDUCER_sum &&
-        kernel_operand_dtype(kernel, reduce) == DTYPE_FLOAT32) {
-        text_format(out, "sum_trip_f32(&r%d[i], v%d[i], i);\n", index, reduce->operands[0]);
-        return;
-    }
     // In a serial loop or along one axis, a thread meets its elements in order.
     const bool in_order =
         reducer_takes_index(reduce->op) && (reduce->code == CODE_LOOP || kernel->inner_axes == 1);
