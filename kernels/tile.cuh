@@ -1,6 +1,7 @@
 // The tiled map: a block takes a tile of the last two axes, SPAN elements wide, and a thread UNROLL
 // elements of one of its columns. So a stencil finds its neighbouring rows in the cache. The
 // CROSSWISE loads run down the columns: the tile is then square, and they are turned on chip.
+// GATHERS says that a thread has several elements, and gathers for each.
 
 #define SLOW_AXIS (FAST_AXIS - 1)
 #define HEIGHT (BLOCK_THREADS / SPAN * UNROLL)
