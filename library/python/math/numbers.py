@@ -5,13 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from library.core import integer, number
-
-
-def _count(value: Any, name: str) -> int:
-    count = integer(value)
-    if count < 0:
-        raise ValueError(f"{name} must not be negative, not {count}")
-    return count
+from library.numpy._steps import count_of
 
 
 def trunc(x: Any, /) -> int:
@@ -46,7 +40,7 @@ def lcm(*integers: Any) -> int:
 
 def isqrt(n: Any, /) -> int:
     """The square root of an integer, rounded down."""
-    square = _count(n, "n")
+    square = count_of(n, "n")
     root = 1 << (square.bit_length() + 1) // 2
     while root > 0 and square // root < root:
         root = (root + square // root) // 2
@@ -55,7 +49,7 @@ def isqrt(n: Any, /) -> int:
 
 def comb(n: Any, k: Any, /) -> int:
     """The ways to choose k of n."""
-    items, chosen = _count(n, "n"), _count(k, "k")
+    items, chosen = count_of(n, "n"), count_of(k, "k")
     ways = int(chosen <= items)
     for step in range(min(chosen, items - chosen)):
         # Dividing first keeps every step below the result.
@@ -66,8 +60,8 @@ def comb(n: Any, k: Any, /) -> int:
 
 def perm(n: Any, k: Any = None, /) -> int:
     """The ways to choose k of n in order, or to order all."""
-    items = _count(n, "n")
-    chosen = items if k is None else _count(k, "k")
+    items = count_of(n, "n")
+    chosen = items if k is None else count_of(k, "k")
     return comb(items, chosen) * math.factorial(chosen) if chosen <= items else 0
 
 
