@@ -41,7 +41,7 @@ json_t *about_server(Service *service, const TransportOptions *options, const Ca
         "batch_refs", HANDLES_MAX_BATCH,
         "quota_bytes", (json_int_t)caller->quota);
     return json_pack(
-        "{ss so so ss? so so ss ss sI sI sb so}",
+        "{ss so so ss? so so ss ss sI sI sb si ss? so}",
         "version", ARRAYD_VERSION,
         "cuda_runtime", version_text(cuda.runtime),
         "cuda_driver", version_text(cuda.driver),
@@ -53,6 +53,8 @@ json_t *about_server(Service *service, const TransportOptions *options, const Ca
         "arrays", (json_int_t)store_count((Store *)caller->tenant),
         "memory_used", (json_int_t)caller->tenant->bytes,
         "can_persist", service->depot.disk != NULL,
+        "http_port", options->http_port,
+        "socket", options->socket_name[0] ? options->socket_name : NULL,
         "limits", limits);
     // clang-format on
 }
@@ -64,11 +66,12 @@ static json_t *about_device(ScheduledDevice *scheduled) {
     const int capability = device->compute_capability;
     // clang-format off
     return json_pack(
-        "{ss ss ss so sI sI sI sI si si}",
+        "{ss ss ss so si sI sI sI sI si si}",
         "name", device->name,
         "kind", device->backend->kind,
         "model", device->model,
         "compute_capability", version_text(capability / 10 * 1000 + capability % 10 * 10),
+        "processors", device->processors,
         "memory_used", (json_int_t)atomic_load(&device->memory_used),
         "memory_reserved", (json_int_t)device_reserved(device),
         "memory_limit", (json_int_t)device->memory_limit,

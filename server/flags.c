@@ -11,6 +11,10 @@ const Flag flags[] = {
      "port host listen bind address addr rest http-port"},
     {"grpc", "HOST:PORT", "127.0.0.1:7471", FLAG_TEXT, AT(transport.grpc_address),
      "the same for gRPC", "grpc-port"},
+    {"socket", "PATH", "auto", FLAG_TEXT, AT(transport.socket),
+     "a Unix socket that serves REST without TLS, or off; auto has no file, and is there if --http "
+     "is and --tls-cert is not",
+     "unix unix-socket uds"},
 
     HEADING("Access"),
     {"tokens", "FILE", NULL, FLAG_TEXT, AT(service.tokens),

@@ -2,11 +2,16 @@
 
 #include "base/log.h"
 #include "base/numbers.h"
+#include "base/seed.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <netdb.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 void address_split(Span address, Span *host, Span *port) {
@@ -38,6 +43,7 @@ static bool bind_and_name(const struct addrinfo *address, Listener *listener) {
         return false;
     snprintf(listener->address, sizeof listener->address,
              address->ai_family == AF_INET6 ? "[%s]:%s" : "%s:%s", host, port);
+    listener->port = (int)strtol(port, NULL, 10);
     return true;
 }
 
@@ -77,6 +83,64 @@ bool listener_open(const char *flag, const char *address, const TransportOptions
     }
     freeaddrinfo(found);
     return ok;
+}
+
+// Whether the path is a socket that a server has left behind.
+static bool is_stale(const struct sockaddr_un *address) {
+    struct stat about;
+    const int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    const bool is_refused =
+        lstat(address->sun_path, &about) == 0 && S_ISSOCK(about.st_mode) &&
+        connect(probe, (const struct sockaddr *)address, sizeof *address) != 0 &&
+        errno == ECONNREFUSED;
+    if (probe >= 0)
+        close(probe);
+    return is_refused;
+}
+
+bool listener_open_local(TransportOptions *options, int *bound, Error *error) {
+    const bool is_auto = strcmp(options->socket, "auto") == 0;
+    struct sockaddr_un address = {AF_UNIX};
+    char *path = address.sun_path;
+    uint64_t random;
+    *bound = -1;
+    if (strcmp(options->socket, "off") == 0 ||
+        (is_auto && (!options->http_port || options->tls_key)))
+        return true;
+    // A random name cannot be taken beforehand by another program that waits for tokens.
+    if (is_auto && !seed_pick(&random, error))
+        return false;
+    const int length = is_auto ? snprintf(path, sizeof address.sun_path, "@arrayd-%" PRIx64, random)
+                               : snprintf(path, sizeof address.sun_path, "%s", options->socket);
+    if (length < 1 || length >= (int)sizeof address.sun_path)
+        return FAIL(error, ERROR_VALUE, "--socket: a path has 1 to %zu bytes",
+                    sizeof address.sun_path - 1);
+    const struct sockaddr_un named = address;
+    if (path[0] == '@')
+        path[0] = '\0';
+    else if (is_stale(&address))
+        unlink(path);
+    const int made = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (made >= 0 &&
+        bind(made, (struct sockaddr *)&address,
+             (socklen_t)(offsetof(struct sockaddr_un, sun_path) + (size_t)length)) == 0 &&
+        listen(made, SOMAXCONN) == 0) {
+        memcpy(options->socket_name, named.sun_path, (size_t)length + 1);
+        *bound = made;
+        return true;
+    }
+    if (!is_auto) // clients do without that one
+        error_set(error, ERROR_UNAVAILABLE,
+                  "cannot listen on %s: %s; choose another path with --socket", named.sun_path,
+                  strerror(errno));
+    if (made >= 0)
+        close(made);
+    return is_auto;
+}
+
+void listener_remove_local(const TransportOptions *options) {
+    if (options->socket_name[0] && options->socket_name[0] != '@')
+        unlink(options->socket_name);
 }
 
 void listener_announce(const Listener *listener, const char *scheme,

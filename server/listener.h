@@ -10,7 +10,7 @@
 
 typedef struct {
     int socket;
-    int port; // set only for gRPC
+    int port;
     bool is_loopback;
     char address[80]; // with the port that was bound
 } Listener;
@@ -19,6 +19,12 @@ typedef struct {
 // to do without.
 bool listener_open(const char *flag, const char *address, const TransportOptions *options,
                    Listener *listener, Error *error);
+
+// The Unix socket of `options->socket`, whose name it sets. `bound` is -1 if there is to be none.
+bool listener_open_local(TransportOptions *options, int *bound, Error *error);
+
+// Removes its file, if it has one.
+void listener_remove_local(const TransportOptions *options);
 
 // Logs where clients are served, once they are.
 void listener_announce(const Listener *listener, const char *scheme,

@@ -69,9 +69,8 @@ static bool start(Serving *serving, Error *error) {
     log_write(LOG_INFO, "requests may take %s of host memory",
               bytes_text(serving->service->host.limit).text);
     allow_open_files();
-    if (strcmp(transport->http_address, "off") != 0)
-        serving->http = http_start(serving->service, transport, error);
-    if (strcmp(transport->grpc_address, "off") != 0 && !error_failed(error))
+    if (http_start(serving->service, transport, &serving->http, error) &&
+        strcmp(transport->grpc_address, "off") != 0)
         serving->grpc = rpc_server_start(serving->service, transport, error);
     if (!serving->grpc && !serving->http)
         error_set(error, ERROR_VALUE, "--http off and --grpc off leave nothing to serve");

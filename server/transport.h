@@ -20,7 +20,12 @@ typedef struct {
     bool is_insecure;    // it may listen beyond loopback without them
     int max_connections; // of HTTP; of gRPC, the calls under way
     int idle_seconds;
-    size_t max_body; // of HTTP; of gRPC, a message
+    size_t max_body;    // of HTTP; of gRPC, a message
+    const char *socket; // a path, "auto" or "off"
+
+    // What the REST server has bound; 0 and empty where it has not.
+    int http_port;
+    char socket_name[108];
 } TransportOptions;
 
 #endif

@@ -53,15 +53,6 @@ void serve_delete(Rpc *rpc, const void *request) {
         rpc_reply(rpc, &reply.base);
 }
 
-static bool read_batch(Context *context, char *const *refs, size_t count, Batch *batch) {
-    if (!handles_check_batch(count, &context->error))
-        return false;
-    *batch = (Batch){context_allocate(context, count, sizeof(Span)), count};
-    for (size_t i = 0; batch->refs && i < count; i++)
-        batch->refs[i] = span_of(refs[i]);
-    return batch->refs != NULL;
-}
-
 // The reply takes the place of the request's list. A RenewResponse has the same field.
 static void reply_missing(Rpc *rpc, const Batch *batch, char **refs) {
     Arrayd__V1__ReleaseResponse reply = ARRAYD__V1__RELEASE_RESPONSE__INIT;
@@ -73,7 +64,7 @@ static void reply_missing(Rpc *rpc, const Batch *batch, char **refs) {
 void serve_release(Rpc *rpc, const void *request) {
     const Arrayd__V1__ReleaseRequest *message = request;
     Batch batch;
-    if (read_batch(&rpc->context, message->refs, message->n_refs, &batch) &&
+    if (terms_read_batch(&rpc->context, message->refs, message->n_refs, &batch) &&
         handles_release(&rpc->context, &batch))
         reply_missing(rpc, &batch, message->refs);
 }
@@ -83,7 +74,7 @@ void serve_renew(Rpc *rpc, const void *request) {
     Terms terms = {0};
     Batch batch;
     if (!terms_read(&rpc->context, (TermFields){LEASE_FIELDS(message)}, (Span){0}, &terms) ||
-        !read_batch(&rpc->context, message->refs, message->n_refs, &batch))
+        !terms_read_batch(&rpc->context, message->refs, message->n_refs, &batch))
         return;
     batch.grace = terms.grace;
     if (handles_renew(&rpc->context, &batch, terms.lease))

@@ -23,6 +23,8 @@ const Method methods[] = {
     {ARRAYS "Patch", ACTION_PATCH, NULL, serve_patch},
     {ARRAYS "Release", ACTION_RELEASE, TAKES(release), serve_release},
     {ARRAYS "Renew", ACTION_RENEW, TAKES(renew), serve_renew},
+    {ARRAYS "RunPiece", ACTION_PIECE, TAKES(run_piece), serve_run_piece},
+    {ARRAYS "EndWorkspace", ACTION_END_WORKSPACE, TAKES(end_workspace), serve_end_workspace},
     {ARRAYS "PutModule", ACTION_PUT_MODULE, TAKES(put_module), serve_put_module},
     {ARRAYS "GetModule", ACTION_GET_MODULES, TAKES(get_module), serve_get_module},
     {ARRAYS "DeleteModule", ACTION_DELETE_MODULE, TAKES(delete_module), serve_delete_module},

@@ -37,6 +37,7 @@ Handler serve_upload, serve_append, serve_patch;            // upload.c
 Handler serve_download;                                     // download.c
 Handler serve_get_array, serve_list_arrays, serve_delete;   // handles.c
 Handler serve_release, serve_renew;                         // handles.c
+Handler serve_run_piece, serve_end_workspace;               // workspaces.c
 Handler serve_put_module, serve_get_module;                 // modules.c
 Handler serve_delete_module, serve_list_modules;            // modules.c
 Handler serve_get_job, serve_cancel_job, serve_list_jobs;   // jobs.c

@@ -132,3 +132,15 @@ bool operand_from_value(Context *context, const Arrayd__V1__Value *value, bool d
     }
     return read_item(context, &item, dry_run, operand);
 }
+
+bool operand_from_input(Context *context, const char *name, const Arrayd__V1__Value *value,
+                        bool dry_run, Operand *operand) {
+    operand->name = span_of(name);
+    // In REST an input's list is an array, and `x * 2` must not mean two things.
+    if (operand_from_value(context, value, dry_run, operand) && operand->kind == OPERAND_LIST)
+        error_set(&context->error, ERROR_VALUE,
+                  "a list is for a function's arguments; give an input as an `array`");
+    if (context_failed(context))
+        error_prefix(&context->error, name);
+    return !context_failed(context);
+}

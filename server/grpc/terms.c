@@ -24,3 +24,12 @@ bool terms_read(Context *context, TermFields fields, Span name, Terms *terms) {
     terms->condition_count = 1;
     return true;
 }
+
+bool terms_read_batch(Context *context, char *const *refs, size_t count, Batch *batch) {
+    if (!handles_check_batch(count, &context->error))
+        return false;
+    *batch = (Batch){context_allocate(context, count, sizeof(Span)), count};
+    for (size_t i = 0; batch->refs && i < count; i++)
+        batch->refs[i] = span_of(refs[i]);
+    return batch->refs != NULL;
+}

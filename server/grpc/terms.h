@@ -23,4 +23,7 @@ typedef struct {
 // The condition is on `name`, and lies in the arena.
 bool terms_read(Context *context, TermFields fields, Span name, Terms *terms);
 
+// The batch borrows the refs.
+bool terms_read_batch(Context *context, char *const *refs, size_t count, Batch *batch);
+
 #endif

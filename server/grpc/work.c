@@ -182,16 +182,9 @@ static Arrayd__V1__EvalResponse *run_program(Rpc *rpc, const Ticket *ticket,
                                              const Arrayd__V1__EvalRequest *message) {
     Context *context = ticket->context;
     Operand *inputs = context_allocate(context, message->n_inputs, sizeof *inputs);
-    for (size_t i = 0; i < message->n_inputs && !context_failed(context); i++) {
-        const Arrayd__V1__EvalRequest__InputsEntry *input = message->inputs[i];
-        inputs[i].name = span_of(input->key);
-        // In REST an input's list is an array, and `x * 2` must not mean two things.
-        if (read_operand(context, input->key, input->value, message->dry_run, &inputs[i]) &&
-            inputs[i].kind == OPERAND_LIST)
-            error_set(&context->error, ERROR_VALUE,
-                      "%.*s: a list is for a function's arguments; give an input as an `array`",
-                      SPAN_PRINT(inputs[i].name));
-    }
+    for (size_t i = 0; i < message->n_inputs && !context_failed(context); i++)
+        operand_from_input(context, message->inputs[i]->key, message->inputs[i]->value,
+                           message->dry_run, &inputs[i]);
     EvalRequest request = {span_of(message->expr), .operands = inputs,
                            .operand_count = message->n_inputs};
     Condition *conditions = add_conditions(context, message->n_if_version, &request);

@@ -1,8 +1,6 @@
 #include "server/http/batch.h"
 
-#include "server/http/field.h"
-
-static bool read_refs(const Field *field, Batch *batch) {
+bool batch_read_refs(const Field *field, Batch *batch) {
     // Counted first, so that a list which is far too long takes no memory.
     size_t commas = 0;
     for (size_t i = 0; i < field->text.length; i++)
@@ -30,7 +28,7 @@ bool batch_read(Context *context, Span body, Batch *batch, int64_t *lease) {
         const Span key = members.items[i].key;
         const Field field = {context, NULL, members.items[i].value, true};
         if (span_is(key, "refs")) {
-            if (!read_refs(&field, batch))
+            if (!batch_read_refs(&field, batch))
                 error_prefix(error, "refs");
         } else if (!lease || !span_among(key, "ttl_s grace_s")) {
             error_set(error, ERROR_VALUE, "the field \"%.*s\" is unknown", SPAN_PRINT(key));

@@ -13,5 +13,6 @@ RouteHandler post_work, get_data, get_job, delete_job, list_jobs;               
 RouteHandler begin_upload, finish_upload;                                       // arrays.c
 RouteHandler get_array, delete_array, list_arrays, post_release, post_renew;    // arrays.c
 RouteHandler begin_module, put_module, get_module, delete_module, list_modules; // modules.c
+RouteHandler post_piece, delete_workspace;                                      // workspaces.c
 
 #endif

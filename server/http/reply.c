@@ -205,6 +205,37 @@ void reply_missing(Document *document, const Batch *batch) {
     text_add(out, "]}\n");
 }
 
+static void write_casualties(Text *out, const StepReport *report, size_t failure, bool are_lost) {
+    const char *comma = "";
+    text_add(out, are_lost ? ", \"lost\": [" : ", \"undone\": [");
+    for (size_t i = 0; i < report->casualty_count; i++) {
+        const Casualty *casualty = &report->casualties[i];
+        if (casualty->failure == failure && casualty->is_lost == are_lost) {
+            text_format(out, "%s%" PRId32, comma, casualty->place);
+            comma = ", ";
+        }
+    }
+    text_add(out, "]");
+}
+
+void reply_piece(Document *document, const PieceRequest *request, const StepReport *report) {
+    Text *out = &document->text;
+    text_add(out, "{\"failures\": [");
+    for (size_t i = 0; report->casualty_count > 0 && i < report->failure_count; i++) {
+        const Span input = piece_name_input(request, &report->failures[i]);
+        text_add(out, i ? ", {" : "{");
+        write_error(out, &report->failures[i].error, (Span){0});
+        if (input.data) {
+            text_add(out, ", \"input\": ");
+            write_json(out, json_stringn(input.data, input.length));
+        }
+        write_casualties(out, report, i, false);
+        write_casualties(out, report, i, true);
+        text_add(out, "}");
+    }
+    text_add(out, "]}\n");
+}
+
 void reply_descriptor(Document *document, const Stored *stored) {
     text_add(&document->text, "{");
     write_descriptor(&document->text, stored);

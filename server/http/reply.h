@@ -4,6 +4,7 @@
 
 #include "format/document.h"
 #include "service/jobs.h"
+#include "service/piece.h"
 #include "service/upload.h"
 
 #include <jansson.h>
@@ -15,6 +16,7 @@ void reply_descriptor(Document *document, const Stored *stored);
 void reply_upload(Document *document, const UploadReply *reply);
 void reply_page(Document *document, const Page *page);
 void reply_missing(Document *document, const Batch *batch);
+void reply_piece(Document *document, const PieceRequest *request, const StepReport *report);
 void reply_job(Document *document, const JobView *job);
 void reply_jobs(Document *document, const JobView *jobs, size_t count);
 

@@ -1,5 +1,6 @@
 #include "server/http/request.h"
 
+#include "server/http/batch.h"
 #include "server/http/field.h"
 #include "server/http/operand.h"
 #include "service/export.h"
@@ -155,28 +156,57 @@ static bool keep_kwargs(const Field *field) {
     return true;
 }
 
-enum { OF_PROGRAM = 1, OF_CALL = 2, OF_BOTH = 3 };
+static bool read_number(const Field *field) {
+    Integer number = 0;
+    const bool ok = field_read_integer(field, 0, INT64_MAX, "a whole number", &number);
+    field->request->piece.number = (uint64_t)number;
+    field->request->has_number = true;
+    return ok;
+}
+
+static bool read_keep(const Field *field) {
+    return batch_read_refs(field, &field->request->piece.kept);
+}
+
+static bool read_release(const Field *field) {
+    return batch_read_refs(field, &field->request->piece.released);
+}
+
+enum { OF_PROGRAM = 1, OF_CALL = 2, OF_BOTH = 3, OF_PIECE = 4, OF_ALL = 7 };
 
 static const struct {
     const char *name;
     int routes;
     bool (*read)(const Field *field);
 } fields[] = {
-    {"expr", OF_PROGRAM, read_expr},       {"inputs", OF_PROGRAM, read_inputs},
-    {"args", OF_CALL, keep_args},          {"kwargs", OF_CALL, keep_kwargs},
-    {"store", OF_BOTH, read_store},        {"device", OF_BOTH, read_device},
-    {"seed", OF_BOTH, read_seed},          {"stats", OF_BOTH, read_stats},
-    {"timeout_ms", OF_BOTH, read_timeout}, {"encoding", OF_BOTH, read_encoding},
-    {"dry_run", OF_BOTH, read_dry_run},    {"ttl_s", OF_BOTH, read_ttl},
-    {"persist", OF_BOTH, read_persist},    {"if_version", OF_BOTH, read_versions},
-    {"async", OF_BOTH, read_async},        {"grace_s", OF_BOTH, read_grace},
+    {"expr", OF_PROGRAM | OF_PIECE, read_expr},
+    {"inputs", OF_PROGRAM | OF_PIECE, read_inputs},
+    {"args", OF_CALL, keep_args},
+    {"kwargs", OF_CALL, keep_kwargs},
+    {"store", OF_BOTH, read_store},
+    {"device", OF_ALL, read_device},
+    {"seed", OF_BOTH, read_seed},
+    {"stats", OF_BOTH, read_stats},
+    {"timeout_ms", OF_ALL, read_timeout},
+    {"encoding", OF_BOTH, read_encoding},
+    {"dry_run", OF_BOTH, read_dry_run},
+    {"ttl_s", OF_ALL, read_ttl},
+    {"persist", OF_BOTH, read_persist},
+    {"if_version", OF_BOTH, read_versions},
+    {"async", OF_BOTH, read_async},
+    {"grace_s", OF_ALL, read_grace},
     {"explain", OF_BOTH, read_explain},
+    {"piece", OF_PIECE, read_number},
+    {"keep", OF_PIECE, read_keep},
+    {"release", OF_PIECE, read_release},
 };
 
 static bool read_field(const Field *field, Span name) {
     RestRequest *request = field->request;
     Error *error = &field->context->error;
-    const int route = request->eval.function.data ? OF_CALL : OF_PROGRAM;
+    const int route = request->piece.workspace.data ? OF_PIECE
+                      : request->eval.function.data ? OF_CALL
+                                                    : OF_PROGRAM;
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         if (!(fields[i].routes & route) || !span_is(name, fields[i].name))
             continue;
@@ -252,6 +282,16 @@ bool request_read_call(Context *context, Span body, RestRequest *request) {
     request->eval.positional_count = args.count;
     return read_operands(context, &args, request, operands) &&
            read_operands(context, &kwargs, request, operands);
+}
+
+bool request_read_piece(Context *context, Span body, RestRequest *request) {
+    const Span text = span_trim(span_skip_mark(body));
+    request->piece.eval = &request->eval;
+    request->eval.expr = span_of("");
+    return (!span_starts_with(text, "{") || read_object(context, text, request)) &&
+           (request->has_number ||
+            FAIL(&context->error, ERROR_VALUE,
+                 "the body must be an object with the piece's number, such as {\"piece\": 0}"));
 }
 
 bool request_read_parameter(Context *context, Span name, Span value, RestRequest *request) {

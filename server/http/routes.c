@@ -90,6 +90,8 @@ static const Route routes[] = {
      finish_upload, begin_upload},
     {"POST", "/v1/release", ACTION_RELEASE, "", post_release},
     {"POST", "/v1/renew", ACTION_RENEW, "", post_renew},
+    {"POST", "/v1/workspaces/*", ACTION_PIECE, "", post_piece},
+    {"DELETE", "/v1/workspaces/*", ACTION_END_WORKSPACE, "", delete_workspace},
     {"GET", "/v1/modules", ACTION_GET_MODULES, "", list_modules},
     {"GET", "/v1/modules/*", ACTION_GET_MODULES, "", get_module},
     {"PUT", "/v1/modules/*", ACTION_PUT_MODULE, "persist", put_module, begin_module},

@@ -1,6 +1,7 @@
 #include "server/http/server.h"
 
 #include "base/clock.h"
+#include "base/log.h"
 #include "base/thread.h"
 #include "server/http/response.h"
 #include "server/http/routes.h"
@@ -24,7 +25,7 @@ enum {
 struct HttpServer {
     Service *service;
     const TransportOptions *options;
-    struct MHD_Daemon *daemon;
+    struct MHD_Daemon *daemon, *local_daemon; // either may be NULL
     Peers peers;
     atomic_int busy; // threads that serve a request or expect one
 };
@@ -233,12 +234,12 @@ static void complete(void *argument, struct MHD_Connection *connection, void **s
     peer_enter(peer, PHASE_WAITING, 0);
 }
 
-static struct MHD_Daemon *start_daemon(HttpServer *server, int socket) {
+static struct MHD_Daemon *start_daemon(HttpServer *server, int socket, bool has_tls) {
     const TransportOptions *options = server->options;
     const unsigned connections =
         (unsigned)options->max_connections + TRANSPORT_SPARE_CONNECTIONS + PEERS_MOST_EVICTED;
     const struct MHD_OptionItem tls[] = {
-        {options->tls_key ? MHD_OPTION_HTTPS_MEM_KEY : MHD_OPTION_END, 0, (void *)options->tls_key},
+        {has_tls ? MHD_OPTION_HTTPS_MEM_KEY : MHD_OPTION_END, 0, (void *)options->tls_key},
         {MHD_OPTION_HTTPS_MEM_CERT, 0, (void *)options->tls_certificate},
         {MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1"},
         {MHD_OPTION_END},
@@ -246,7 +247,7 @@ static struct MHD_Daemon *start_daemon(HttpServer *server, int socket) {
     // clang-format off
     return MHD_start_daemon(
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC |
-            (options->tls_key ? MHD_USE_TLS : 0),
+            (has_tls ? MHD_USE_TLS : 0),
         0, NULL, NULL, handle, server,
         MHD_OPTION_LISTEN_SOCKET, socket,
         MHD_OPTION_CONNECTION_LIMIT, connections,
@@ -261,29 +262,59 @@ static struct MHD_Daemon *start_daemon(HttpServer *server, int socket) {
     // clang-format on
 }
 
-HttpServer *http_start(Service *service, const TransportOptions *options, Error *error) {
-    Listener listener;
-    if (!listener_open("http", options->http_address, options, &listener, error))
-        return NULL;
-    HttpServer *server = malloc(sizeof *server);
+// Takes over both sockets, either of which may be -1.
+static bool start_daemons(HttpServer *server, const Listener *listener, int local, Error *error) {
+    const TransportOptions *options = server->options;
+    if (local >= 0 && !(server->local_daemon = start_daemon(server, local, false))) {
+        close(local);
+        error_set(error, ERROR_UNAVAILABLE, "cannot start the HTTP server on %s",
+                  options->socket_name);
+    }
+    if (listener->socket >= 0 &&
+        !(server->daemon = start_daemon(server, listener->socket, options->tls_key != NULL))) {
+        close(listener->socket);
+        error_set(error, ERROR_UNAVAILABLE, "cannot start the HTTP server on %s%s",
+                  listener->address, options->tls_key ? LISTENER_TLS_ADVICE : "");
+    }
+    return !error_failed(error);
+}
+
+bool http_start(Service *service, TransportOptions *options, HttpServer **started, Error *error) {
+    Listener listener = {.socket = -1};
+    int local = -1;
+    if (strcmp(options->http_address, "off") != 0 &&
+        !listener_open("http", options->http_address, options, &listener, error))
+        return false;
+    options->http_port = listener.port;
+    const bool is_bound = listener_open_local(options, &local, error);
+    if (listener.socket < 0 && local < 0)
+        return is_bound;
+    HttpServer *server = is_bound ? malloc(sizeof *server) : NULL;
     if (server)
         *server = (HttpServer){service, options};
-    if (server && peers_open(&server->peers, options)) {
-        if ((server->daemon = start_daemon(server, listener.socket))) {
-            listener_announce(&listener, "http", options);
-            return server;
-        }
-        peers_close(&server->peers);
+    if (!server || !peers_open(&server->peers, options)) {
+        free(server);
+        close(listener.socket);
+        close(local);
+        listener_remove_local(options);
+        return FAIL(error, ERROR_UNAVAILABLE, "cannot start the HTTP server");
     }
-    close(listener.socket);
-    free(server);
-    error_set(error, ERROR_UNAVAILABLE, "cannot start the HTTP server on %s%s", listener.address,
-              options->tls_key ? LISTENER_TLS_ADVICE : "");
-    return NULL;
+    *started = server;
+    if (!start_daemons(server, &listener, local, error))
+        return false;
+    if (server->daemon)
+        listener_announce(&listener, "http", options);
+    if (server->local_daemon && strcmp(options->socket, "auto") != 0)
+        log_write(LOG_INFO, "listening on unix:%s", options->socket_name);
+    return true;
 }
 
 void http_stop(HttpServer *server) {
-    MHD_stop_daemon(server->daemon);
+    if (server->daemon)
+        MHD_stop_daemon(server->daemon);
+    if (server->local_daemon)
+        MHD_stop_daemon(server->local_daemon);
+    listener_remove_local(server->options);
     peers_close(&server->peers);
     free(server);
 }

@@ -7,8 +7,9 @@
 
 typedef struct HttpServer HttpServer;
 
-// Both arguments are borrowed.
-HttpServer *http_start(Service *service, const TransportOptions *options, Error *error);
+// Borrows the service and the options, where it notes what it has bound. `*started` stays as it is
+// if there is nothing to serve. Once it is set, it must be stopped, even after a failure.
+bool http_start(Service *service, TransportOptions *options, HttpServer **started, Error *error);
 
 // Waits for the requests under way, so cancel them first.
 void http_stop(HttpServer *server);

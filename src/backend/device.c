@@ -189,6 +189,18 @@ Buffer *device_adopt_buffer(Device *device, Context *context, void *memory, size
     return buffer;
 }
 
+Buffer *device_take_over_buffer(Context *context, Buffer *pinned) {
+    if (atomic_load(&pinned->references) > 1 || pinned->free_data != free_buffer_data ||
+        pinned->payer != payer_of(context))
+        return pinned;
+    Buffer *own = device_adopt_buffer(pinned->device, context, pinned->data, pinned->bytes);
+    if (own) {
+        pinned->data = NULL;
+        context->memory.held += own->bytes;
+    }
+    return own;
+}
+
 Buffer *device_create_buffer(Device *device, Lane *lane, Context *context, size_t bytes) {
     Buffer *buffer = device_adopt_buffer(device, context, NULL, bytes);
     if (buffer && bytes && !(buffer->data = device_allocate(device, lane, context, bytes)))

@@ -31,6 +31,10 @@ Buffer *device_create_buffer(Device *device, Lane *lane, Context *context, size_
 // The same for memory from device_allocate. On failure the memory is still the caller's.
 Buffer *device_adopt_buffer(Device *device, Context *context, void *memory, size_t bytes);
 
+// For a buffer that the context has pinned. If nobody else holds it, this moves its memory to a
+// buffer that counts as made by the context. Otherwise it gives the buffer itself. NULL on failure.
+Buffer *device_take_over_buffer(Context *context, Buffer *pinned);
+
 // Takes a block that no kernel uses and no request is charged for, to cache it or to free it.
 void device_keep_idle(Device *device, MemoryBlock block);
 

@@ -336,11 +336,38 @@ bool collector_synchronize(Env *env) {
             graph_settle(env->graph) && graph_wait(env->graph));
 }
 
-bool collector_settle(Machine *machine) {
+static bool settle(Machine *machine, bool advances) {
     Env *env = machine->env;
     if (env->dry_run || env->graph->verify || graph_is_settled(env->graph))
         return true;
     Round round = {machine, ROUND_SETTLES, live_during(machine->frame)};
     trace_all(&round);
-    return !error_failed(env->error) && graph_settle_held(env->graph, &round.held);
+    return !error_failed(env->error) && graph_settle_held(env->graph, &round.held, advances);
+}
+
+bool collector_settle(Machine *machine) {
+    return settle(machine, false);
+}
+
+bool collector_verify(Machine *machine) {
+    return settle(machine, true);
+}
+
+bool collector_compute(Machine *machine, const Value *item, Node *replaced) {
+    Env *env = machine->env;
+    env->graph->atomic.replaced = replaced;
+    env->builders++;
+    const bool ok = run_round((Round){machine, ROUND_ADVANCES, NULL, NULL, item});
+    env->builders--;
+    env->graph->atomic.replaced = NULL;
+    // Memory that the run has not taken is freed by the next sweep, which should come soon.
+    const Buffer *left = replaced ? node_unreshaped(replaced)->buffer : NULL;
+    if (left && left->data && left->bytes > GROWTH_BYTES && left->maker == env->context)
+        machine->collected.device_bytes = 0;
+    return ok;
+}
+
+bool collector_sweep(Machine *machine) {
+    return has_grown(machine) ? run_round((Round){machine, ROUND_SWEEPS})
+                              : graph_keep_pace(machine->env->graph);
 }

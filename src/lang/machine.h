@@ -277,4 +277,15 @@ bool collector_synchronize(Env *env);
 // Runs the checks on data that are still pending beneath those values.
 bool collector_settle(Machine *machine);
 
+// The rest are for steps.c, between its statements. The first is collector_settle, but keeps what
+// it stores on the way.
+bool collector_verify(Machine *machine);
+
+// Computes the item, and sweeps nothing. `replaced` is NULL, or a value that is needed only if that
+// fails.
+bool collector_compute(Machine *machine, const Value *item, Node *replaced);
+
+// Sweeps if the host's or the device's memory has grown.
+bool collector_sweep(Machine *machine);
+
 #endif

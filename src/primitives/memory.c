@@ -156,6 +156,23 @@ static Node *imag(Graph *graph, Node *a, Node *b) {
     return imaginary_part(graph, a);
 }
 
+// The same for a view that may lie anywhere. It is read-only if its elements may meet.
+static Value give_checked_view(Call *call, Value self, View *view) {
+    Region *region = &view->region;
+    for (int axis = 0; axis < region->shape.axes; axis++)
+        if (region->shape.extents[axis] <= 1 || region->shape.size == 0)
+            region->layout.strides[axis] = 0;
+    const int64_t size = (int64_t)dtype_size(view->dtype),
+                  bytes = (int64_t)node_bytes(self.cell->node);
+    if (region->shape.size > 0 && !lies_within(&region->layout, &region->shape, bytes - size + 1))
+        return FAIL_VALUE(call->env->error, ERROR_VALUE,
+                          "the view reaches beyond the %" PRId64 " bytes of the array's memory",
+                          bytes);
+    view->is_read_only |=
+        region->shape.size > 0 && !is_nested(&region->layout, &region->shape, size);
+    return give_view(call, self, *view);
+}
+
 static Value build_as_strided(Call *call) {
     enum { X, SHAPE, STRIDES, WRITEABLE };
     Env *env = call->env;
@@ -176,17 +193,36 @@ static Value build_as_strided(Call *call) {
     if (strides.count != region->shape.axes)
         return FAIL_VALUE(env->error, ERROR_VALUE, "the shape %s needs %d strides, not %d",
                           shape_text(&region->shape).text, region->shape.axes, strides.count);
-    for (int axis = 0; axis < strides.count; axis++)
-        region->layout.strides[axis] =
-            region->shape.extents[axis] > 1 && region->shape.size > 0 ? strides.values[axis] : 0;
-    const int64_t size = (int64_t)dtype_size(view.dtype),
-                  bytes = (int64_t)node_bytes(self.cell->node);
-    if (region->shape.size > 0 && !lies_within(&region->layout, &region->shape, bytes - size + 1))
-        return FAIL_VALUE(env->error, ERROR_VALUE,
-                          "the view reaches beyond the %" PRId64 " bytes of the array's memory",
-                          bytes);
-    view.is_read_only |= !is_writable || !is_nested(&region->layout, &region->shape, size);
-    return give_view(call, self, view);
+    memcpy(region->layout.strides, strides.values, sizeof region->layout.strides);
+    view.is_read_only |= !is_writable;
+    return give_checked_view(call, self, &view);
+}
+
+static Value build_strided(Call *call) {
+    enum { SELF, OFFSET, STEPS, DTYPE };
+    Env *env = call->env;
+    Value self = call->args[SELF];
+    const Value steps = call->args[STEPS];
+    const View *own = self.kind != VALUE_ARRAY || !self.cell ? NULL
+                      : self.view                            ? self.view
+                                                             : self.cell->own;
+    if (self.kind != VALUE_ARRAY || !self.cell || own)
+        self = cell_create(env, value_array(compose_array(env, self)), OP_CREATES | OP_READ_ONLY);
+    if (steps.count % 2 != 0)
+        return FAIL_VALUE(env->error, ERROR_TYPE, "each extent needs its stride");
+    if (self.kind == VALUE_ABSENT || !shape_check_axes(steps.count / 2, env->error))
+        return NO_VALUE;
+    View view = {.dtype = self.node->dtype, .is_read_only = self.cell->own != NULL};
+    int64_t extents[SHAPE_MAX_AXES];
+    bool ok =
+        argument_int64(env, call->args[OFFSET], &view.region.layout.offset) &&
+        (!value_is_given(call->args[DTYPE]) || argument_dtype(env, call->args[DTYPE], &view.dtype));
+    for (size_t axis = 0; ok && axis < steps.count / 2; axis++)
+        ok = argument_int64(env, steps.items[2 * axis], &extents[axis]) &&
+             argument_int64(env, steps.items[2 * axis + 1], &view.region.layout.strides[axis]);
+    return ok && shape_make(&view.region.shape, (int)steps.count / 2, extents, env->error)
+               ? give_checked_view(call, self, &view)
+               : NO_VALUE;
 }
 
 static Value build_strides(Call *call) {
@@ -290,6 +326,10 @@ const Op ops_memory[] = {
     {"strided_view", "a, shape, strides, offset=0", RULE_SAME,
      "A view by steps through a's elements in row-major order; read-only if they may meet.",
      build_strided_view, 0, OP_VIEW | OP_CREATES},
+    {"ndarray.strided", "self, offset, *extents_and_strides, dtype=None", RULE_OTHER,
+     "A view by steps in bytes through the elements in row-major order; read-only if they may "
+     "meet, or unless self is a whole row-major array.",
+     build_strided, 0, OP_VIEW},
     {"ndarray.__set_shape", "self, shape", RULE_OTHER, "", build_set_shape, 0, OP_HIDDEN},
     {"core.flags", "array", RULE_OTHER, "", build_flags, 0, OP_HIDDEN},
     {"core.set_writable", "array, is_writable", RULE_OTHER, "", build_set_writable, 0, OP_HIDDEN},

@@ -3,11 +3,15 @@
 #include "base/text.h"
 #include "runtime/cell.h"
 #include "runtime/convert.h"
+#include "runtime/order.h"
 #include "runtime/view.h"
 
 #include <inttypes.h>
 
-enum { MAX_ENTRIES = 1 << 20 };
+enum {
+    MAX_ENTRIES = 1 << 20,
+    MOST_SEARCHED = 64, // of the latest new arrays, for the one that a view belongs to
+};
 
 typedef struct {
     Env *env;
@@ -15,7 +19,8 @@ typedef struct {
     Text key;     // of the entry that is being written
     Value *items; // of the dict
     size_t count;
-    bool tells_orders;
+    bool tells_layouts;
+    Pointers made; // for each new array, the cell that it owns, or NULL
 } Outline;
 
 static void begin_entry(Outline *outline, const char *kind) {
@@ -48,28 +53,91 @@ static bool end_entry(Outline *outline, Value value) {
     return !context_failed(context);
 }
 
+// A view in bytes, which may have another dtype.
+static void add_layout(Outline *outline, const View *view) {
+    Layout bytes = view->region.layout;
+    const int axes = view->region.shape.axes;
+    for (int axis = 0; axis < axes; axis++)
+        bytes.strides[axis] *= view_unit_bytes(view);
+    add_integers(outline, bytes.strides, axes);
+    text_format(&outline->key, ", %" PRId64 ", \"%s\"", bytes.offset * view_unit_bytes(view),
+                dtype_name(view->dtype));
+}
+
+// Adds the order of the axes in memory, and gives the array with its axes in that order.
+static Value add_order(Outline *outline, Value array) {
+    const int count = array.node->shape->axes;
+    const Order order = order_of_copy(array, count, 'K');
+    int64_t axes[SHAPE_MAX_AXES];
+    for (int place = 0; place < count; place++)
+        axes[place] = order.axes[place];
+    add_integers(outline, axes, count);
+    return value_array(graph_transpose(outline->env->graph, array.node, order.axes));
+}
+
+static bool add_view(Outline *outline, const View *view, size_t source) {
+    const Region *region = &view->region;
+    begin_entry(outline, "view");
+    text_format(&outline->key, ", %s, %zu", view->is_read_only ? "false" : "true", source);
+    add_integers(outline, region->shape.extents, region->shape.axes);
+    if (outline->tells_layouts) {
+        add_layout(outline, view);
+    } else {
+        add_integers(outline, region->layout.strides, region->shape.axes);
+        text_format(&outline->key, ", %" PRId64, region->layout.offset);
+    }
+    return end_entry(outline, NO_VALUE);
+}
+
+static bool add_new(Outline *outline, Value array) {
+    begin_entry(outline, "array");
+    text_add(&outline->key, array.cell && view_of(array).is_read_only ? ", false" : ", true");
+    return context_push(outline->env->context, &outline->made, array.view ? NULL : array.cell) &&
+           end_entry(outline, outline->tells_layouts ? add_order(outline, array) : array);
+}
+
+// Whether its elements fill a stretch of memory, in some order of its axes.
+static bool is_compact(Value array) {
+    const View view = view_of(array);
+    const Order order = order_of_copy(array, view.region.shape.axes, 'K');
+    View sorted = view;
+    for (int place = 0; place < view.region.shape.axes; place++) {
+        sorted.region.shape.extents[place] = view.region.shape.extents[order.axes[place]];
+        sorted.region.layout.strides[place] = view.region.layout.strides[order.axes[place]];
+    }
+    return view_is_contiguous(&sorted, false);
+}
+
 static bool add_array(Outline *outline, Value array) {
     const View view = array.cell ? view_of(array) : (View){0};
-    const char *writable = view.is_read_only ? "false" : "true";
-    for (size_t i = 0; array.cell && i < outline->arrays.count; i++) {
-        if (outline->arrays.items[i].cell != array.cell ||
-            outline->arrays.items[i].node->dtype != view.dtype || view.is_unaligned ||
-            view.is_swapped)
-            continue;
-        const Region region = view.region;
-        begin_entry(outline, "view");
-        text_format(&outline->key, ", %s, %zu", writable, i);
-        add_integers(outline, region.shape.extents, region.shape.axes);
-        add_integers(outline, region.layout.strides, region.shape.axes);
-        text_format(&outline->key, ", %" PRId64, region.layout.offset);
-        return end_entry(outline, NO_VALUE);
+    if (!array.cell || view.is_swapped)
+        return add_new(outline, array);
+    const size_t count = outline->arrays.count, made = outline->made.count;
+    for (size_t i = 0; i < count; i++) {
+        const Value source = outline->arrays.items[i];
+        if (source.cell == array.cell &&
+            (outline->tells_layouts || (source.node->dtype == view.dtype && !view.is_unaligned)))
+            return add_view(outline, &view, i);
     }
-    begin_entry(outline, "array");
-    text_format(&outline->key, ", %s", writable);
-    const bool is_row_major = view_is_contiguous(&view, false);
-    if (outline->tells_orders)
-        text_add(&outline->key, is_row_major ? ", true" : ", false");
-    return end_entry(outline, array);
+    for (size_t i = made - MIN(made, MOST_SEARCHED); outline->tells_layouts && i < made; i++)
+        if (outline->made.items[i] == array.cell)
+            return add_view(outline, &view, count + i);
+    if (!outline->tells_layouts || !array.view || is_compact(array))
+        return add_new(outline, array);
+    const Value owner = cell_read(outline->env, (Value){VALUE_ARRAY, .cell = array.cell});
+    begin_entry(outline, "base");
+    return owner.kind == VALUE_ARRAY && end_entry(outline, NO_VALUE) && add_new(outline, owner) &&
+           add_view(outline, &view, count + made);
+}
+
+static void add_string(Outline *outline, Span string) {
+    text_add(&outline->key, ", \"");
+    for (const char *c = string.data; c < string.data + string.length; c++)
+        if ((unsigned char)*c < ' ' || *c == '"' || *c == '\\')
+            text_format(&outline->key, "\\u%04x", (unsigned)*c);
+        else
+            text_append(&outline->key, c, 1);
+    text_add(&outline->key, "\"");
 }
 
 static bool add_value(Outline *outline, Value value, int depth) {
@@ -79,8 +147,8 @@ static bool add_value(Outline *outline, Value value, int depth) {
     }
     if (value.kind == VALUE_ARRAY)
         return add_array(outline, value);
-    if (value_is_sequence(value) && depth < SHAPE_MAX_AXES) {
-        begin_entry(outline, value.kind == VALUE_LIST ? "list" : "tuple");
+    if ((value_is_sequence(value) || value.kind == VALUE_DICT) && depth < SHAPE_MAX_AXES) {
+        begin_entry(outline, value.kind == VALUE_TUPLE ? "tuple" : value_type_name(value));
         text_format(&outline->key, ", %zu, \"%s\"", value.count, value.fields ? value.fields : "");
         bool ok = end_entry(outline, NO_VALUE);
         for (size_t i = 0; ok && i < value.count; i++)
@@ -89,6 +157,10 @@ static bool add_value(Outline *outline, Value value, int depth) {
     }
     if (value.kind == VALUE_FLOAT || value.kind == VALUE_COMPLEX) {
         begin_entry(outline, "number");
+        if (outline->tells_layouts)
+            text_format(&outline->key, ", \"%a\"", value.number.re);
+        if (outline->tells_layouts && value.kind == VALUE_COMPLEX)
+            text_format(&outline->key, ", \"%a\"", value.number.im);
         return end_entry(outline, value);
     }
     begin_entry(outline, value.kind == VALUE_DTYPE ? "dtype" : "constant");
@@ -98,6 +170,8 @@ static bool add_value(Outline *outline, Value value, int depth) {
         text_format(&outline->key, ", %s", integer_text(value.integer).text);
     else if (value.kind == VALUE_BOOL)
         text_add(&outline->key, value.integer ? ", true" : ", false");
+    else if (value.kind == VALUE_STRING)
+        add_string(outline, value.string);
     else if (value.kind == VALUE_NONE)
         text_add(&outline->key, ", null");
     else
@@ -126,7 +200,7 @@ static Value build_outline(Call *call) {
                           "of them");
     Outline outline = {env, arrays};
     bool ok =
-        argument_flag(env, call->args[3], &outline.tells_orders) && add_value(&outline, value, 0);
+        argument_flag(env, call->args[3], &outline.tells_layouts) && add_value(&outline, value, 0);
     for (size_t i = 0; ok && i < originals.count; i++) {
         if (arrays.items[i].node == originals.items[i].node)
             continue;
@@ -139,10 +213,10 @@ static Value build_outline(Call *call) {
 }
 
 const Op ops_outline[] = {
-    {"outline", "value, arrays=(), originals=(), *, orders=False", RULE_OTHER,
+    {"outline", "value, arrays=(), originals=(), *, layouts=False", RULE_OTHER,
      "A dict whose keys tell, in JSON, the value's parts, which of them are views of the arrays, "
-     "and which arrays differ from their originals. With orders, also whether each new "
-     "array is row-major.",
+     "and which arrays differ from their originals. With layouts, also how each array lies in "
+     "memory.",
      build_outline, 0, OP_PYTHON},
     {NULL},
 };

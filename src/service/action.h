@@ -17,6 +17,8 @@
     X(STREAM, "stream", ROLE_READ, true) /* its requests are counted by themselves */              \
     X(EVAL, "eval", ROLE_READ, false)                                                              \
     X(CALL, "call", ROLE_READ, false)                                                              \
+    X(PIECE, "piece", ROLE_WRITE, false)                                                           \
+    X(END_WORKSPACE, "end_workspace", ROLE_WRITE, true)                                            \
     X(UPLOAD, "upload", ROLE_WRITE, false)                                                         \
     X(APPEND, "append", ROLE_WRITE, false)                                                         \
     X(PATCH, "patch", ROLE_WRITE, false)                                                           \

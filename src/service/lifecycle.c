@@ -5,6 +5,7 @@
 #include "base/seed.h"
 #include "primitives/families.h"
 #include "service/jobs.h"
+#include "service/workspaces.h"
 
 #include <stdlib.h>
 
@@ -69,6 +70,7 @@ Service *service_open(const ServiceOptions *options, Error *error) {
     service->options = *options;
     service->tokens = TOKENS_INITIALIZER;
     service->jobs = (Jobs){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+    service->workspaces = (Workspaces){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
     uint64_t seed;
     if (seed_pick(&seed, error) && op_table_open(&service->ops, op_family, error) &&
         library_open(&service->library, &service->ops, error) &&
@@ -92,6 +94,7 @@ void service_close(Service *service) {
     jobs_close(&service->jobs);
     while (service_is_computing(service))
         clock_sleep(MILLISECOND);
+    workspaces_close(&service->workspaces);
     host_memory_settle(&service->host);
     tokens_close(&service->tokens);
     depot_close(&service->depot);
@@ -105,6 +108,7 @@ void service_close(Service *service) {
 void service_keep_house(Service *service) {
     depot_expire(&service->depot);
     jobs_expire(&service->jobs);
+    workspaces_keep_house(&service->workspaces);
     scheduler_trim_idle(&service->scheduler);
     host_memory_trim(&service->host);
 }

@@ -29,6 +29,15 @@ typedef struct {
     atomic_int running;
 } Jobs;
 
+// For workspaces.c.
+typedef struct {
+    pthread_mutex_t mutex;
+    pthread_cond_t changed;
+    Table by_name;
+    struct Workspace *running;
+    int64_t next_expiry;
+} Workspaces;
+
 typedef struct Service {
     ServiceOptions options;
     OpTable ops;
@@ -40,6 +49,7 @@ typedef struct Service {
     Tokens tokens;
     Caller anonymous; // has no role where there are tokens
     Jobs jobs;
+    Workspaces workspaces;
     Metrics metrics;
     _Atomic uint64_t next_request;
 

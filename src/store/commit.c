@@ -91,6 +91,7 @@ static bool make_way(Transaction *transaction) {
     size_t added = 0;
     for (size_t i = 0; i < own; i++)
         added += !transaction->changes[i].old;
+    added -= MIN(added, transaction->terms->replaced);
     if (!added)
         return true;
     Error reason = {0};
@@ -258,7 +259,10 @@ bool store_commit(Store *store, Context *context, Stored *const *arrays, size_t 
     for (size_t i = 0; i < count; i++)
         names[i] = span_of(arrays[i]->name);
     Transaction transaction = {store, context, terms};
-    const bool ok = begin(&transaction, names, count);
+    bool ok = begin(&transaction, names, count);
+    for (size_t i = 0; ok && i < count; i++)
+        if (arrays[i]->id[0] && table_find(&store->by_id, span_of(arrays[i]->id)))
+            ok = FAIL(&context->error, ERROR_CONFLICT, "the id '%s' is taken", arrays[i]->id);
     for (size_t i = 0; ok && i < count; i++) {
         const Name *name = table_get(&store->by_name, names[i]);
         Entry *old = name ? name->entry : NULL;

@@ -23,7 +23,7 @@ bool store_describe(Store *store, Context *context, Span ref, Stored *found);
 bool store_check_terms(Store *store, const Terms *terms, Error *error);
 
 // Stores each `array` and its `columns`, retaining their buffers, under its `name`, and fills in
-// the rest. No two of the names are the same.
+// the rest. No two of the names are the same. One that has an id keeps it, and its version.
 bool store_commit(Store *store, Context *context, Stored *const *arrays, size_t count,
                   const Terms *terms);
 

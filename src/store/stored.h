@@ -48,6 +48,7 @@ typedef struct {
     bool has_persist, persist;
     const Condition *conditions;
     size_t condition_count;
+    size_t replaced; // so many new arrays stand for ones just removed, and no limit refuses them
 } Terms;
 
 typedef struct {

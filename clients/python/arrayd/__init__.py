@@ -6,15 +6,17 @@
 Every function that is not listed here comes from the server's table, when it is first asked for.
 """
 
-from ._array import ndarray as ndarray  # first, since it settles the order of the modules beneath
+from typing import TYPE_CHECKING
 
-# isort: split
 from . import (
-    _creation,
+    _exchange,
     _functions,
     _protocols,
     _session,
+    _version,
     cuda as cuda,
+    cupyx as cupyx,
+    exceptions as exceptions,
     fft as fft,
     lib as lib,
     linalg as linalg,
@@ -22,7 +24,21 @@ from . import (
     scipy as scipy,
     testing as testing,
 )
-from ._creation import (
+from ._array import ndarray as ndarray
+from ._config import (
+    clear_memo as clear_memo,
+    fuse as fuse,
+    memoize as memoize,
+    show_config as show_config,
+)
+from ._dropin import install_as_cupy as install_as_cupy
+from ._errors import (
+    ArrayLostError as ArrayLostError,
+    ConflictError as ConflictError,
+    ServerError as ServerError,
+    UnreachableError as UnreachableError,
+)
+from ._exchange import (
     apply_along_axis as apply_along_axis,
     array as array,
     asarray as asarray,
@@ -42,8 +58,11 @@ from ._creation import (
     save as save,
     savetxt as savetxt,
     savez as savez,
+    savez_compressed as savez_compressed,
 )
-from ._dtypes import (
+from ._named import attach as attach, forget as forget, store as store, stored as stored
+from ._numpys import *  # noqa: F403
+from ._queries import (
     can_cast as can_cast,
     errstate as errstate,
     finfo as finfo,
@@ -51,26 +70,22 @@ from ._dtypes import (
     iinfo as iinfo,
     may_share_memory as may_share_memory,
     result_type as result_type,
+    shares_memory as shares_memory,
 )
-from ._errors import (
-    ArrayLostError as ArrayLostError,
-    ConflictError as ConflictError,
-    ServerError as ServerError,
-    UnreachableError as UnreachableError,
-)
-from ._named import attach as attach, forget as forget, store as store, stored as stored
-from ._numpys import *  # noqa: F403
+from ._remote import remote as remote
 from ._session import Session as Session, connect as connect
-from .cuda import (
-    fuse as fuse,
-    get_default_memory_pool as get_default_memory_pool,
-    is_available as is_available,
-)
+from .cuda import is_available as is_available
+from .cuda.memory import get_default_memory_pool as get_default_memory_pool
+from .cuda.pinned_memory import get_default_pinned_memory_pool as get_default_pinned_memory_pool
 
-asanyarray = _creation.asarray
+asanyarray = _exchange.asarray
 current_session = _session.current
 
-__version__ = "0.1.0"
+__version__ = _version.VERSION
 __array_api_version__ = "2025.12"
 __array_namespace_info__ = _protocols.NamespaceInfo
-__getattr__, __dir__ = _functions.expose(__name__, "")
+
+if TYPE_CHECKING:
+    from ._stubs.numpy import *  # noqa: F403
+else:
+    __getattr__, __dir__ = _functions.expose(__name__, "")

@@ -1,104 +1,77 @@
-"""The array: a cell, and a layout within it unless it is all of the cell."""
+"""The array, as users see it. _storage says what it consists of."""
 
 from __future__ import annotations
 
-import math
 import warnings
 from collections.abc import Iterator
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from . import _program
+from . import (
+    _calls,
+    _creation,
+    _device,
+    _errors,
+    _functions,
+    _indexing,
+    _layout,
+    _printing,
+    _protocols,
+    _storage,
+    _table,
+    _views,
+    _writing,
+)
 from ._conversions import Conversions
-from ._device import Device, as_index
+from ._device import Device
+from ._dtypes import DType, Shape, check_dtype
 from ._flags import Flags
-from ._graph import SMALL_BYTES, Cell, Cost, Node, Order
-from ._layout import Layout, contiguous, count_long_axes
 from ._operators import Operators
-from ._transfer import NAMES, DType, Host, Shape, check_dtype
+
+if TYPE_CHECKING:
+    from ._stubs.ndarray import Members
+else:
+    Members = object
 
 
-class ndarray(Operators, Conversions):
+class ndarray(Operators, Conversions, Members):
     """An array on an arrayd server. Methods that are not defined here come from its table."""
 
-    __slots__ = ("__weakref__", "_base", "_cell", "_dtype", "_layout", "_shape", "_writable")
+    __slots__ = ()
     __module__ = "arrayd"
     __array_priority__ = 10  # above NumPy's, and below Dask's
 
-    def __init__(self, shape: Any, dtype: Any = float, order: str = "C") -> None:
-        made = _calls.call("empty", (shape, dtype, order), {})
-        self._cell: Cell = made._cell
-        self._dtype: DType = made._dtype
-        self._shape: Shape = made._shape
-        self._layout: Layout | None = made._layout
-        self._base: ndarray | None = None  # of a view, the array that was made with the cell
-        self._writable = True
+    def __new__(
+        cls,
+        shape: Any,
+        dtype: Any = float,
+        memptr: None = None,
+        strides: None = None,
+        order: str = "C",
+    ) -> Self:
+        if memptr is not None or strides is not None:
+            raise _errors.no_equivalent("an array over given memory")
+        made: Self = _calls.call("empty", shape, dtype, order)
+        return made
 
-    def _region(self) -> Layout:
-        return self._layout or contiguous(self._shape)
-
-    def _text(self, base: str) -> str:
-        return self._layout.text(base) if self._layout else base
-
-    def _view(self, layout: Layout, writable: bool = True) -> ndarray:
-        view = object.__new__(ndarray)
-        view._cell, view._dtype, view._shape = self._cell, self._dtype, layout.shape
-        whole = layout.shape == self._cell.read().shape and layout.is_contiguous()
-        view._layout, view._writable = None if whole else layout, writable and self._writable
-        view._base = self._owner()
-        return view
-
-    def _owner(self) -> ndarray:
-        return self if self._base is None else self._base
-
-    def _transposed(self) -> ndarray:
-        shape, strides, offset = self._region()
-        return self._view(Layout(shape[::-1], strides[::-1], offset))
-
-    def _is_contiguous(self) -> bool:
-        is_spaced = self._cell.order is Order.SPACED and self.size > 1
-        return not is_spaced and (self._layout is None or self._layout.is_contiguous())
-
-    def _is_row_major(self) -> bool:
-        """Whether NumPy is sure to have it in that order, with or without gaps."""
-        if self._cell.order is Order.UNKNOWN:
-            return count_long_axes(self._shape) < 2
-        return self._layout is None or self._layout.is_row_major()
-
-    def _reading_order(self, order: Any) -> Any:
-        return _order.resolve_reading(self, _order.parse(order, "C"))
-
-    def _cast(self, dtype: DType) -> ndarray:
-        return _calls.derive(f"{{0}}.astype('{NAMES[dtype]}')", [self], dtype, self._shape)
-
-    def _check_writable(self) -> None:
-        if not self._writable:
-            raise ValueError("assignment destination is read-only, or is not an arrayd array")
-
-    def _known(self) -> Host | None:
-        """Its elements, if this side has them. They must not be changed."""
-        host, layout = self._cell.read().host, self._layout
-        if host is None or layout is None:
-            return host
-        if 0 in layout.shape:
-            return np.empty(layout.shape, host.dtype)
-        strides = [step * host.itemsize for step in layout.strides]
-        return np.ndarray(layout.shape, host.dtype, host, layout.offset * host.itemsize, strides)
-
-    def _operate(self, name: str, *operands: Any) -> Any:
-        return _calls.operate(name, *operands)
-
-    def _compare(self, name: str, other: Any) -> Any:
-        return _calls.compare(name, self, other)
-
-    def _operate_in_place(self, name: str, other: Any) -> Any:
-        return _calls.operate_in_place(name, self, other)
+    def __class_getitem__(cls, _: Any) -> type[Self]:
+        return cls
 
     @property
     def shape(self) -> Shape:
         return self._shape
+
+    @shape.setter
+    def shape(self, given: Any) -> None:
+        shape = _views.complete_shape(given, self.size) or self.reshape(given).shape
+        if (strides := _views.find_strides(self, shape)) is None:
+            raise AttributeError(
+                "Incompatible shape for in-place modification. Use `.reshape()` to make a copy "
+                "with the desired shape."
+            )
+        _storage.lay_out(self, shape, strides, self._offset, self._dtype)
 
     @property
     def dtype(self) -> DType:
@@ -110,7 +83,7 @@ class ndarray(Operators, Conversions):
 
     @property
     def size(self) -> int:
-        return math.prod(self._shape)
+        return _storage.size_of(self)
 
     @property
     def itemsize(self) -> int:
@@ -122,12 +95,25 @@ class ndarray(Operators, Conversions):
 
     @property
     def strides(self) -> Shape:
-        spacing = self.itemsize * (2 if self._cell.order is Order.SPACED else 1)
-        return tuple(step * spacing for step in self._region().strides)
+        return _storage.strides_of(self)
+
+    @property
+    def base(self) -> ndarray | None:
+        """The array whose memory a view shares, or else None."""
+        owner: Any = self._base
+        return owner  # type: ignore[no-any-return]
 
     @property
     def device(self) -> Device:
-        return Device(self._cell.read().device)
+        return Device(_device.index_of(self._cell[0].place))
+
+    @property
+    def data(self) -> Any:
+        raise _errors.no_equivalent("a pointer to an array's memory")
+
+    @property
+    def __cuda_array_interface__(self) -> Any:
+        raise _errors.no_equivalent("__cuda_array_interface__")
 
     @property
     def flags(self) -> Flags:
@@ -147,7 +133,8 @@ class ndarray(Operators, Conversions):
 
     @property
     def real(self) -> ndarray:
-        return self if self._dtype.kind != "c" else _calls.call("real", (self,), {})
+        result: ndarray = _views.part(self, False) if self._dtype.kind == "c" else self
+        return result
 
     @real.setter
     def real(self, value: Any) -> None:
@@ -155,7 +142,9 @@ class ndarray(Operators, Conversions):
 
     @property
     def imag(self) -> ndarray:
-        result: ndarray = _calls.call("imag", (self,), {})
+        is_complex = self._dtype.kind == "c"
+        result: ndarray = _views.part(self, True) if is_complex else _calls.call("zeros_like", self)
+        result._writable &= is_complex
         return result
 
     @imag.setter
@@ -168,22 +157,25 @@ class ndarray(Operators, Conversions):
         """As in NumPy, a real array is its own conjugate."""
         if self._dtype.kind != "c" and not args and not kwargs:
             return self
-        result: ndarray = _calls.call("conjugate", (self, *args), kwargs)
+        result: ndarray = _calls.call("conjugate", self, *args, **kwargs)
         return result
 
     conjugate = conj
 
-    def __getattr__(self, name: str) -> Any:
-        return _functions.find_member(self, name)
+    if TYPE_CHECKING:
 
-    def __dir__(self) -> list[str]:
-        return sorted({*super().__dir__(), *_functions.names_under("ndarray.")})
+        def __getitem__(self, key: Any, /) -> ndarray: ...
+        def __setitem__(self, key: Any, value: Any, /) -> None: ...
 
-    def __getitem__(self, key: Any, /) -> ndarray:
-        return _indexing.read(self, key)
+    else:
+        __getitem__, __setitem__ = _indexing.read, _indexing.write
 
-    def __setitem__(self, key: Any, value: Any, /) -> None:
-        _indexing.write(self, key, value)
+        def __getattr__(self, name: str) -> Any:
+            """Only until a table has been read, since it slows down every other attribute."""
+            if name.startswith("_") or name in vars(ndarray):
+                return object.__getattribute__(self, name)
+            _calls.find_row("ndarray.T")
+            return getattr(self, name)
 
     def __len__(self) -> int:
         if not self._shape:
@@ -197,16 +189,8 @@ class ndarray(Operators, Conversions):
         return bool((self == value).any())
 
     def copy(self, order: str | None = "C") -> ndarray:
-        if order != "C":
-            return _order.copy(self, _order.parse(order, "C"))
-        if self._layout is None:
-            return wrap(self._cell.read())
-        if self.nbytes <= SMALL_BYTES and (known := self._known()) is not None:
-            node = Node(self._cell.read().session, self.device.id, self._dtype, self._shape)
-            node.host = known.copy()
-            return wrap(node)
-        result = _calls.derive("{0}", [self], self._dtype, self._shape)
-        result._cell.order = Order.ROW_MAJOR
+        """An array with the same values. They are copied only once one of the two is written."""
+        result: ndarray = _creation.copy(self, _layout.parse_order(order, "C"))
         return result
 
     def __copy__(self) -> ndarray:
@@ -214,6 +198,12 @@ class ndarray(Operators, Conversions):
 
     def __deepcopy__(self, _: Any) -> ndarray:
         return self.copy("K")
+
+    def fill(self, value: Any) -> None:
+        """Sets every element."""
+        if np.ndim(value) > 0:
+            raise ValueError("fill takes one value")
+        _writing.assign(self, value)
 
     def astype(
         self,
@@ -225,8 +215,9 @@ class ndarray(Operators, Conversions):
         *,
         device: Any = None,
     ) -> ndarray:
-        dtype, order = check_dtype(dtype), _order.parse(order, "K")
-        if not np.can_cast(self._dtype, dtype, casting):
+        """The values as another dtype."""
+        dtype, order = check_dtype(dtype), _layout.parse_order(order, "K")
+        if not np.can_cast(self._dtype, dtype, casting or "unsafe"):
             raise TypeError(
                 f"Cannot cast array data from {self._dtype!r} to {dtype!r} according to the rule "
                 f"{casting!r}"
@@ -235,41 +226,15 @@ class ndarray(Operators, Conversions):
             message = "Casting complex values to real discards the imaginary part"
             warnings.warn(message, np.exceptions.ComplexWarning, stacklevel=2)
         result = self if device is None else self.to_device(device)
-        if dtype != self._dtype:
-            return _order.copy(result, order, dtype)
-        if copy:
-            return result.copy(order)
-        return _order.arrange_either(result) if order == "A" else _order.arrange(result, order)
+        if copy or dtype is not self._dtype or not _creation.fits_order(result, order):
+            result = _creation.copy(result, order, dtype)
+        return result
 
     def to_device(self, device: Any, /, *, stream: None = None) -> ndarray:
-        if (index := as_index(device)) == self._cell.read().device:
-            return self
-        task = _calls.make_task("{0}", [self], Device(index))
-        moved = Node(task.session, index, self._dtype, self._shape)
-        return wrap(
-            _outline.define(task, moved, Cost.EXPENSIVE), True, _order.inherit([self], self._shape)
-        )
+        result: ndarray = _creation.move(self, _device.as_index(device))
+        return result
 
-    def get(self, stream: None = None, order: Any = "C", out: Host | None = None) -> Host:
-        """Computes it if need be, and downloads it into `out` or a new NumPy array."""
-        if out is not None and (out.dtype != self._dtype or out.shape != self._shape):
-            raise ValueError(f"out must be a {self._dtype} array of shape {self._shape}")
-        if out is None and self._layout and _order.parse(order, "C") != "C" and self.flags.fnc:
-            return self._transposed().get().T
-        base = self._cell.read()
-        if self._layout and base.nbytes <= SMALL_BYTES and base.host is None:
-            _program.fetch(base)
-        direct = out is None or (out.flags.c_contiguous and out.flags.writeable)
-        host = _program.fetch(
-            self.copy()._cell.read() if self._layout else base, out if direct else None
-        )
-        if out is None:
-            return np.asarray(host, order=order)
-        if not direct:
-            out[...] = host
-        return out
-
-    def set(self, arr: Any) -> None:
+    def set(self, arr: Any, stream: Any = None) -> None:
         """Uploads new values for all of it."""
         self[...] = arr
 
@@ -279,17 +244,14 @@ class ndarray(Operators, Conversions):
     def __str__(self) -> str:
         return _printing.show(self, False)
 
+    def _repr_html_(self) -> str:
+        return _printing.show_html(self)
+
     def __format__(self, specification: str) -> str:
         return format(str(self) if self._shape else self.get(), specification)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _creation.restore, (self.get(), self._is_row_major())
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Host:
-        raise TypeError(
-            "Implicit conversion to a NumPy array is not allowed. Use `.get()` or "
-            "`arrayd.asnumpy` to download the array."
-        )
+        return _creation.restore, (self.get(order="A"),)
 
     def __array_namespace__(self, *, api_version: str | None = None) -> ModuleType:
         return _protocols.namespace(api_version)
@@ -317,21 +279,15 @@ class ndarray(Operators, Conversions):
         return _protocols.token(self)
 
 
-def wrap(node: Node, writable: bool = True, order: Order = Order.ROW_MAJOR) -> ndarray:
-    array = object.__new__(ndarray)
-    array._cell, array._dtype, array._shape = Cell(node, order), node.dtype, node.shape
-    array._base, array._layout, array._writable = None, None, writable
-    return array
+def _add_members(table: dict[str, _table.Row]) -> None:
+    for name, row in table.items():
+        owner, _, member = name.partition(".")
+        if owner == "ndarray" and member != "strided" and not hasattr(ndarray, member):
+            function = _functions.Function(name, row)
+            setattr(ndarray, member, property(function) if "attribute" in row.traits else function)
+    if "__getattr__" in vars(ndarray):
+        delattr(ndarray, "__getattr__")
 
 
-# These build on the class above.
-from . import (  # noqa: E402
-    _calls,
-    _creation,
-    _functions,
-    _indexing,
-    _order,
-    _outline,
-    _printing,
-    _protocols,
-)
+_storage.Array.public = ndarray
+_table.on_read.append(_add_members)

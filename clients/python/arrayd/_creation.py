@@ -1,172 +1,108 @@
-"""The functions that bring values to the server and back."""
+"""New arrays from this side's values and from other arrays, in NumPy's orders of memory."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from . import _calls, _order, _program, _session, _text, _transfer
-from ._array import ndarray, wrap
-from ._device import as_index, chosen_index, current_index
-from ._graph import SMALL_BYTES, Node, Order
-from ._layout import MAX_AXES, Layout
-from ._transfer import Host, check_dtype
+from . import _device, _layout, _recording, _storage, _transfer
+from ._dtypes import NAMES, DType, Host, Shape, check_dtype
+from ._graph import SMALL_BYTES, Kind, create_node
+from ._storage import Array
 
 
-def _from_host(value: Any, dtype: Any, device: int, order: str) -> ndarray:
+def _order_host(host: Host, order: str) -> list[int]:
+    return _layout.order_copy(host.shape, host.strides, host.itemsize, order)
+
+
+def from_host(value: Any, dtype: Any, index: int | None, order: str) -> Any:
     if hasattr(value, "_mask") and np.ma.is_masked(value):
         raise TypeError("arrayd has no masked arrays; fill this one first")
     is_numeric = isinstance(value, np.ndarray) and value.dtype.kind in "biufc"
     host = np.asarray(value, None if is_numeric else dtype)
-    if order == "F":
-        return _from_host(host.T, dtype, device, "C")._transposed()
-    node = Node(None, device, check_dtype(host.dtype if dtype is None else dtype), host.shape)
-    if host.ndim > MAX_AXES:
-        raise ValueError(f"an array has at most {MAX_AXES} axes, not {host.ndim}")
-    node.session = session = _session.current()
-    session.device_name(device)
+    dtype = check_dtype(host.dtype if dtype is None else dtype)
+    if host.ndim > _layout.MAX_AXES:
+        raise ValueError(f"an array has at most {_layout.MAX_AXES} axes, not {host.ndim}")
+    host = host.transpose(axes := _order_host(host, order))
+    node = create_node(_device.find_place(index), dtype, host.shape)
     if node.nbytes <= SMALL_BYTES:
-        node.host = host.astype(node.dtype, order="C")
+        node.host = host.astype(dtype, order="C")
     else:
-        node.handle = _transfer.upload(session, host, node.dtype, device)
-    is_row_major = order == "C" or Layout(host.shape, host.strides, 0).is_row_major()
-    return wrap(node, True, Order.ROW_MAJOR if is_row_major else Order.UNKNOWN)
+        _recording.check_pool(node.place, node.nbytes)
+        _transfer.upload(node, host, node.place)
+    return _storage.arrange(node, axes)
 
 
-def restore(host: Host, is_row_major: bool = True) -> ndarray:
+def restore(host: Host) -> Any:
     """Takes over an unpickled array. It is uploaded when first used, since the process that
     unpickles may only pass it on, and have no server."""
-    node = Node(None, current_index(), check_dtype(host.dtype), host.shape)
+    host = host.transpose(axes := _order_host(host, "A"))
+    node = create_node(_recording.NOWHERE, check_dtype(host.dtype), host.shape)
     node.host = np.asarray(host, node.dtype, "C")
-    return wrap(node, True, Order.ROW_MAJOR if is_row_major else Order.UNKNOWN)
+    return _storage.arrange(node, axes)
 
 
-def asarray(
-    a: Any, dtype: Any = None, order: Any = None, *, device: Any = None, copy: bool | None = None
-) -> ndarray:
-    """An array on the server. One that is there already is copied only if it has to be."""
-    order = _order.parse(order, "K")
-    if isinstance(a, ndarray):
-        index = chosen_index() if device is None else as_index(device)
-        result = a if index is None else a.to_device(index)
-        if dtype is not None and check_dtype(dtype) != a.dtype:
-            result = result.astype(dtype, "K" if order == "A" else order)
-        else:
-            result = result.copy(order) if copy else _order.arrange(result, order)
-        if result is a:
-            return a
-    if copy is False:
-        raise ValueError("Unable to avoid copy while creating an array as requested.")
-    if isinstance(a, ndarray):
-        return result
-    if _text.holds_arrays(a):
-        order = "F" if order == "F" else "C"
-        joined: ndarray = _calls.call("array", (a, dtype), {"device": device, "order": order})
-        return joined
-    return _from_host(a, dtype, current_index() if device is None else as_index(device), order)
+def derive_in_order(
+    text: str, operands: Sequence[Array], dtype: DType, shape: Shape, axes: Sequence[int]
+) -> Any:
+    """A new array whose axes lie in memory in this order. The text is a name or a call."""
+    inputs = tuple([each._cell[0] for each in operands])
+    text = text.format(
+        *[node.name + each._suffix for node, each in zip(inputs, operands, strict=True)]
+    )
+    if list(axes) == sorted(axes):
+        return _recording.derive(text, inputs, dtype, shape)
+    text = f"{text}.transpose({','.join(map(str, axes))})"
+    made = _recording.derive(text, inputs, dtype, _layout.pick(shape, axes))
+    return _storage.arrange(made._cell[0], axes)
 
 
-def array(
-    obj: Any,
-    dtype: Any = None,
-    copy: bool | None = True,
-    order: Any = "K",
-    subok: bool = False,
-    ndmin: int = 0,
-    *,
-    device: Any = None,
-) -> ndarray:
-    """A new array on the server. As in CuPy, copy=False copies where it has to."""
-    result = asarray(obj, dtype, order, device=device, copy=copy or None)
-    return result[(None,) * (ndmin - result.ndim)] if ndmin > result.ndim else result
+def copy(array: Array, order: str = "C", dtype: DType | None = None) -> Any:
+    node = array._cell[0]
+    if dtype is not None and dtype is not array._dtype:
+        axes = _storage.order_copy(array, order)
+        text = f"{{0}}.astype('{NAMES[dtype]}',order='{'C' if axes == sorted(axes) else 'K'}')"
+        return derive_in_order(text, [array], dtype, array._shape, axes)
+    if not array._suffix and order != "F":
+        return _storage.wrap(node)
+    axes = _storage.order_copy(array, order)
+    turned = _storage.transpose(array, axes)
+    is_whole = turned._shape == node.shape and turned._dtype is node.dtype
+    if is_whole and _storage.is_contiguous(turned):
+        return _storage.arrange(node, axes)
+    size = _storage.size_of(array) * array._dtype.itemsize
+    if size <= SMALL_BYTES and (known := _storage.read_known(turned)) is not None:
+        own = create_node(node.place, array._dtype, turned._shape)
+        own.host = known.copy()
+    else:
+        text = f"{node.name}{turned._suffix}.copy()"
+        own = _recording.derive(text, (node,), array._dtype, turned._shape)._cell[0]
+    return _storage.arrange(own, axes)
 
 
-def ascontiguousarray(a: Any, dtype: Any = None) -> ndarray:
-    return array(a, dtype, None, "C", ndmin=1)
+def fits_order(array: Array, order: str) -> bool:
+    """Whether NumPy would leave it as it is when asked for that order."""
+    return order == "K" or any(
+        [_storage.is_contiguous(array, each) for each in order.replace("A", "CF")]
+    )
 
 
-def asfortranarray(a: Any, dtype: Any = None) -> ndarray:
-    return array(a, dtype, None, "F", ndmin=1)
+def move(array: Array, index: int) -> Any:
+    """A copy on another device, unless it is there."""
+    if index == _device.index_of(array._cell[0].place):
+        return array
+    axes = _storage.order_copy(array, "K")
+    node = copy(_storage.transpose(array, axes))._cell[0]
+    place = _recording.admit([node], _recording.find_place([node], index))
+    moved = _recording.record(place, node.name, (node,), node.dtype, node.shape)._cell[0]
+    moved.kind = Kind.EXPENSIVE
+    return _storage.arrange(moved, axes)
 
 
-def astype(x: Any, dtype: Any, /, *, copy: bool = True, device: Any = None) -> ndarray:
-    return (x if isinstance(x, ndarray) else asarray(x)).astype(dtype, copy=copy, device=device)
-
-
-def asnumpy(a: Any, stream: None = None, order: Any = "C", out: Host | None = None) -> Host:
-    """Downloads an array. Anything else goes to numpy.asarray."""
-    return a.get(stream, order, out) if isinstance(a, ndarray) else np.asarray(a, order=order)
-
-
-def from_dlpack(x: Any, /, *, device: Any = None, copy: bool | None = None) -> ndarray:
-    if isinstance(x, ndarray):
-        return asarray(x, device=x.device if device is None else device, copy=copy)
-    if copy is False:
-        raise BufferError("the server cannot share this process's memory")
-    return asarray(np.from_dlpack(x), device=device)
-
-
-def evaluate(*arrays: ndarray) -> None:
-    """Computes the arrays now, in one request, and keeps them on the server."""
-    _program.compute([each._cell.read() for each in arrays])
-
-
-def fromfunction(function: Any, shape: Any, *, dtype: Any = float, **kwargs: Any) -> Any:
-    """Calls a Python function on the arrays of indices."""
-    return function(*_calls.call("indices", (shape, dtype), {}), **kwargs)
-
-
-def apply_along_axis(func1d: Any, axis: int, arr: Any, *args: Any, **kwargs: Any) -> ndarray:
-    """Calls a Python function on each line of an array, and joins the results on the server."""
-    whole = asarray(arr)
-    axis = np.lib.array_utils.normalize_axis_index(axis, whole.ndim)
-    lines = _calls.call("moveaxis", (whole, axis, -1), {})
-    others = lines.shape[:-1]
-    if 0 in others:
-        raise ValueError("Cannot apply_along_axis when any iteration dimensions are 0")
-    parts = [asarray(func1d(lines[place], *args, **kwargs)) for place in np.ndindex(others)]
-    joined = asarray(parts, parts[0].dtype).reshape(others + parts[0].shape)
-    added = range(parts[0].ndim)
-    places = [len(others) + i for i in added], [axis + i for i in added]
-    result: ndarray = _calls.call("moveaxis", (joined, *places), {})
-    return result
-
-
-def _uploading(name: str) -> Callable[..., ndarray]:
-    def read(*args: Any, **kwargs: Any) -> ndarray:
-        return asarray(getattr(np, name)(*args, **kwargs))
-
-    read.__name__ = read.__qualname__ = name
-    read.__doc__ = f"Uploads what numpy.{name} reads on this machine."
-    return read
-
-
-frombuffer, fromfile, fromiter = map(_uploading, ("frombuffer", "fromfile", "fromiter"))
-genfromtxt, loadtxt = map(_uploading, ("genfromtxt", "loadtxt"))
-
-
-def save(file: str | os.PathLike[str], arr: Any) -> None:
-    """Writes an .npy file on this machine."""
-    np.save(file, asnumpy(arr), allow_pickle=False)
-
-
-def savez(file: str | os.PathLike[str], *args: Any, **named: Any) -> None:
-    """Writes an .npz file on this machine."""
-    members: dict[str, Any] = {name: asnumpy(each) for name, each in named.items()}
-    np.savez(file, *map(asnumpy, args), **members)
-
-
-def savetxt(fname: str | os.PathLike[str], X: Any, *args: Any, **kwargs: Any) -> None:
-    np.savetxt(fname, asnumpy(X), *args, **kwargs)
-
-
-def load(file: str | os.PathLike[str]) -> ndarray | dict[str, ndarray]:
-    """Uploads this machine's .npy file, or each member of its .npz file."""
-    found = np.load(file, mmap_mode="r" if isinstance(file, str | os.PathLike) else None)
-    if isinstance(found, np.ndarray):
-        return asarray(found)
-    with found:
-        return {name: asarray(member) for name, member in found.items()}
+def fill(place: Any, shape: Shape, dtype: DType, element: str, axes: Sequence[int]) -> Any:
+    """A new array of one number."""
+    shape = _layout.pick(shape, axes)
+    text = f"np.full({shape},{element},'{NAMES[dtype]}')"
+    return _storage.arrange(_recording.record(place, text, (), dtype, shape)._cell[0], axes)

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from . import _layout, _storage
+from ._storage import Array
 
-if TYPE_CHECKING:
-    from ._array import ndarray
-
-_NAMES = ("c_contiguous", "f_contiguous", "writeable", "aligned")
+_NAMES = ("c_contiguous", "f_contiguous", "owndata", "writeable", "aligned")
 _KEYS = {key: name for name in _NAMES for key in (name.upper(), name[0].upper())}
 _KEYS |= {name.upper(): name for name in ("contiguous", "fortran", "fnc", "forc")}
 
@@ -16,20 +14,31 @@ class Flags:
     """As in NumPy, but only `writeable` can be set."""
 
     __slots__ = ("_array",)
-    aligned = True
 
-    def __init__(self, array: ndarray) -> None:
+    def __init__(self, array: Array) -> None:
         self._array = array
 
     @property
     def c_contiguous(self) -> bool:
-        return self._array._is_contiguous()
+        return _storage.is_contiguous(self._array)
 
     @property
     def f_contiguous(self) -> bool:
-        return self._array._transposed()._is_contiguous()
+        return _storage.is_contiguous(self._array, "F")
 
     contiguous, fortran = c_contiguous, f_contiguous
+
+    @property
+    def owndata(self) -> bool:
+        return self._array._base is None
+
+    @property
+    def aligned(self) -> bool:
+        array = self._array
+        steps = [
+            step for n, step in zip(array._shape, _storage.strides_of(array), strict=True) if n > 1
+        ]
+        return not any([each % array._dtype.alignment for each in (array._offset, *steps)])
 
     @property
     def fnc(self) -> bool:
@@ -48,7 +57,9 @@ class Flags:
         array = self._array
         if value and array._base is not None and not array._base._writable:
             raise ValueError("cannot set WRITEABLE flag to True of a view of a read-only array")
-        if value and array._region().may_overlap():
+        if value and _layout.may_overlap(
+            array._shape, _storage.strides_of(array), array._dtype.itemsize
+        ):
             raise ValueError("cannot set WRITEABLE flag to True of a view that repeats elements")
         array._writable = bool(value)
 

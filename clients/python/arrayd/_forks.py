@@ -54,3 +54,7 @@ def forget_ended() -> None:
 
 def is_lent(id: str) -> bool:
     return any(id in loan.ids for loan in _loans.copy())
+
+
+def has_loans() -> bool:
+    return bool(_loans)

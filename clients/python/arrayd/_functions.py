@@ -9,9 +9,9 @@ from types import MethodType
 from typing import Any
 
 from . import _calls, _outline, _session
-from ._array import ndarray
 from ._errors import UnreachableError
-from ._graph import Cost
+from ._graph import Kind
+from ._storage import Array
 from ._table import Row
 from ._text import Writer
 
@@ -41,19 +41,26 @@ def _read_signature(parameters: str) -> inspect.Signature:
     found += [make(given.vararg, kinds.VAR_POSITIONAL)] if given.vararg else []
     for name, default in zip(given.kwonlyargs, given.kw_defaults, strict=True):
         found.append(make(name, kinds.KEYWORD_ONLY, default))
+    found += [make(given.kwarg, kinds.VAR_KEYWORD)] if given.kwarg else []
     return inspect.Signature(found)
 
 
 class Function:
-    def __init__(self, name: str) -> None:
-        self._name = name
+    """It is a descriptor, so that it serves as a method and `help` takes it for a function."""
+
+    def __init__(self, name: str, row: Row | None = None) -> None:
+        self._name, self._found = name, row
         self.__name__ = self.__qualname__ = name.rpartition(".")[2]
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return _calls.call(self._name, args, kwargs)
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return _calls.call_row(self._found or self._row(), args, kwargs)
+
+    def __get__(self, array: object, _: type | None = None) -> Any:
+        return MethodType(self, array) if isinstance(array, Array) else self
 
     def _row(self) -> Row:
-        return _calls.find_row(_session.current(), self._name)
+        self._found = self._found or _calls.find_row(self._name)
+        return self._found
 
     @property
     def __doc__(self) -> str:  # type: ignore[override]
@@ -67,7 +74,7 @@ class Function:
         """Such as add.reduce."""
         if name.startswith("_"):
             raise AttributeError(name)
-        return Function(_calls.find_row(_session.current(), f"{self._row().name}.{name}").name)
+        return Function(_calls.find_row(f"{self._row().name}.{name}").name)
 
     def __repr__(self) -> str:
         return f"<arrayd function {self._name}>"
@@ -82,8 +89,7 @@ class Subscripted(Function):
     def __getitem__(self, key: Any) -> Any:
         writer = Writer()
         text = writer.key(key) if isinstance(key, tuple) else writer.key((key,)).rstrip(", ")
-        task = _calls.make_task(f"np.{self._name}[{text}]", writer.arrays)
-        return _outline.lazily(task, Cost.FUSES)
+        return _outline.lazily(_outline.Task(f"np.{self._name}[{text}]", writer.arrays), Kind.FUSES)
 
 
 def _is_offered(name: str, row: Row) -> bool:
@@ -109,37 +115,19 @@ def _refuse(owner: str, name: str, choices: list[str]) -> AttributeError:
     return AttributeError(f"{owner} has no attribute {name!r}{nearest}")
 
 
-def find_member(array: ndarray, name: str) -> Any:
-    if name.startswith("_"):
-        raise AttributeError(f"'ndarray' object has no attribute {name!r}")
-    row = _calls.find_session([array]).table.get(f"ndarray.{name}")
-    if row is None:
-        raise _refuse("'ndarray' object", name, [])
-    function = Function(f"ndarray.{name}")
-    member: Any = property(function) if "attribute" in row.traits else _Method(function)
-    setattr(ndarray, name, member)
-    return getattr(array, name)
-
-
-class _Method:
-    def __init__(self, function: Function) -> None:
-        self._function = function
-
-    def __get__(self, array: ndarray | None, _: type | None = None) -> Any:
-        return self._function if array is None else MethodType(self._function, array)
-
-
 def expose(module: str, prefix: str) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
     """The __getattr__ and __dir__ of a module that has the table's functions under a prefix."""
     members = vars(sys.modules[module])
 
     def public() -> list[str]:
         own = (name for name in members if not name.startswith("_"))
-        return sorted({*own, *names_under(prefix)} - {"annotations", "Any"})
+        return sorted({*own, *names_under(prefix)} - {"annotations", "Any", "TYPE_CHECKING"})
 
     def find(name: str) -> Any:
         if name == "__all__":
-            return [each for each in public() if each not in ("dask", "scipy")]  # others' names
+            return [
+                each for each in public() if each not in ("cupyx", "dask", "scipy")
+            ]  # others' names
         if name.startswith("_"):
             raise AttributeError(f"module {module!r} has no attribute {name!r}")
         row = _session.current().table.get(prefix + name)

@@ -1,9 +1,8 @@
-"""Immutable values that may not have been computed yet, and the cells that arrays keep them in.
+"""Immutable values that may not have been computed yet.
 
-A node changes only if it is a write that has failed; see _rollback.
-A node has a step until it has a value: a handle, a small copy on this side, or both. The value is
-set before the step is cleared, so threads need no lock to read; two may compute the same node.
-The counts of users only decide what is worth keeping, and no result depends on them.
+A node is *lazy* while it has `inputs`. It then gets an `id` on the server, or its elements in
+`host`, and lets go of them. Only arrays and lazy nodes hold nodes, so Python's own counts tell
+which values are still wanted: one that is not simply ceases to exist.
 """
 
 from __future__ import annotations
@@ -11,188 +10,97 @@ from __future__ import annotations
 import itertools
 import math
 import os
-import threading
-import weakref
-from enum import Enum, IntEnum
-from typing import ClassVar
+import sys
+from enum import IntEnum
+from types import CodeType
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ._handles import Handle
-from ._session import Session
-from ._transfer import DType, Host, Shape
+from ._dtypes import DType, Host, Shape
+
+if TYPE_CHECKING:
+    import weakref
 
 SMALL_BYTES = 4096  # up to here, values travel within a program's request and its reply
-MAX_LENGTH = 256  # of a chain of steps that have not run
+LARGE_BYTES = 1 << 20  # from here on, it matters whether a value is written to memory
 
-# A program holds its inputs and its library calls' results until it ends, so large ones
-# count as many steps.
-_HEAVY_BYTES = 1 << 24
-_HEAVY_LENGTH = 32
+Site: TypeAlias = tuple[CodeType, int]  # a place in the user's code
 
-_serials = itertools.count()
+serials = itertools.count()
+_PACKAGE = os.path.dirname(__file__) + os.sep
 
 
-class Cost(IntEnum):
+class Kind(IntEnum):
     FUSES = 0  # into whatever reads it
-    REDUCES = 1
-    EXPENSIVE = 2
-
-
-class Order(Enum):
-    """How NumPy would have a cell's elements in memory."""
-
-    ROW_MAJOR = 0
-    SPACED = 1  # row-major, but each is one half of a complex number
-    UNKNOWN = 2
-
-
-class Step:
-    """`text` is an expression of the inputs {0}, {1}..., and perhaps statements on it as {t}."""
-
-    __slots__ = ("cost", "inputs", "replaced", "text")
-
-    def __init__(self, text: str, inputs: tuple[Node, ...], cost: Cost) -> None:
-        self.text, self.inputs, self.cost = text, inputs, cost
-        self.replaced: Node | None = None  # for a write, the array's value before it
-        for node in inputs:
-            node.users += 1
-
-    def __del__(self) -> None:
-        for node in self.inputs:
-            node.users -= 1
+    ELEMENT = 1  # one of another array's, which NumPy would give as a scalar
+    REDUCES = 2
+    EXPENSIVE = 3
+    WRITE = 4  # its first input with a change, which may be made in that one's memory
 
 
 class Node:
-    __slots__ = (
-        "__weakref__",
-        "device",
-        "dtype",
-        "handle",
-        "has_run",
-        "host",
-        "length",
-        "nbytes",
-        "newest",
-        "parts",
-        "serial",
-        "session",
-        "shape",
-        "step",
-        "users",
-        "widest",
-    )
+    """Most fields keep the class's value, which makes a node quick to create."""
 
-    def __init__(self, session: Session | None, device: int, dtype: DType, shape: Shape) -> None:
-        self.session = session  # None for a value that is only on this side
-        self.device, self.dtype, self.shape = device, dtype, shape
-        self.nbytes = math.prod(shape) * dtype.itemsize
-        self.serial = next(_serials)
-        self.step: Step | None = None
-        self.handle: Handle | None = None
-        self.host: Host | None = None
-        self.parts: list[weakref.ref[Node]] | None = None  # of a node that is a tuple of arrays
-        self.users = 0  # cells and steps
-        self.has_run = False  # within a program that did not keep it
-        # Of the chain that leads here: its length, and of the arrays that it starts from, the
-        # latest serial and the most bytes.
-        self.length = self.newest = self.widest = 0
+    name: str  # in a program
+    place: Any  # the Place of _workspace
+    dtype: DType
+    shape: Shape  # its elements are in row-major order
+    text = ""  # the line that gives the name its value
+    inputs: tuple[Node, ...] | None = None
+    kind = Kind.FUSES
+    id: str | None = None
+    host: Host | None = None
+    site: Site | None = None
+    is_large = False
+    has_run = False  # within a program that did not keep it
+    has_failed = False  # or was interrupted, so it is computed only where it is needed
+    parts: list[weakref.ref[Node]] | None = None  # of a node that is a tuple of arrays
 
-    def define(self, text: str, inputs: tuple[Node, ...], cost: Cost) -> Node:
-        self.step = Step(text, inputs, cost)
-        length = newest = heavy = 0
-        widest = 0 if inputs else self.nbytes
-        for node in inputs:
-            if node.step is None:
-                if node.nbytes > widest:
-                    widest = node.nbytes
-                if node.nbytes >= _HEAVY_BYTES and node.serial > heavy:
-                    heavy = node.serial
-                continue
-            if node.length > length:
-                length = node.length
-            if node.newest > newest:
-                newest = node.newest
-            if node.widest > widest:
-                widest = node.widest
-        if heavy > newest or (cost is Cost.EXPENSIVE and self.nbytes >= _HEAVY_BYTES):
-            length += _HEAVY_LENGTH
-        self.length, self.newest, self.widest = length + 1, max(heavy, newest), widest
-        return self
-
-    def replaces(self, old: Node) -> None:
-        """Makes it a write, which holds the old value until it has run. No other cell has it."""
-        if (step := self.step) is None:
-            return
-        step.replaced = old
-        # Writes that do not read the old value must not pile up behind each other.
-        if (earlier := old.step) and old not in step.inputs:
-            if old.has_run:
-                earlier.replaced = None
-            elif self.length <= old.length:
-                self.length = old.length + (_HEAVY_LENGTH if old.widest >= _HEAVY_BYTES else 1)
-
-    def undo(self) -> bool:
-        """Gives a write that has failed the value that it replaced."""
-        if (step := self.step) is None or (old := step.replaced) is None:
-            return False
-        if old.step:
-            self.define("{0}", (old,), Cost.FUSES)
-        else:
-            self.session, self.handle, self.host = old.session, old.handle, old.host
-            self.step = None
-        return True
-
-    def is_overdue(self) -> bool:
-        """A chain is not cut at once at a broadcast, which may never have to exist."""
-        return self.length > (MAX_LENGTH if self.nbytes <= self.widest else 2 * MAX_LENGTH)
+    @property
+    def nbytes(self) -> int:
+        return math.prod(self.shape) * self.dtype.itemsize
 
 
-class Cell:
-    """What an array and its views share. A write puts another node in it."""
-
-    __slots__ = ("_node", "_writes_seen", "doubt", "order")
-    lazy: ClassVar[dict[int, Node]] = {}  # by cell, what may not have been computed
-    _lock: ClassVar[threading.RLock] = threading.RLock()
-
-    def __init__(self, node: Node, order: Order = Order.ROW_MAJOR) -> None:
-        self._node, self.order = node, order
-        self.doubt: list[int] | None = None  # counts the writes to cells that NumPy may share
-        node.users += 1
-        if node.step:
-            self.lazy[id(self)] = node
-
-    def __del__(self) -> None:
-        self._node.users -= 1
-        self.lazy.pop(id(self), None)
-
-    def read(self) -> Node:
-        if self.doubt and self.doubt[0] != self._writes_seen:
-            raise ValueError(
-                "this array may share memory in NumPy with one that has been written since, "
-                "through reshape, ravel or an order=; take a .copy() there"
-            )
-        return self._node
-
-    def share_doubt(self, other: Cell) -> None:
-        """From now on, a write to either makes reading the other an error."""
-        with self._lock:
-            if not self.doubt:
-                self._writes_seen = 0
-                self.doubt = [0]
-            other._writes_seen = self._writes_seen
-            other.doubt = self.doubt
-
-    def replace(self, old: Node | None, new: Node) -> bool:
-        """False if another thread has written since `old` was read."""
-        with self._lock:
-            if old is not None and self._node is not old:
-                return False
-            self._node.users -= 1
-            new.users += 1
-            self._node = self.lazy[id(self)] = new
-            if self.doubt:
-                self.doubt[0] = self._writes_seen = self.doubt[0] + 1
-        return True
+def create_node(place: Any, dtype: DType, shape: Shape) -> Node:
+    """One that has neither a value nor a text yet."""
+    node = Node()
+    node.name, node.place, node.dtype, node.shape = f"v{next(serials)}", place, dtype, shape
+    return node
 
 
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=lambda: setattr(Cell, "_lock", threading.RLock()))
+def locate(depth: int) -> Site:
+    """The first frame outside this package, from so many calls up."""
+    frame = sys._getframe(depth + 1)
+    while frame.f_code.co_filename.startswith(_PACKAGE) and frame.f_back:
+        frame = frame.f_back
+    return frame.f_code, frame.f_lasti
+
+
+def describe_site(site: Site) -> str:
+    code, offset = site
+    line = next((n for start, end, n in code.co_lines() if start <= offset < end), None)
+    return f'File "{code.co_filename}", line {line}'
+
+
+def find_held(nodes: list[Node]) -> list[Node]:
+    """Those of the lazy nodes that more than this list and each other refer to.
+
+    It only decides what is worth keeping, and no result depends on it.
+    """
+    if not hasattr(sys, "getrefcount"):
+        return nodes
+    uses = _count_uses(nodes)
+    nodes.append(Node())  # which shows what the list and the counting add
+    counts = list(map(sys.getrefcount, nodes))
+    nodes.pop()
+    least = counts.pop()
+    return [
+        n for n, count in zip(nodes, counts, strict=True) if count - least > uses.get(n.name, 0)
+    ]
+
+
+def _count_uses(nodes: list[Node]) -> dict[str, int]:
+    uses: dict[str, int] = {}
+    for node in nodes:
+        for source in node.inputs or ():
+            uses[source.name] = uses.get(source.name, 0) + 1
+    return uses

@@ -1,15 +1,15 @@
-"""One HTTP/1.1 connection that streams between the socket and an array's memory.
+"""One HTTP/1.1 connection, with several requests in flight, that streams to and from arrays.
 
 http.client is not used: it takes longer over a request than the server does over a small program.
 """
 
 from __future__ import annotations
 
-import io
+import re
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ._progress import Progress
 
@@ -19,9 +19,13 @@ if TYPE_CHECKING:
 
 PIECE_BYTES = 1 << 20
 _CONNECT_SECONDS = 5
-_MAX_LINE = 1 << 16
+_READ_BYTES = 1 << 16
+_LOCAL_BUFFER_BYTES = 1 << 22
 # A reply may rightly take minutes, so a host that is gone is found by probes, not by a timeout.
 _PROBES = {"TCP_KEEPIDLE": 15, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 4}
+_LENGTH = re.compile(rb"\r\ncontent-length: *(\d+)")
+_CHUNKED = re.compile(rb"\r\ntransfer-encoding:[^\r]*chunked")
+_CLOSES = re.compile(rb"\r\nconnection:[^\r]*close")
 
 
 class Upload(NamedTuple):
@@ -30,160 +34,175 @@ class Upload(NamedTuple):
 
 
 class Request(NamedTuple):
-    head: str  # all but the length
-    body: bytes | Upload
-
-    def opening(self) -> bytes:
-        """All of it, but for an upload's pieces."""
-        body = self.body
-        length, data = (len(body), body) if isinstance(body, bytes) else (body.length, b"")
-        return f"{self.head}Content-Length: {length}\r\n\r\n".encode() + data
+    data: bytes  # all of it, but for an upload's pieces
+    upload: Upload | None = None
+    into: memoryview | None = None  # where the body of a success goes, if it is not returned
+    timeout: float | None = None
 
 
-class _Incoming(io.RawIOBase):
-    """The socket's bytes. It can spin for a while before it sleeps, as CUDA's own waits do."""
+def connect_remote(host: str, port: int, tls: ssl.SSLContext | None) -> socket.socket:
+    import socket  # here, so that importing the package stays quick
 
-    def __init__(self, source: socket.socket, can_spin: bool) -> None:
-        import select
-
-        self._source = source
-        self._poll = select.poll() if can_spin and hasattr(select, "poll") else None
-        if self._poll:
-            self._poll.register(source, select.POLLIN)
-        self.spin_seconds = 0.0
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        if self.spin_seconds and self._poll:
-            is_ready, end = self._poll.poll, time.perf_counter() + self.spin_seconds
-            while not is_ready(0) and time.perf_counter() < end:
-                pass
-        return self._source.recv_into(buffer)
+    plain = socket.create_connection((host, port), _CONNECT_SECONDS)
+    plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    plain.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    for name, value in _PROBES.items():
+        with suppress(AttributeError, OSError):  # not every system has them
+            plain.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+    return tls.wrap_socket(plain, server_hostname=host) if tls else plain
 
 
-class Options(NamedTuple):
-    into: memoryview | None  # where the body of a success goes, if it is not to be returned
-    timeout: float | None
-    spin_seconds: float
-    # A request that goes along in the same write, as one or the other. Its reply is passed over.
-    ahead: bytes = b""
-    behind: bytes = b""
+def connect_local(path: str) -> socket.socket:
+    """To a Unix socket. An abstract one begins with @."""
+    import socket
+
+    if not hasattr(socket, "AF_UNIX"):
+        raise OSError("this system has no Unix sockets")
+    local = socket.socket(socket.AF_UNIX)
+    try:
+        local.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _LOCAL_BUFFER_BYTES)
+        local.connect(f"\0{path[1:]}" if path.startswith("@") else path)
+    except OSError:
+        local.close()
+        raise
+    return local
 
 
 class Connection:
     """Every failure is an OSError, after which the connection must be closed."""
 
-    def __init__(self, host: str, port: int, tls: ssl.SSLContext | None) -> None:
-        import socket  # here, so that importing the package stays quick
+    def __init__(self, opened: socket.socket, spin_seconds: float) -> None:
+        """It spins for so long before it sleeps on a reply, as CUDA's own waits do."""
+        import select
 
-        plain = socket.create_connection((host, port), _CONNECT_SECONDS)
-        plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        plain.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        for name, value in _PROBES.items():
-            with suppress(AttributeError, OSError):  # not every system has them
-                plain.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
-        self._socket = tls.wrap_socket(plain, server_hostname=host) if tls else plain
-        is_near = not tls and plain.getpeername()[0] in ("127.0.0.1", "::1")
-        self._incoming = _Incoming(self._socket, is_near)
-        self._reader = io.BufferedReader(self._incoming, 1 << 15)
-        self._unread = False  # the reply to what went behind the last request
-        self._timeout: float | None = _CONNECT_SECONDS
+        self.socket, self._spin_seconds = opened, spin_seconds
+        self._would_block: tuple[type[OSError], ...] = (BlockingIOError,)
+        if hasattr(opened, "pending"):
+            import ssl
+
+            self._would_block = ssl.SSLWantReadError, ssl.SSLWantWriteError, BlockingIOError
+        self._poll = select.poll() if spin_seconds else None
+        if self._poll:
+            self._poll.register(opened, select.POLLIN)
+        self._timeout = opened.gettimeout()
+        self._unread = b""
         self.reusable = True
 
     def close(self) -> None:
-        self._reader.close()
-        self._socket.close()
+        self.socket.close()
 
-    def exchange(self, request: Request, options: Options) -> tuple[int, bytes]:
-        """The reply's status and body."""
-        into, timeout, self._incoming.spin_seconds, ahead, behind = options
+    def _allow(self, timeout: float | None) -> None:
         if timeout != self._timeout:
-            self._socket.settimeout(timeout)
+            self.socket.settimeout(timeout)
             self._timeout = timeout
-        if isinstance(request.body, bytes):
-            self._socket.sendall(ahead + request.opening() + behind)
-        else:
-            self._upload(ahead + behind + request.opening(), request.body)
-            ahead, behind = ahead + behind, b""
-        try:
-            for _ in range(self._unread + bool(ahead)):
-                self._read_body(*self._read_head()[1:])
-            self._unread = bool(behind)
-            status, length, chunked = self._read_head()
-            if into is None or status != 200:
-                return status, self._read_body(length, chunked)
-            self._download(self._lengths(length, chunked), into)
-        except ValueError as error:
-            raise ConnectionError("the reply is not HTTP") from error
-        return status, b""
 
-    def _upload(self, opening: bytes, body: Upload) -> None:
-        with closing(Progress("uploading", body.length)) as progress:
+    def offer(self, data: bytes) -> bytes:
+        """Sends what fits without waiting, and gives the rest."""
+        self._allow(0)
+        try:
+            return data[self.socket.send(data) :]
+        except self._would_block:
+            return data
+
+    def send(self, request: Request) -> None:
+        self._allow(request.timeout)
+        if not request.upload:
+            self.socket.sendall(request.data)
+            return
+        with closing(Progress("uploading", request.upload.length)) as progress:
             try:
-                self._socket.sendall(opening)
-                for piece in body.pieces():
-                    self._socket.sendall(piece)
+                self.socket.sendall(request.data)
+                for piece in request.upload.pieces():
+                    self.socket.sendall(piece)
                     progress.advance(len(piece))
             except ConnectionError:  # a server that refuses early has still said why
                 self.reusable = False
 
-    def _read_line(self) -> bytes:
-        line = self._reader.readline(_MAX_LINE)
-        if not line.endswith(b"\n"):
-            raise ConnectionError("the connection was closed")
-        return line
+    def has_reply(self) -> bool:
+        """Whether one has begun to arrive, or the connection has ended."""
+        if not self._unread:
+            self._allow(0)
+            try:
+                self._unread = self.socket.recv(_READ_BYTES)
+            except self._would_block:
+                return False
+        return True
 
-    def _read_head(self) -> tuple[int, int | None, bool]:
-        first = self._read_line()
-        if not first.startswith(b"HTTP/1."):
-            raise ValueError(first)
-        self.reusable &= first.startswith(b"HTTP/1.1")
-        length, chunked = None, False
-        while len(line := self._read_line()) > 2:
-            name, _, value = line.lower().partition(b":")
-            if name == b"content-length":
-                length = int(value)
-            elif name == b"transfer-encoding":
-                chunked = b"chunked" in value
-            elif name == b"connection" and b"close" in value:
-                self.reusable = False
-        return int(first[9:12]), length, chunked
-
-    def _lengths(self, length: int | None, chunked: bool) -> Iterable[int]:
-        """The lengths of the body's stretches. Each must be read before the next is asked for."""
-        if chunked:
-            while count := int(self._read_line().partition(b";")[0], 16):
-                yield count
-                self._read_line()
-            while len(self._read_line()) > 2:
+    def receive(
+        self, into: memoryview | None = None, timeout: float | None = None
+    ) -> tuple[int, bytes]:
+        """The status and body of the next reply."""
+        self._allow(timeout)
+        if self._poll and not self._unread:
+            is_ready, end = self._poll.poll, time.perf_counter() + self._spin_seconds
+            while not is_ready(0) and time.perf_counter() < end:
                 pass
-        elif length is not None:
-            yield length
-        else:
-            self.reusable = False
-            while waiting := self._reader.peek():
-                yield len(waiting)
+        try:
+            head = self._read_until(b"\r\n\r\n").lower()
+            if not head.startswith(b"http/1."):
+                raise ValueError(head)
+            status = int(head[9:12])
+            if status < 200:
+                return self.receive(into, timeout)
+            if not head.startswith(b"http/1.1") or _CLOSES.search(head):
+                self.reusable = False
+            length = _LENGTH.search(head)
+            if into is None and length:
+                return status, self._read(int(length[1]))
+            lengths = [int(length[1])] if length else self._list_stretches(head)
+            if into is None or status != 200:
+                return status, b"".join(map(self._read, lengths))
+            self._download(lengths, into)
+        except ValueError as error:
+            raise ConnectionError("the reply is not HTTP") from error
+        return status, b""
 
-    def _read(self, count: int) -> bytes:
-        data = self._reader.read(count)
-        if len(data) < count:
-            raise ConnectionError("the reply was cut short")
+    def _receive_some(self, count: int) -> bytes:
+        if not (data := self.socket.recv(count)):
+            raise ConnectionError("the connection was closed")
         return data
 
-    def _read_body(self, length: int | None, chunked: bool) -> bytes:
-        return b"".join(map(self._read, self._lengths(length, chunked)))
+    def _read_until(self, end: bytes) -> bytes:
+        while end not in self._unread:
+            if len(self._unread) > _READ_BYTES:
+                raise ValueError("a line is too long")
+            self._unread += self._receive_some(_READ_BYTES)
+        found, _, self._unread = self._unread.partition(end)
+        return found
+
+    def _read(self, count: int) -> bytes:
+        parts, self._unread = [self._unread[:count]], self._unread[count:]
+        while count := count - len(parts[-1]):
+            parts.append(self._receive_some(min(count, PIECE_BYTES)))
+        return b"".join(parts)
+
+    def _list_stretches(self, head: bytes) -> Iterator[int]:
+        """The lengths of a body that gives none. Each must be read before the next is asked for."""
+        if _CHUNKED.search(head):
+            while count := int(self._read_until(b"\r\n").partition(b";")[0], 16):
+                yield count
+                self._read_until(b"\r\n")
+            while self._read_until(b"\r\n"):
+                pass
+            return
+        self.reusable = False
+        while waiting := self._unread or self.socket.recv(_READ_BYTES):
+            self._unread = waiting
+            yield len(waiting)
 
     def _download(self, lengths: Iterable[int], into: memoryview) -> None:
         done = 0
         with closing(Progress("downloading", len(into))) as progress:
             for length in lengths:
                 end = done + length
+                if end > len(into):
+                    raise ConnectionError("the reply does not have the array's length")
                 while done < end:
-                    count = self._reader.readinto(into[done : min(done + PIECE_BYTES, end)])
-                    if not count:
-                        raise ConnectionError("the reply does not have the array's length")
+                    if self._unread:
+                        count = min(len(self._unread), end - done)
+                        into[done : done + count] = self._read(count)
+                    elif not (count := self.socket.recv_into(into[done:end])):
+                        raise ConnectionError("the reply was cut short")
                     done += count
                     progress.advance(count)
         if done < len(into):

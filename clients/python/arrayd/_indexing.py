@@ -8,25 +8,83 @@ from typing import Any
 
 import numpy as np
 
-from . import _calls, _creation, _layout, _outline, _program
-from ._array import ndarray
-from ._graph import Cost, Node
+from . import _creation, _layout, _outline, _recording, _storage, _writing
+from ._dtypes import Shape
+from ._graph import Kind
+from ._outline import Task
+from ._storage import Array, new
 from ._text import Writer, holds_arrays, number
-from ._transfer import NAMES
 
 _BASIC = {int, slice, type(None), type(...)}
 
 
+def select(array: Array, key: tuple[Any, ...]) -> Any:
+    """The view for a key of Python's integers, slices and None; for any other key, None.
+
+    Most views come here, so it goes through the key once and writes the suffix on the way.
+    """
+    extents, steps, offset = array._shape, array._strides, array._offset
+    if steps is None:
+        steps = _storage.strides_of(array)
+    shape: Shape = ()
+    strides: Shape = ()
+    text, axis, count = "", 0, len(extents)
+    for item in key:
+        kind = item.__class__
+        if kind is int and axis < count:
+            if not 0 <= item < extents[axis]:
+                item = _layout.check_position(item, axis, extents[axis])
+            offset += item * steps[axis]
+            axis += 1
+            continue
+        if kind is slice and axis < count:
+            start, stop, step = item.indices(extents[axis])
+            extent = stop - start if step == 1 else len(range(start, stop, step))
+            stride = steps[axis]
+            if extent > 0:
+                offset += start * stride
+                stride *= step if extent > 1 or abs(step) <= extents[axis] else 1
+            else:
+                extent = 0
+            axis += 1
+        elif item is None and len(shape) + count - axis < _layout.MAX_AXES:
+            extent, stride = 1, 0
+        else:
+            return None
+        shape += (extent,)
+        strides += (stride,)
+        text = f"{text},{extent},{stride}"
+    while axis < count:
+        shape += (extents[axis],)
+        strides += (steps[axis],)
+        text = f"{text},{extents[axis]},{steps[axis]}"
+        axis += 1
+    view = new(array.__class__)
+    view._cell = cell = array._cell
+    view._base = array if array._base is None else array._base
+    view._writable = array._writable
+    view._dtype = dtype = array._dtype
+    if dtype is not cell[0].dtype or not array._is_row_major:
+        _storage.lay_out(view, shape, strides, offset, dtype)
+        return view
+    view._shape = shape
+    view._strides = strides
+    view._offset = offset
+    view._suffix = f".strided({offset}{text})"
+    view._is_row_major = True
+    return view
+
+
 def _read_item(item: Any) -> Any:
-    if type(item) in _BASIC or isinstance(item, ndarray):
+    if type(item) in _BASIC or isinstance(item, Array):
         return item
     if holds_arrays(item):
-        return _creation.asarray(item)
+        return _writing.join(item)
     if isinstance(item, list | tuple | range | bool | np.bool | np.ndarray):
         host = np.asarray(item)
         return host if host.size or isinstance(item, np.ndarray) else host.astype(np.int64)
     try:
-        return operator.index(item)
+        return int(operator.index(item))
     except TypeError:
         raise IndexError(
             "only integers, slices (`:`), ellipsis (`...`), None and integer or boolean arrays "
@@ -34,131 +92,164 @@ def _read_item(item: Any) -> Any:
         ) from None
 
 
-def _read_key(key: Any) -> tuple[tuple[Any, ...], bool]:
-    """Its items, and whether they give a view."""
-    items = key if isinstance(key, tuple) else (key,)
+def _count_axes(item: Any) -> int:
+    if type(item) in _BASIC:
+        return item is not None and item is not ...
+    if item.dtype.kind not in "biu":
+        raise IndexError("arrays used as indices must be of integer (or boolean) type")
+    return len(item.shape) if item.dtype.kind == "b" else 1
+
+
+def _count_unindexed(items: tuple[Any, ...], ndim: int) -> int:
+    """The axes that the key's ellipsis stands for, or that follow the key."""
+    indexed = sum(map(_count_axes, items))
+    if indexed > ndim:
+        raise IndexError(
+            f"too many indices for array: array is {ndim}-dimensional, but {indexed} were indexed"
+        )
+    if sum([item is ... for item in items]) > 1:
+        raise IndexError("an index can only have a single ellipsis ('...')")
+    return ndim - indexed
+
+
+def _select_any(array: Array, items: tuple[Any, ...]) -> Any:
+    """The same for items that have been read. None if there is an array among them."""
     if not _BASIC.issuperset(map(type, items)):
-        items = tuple(map(_read_item, items))
-    return items, _BASIC.issuperset(map(type, items))
+        return None
+    whole = [slice(None)] * _count_unindexed(items, len(array._shape))
+    key = [each for item in items for each in (whole if item is ... else [item])]
+    # Integers go first, so that only the result counts against the limit on axes.
+    indexed = [item for item in key if item is not None]
+    kept = select(array, tuple(indexed))
+    spread = tuple([None if item is None else slice(None) for item in key if type(item) is not int])
+    view = select(kept, spread) if len(indexed) < len(key) else kept
+    if view is None:
+        raise IndexError(f"an array has at most {_layout.MAX_AXES} axes")
+    return view
 
 
-def _write_key(writer: Writer, array: ndarray, items: tuple[Any, ...]) -> tuple[str, bool]:
+def _write_key(writer: Writer, array: Array, items: tuple[Any, ...]) -> tuple[str, bool]:
     """The text of a key with arrays, and whether all of its indices are known to be in range."""
-
-    def width(item: Any) -> int:
-        if not isinstance(item, ndarray | np.ndarray):
-            return item is not None and item is not ...
-        if item.dtype.kind not in "biu":
-            raise IndexError("arrays used as indices must be of integer (or boolean) type")
-        return item.ndim if item.dtype.kind == "b" else 1
-
-    widths = list(map(width, items))
-    unindexed = _layout.count_unindexed(items, sum(widths), array.ndim)
+    unindexed = _count_unindexed(items, len(array._shape))
     written, axis, checked = [], 0, True
-    for item, count in zip(items, widths, strict=True):
+    for item in items:
+        count = _count_axes(item)
         if isinstance(item, slice):
             bounds = item.start, item.stop, item.step
             item = slice(*[None if each is None else operator.index(each) for each in bounds])
-        elif isinstance(item, ndarray | np.ndarray) and item.dtype.kind != "b" and item.size:
-            known = item if isinstance(item, np.ndarray) else item._known()
+        elif type(item) is int:
+            _layout.check_position(item, axis, array._shape[axis])
+        elif type(item) not in _BASIC and item.dtype.kind != "b" and item.size:
+            known = item if isinstance(item, np.ndarray) else _storage.read_known(item)
             checked &= known is not None
             for position in () if known is None else (known.min(), known.max()):
-                _layout.check_position(int(position), axis, array.shape[axis])
+                _layout.check_position(int(position), axis, array._shape[axis])
         written.append(item)
         axis += unindexed if item is ... else count
     return writer.key(tuple(written)), checked
 
 
-def read(array: ndarray, key: Any) -> ndarray:
-    items, basic = _read_key(key)
-    if basic:
-        view = array._view(_layout.select(array._region(), items))
-        # As NumPy's scalar, one element does not follow later writes.
-        return view if view.shape or ... in items else view.copy()
+def _find_gathered_shape(array: Array, items: tuple[Any, ...]) -> Shape | None:
+    """For a key of integers and arrays of them, perhaps with slices after those."""
+    count = next((i for i, item in enumerate(items) if type(item) is slice), len(items))
+    leading, slices = items[:count], items[count:]
+    is_plain = all([type(item) is slice for item in slices]) and all(
+        [
+            type(item) is int or (type(item) not in _BASIC and item.dtype.kind != "b")
+            for item in leading
+        ]
+    )
+    if not is_plain or not array._is_row_major or 0 in array._shape:
+        return None
+    shape: Shape = ()
+    try:
+        for item in leading:
+            shape = _layout.broadcast(shape, getattr(item, "shape", ()))
+    except ValueError:
+        return None
+    rest = array._shape[count:]
+    shape += tuple([len(range(n)[item]) for n, item in zip(rest, slices, strict=False)])
+    shape += rest[len(slices) :]
+    return shape if len(shape) <= _layout.MAX_AXES else None
+
+
+def read(array: Array, key: Any) -> Any:
+    items = key if key.__class__ is tuple else tuple(key) if isinstance(key, tuple) else (key,)
+    view = select(array, items)
+    if view is None:
+        items = tuple(map(_read_item, items))
+        if (view := _select_any(array, items)) is None:
+            return _gather(array, items)
+        if ... in items:
+            return view
+    if view._shape:
+        return view
+    # As NumPy's scalar, one element does not follow later writes.
+    node = view._cell[0]
+    if node.host is not None:
+        return _creation.copy(view)
+    element = _recording.record(node.place, node.name + view._suffix, (node,), view._dtype, ())
+    element._cell[0].kind = Kind.ELEMENT
+    return element
+
+
+def _gather(array: Array, items: tuple[Any, ...]) -> Any:
     writer = Writer()
     text = f"{writer.array(array)}[{_write_key(writer, array, items)[0]}]"
-    result: ndarray = _outline.lazily(_calls.make_task(text, writer.arrays), Cost.EXPENSIVE)
-    return result
+    shape = _find_gathered_shape(array, items)
+    if shape is None:
+        return _outline.lazily(Task(text, writer.arrays), Kind.EXPENSIVE)
+    gathered = _creation.derive_in_order(
+        text, writer.arrays, array._dtype, shape, range(len(shape))
+    )
+    gathered._cell[0].kind = Kind.EXPENSIVE
+    return gathered
 
 
-def _as_source(value: Any, target: ndarray) -> ndarray | complex:
-    if isinstance(value, int | float | complex | np.generic):
-        element = np.empty((), target.dtype)
-        element[()] = value
-        converted: complex = element.item()
-        return converted
-    if isinstance(value, ndarray):
-        return value
-    return _creation.asarray(value, target.dtype, device=target.device)
-
-
-def _replace_all(target: ndarray, source: ndarray, is_temporary: bool) -> None:
-    node = source.astype(target.dtype, "C")._cell.read()
-    if (step := node.step) and not is_temporary and node is source._cell.read():
-        # Undoing the write must not change the source.
-        own = Node(node.session, node.device, node.dtype, node.shape)
-        node = own.define("{0}", (node,), min(step.cost, Cost.REDUCES))
-    node.replaces(target._cell.read())
-    target._cell.replace(None, _program.flush(node) if step else node)
-
-
-def assign(target: ndarray, value: Any, is_temporary: bool = False) -> None:
-    """target[...] = value. A temporary is a new array that nothing else refers to."""
-    target._check_writable()
-    source = _as_source(value, target)
-    if not isinstance(source, ndarray):
-        operands, text = [target], number(source)
-    elif source._cell is target._cell and source._layout == target._layout:
-        return
+def write(array: Array, key: Any, value: Any) -> None:
+    items = key if key.__class__ is tuple else tuple(key) if isinstance(key, tuple) else (key,)
+    view = select(array, items)
+    if view is None:
+        items = tuple(map(_read_item, items))
+        view = _select_any(array, items)
+    if view is None:
+        _scatter(array, items, value)
     else:
-        operands, text = [target, source], "{1}"
-        extents = zip(
-            reversed(source.shape), [*target.shape[::-1], *[1] * source.ndim], strict=False
-        )
-        if any(given not in (1, wanted) for given, wanted in extents):
-            raise ValueError(
-                f"could not broadcast input array from shape {source.shape} into shape "
-                f"{target.shape}"
-            )
-        if not target._layout and source.shape == target.shape and source.device == target.device:
-            _calls.find_session(operands)
-            _replace_all(target, source, is_temporary)
-            return
-        if source.dtype.kind == "c" and target.dtype.kind != "c":
-            text = f"{{1}}.astype('{NAMES[target.dtype]}')"
-    if target.size:
-        _outline.write(_calls.make_task(f"{{0}}[...] = {text}", operands), 0)
+        _writing.assign(view, value)
 
 
-def write(array: ndarray, key: Any, value: Any) -> None:
-    items, basic = _read_key(key)
-    if basic:
-        assign(array._view(_layout.select(array._region(), items)), value)
-        return
-    array._check_writable()
-    writer, source = Writer(), _as_source(value, array)
+def _scatter(array: Array, items: tuple[Any, ...], value: Any) -> None:
+    _outline.check_writable(array)
+    writer, source = Writer(), _writing.as_source(value, array)
     base = writer.array(array)
     subscript, checked = _write_key(writer, array, items)
-    masked = any(each.dtype.kind == "b" for each in writer.arrays[1:])
-    text = f"{base}[{subscript}] = {writer.value(source)}"
-    task = _calls.make_task(text, writer.arrays)._replace(assigns=True)
-    # A write that the data can make fail runs now, so that it leaves the array as it was.
-    if not checked or (masked and (len(items) > 1 or np.size(source) != 1)):
-        _outline.at_once(task)
-    else:
-        _outline.lazily(task, Cost.EXPENSIVE)
+    masks = [each for each in writer.arrays[1:] if each._dtype.kind == "b"]
+    is_number = not isinstance(source, Array)
+    target = f"{base}[{subscript.removesuffix(', ') if len(items) == 1 else subscript}] = "
+    text = target + (writer.array(source) if isinstance(source, Array) else number(source))
+    task = Task("None", writer.arrays, statements=text)
+    # A write that the data can make fail is waited for, so that it raises at the call.
+    if not checked or (
+        masks and (len(items) > 1 or (not is_number and _storage.size_of(writer.arrays[-1]) != 1))
+    ):
+        _recording.await_write(_outline.write(task, 0))
+        return
+    if not (masks and is_number and masks[0]._shape == array._shape):
+        tried = task._replace(statements=f"{target}0") if is_number else task
+        _outline.rehearse(tried, _recording.find_place(array._cell))
+    _outline.write(task, 0)
 
 
 class Flat:
     """An array's `flat`: its elements in row-major order."""
 
-    def __init__(self, base: ndarray) -> None:
+    def __init__(self, base: Any) -> None:
         self.base = base
 
     def __len__(self) -> int:
-        return self.base.size
+        return _storage.size_of(self.base)
 
-    def __iter__(self) -> Iterator[ndarray]:
+    def __iter__(self) -> Iterator[Any]:
         return map(self.base.__getitem__, np.ndindex(self.base.shape))
 
     def __eq__(self, other: Any) -> Any:
@@ -167,20 +258,20 @@ class Flat:
     def __ne__(self, other: Any) -> Any:
         return ~(self == other)
 
-    def copy(self) -> ndarray:
-        elements: ndarray = self.base.flatten()
-        return elements
+    def copy(self) -> Any:
+        return self.base.flatten()
 
-    def __getitem__(self, key: Any) -> ndarray:
-        return read(self.base.reshape(-1), key).copy()
+    def __getitem__(self, key: Any) -> Any:
+        return _creation.copy(read(self.base.reshape(-1), key))
 
     def __setitem__(self, key: Any, value: Any) -> None:
         """As in NumPy, the values repeat until the places are filled."""
-        elements = self.base.copy().reshape(-1)
-        source = _as_source(value, elements)
-        if isinstance(source, ndarray) and source.shape != (shape := read(elements, key).shape):
-            if not source.size:
+        elements = self.base.reshape(-1)
+        source = _writing.as_source(value, elements)
+        if isinstance(source, Array) and source._shape != (shape := read(elements, key).shape):
+            if 0 in source._shape:
                 return
-            source = _calls.call("resize", (source, shape), {})
+            source = _outline.lazily(Task(f"np.resize({{0}}, {shape})", [source]), Kind.FUSES)
         write(elements, key, source)
-        assign(self.base, elements.reshape(self.base.shape))
+        if elements._cell is not self.base._cell:
+            _writing.assign(self.base, elements.reshape(self.base.shape))

@@ -1,107 +1,123 @@
-"""Where a view's elements lie in its cell, which is always in row-major order."""
+"""Where an array's elements lie in its memory. Strides and offsets count bytes, as in NumPy."""
 
 from __future__ import annotations
 
 import functools
-import operator
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
-from ._transfer import Shape
+from ._dtypes import Shape
 
 MAX_AXES = 32
 
 
-class Layout(NamedTuple):
-    shape: Shape
-    strides: Shape  # in elements
-    offset: int
-
-    def text(self, base: str) -> str:
-        return f"np.strided_view({base}, {self.shape}, {self.strides}, {self.offset})"
-
-    def is_contiguous(self) -> bool:
-        wanted = contiguous(self.shape).strides
-        if self.strides == wanted or 0 in self.shape:
-            return True
-        pairs = zip(self.shape, self.strides, wanted, strict=True)
-        return all(n == 1 or given == step for n, given, step in pairs)
-
-    def is_row_major(self) -> bool:
-        """Whether the steps shrink from each axis to the next, with or without gaps."""
-        steps = [abs(step) for n, step in zip(self.shape, self.strides, strict=True) if n > 1]
-        return steps == sorted(steps, reverse=True)
-
-    def may_overlap(self) -> bool:
-        """False if each step passes over all of the shorter ones."""
-        span = 1
-        for step, extent in sorted(zip(map(abs, self.strides), self.shape, strict=True)):
-            if extent > 1 and step < span and 0 not in self.shape:
-                return True
-            span += step * (extent - 1)
-        return False
-
-    def reach(self) -> tuple[int, int]:
-        """The first element that it touches, and the one after its last."""
-        spans = [(n - 1) * step for n, step in zip(self.shape, self.strides, strict=True)]
-        first = self.offset + sum(span for span in spans if span < 0)
-        return first, first + (0 if 0 in self.shape else sum(map(abs, spans)) + 1)
-
-
 @functools.lru_cache(maxsize=1024)
-def contiguous(shape: Shape) -> Layout:
-    strides, step = [], 1
+def contiguous(shape: Shape, itemsize: int) -> Shape:
+    strides = []
     for extent in reversed(shape):
-        strides.append(step)
-        step *= extent
-    return Layout(shape, tuple(reversed(strides)), 0)
+        strides.append(itemsize)
+        itemsize *= extent or 1
+    return tuple(reversed(strides))
 
 
-def count_long_axes(shape: Shape) -> int:
-    return len(shape) - shape.count(1)
+def is_contiguous(shape: Shape, strides: Shape, itemsize: int) -> bool:
+    for extent, stride in zip(reversed(shape), reversed(strides), strict=True):
+        if extent != 1 and stride != itemsize:
+            return 0 in shape
+        itemsize *= extent
+    return True
 
 
-def count_unindexed(key: tuple[Any, ...], indexed: int, ndim: int) -> int:
-    """The axes that the key's ellipsis stands for, or that follow the key."""
-    if indexed > ndim:
-        raise IndexError(
-            f"too many indices for array: array is {ndim}-dimensional, but {indexed} were indexed"
-        )
-    if sum([item is ... for item in key]) > 1:
-        raise IndexError("an index can only have a single ellipsis ('...')")
-    return ndim - indexed
+def is_row_major(shape: Shape, strides: Shape) -> bool:
+    """Whether the steps shrink from each axis to the next, with or without gaps."""
+    steps = [abs(step) for n, step in zip(shape, strides, strict=True) if n > 1 and step]
+    return steps == sorted(steps, reverse=True)
+
+
+def may_overlap(shape: Shape, strides: Shape, itemsize: int) -> bool:
+    """False if each step passes over all of the shorter ones."""
+    span = itemsize
+    for step, extent in sorted(zip(map(abs, strides), shape, strict=True)):
+        if extent > 1 and step < span and 0 not in shape:
+            return True
+        span += step * (extent - 1)
+    return False
+
+
+def reach(shape: Shape, strides: Shape, itemsize: int) -> tuple[int, int]:
+    """The first byte that it touches and the one after its last, counted from its first element."""
+    if 0 in shape:
+        return 0, 0
+    spans = [(n - 1) * step for n, step in zip(shape, strides, strict=True)]
+    return sum([min(span, 0) for span in spans]), sum([max(span, 0) for span in spans]) + itemsize
+
+
+def pick(items: Sequence[int], axes: Sequence[int]) -> Shape:
+    return tuple([items[axis] for axis in axes])
+
+
+def invert(axes: Sequence[int]) -> list[int]:
+    return sorted(range(len(axes)), key=axes.__getitem__)
+
+
+def parse_order(order: Any, default: str) -> str:
+    if order is None:
+        return default
+    if not isinstance(order, str):
+        raise TypeError(f"order must be str, not {type(order).__name__}")
+    if order.upper() not in ("C", "F", "A", "K"):
+        raise ValueError(f"order must be one of 'C', 'F', 'A', or 'K' (got {order!r})")
+    return order.upper()
+
+
+def order_copy(shape: Shape, strides: Shape, itemsize: int, order: str) -> list[int]:
+    """The axes of a copy, from the longest step in memory to the shortest."""
+    axes = list(range(len(shape)))
+    if order == "C" or (order != "F" and is_contiguous(shape, strides, itemsize)):
+        return axes
+    if order == "F" or is_contiguous(shape[::-1], strides[::-1], itemsize):
+        return axes[::-1]
+    return axes if order == "A" else sorted(axes, key=lambda axis: -abs(strides[axis]))
+
+
+def order_result(count: int, operands: Sequence[tuple[Shape, Shape]]) -> list[int]:
+    """The same for an elementwise result. An axis moves inwards past those that every operand has
+    further out, so row-major order wins where operands disagree."""
+    steps = [
+        [0] * (count - len(shape)) + [abs(s) * (n > 1) for n, s in zip(shape, strides, strict=True)]
+        for shape, strides in operands
+    ]
+    axes = list(range(count))
+    for axis in range(count - 2, -1, -1):
+        target = axis
+        for place in range(axis + 1, count):
+            pairs = [(each[axis], each[axes[place]]) for each in steps]
+            verdicts = [other > own for own, other in pairs if own and other]
+            if not all(verdicts):
+                break
+            target = place if verdicts else target
+        axes.insert(target, axes.pop(axis))
+    return axes
+
+
+def broadcast(first: Shape, second: Shape) -> Shape:
+    if first == second or not second:
+        return first
+    if not first:
+        return second
+    longer, shorter = (first, second) if len(first) >= len(second) else (second, first)
+    shape = list(longer)
+    for axis, extent in enumerate(shorter, len(longer) - len(shorter)):
+        if shape[axis] == 1:
+            shape[axis] = extent
+        elif extent not in (1, shape[axis]):
+            raise ValueError(
+                f"operands could not be broadcast together with shapes {first} {second}"
+            )
+    return tuple(shape)
 
 
 def check_position(position: int, axis: int, extent: int) -> int:
     if not -extent <= position < extent:
         raise IndexError(f"index {position} is out of bounds for axis {axis} with size {extent}")
     return position % extent
-
-
-def select(layout: Layout, key: tuple[Any, ...]) -> Layout:
-    """Applies integers, slices, None and an ellipsis."""
-    extents, steps, offset = layout
-    indexed = sum([item is not None and item is not ... for item in key])
-    unindexed = count_unindexed(key, indexed, len(extents))
-    shape: list[int] = []
-    strides: list[int] = []
-    axis = 0
-    for item in key:
-        if item is None:
-            shape.append(1)
-            strides.append(0)
-        elif item is ...:
-            shape += extents[axis : axis + unindexed]
-            strides += steps[axis : axis + unindexed]
-            axis += unindexed
-        elif isinstance(item, slice):
-            chosen = range(extents[axis])[item]
-            shape.append(len(chosen))
-            strides.append(steps[axis] * (chosen.step if len(chosen) > 1 else 1))
-            offset += steps[axis] * chosen.start if chosen else 0
-            axis += 1
-        else:
-            offset += steps[axis] * check_position(operator.index(item), axis, extents[axis])
-            axis += 1
-    if len(shape) + len(extents) - axis > MAX_AXES:
-        raise IndexError(f"an array has at most {MAX_AXES} axes")
-    return Layout((*shape, *extents[axis:]), (*strides, *steps[axis:]), offset)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import _calls, _creation, _program, _session, _transfer
-from ._array import ndarray, wrap
-from ._graph import Node
+from . import _exchange, _program, _recording, _session, _storage
+from ._array import ndarray
+from ._dtypes import check_dtype
+from ._graph import create_node
 
 
 def _quote(text: str) -> str:
@@ -28,14 +29,17 @@ def store(
     """
     if not isinstance(name, str):
         raise TypeError(f"a name is a string, not a {type(name).__name__}")
-    whole = (array if isinstance(array, ndarray) else _creation.asarray(array)).copy()
-    node = whole._cell.read()
+    node = (array if isinstance(array, ndarray) else _exchange.asarray(array)).copy()._cell[0]
+    place = _recording.admit([node])
     _program.compute([node])
-    program = _program.Program(_calls.find_session([whole]), node.device, [node])
     fields: dict[str, Any] = {"store": name, "ttl_s": ttl_s, "persist": persist}
     if if_version is not None:
         fields["if_version"] = {name: if_version}
-    return int(program.run(program.names[node], repeatable=False, **fields)["version"])
+    request = _program.Program(place, [node]).write(node.name, fields)
+    try:
+        return int(place.workspace.link.request(request, repeatable=False)["version"])
+    except KeyError as error:
+        raise _program.explain_lack(place.workspace, [node], error) from None
 
 
 def attach(name: str) -> ndarray:
@@ -43,15 +47,17 @@ def attach(name: str) -> ndarray:
     session = _session.current()
     body = {"expr": "a", "inputs": {"a": {"ref": name}}, "store": True, **session.lease}
     found = session.request("POST", "/v1/eval", body)
-    device = session.info["devices"].index(found["device"])
-    node = Node(session, device, _transfer.check_dtype(found["dtype"]), tuple(found["shape"]))
-    node.handle = _transfer.adopt(session, found)
-    return wrap(node)
+    place = session.place(session.info["devices"].index(found["device"]))
+    node = create_node(place, check_dtype(found["dtype"]), tuple(found["shape"]))
+    _program.settle(node, found)
+    attached: ndarray = _storage.wrap(node)
+    return attached
 
 
 def forget(name: str) -> None:
     """Deletes a name. Arrays that are attached to its value keep that."""
-    _session.current().request("DELETE", f"/v1/arrays/{_quote(name)}", repeatable=False)
+    link = _session.current().link
+    link.request(link.write("DELETE", f"/v1/arrays/{_quote(name)}"), repeatable=False)
 
 
 def stored() -> dict[str, dict[str, Any]]:

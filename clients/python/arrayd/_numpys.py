@@ -17,7 +17,6 @@ from numpy import (
     dtypes as dtypes,
     e as e,
     euler_gamma as euler_gamma,
-    exceptions as exceptions,
     float16 as float16,
     float32 as float32,
     float64 as float64,

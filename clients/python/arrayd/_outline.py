@@ -15,14 +15,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _program, _transfer
-from ._array import ndarray, wrap
-from ._graph import Cell, Cost, Node, Order
-from ._layout import Layout, count_long_axes
-from ._session import Session
-from ._transfer import NAMES, check_dtype
+from . import _layout, _program, _recording, _storage
+from ._dtypes import NAMES, Shape, check_dtype
+from ._graph import Kind, Node, create_node
+from ._storage import Array
+from ._workspace import Place
 
 _MAX_CACHED = 4096
+_DATA_DECIDES = {"unknown", "number"}
 
 
 class Entry(NamedTuple):
@@ -32,27 +32,30 @@ class Entry(NamedTuple):
 
 
 class Task(NamedTuple):
-    session: Session
-    device: int
-    text: str  # an expression, or a statement if it `assigns`
-    operands: Sequence[ndarray]
-    assigns: bool = False
+    text: str  # an expression, with {0}, {1}... for the operands
+    operands: Sequence[Array]
+    device: int | None = None  # if it is given one
+    statements: str = ""  # that come before it, likewise
 
-    def outline(self, operands: Sequence[str], bases: Sequence[str]) -> str:
+    def outline(
+        self, operands: Sequence[str], bases: Sequence[str], extras: Sequence[str] = ()
+    ) -> str:
         """The end of a program in which the bases are named s0, s1..."""
-        lines = [f"s{i} = np.array({base}, order='C')" for i, base in enumerate(bases)]
-        text = self.text.format(*operands)
-        sources = "".join(f"s{i}, " for i in range(len(bases)))
-        originals = "".join(f"{base}, " for base in bases)
-        lines += [text] * self.assigns
-        value = None if self.assigns else text
-        lines.append(f"np.outline({value}, ({sources}), ({originals}), orders=True)")
-        return "\n".join(lines)
+        copies = "".join([f"s{i} = np.array({base}, order='C');" for i, base in enumerate(bases)])
+        sources = "".join([f"s{i}, " for i in range(len(bases))])
+        originals = "".join([f"{base}, " for base in bases])
+        more = "".join([f"np.array({name}, order='C'), " for name in extras])
+        value = f"({self.text.format(*operands)}, {more})"
+        return (
+            f"{copies}\n{self.statements.format(*operands)}\n"
+            f"np.outline({value}, ({sources}), ({originals}), layouts=True)"
+        )
 
 
 def _read_entries(reply: dict[str, Any]) -> list[Entry]:
+    """Without the first, which is the tuple of the value and the extras."""
     keyed = sorted((json.loads(key), part) for key, part in reply.get("results", {}).items())
-    return [Entry(key[1], key[2:], part) for key, part in keyed]
+    return [Entry(key[1], key[2:], part) for key, part in keyed[1:]]
 
 
 @functools.cache
@@ -69,184 +72,237 @@ def _make_tuple(fields: str, items: Sequence[Any]) -> Any:
 
 
 def _assemble(entries: Iterator[Entry], leaf: Callable[[Entry, str], Any], path: str = "") -> Any:
-    entry = next(entries)
-    if entry.kind in ("tuple", "list"):
-        count, fields = entry.details
-        items = [_assemble(entries, leaf, f"{path}[{i}]") for i in range(count)]
-        return items if entry.kind == "list" else _make_tuple(fields, items)
-    if entry.kind == "constant":
-        return entry.details[0]
-    return np.dtype(entry.details[0]) if entry.kind == "dtype" else leaf(entry, path)
+    kind, details, _ = entry = next(entries)
+    if kind in ("tuple", "list", "dict"):
+        items = [_assemble(entries, leaf, f"{path}[{i}]") for i in range(details[0])]
+        if kind == "dict":
+            return dict(zip(items[::2], items[1::2], strict=True))
+        return items if kind == "list" else _make_tuple(details[1], items)
+    if kind == "base":
+        _assemble(entries, leaf, f"{path}.base")
+        return _assemble(entries, leaf, path)
+    if kind == "number":
+        parts = list(map(float.fromhex, details))
+        return complex(*parts) if parts[1:] else parts[0]
+    if kind == "constant":
+        return details[0]
+    return np.dtype(details[0]) if kind == "dtype" else leaf(entry, path)
 
 
-def _describe(task: Task, entry: Entry) -> Node:
-    part = entry.part
-    return Node(task.session, task.device, check_dtype(part["dtype"]), tuple(part["shape"]))
+def _view(entry: Entry, source: Array, shift: int) -> Any:
+    writable, _, shape, strides, offset, dtype = entry.details
+    offset = offset + shift if 0 not in shape else source._offset
+    view = _storage.view(source, tuple(shape), tuple(strides), offset, check_dtype(dtype))
+    view._writable &= writable
+    return view
 
 
-def _wrap(task: Task, entry: Entry, node: Node) -> ndarray:
-    """The server has worked out the order as if each operand's cell were row-major."""
-    writable, is_row_major = entry.details
-    if is_row_major and count_long_axes(node.shape) > 1:
-        is_row_major = all(
-            each._cell.order is not Order.UNKNOWN or count_long_axes(each.shape) < 2
-            for each in task.operands
-        )
-    return wrap(node, writable, Order.ROW_MAJOR if is_row_major else Order.UNKNOWN)
+def _arrange(entry: Entry, node: Node) -> Any:
+    array = _storage.arrange(node, entry.details[1])
+    array._writable = entry.details[0]
+    return array
 
 
-def _view(entry: Entry, source: ndarray, shift: int) -> ndarray:
-    writable, _, shape, strides, offset = entry.details
-    return source._view(Layout(tuple(shape), tuple(strides), offset + shift), writable)
+def _same_or(result: Array, operands: Sequence[Array]) -> Array:
+    """A call gives back its `out` itself."""
+    for each in operands:
+        is_same = each._cell is result._cell and each._dtype is result._dtype
+        if is_same and (each._shape, each._offset) == (result._shape, result._offset):
+            steps = zip(
+                each._shape, _storage.strides_of(each), _storage.strides_of(result), strict=True
+            )
+            if all([n <= 1 or own == other for n, own, other in steps]):
+                return each
+    return result
 
 
-def _placeholder(array: ndarray) -> tuple[Layout | None, int]:
-    """Its layout within the least memory that holds it, unless contiguous; where that begins."""
-    layout = array._layout
-    if layout is None or layout.is_contiguous():
-        return None, layout.offset if layout else 0
-    first = layout.reach()[0]
-    return layout._replace(offset=layout.offset - first), first
+def _find_steps(array: Array) -> tuple[Shape | None, int]:
+    """Its strides, unless it is contiguous; where the least memory that holds it begins."""
+    if _storage.is_contiguous(array):
+        return None, array._offset
+    strides = _storage.strides_of(array)
+    return strides, array._offset + _layout.reach(array._shape, strides, 0)[0]
 
 
-def _rehearse(task: Task, layouts: Sequence[Layout | None]) -> list[Entry] | None:
-    """None if data decides."""
-    session = task.session
-    key = task.text, *layouts, *[(each.dtype, each.shape) for each in task.operands]
-    entries: list[Entry] | None = session.outlines.get(key)
+def _write_placeholder(array: Array, strides: Shape | None) -> tuple[dict[str, Any], str]:
+    """As an input, and the suffix that makes the array of that."""
+    name, size = NAMES[array._dtype], array._dtype.itemsize
+    if strides is None:
+        return {"dtype": name, "shape": array._shape}, ""
+    first, end = _layout.reach(array._shape, strides, size)
+    steps = "".join([f",{n},{step}" for n, step in zip(array._shape, strides, strict=True)])
+    described = {"dtype": name, "shape": [-((first - end) // size)]}
+    return described, f".strided({-first}{steps})"
+
+
+def rehearse(task: Task, place: Place) -> tuple[list[Entry], list[int]]:
+    """The entries, and for each operand what to add to the offset of a view of it."""
+    workspace = place.workspace
+    found = [_find_steps(array) for array in task.operands]
+    forms = [(a._dtype, a._shape, each[0]) for a, each in zip(task.operands, found, strict=True)]
+    key = task.text, task.statements, *forms
+    entries: list[Entry] | None = workspace.outlines.get(key)
     if entries is None:
         inputs, operands = {}, []
-        for i, (array, layout) in enumerate(zip(task.operands, layouts, strict=True)):
-            shape = (layout.reach()[1],) if layout else array.shape
-            inputs[f"a{i}"] = {"dtype": NAMES[array.dtype], "shape": shape}
-            operands.append(layout.text(f"s{i}") if layout else f"s{i}")
+        for i, (array, (strides, _)) in enumerate(zip(task.operands, found, strict=True)):
+            inputs[f"a{i}"], suffix = _write_placeholder(array, strides)
+            operands.append(f"s{i}{suffix}")
         body = {"expr": task.outline(operands, list(inputs)), "inputs": inputs, "dry_run": True}
-        session.counts["dry_runs"] += 1
-        entries = _read_entries(session.request("POST", "/v1/eval", body))
-        kinds = [entry.kind for entry in entries]
-        if {"unknown", "number"} & {*kinds} or ("written" in kinds and len(kinds) > 2):
-            entries = []
-        if len(session.outlines) >= _MAX_CACHED:
-            session.outlines.clear()
-        session.outlines[key] = entries
-    return entries or None
+        workspace.link.counts["dry_runs"] += 1
+        entries = _read_entries(
+            workspace.link.request(workspace.link.write("POST", "/v1/eval", body))
+        )
+        if len(workspace.outlines) >= _MAX_CACHED:
+            workspace.outlines.clear()
+        workspace.outlines[key] = entries
+    return entries, [shift for _, shift in found]
 
 
-def define(task: Task, node: Node, cost: Cost) -> Node:
-    """Makes the task the node's step."""
-    inputs = tuple([array._cell.read() for array in task.operands])
-    text = task.text
-    for array in task.operands:
-        if array._layout:
-            text = text.format(*[each._text(f"{{{i}}}") for i, each in enumerate(task.operands)])
-            break
-    return _program.flush(node.define(text, inputs, cost))
+def _fill_in(task: Task, nodes: Sequence[Node]) -> list[str]:
+    return [node.name + each._suffix for node, each in zip(nodes, task.operands, strict=True)]
 
 
-def write(task: Task, position: int) -> None:
+def check_writable(array: Array) -> None:
+    if not array._writable:
+        raise ValueError("assignment destination is read-only, or is not an arrayd array")
+
+
+def write(task: Task, position: int) -> Node:
     """Puts the outcome of a task that changes one operand in that operand's cell."""
     target = task.operands[position]
-    target._check_writable()
-    operands = [each._text(f"{{{i}}}") for i, each in enumerate(task.operands)]
-    operands[position] = target._text("{t}")
-    text = f"np.array({{{position}}}, order='C')\n{task.text.format(*operands)}"
-    while True:
-        inputs = tuple([array._cell.read() for array in task.operands])
-        old = inputs[position]
-        new = Node(task.session, old.device, old.dtype, old.shape).define(
-            text, inputs, Cost.EXPENSIVE
-        )
-        new.replaces(old)
-        if target._cell.replace(old, new):
-            break
-    try:
-        _program.flush(new)
-    except Exception:  # a statement that raises has no effect
-        target._cell.replace(new, old)
-        raise
+    check_writable(target)
+    nodes = [each._cell[0] for each in task.operands]
+    operands = _fill_in(task, nodes)
+    operands[position] = f"\0{target._suffix}"
+    before, after = (task.statements or task.text).format(*operands).split("\0")
+    del nodes[position]
+    return _recording.write(target._cell, before, after, tuple(nodes))
 
 
-def _same_or(result: ndarray, operands: Sequence[ndarray]) -> ndarray:
-    """A call gives back its `out` itself."""
-    same = (a for a in operands if a._cell is result._cell and a._layout == result._layout)
-    return next(same, result)
+def _define(place: Place, entry: Entry, text: str, inputs: tuple[Node, ...], kind: Kind) -> Node:
+    axes = entry.details[1]
+    if axes != sorted(axes):
+        text += f".transpose({','.join(map(str, axes))})"
+    dtype, shape = check_dtype(entry.part["dtype"]), tuple(entry.part["shape"])
+    node: Node = _recording.record(place, text, inputs, dtype, shape)._cell[0]
+    node.kind = kind
+    return node
 
 
-def lazily(task: Task, cost: Cost, tried: str | None = None) -> Any:
-    """`tried` is a text with the same outline that is more likely to be in the cache."""
-    placeholders = [_placeholder(array) for array in task.operands]
-    entries = _rehearse(task._replace(text=tried) if tried else task, [s[0] for s in placeholders])
-    if entries is None:
-        return at_once(task)
-    written = entries[-1].details[0] if entries[-1].kind == "written" else None
-    if written is not None:
-        # A write that fails on an index must do so now, and leave the array as it was.
-        others = [each for i, each in enumerate(task.operands) if i != written]
-        indexed = not task.assigns and any(each.dtype.kind in "iu" for each in others)
-        if indexed or entries[0].kind == "array":
-            return at_once(task)
-        write(task, written)
-    whole: Node | None = None
+def _define_parts(
+    place: Place, entries: list[Entry], text: str, inputs: tuple[Node, ...]
+) -> dict[str, Node]:
+    """The new arrays of a tuple, by their paths. No piece may end among them."""
+    paths: list[tuple[Entry, str]] = []
+    _assemble(iter(entries), lambda entry, path: paths.append((entry, path)))
+    with place.workspace.lock:
+        limit, place.limit = place.limit, len(place.log) + len(paths) + 2**20
+        try:
+            whole = _recording.record(place, f"({text},)", inputs, np.dtype(bool), ())._cell[0]
+            parts = {
+                path: _define(place, entry, f"{whole.name}[0]{path}", (whole,), Kind.EXPENSIVE)
+                for entry, path in paths
+                if entry.kind == "array"
+            }
+        finally:
+            place.limit = limit
+    whole.kind, whole.parts = Kind.EXPENSIVE, list(map(weakref.ref, parts.values()))
+    return parts
 
-    def leaf(entry: Entry, path: str) -> ndarray:
-        nonlocal whole
-        if entry.kind == "view":
-            index = entry.details[1]
-            view = _view(entry, task.operands[index], placeholders[index][1])
-            return view if written is None else _same_or(view, task.operands)
-        node = _describe(task, entry)
-        if not path:
-            return _wrap(task, entry, define(task, node, cost))
-        if whole is None:
-            whole = Node(task.session, task.device, node.dtype, ())
-            whole.parts = []
-            define(task, whole, cost)
-        assert whole.parts is not None
-        whole.parts.append(weakref.ref(node))
-        return _wrap(task, entry, node.define("{0}" + path, (whole,), Cost.FUSES))
+
+def lazily(task: Task, kind: Kind, tried: str | None = None, may_fail: bool = False) -> Any:
+    """`tried` is a text with the same outline that is more likely to be in the cache. A task that
+    `may_fail` gives no result if it writes."""
+    place = _recording.find_place([each._cell[0] for each in task.operands], task.device)
+    entries, shifts = rehearse(task._replace(text=tried) if tried else task, place)
+    kinds = [entry.kind for entry in entries]
+    if may_fail and kinds[1:] == ["written"]:
+        _recording.await_write(write(task, entries[1].details[0]))
+        return None
+    is_written = "written" in kinds
+    if (
+        not entries
+        or not _DATA_DECIDES.isdisjoint(kinds)
+        or (is_written and kinds[:-1] not in (["view"], ["constant"]))
+    ):
+        return at_once(task)[0]
+    if is_written:
+        write(task, entries[-1].details[0])
+    made: dict[str, Node] = {}
+    if "array" in kinds:
+        inputs = tuple([each._cell[0] for each in task.operands])
+        text = task.text.format(*_fill_in(task, inputs))
+        _recording.admit(inputs, place)
+        if len(entries) == 1:
+            return _arrange(entries[0], _define(place, entries[0], text, inputs, kind))
+        made = _define_parts(place, entries, text, inputs)
+
+    arrays = list(task.operands)
+
+    def leaf(entry: Entry, path: str) -> Any:
+        if entry.kind == "array":
+            arrays.append(_arrange(entry, made[path]))
+            return arrays[-1]
+        index = entry.details[1]
+        view = _view(entry, arrays[index], shifts[index] if index < len(shifts) else 0)
+        return _same_or(view, task.operands) if is_written else view
 
     return _assemble(iter(entries), leaf)
 
 
-def _run(task: Task, sources: Sequence[ndarray], nodes: Sequence[Node]) -> list[Entry]:
-    program = _program.Program(task.session, task.device, nodes)
-    if kept := program.worth_keeping():
-        _program.compute(kept)
-        program = _program.Program(task.session, task.device, nodes)
-    places = {source._cell: f"s{i}" for i, source in enumerate(sources)}
-    operands = [array._text(places[array._cell]) for array in task.operands]
-    result = task.outline(operands, [program.names[node] for node in nodes])
-    entries = _read_entries(program.run(result, store=True, **task.session.lease))
-    for entry in entries:
-        entry.part["node"] = node = _describe(task, entry)
-        node.handle = _transfer.adopt(task.session, entry.part)
-    return entries
+def _run(
+    task: Task, sources: Sequence[Array], nodes: Sequence[Node], fields: dict[str, Any]
+) -> tuple[list[Entry], str]:
+    place = _recording.admit(nodes, _recording.find_place(nodes, task.device))
+    program = _program.prepare(place, nodes)
+    extras = program.add_extras([])
+    places = {id(source._cell): f"s{i}" for i, source in enumerate(sources)}
+    operands = [places[id(each._cell)] + (each._suffix or "[...]") for each in task.operands]
+    text = task.outline(operands, [node.name for node in nodes], [node.name for node in extras])
+    try:
+        reply = program.run(text, {"store": True, **place.workspace.lease, **fields})
+    except Exception as error:
+        vars(error)["first_line"] = len(program.steps) + 2  # of the statements
+        raise
+    entries = _read_entries(reply)
+    end = len(entries) - sum([entry.kind == "written" for entry in entries])
+    for position, (_, _, part) in enumerate(entries):
+        is_extra = end - len(extras) <= position < end
+        node = extras[position - end] if is_extra else None
+        part["node"] = node or create_node(place, check_dtype(part["dtype"]), tuple(part["shape"]))
+        _program.settle(part["node"], part)
+    for part in list(reply["results"].values())[:1]:
+        _program.settle(create_node(place, np.dtype(bool), (0,)), part)
+    place.workspace.check_undone()
+    return entries, reply.get("output", "")
 
 
-def at_once(task: Task) -> Any:
+def at_once(
+    task: Task, fields: dict[str, Any] | None = None, keeps_arguments: bool = False
+) -> tuple[Any, str]:
+    """The value, and what the text has printed. A failure leaves the operands as they were."""
     # Of the operands that share a cell, one that can be written stands for it.
     ranked = sorted(task.operands, key=lambda array: array._writable)
-    sources = list({array._cell: array for array in ranked}.values())
+    sources = list({id(array._cell): array for array in ranked}.values())
     while True:
-        nodes = [source._cell.read() for source in sources]
-        entries = _program.attempt(nodes, functools.partial(_run, task, sources, nodes))
+        nodes = [source._cell[0] for source in sources]
+        entries, output = _run(task, sources, nodes, fields or {})
         writes = [
             (each.details[0], each.part["node"]) for each in entries if each.kind == "written"
         ]
         for index, _ in writes:
-            sources[index]._check_writable()
-        with Cell._lock:
-            if all(sources[index]._cell.read() is nodes[index] for index, _ in writes):
+            check_writable(sources[index])
+        with entries[0].part["node"].place.workspace.lock:
+            if all([sources[index]._cell[0] is nodes[index] for index, _ in writes]):
                 for index, node in writes:
-                    sources[index]._cell.replace(None, node)
+                    sources[index]._cell[0] = node
                 break
 
     def leaf(entry: Entry, _: str) -> Any:
-        if entry.kind == "view":
-            view = _view(entry, sources[entry.details[1]], 0)
-            return _same_or(view, task.operands) if writes else view
-        if entry.kind == "number":
-            return _program.fetch(entry.part["node"]).item()
-        return _wrap(task, entry, entry.part["node"])
+        if entry.kind == "array":
+            sources.append(_arrange(entry, entry.part["node"]))
+            return sources[-1]
+        view = _view(entry, sources[entry.details[1]], 0)
+        return _same_or(view, task.operands) if writes or keeps_arguments else view
 
-    return _assemble(iter(entries), leaf)
+    return _assemble(iter(entries), leaf), output

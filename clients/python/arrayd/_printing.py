@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import html
+from typing import Any
+
 import numpy as np
 
 from . import _calls
-from ._array import ndarray
 
 
-def show(array: ndarray, as_repr: bool) -> str:
+def show(array: Any, as_repr: bool) -> str:
     options = np.get_printoptions()
     write = np.array_repr if as_repr else np.array_str
     if array.size <= options["threshold"] or not array.shape:
@@ -19,7 +21,7 @@ def show(array: ndarray, as_repr: bool) -> str:
     for axis, extent in enumerate(array.shape):
         if extent > 2 * edge + 1:
             places = [*range(edge + 1), *range(extent - edge, extent)]
-            corners = _calls.call("take", (corners, places, axis), {})
+            corners = _calls.call("take", corners, places, axis)
     host = corners.get()
     with np.printoptions(threshold=0):
         if not as_repr:
@@ -30,3 +32,12 @@ def show(array: ndarray, as_repr: bool) -> str:
         extras += f", dtype={array.dtype}"
     fits = len(body.rpartition("\n")[2]) + len(extras) + 2 <= options["linewidth"]
     return body + (" " if fits else "\n      ") + extras + ")"
+
+
+def show_html(array: Any) -> str:
+    """For a notebook: what and where it is, above its elements."""
+    place = array._cell[0].place
+    extents = " × ".join(f"{extent:,}" for extent in array.shape) or "scalar"
+    where = f" on {place.name} of {place.workspace.link.url}" if place.name else ""
+    about = f"{array.dtype} {extents}, {array.nbytes:,} bytes{where}"
+    return f"<small>{html.escape(about)}</small><pre>{html.escape(show(array, True))}</pre>"

@@ -1,184 +1,261 @@
-"""Writes the program for some nodes, chooses what else of it to keep, and runs it."""
+"""Asks for values that Python needs now, in a program that changes nothing if it fails."""
 
 from __future__ import annotations
 
-import time
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from typing import Any, TypeVar
+import binascii
+import gc
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
-from . import _rollback, _transfer
-from ._graph import SMALL_BYTES, Cell, Cost, Node, Step
-from ._handles import Handle
-from ._session import Session
-from ._transfer import Host
+from . import _pieces
+from ._dtypes import Host
+from ._graph import LARGE_BYTES, SMALL_BYTES, Kind, Node, create_node, describe_site, find_held
+from ._http import Request
+from ._workspace import Place, Workspace, describe_input
 
 _SCALAR_BYTES = 16
-_Result = TypeVar("_Result")
+_LONGEST = 64  # lines. More may be a loop, which a piece runs better.
+_SPARE_PART = 16  # of a device's memory, which dropped arrays may hold during one more request
+
+
+def allocate(place: Place, request: Request) -> Any:
+    """Makes a request that takes memory, once more after a collection if that is short.
+
+    Large arrays that were dropped are freed behind it, where that costs it no time, unless it may
+    need their room.
+    """
+    workspace = place.workspace
+    dropped = workspace.count_dropped_bytes()
+    if dropped > place.capacity // _SPARE_PART or (dropped >= LARGE_BYTES and request.upload):
+        workspace.queue_release()
+    try:
+        return workspace.stream.request(
+            request, workspace.queue_release if dropped >= LARGE_BYTES else None
+        )
+    except MemoryError:
+        gc.collect()
+    workspace.release()
+    return workspace.stream.request(request)
 
 
 class Program:
-    """The statements that give each of the roots a name."""
+    """The statements that give each of the roots its name. No write may be waiting to be sent."""
 
-    def __init__(self, session: Session, device: int, roots: Iterable[Node]) -> None:
-        self.session, self.device = session, device
-        self.names: dict[Node, str] = {}
-        self.lines: list[str] = []
+    def __init__(self, place: Place, roots: Iterable[Node]) -> None:
+        self.place = place
+        self.steps: list[Node] = []  # inputs first
+        self._sources: list[Node] = []
         self._inputs: dict[str, Any] = {}
-        self._handles: list[Handle] = []  # another thread may give a node a second one meanwhile
-        self._steps: dict[Node, Step] = {}  # inputs first
-        names, waiting = self.names, list(roots)
-        while waiting:
-            node = waiting[-1]
-            step = node.step
-            if node in names:
-                waiting.pop()
-            elif step is None:
-                self._add_input(node)
-            elif node.device != device:
-                _compute([node])
-            elif unnamed := [each for each in step.inputs if each not in names]:
-                waiting += unnamed
-            else:
-                names[node] = name = f"t{len(names)}"
-                text = step.text.format(*[names[each] for each in step.inputs], t=name)
-                self.lines.append(f"{name} = {text}")
-                self._steps[node] = step
+        self._named: set[str] = set()
+        self.add(roots)
 
-    def _add_input(self, node: Node) -> None:
-        self.names[node] = name = f"a{len(self.names)}"
-        host = node.host
-        if host is not None and node.nbytes > SMALL_BYTES:  # as it was unpickled
-            node.handle = _transfer.upload(self.session, host, node.dtype, node.device)
-            node.session, node.host = self.session, None
-        if (handle := node.handle) and node.session is self.session:
-            self._handles.append(handle)
-            self._inputs[name] = {"ref": handle.id}
-        else:
-            assert host is not None
-            self._inputs[name] = _transfer.encode(host)
+    def add(self, roots: Iterable[Node]) -> None:
+        named, waiting = self._named, list(roots)
+        with self.place.workspace.lock:
+            while waiting:
+                node = waiting[-1]
+                if node.name in named:
+                    waiting.pop()
+                elif node.inputs is None:
+                    named.add(node.name)
+                    self._sources.append(node)
+                    self._inputs[node.name] = describe_input(node, self.place.workspace)
+                elif unnamed := [each for each in node.inputs if each.name not in named]:
+                    waiting += unnamed
+                else:
+                    named.add(node.name)
+                    self.steps.append(node)
 
-    def worth_keeping(self, flushing: bool = False) -> list[Node]:
+    def add_extras(self, roots: Sequence[Node]) -> list[Node]:
         """What is used outside this program too, and should not be worked out again.
 
         A chain of elementwise steps is left to fuse the first time, since writing it to memory
         would cost more than it saves. It is kept when it is needed a second time.
         """
-        uses: dict[Node, int] = {}
-        for step in self._steps.values():
-            for node in step.inputs:
-                uses[node] = uses.get(node, 0) + 1
+        if len(self.steps) <= 1 and self.steps[:1] == roots[:1]:
+            return []
+        held = set(find_held(self.steps))
         kept: list[Node] = []
         costly: set[Node] = set()
-        for node, step in self._steps.items():
-            if node.parts is not None:
-                kept += [part for ref in node.parts if (part := ref()) and part not in self.names]
+        for node in self.steps:
+            kept += [part for entry in node.parts or () if (part := entry())]
             again = (
-                node.has_run or step.cost is Cost.EXPENSIVE or not costly.isdisjoint(step.inputs)
+                node.has_run
+                or node.kind is Kind.EXPENSIVE
+                or not costly.isdisjoint(node.inputs or ())
             )
-            wanted = again or step.cost is Cost.REDUCES or (flushing and node.nbytes <= node.widest)
-            if wanted and node.parts is None and node.users > uses.get(node, 0):
+            if (again or node.kind is Kind.REDUCES) and node.parts is None and node in held:
                 kept.append(node)
             elif again:
                 costly.add(node)
-        return [node for node in kept if node.step]
+        kept = [
+            node for node in dict.fromkeys(kept) if node.inputs is not None and node not in roots
+        ]
+        self.add(kept)
+        return kept
 
-    def run(self, result: str, repeatable: bool = True, **fields: Any) -> Any:
-        session = self.session
-        fields["expr"] = "\n".join([*self.lines, result])
-        fields["inputs"] = self._inputs
-        fields["device"] = session.device_name(self.device)
-        if session.timeout_s:
-            fields["timeout_ms"] = max(round(session.timeout_s * 1000), 1)
-        session.counts["programs"] += 1
+    def write(self, result: str, fields: dict[str, Any]) -> Request:
+        workspace = self.place.workspace
+        workspace.link.counts["programs"] += 1
+        fields["expr"] = "\n".join([*[node.text for node in self.steps], result])
+        fields.update(workspace.terms, inputs=self._inputs, device=self.place.name)
+        return workspace.link.write("POST", "/v1/eval", fields)
+
+    def run(self, result: str, fields: dict[str, Any]) -> Any:
+        workspace = self.place.workspace
         try:
-            reply = _transfer.allocate(session, "/v1/eval", fields, repeatable)
-        except KeyError as error:
-            raise _transfer.report_loss(session, error) from None
-        for node in self._steps:
-            node.has_run = True
+            reply = allocate(self.place, self.write(result, fields))
+        except BaseException as error:
+            for node in () if isinstance(error, ConnectionError) else self.steps:
+                node.has_failed = self.place.has_unusual = True
+            if isinstance(error, KeyError):
+                raise explain_lack(workspace, self._sources, error) from None
+            raise
+        for node in self.steps:
+            node.has_run, node.has_failed = True, False
         return reply
 
     def deliver(self, nodes: Sequence[Node], fetched: Node | None) -> None:
+        workspace = self.place.workspace
         store = [node is not fetched and node.nbytes > _SCALAR_BYTES for node in nodes]
-        fields: dict[str, Any] = {"store": store, **self.session.lease} if any(store) else {}
-        result = "".join([f"{self.names[node]}, " for node in nodes])
-        reply = self.run(f"({result})", encoding="base64", **fields)
+        fields: dict[str, Any] = {"store": store, **workspace.lease} if any(store) else {}
+        fields["encoding"] = "base64"
+        reply = self.run("".join([f"{node.name}," for node in nodes]), fields)
         for node, part in zip(nodes, reply["results"], strict=True):
-            if "id" in part:
-                node.handle = _transfer.adopt(self.session, part)
-            else:
-                self.session.counts["bytes_downloaded"] += node.nbytes
-                node.host = _transfer.decode(part, node.dtype, node.shape)
-            node.step = None
+            settle(node, part)
 
 
-def compute(nodes: Sequence[Node], fetched: Node | None = None, flushing: bool = False) -> None:
-    """Gives the nodes their values, in one request for each device. `fetched` is sent here."""
-    attempt(nodes, lambda: _compute(nodes, fetched, flushing))
+def explain_lack(workspace: Workspace, sources: Iterable[Node], error: KeyError) -> Exception:
+    """For an error that may be that of an input which the server does not have."""
+    if vars(error).get("details", {}).get("code") != "not_found":
+        return error
+    workspace.check_lost(sources)
+    return workspace.report_loss(error)
 
 
-def _compute(nodes: Sequence[Node], fetched: Node | None = None, flushing: bool = False) -> None:
-    places: dict[tuple[Session | None, int], dict[Node, None]] = {}
-    for node in nodes:
-        if node.step:
-            places.setdefault((node.session, node.device), {})[node] = None
-    for (session, device), targets in places.items():
-        assert session
-        program = Program(session, device, targets)
-        if extras := [node for node in program.worth_keeping(flushing) if node not in targets]:
-            with suppress(MemoryError):  # what was asked for may fit without them
-                wider = program
-                if any(node not in program.names for node in extras):
-                    wider = Program(session, device, [*targets, *extras])
-                wider.deliver([*targets, *extras], fetched)
-                continue
-        program.deliver(list(targets), fetched)
+def settle(node: Node, part: dict[str, Any]) -> None:
+    """Gives a node the value in a part of a reply, unless another thread has been quicker."""
+    workspace = node.place.workspace
+    with workspace.lock:
+        if "id" in part:
+            workspace.adopt(
+                node if node.id is None else create_node(node.place, node.dtype, node.shape),
+                part["id"],
+            )
+            _pieces.add_load(node.place, arrived=part["nbytes"])
+        else:
+            data = binascii.a2b_base64(part["base64"])
+            workspace.link.counts["bytes_downloaded"] += len(data)
+            node.host = np.ndarray(node.shape, node.dtype.newbyteorder("<"), data)
+        node.inputs = None
 
 
-def attempt(roots: Sequence[Node], work: Callable[[], _Result]) -> _Result:
-    """Does work that runs the roots' steps. If it fails, the writes to blame are undone."""
-    began = time.monotonic()
+def prepare(place: Place, roots: Sequence[Node]) -> Program:
+    """Sends what must come before the program for the roots."""
+    _pieces.flush(place)
+    program = Program(place, roots)
+    if len(program.steps) <= _LONGEST:
+        return program
+    del program  # which would keep every step alive
+    _pieces.flush(place, everything=True)
+    return Program(place, roots)
+
+
+def _compute(place: Place, roots: list[Node], fetched: Node | None) -> None:
+    program = prepare(place, roots)
+    if not (roots := [node for node in roots if node.inputs is not None]):
+        return
+    if extras := program.add_extras(roots):
+        try:
+            program.deliver(roots + extras, fetched)
+            return
+        except MemoryError:  # what was asked for may fit without them
+            program = Program(place, roots)
     try:
-        return work()
-    except Exception as error:
-        _rollback.undo_failed_writes(error, roots, began, _compute)
+        program.deliver(roots, fetched)
+    except MemoryError as error:
+        largest = max(program.steps, key=lambda node: (node in roots, node.nbytes), default=None)
+        if largest and largest.site:
+            error.add_note(f"The call that failed: {describe_site(largest.site)}")
         raise
 
 
-def flush(node: Node) -> Node:
-    """Computes a node if its chain has grown long."""
-    if node.is_overdue():
-        compute([node], flushing=True)
-    return node
+def compute(nodes: Iterable[Node], tells_of_writes: bool = True) -> None:
+    """Has the server hold the nodes' values, and raises if one of them has failed."""
+    places: dict[Place, list[Node]] = {}
+    for node in dict.fromkeys(nodes):
+        if node.host is None:
+            places.setdefault(node.place, []).append(node)
+    for place, roots in places.items():
+        _compute(place, roots, None)
+    for place, roots in places.items():
+        place.workspace.stream.drain()
+        if tells_of_writes:
+            place.workspace.check_undone()
+        place.workspace.check_lost(roots)
 
 
 def fetch(node: Node, out: Host | None = None) -> Host:
     """A node's value, in `out` or in a new array. `out` is contiguous."""
-    small = node.nbytes <= SMALL_BYTES
-    if node.step:
-        compute([node], node if small else None)
     if out is None:
         out = np.empty(node.shape, node.dtype)
-    if (host := node.host) is not None:
-        out[...] = host
-    elif node.nbytes:
-        assert node.session and node.handle
-        _transfer.download(node.session, node.handle, out)
-        if small:
-            node.host = out.copy()
+    if node.host is not None or node.nbytes <= SMALL_BYTES:
+        out[...] = read_small(node)
+    else:
+        _compute(node.place, [node], None)
+        _download(node, out)
+        node.place.workspace.check_undone()
     return out
 
 
-def synchronize(device: int | None = None) -> None:
-    """Computes every array that this process holds, on one device or on all."""
-    nodes = []
-    for key, node in Cell.lazy.copy().items():
-        if device is None or node.device == device:
-            # An array that fails does so here once, and again wherever it is used.
-            if Cell.lazy.get(key) is node:
-                Cell.lazy.pop(key, None)
-            nodes.append(node)
-    compute(nodes)
+def read_small(node: Node) -> Host:
+    """The node's own copy of its value, which must not be changed."""
+    if node.host is not None:
+        return node.host
+    _compute(node.place, [node], node)
+    host = node.host
+    if host is None:
+        _download(node, host := np.empty(node.shape, node.dtype))
+        node.host = host
+    if node.place.workspace.undone:
+        node.place.workspace.check_undone()
+    return host
+
+
+def _download(node: Node, out: Host) -> None:
+    workspace = node.place.workspace
+    workspace.link.counts["bytes_downloaded"] += out.nbytes
+    request = workspace.link.write("GET", f"/v1/arrays/{node.id}/data?format=raw")
+    try:
+        workspace.stream.request(request._replace(into=out.reshape(-1).view(np.uint8).data))
+    except KeyError as error:
+        raise explain_lack(workspace, [node], error) from None
+    if not np.little_endian:
+        out.byteswap(inplace=True)
+
+
+def list_held(place: Place) -> list[Node]:
+    """The lazy nodes that arrays have."""
+    with place.workspace.lock:
+        return [node for node in find_held(_pieces.list_lazy(place.log)) if node.parts is None]
+
+
+def synchronize(place: Place) -> None:
+    """Computes every array that this process holds there.
+
+    An array that fails does so here once, and again wherever it is used.
+    """
+    workspace = place.workspace
+    _pieces.flush(place, everything=len(place.log) > _LONGEST)
+    nodes = [node for node in list_held(place) if not node.has_failed]
+    if nodes:
+        _compute(place, nodes, None)
+    workspace.stream.drain()
+    workspace.check_undone()
+    claims = [workspace.held.get(id) for id in list(workspace.lost)]
+    lost = [each for claim in claims if claim and (each := claim()) and not each.has_failed]
+    for node in lost:
+        node.has_failed = True
+    workspace.check_lost(lost)

@@ -10,16 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from . import _calls, _session
-from ._array import ndarray
+from . import _calls, _session, _storage
+from ._conversions import Conversions
 from ._device import Device, as_index
+from ._dtypes import DTYPES, DType
 from ._graph import SMALL_BYTES
 from ._layout import MAX_AXES
-from ._transfer import DTYPES, DType
+from ._storage import Array
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 DL_CPU = (1, 0)  # the only memory that an array can be handed over in
 
+_OPERANDS = Array, np.generic, np.ndarray
 _PROCESS = os.urandom(16).hex()
 _MODULES = {"numpy": (), "numpy.linalg": ("linalg",), "numpy.fft": ("fft",)}
 _MODULES["numpy.lib.stride_tricks"] = ("lib", "stride_tricks")
@@ -32,14 +34,15 @@ def namespace(api_version: str | None) -> ModuleType:
 
 
 def _is_foreign(kind: type, protocol: str) -> bool:
-    return not issubclass(kind, ndarray | np.ndarray) and hasattr(kind, protocol)
+    return not issubclass(kind, Array | np.ndarray) and hasattr(kind, protocol)
 
 
 def ufunc(function: np.ufunc, method: str, inputs: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     outs = kwargs.get("out", ())
-    if any(_is_foreign(type(each), "__array_ufunc__") for each in (*inputs, *outs)):
-        return NotImplemented
-    if any(isinstance(out, np.ndarray) for out in outs):
+    for each in (*inputs, *outs):
+        if not isinstance(each, _OPERANDS) and hasattr(type(each), "__array_ufunc__"):
+            return NotImplemented
+    if outs and any(isinstance(out, np.ndarray) for out in outs):
         raise TypeError("the result cannot be written to a NumPy array; download it with .get()")
     name = function.__name__
     if getattr(np, name, None) is not function:
@@ -48,9 +51,8 @@ def ufunc(function: np.ufunc, method: str, inputs: Sequence[Any], kwargs: dict[s
             return NotImplemented
         name = name if name == "clip" else f"special.{name}"
     name += "" if method == "__call__" else f".{method}"
-    if name not in _calls.find_session(inputs).table:
-        return NotImplemented
-    return _calls.call(name, inputs, kwargs)
+    row = _session.current().table.get(name)
+    return NotImplemented if row is None else _calls.call_row(row, inputs, kwargs)
 
 
 def function(called: Any, types: Iterable[type], args: Any, kwargs: dict[str, Any]) -> Any:
@@ -63,7 +65,9 @@ def function(called: Any, types: Iterable[type], args: Any, kwargs: dict[str, An
     return NotImplemented if found is None or found is called else found(*args, **kwargs)
 
 
-def export(array: ndarray, stream: Any, max_version: Any, device: Any, copy: bool | None) -> Any:
+def export(
+    array: Conversions, stream: Any, max_version: Any, device: Any, copy: bool | None
+) -> Any:
     if copy is False or (device is not None and tuple(device) != DL_CPU):
         raise BufferError("an array on the server can only be exported as a copy, to the CPU")
     # Only a versioned capsule has flags, and NumPy sets IS_COPIED only for a copy of its own.
@@ -72,12 +76,12 @@ def export(array: ndarray, stream: Any, max_version: Any, device: Any, copy: boo
     return array.get().__dlpack__(stream=stream, **options)
 
 
-def token(array: ndarray) -> object:
+def token(array: Array) -> object:
     """Equal for the same value, without a download."""
-    known = array._known()
-    if (known is not None and known.nbytes <= SMALL_BYTES) or not array.size:
-        return "arrayd", array.dtype.name, array.shape, b"" if known is None else known.tobytes()
-    return "arrayd", _PROCESS, os.getpid(), array._cell.read().serial, tuple(array._region())
+    known = _storage.read_known(array)
+    if (known is not None and known.nbytes <= SMALL_BYTES) or 0 in array._shape:
+        return "arrayd", array._dtype.name, array._shape, b"" if known is None else known.tobytes()
+    return "arrayd", _PROCESS, os.getpid(), _storage.text_of(array)
 
 
 class NamespaceInfo:

@@ -1,95 +1,189 @@
-"""The shapes and dtypes of the table's common rule classes.
+"""Works out the shapes of common calls on this side, so that they need no round trip.
 
-Each gives None where it is not sure, and a dry run then decides, with the server's own message.
+Each rule gives None where it is not sure, and a dry run then decides, with the server's message.
 """
 
 from __future__ import annotations
 
 import functools
-from typing import Any
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
+from . import _creation, _layout, _outline, _promotion, _recording, _storage
+from ._dtypes import DTYPES, DType, Shape
+from ._graph import Kind
+from ._storage import Array
 from ._table import Row
-from ._transfer import DTYPES, DType, Shape
+from ._text import number, scalar
 
-_BOOL, _INT8, _FLOAT64 = np.dtype(bool), np.dtype("int8"), np.dtype("float64")
-_RANGES = {
-    dtype: range(np.iinfo(dtype).min, np.iinfo(dtype).max + 1)
-    for dtype in DTYPES.values()
-    if dtype.kind in "iu"
-}
-_ANY_INTEGER = range(-(2**63), 2**63)
+Rule: TypeAlias = Callable[[Row, Sequence[Any], dict[str, Any]], Any]
+
+NUMBERS = (float, int, bool, complex)
+SCALARS = (np.number, np.bool)
 
 
-def broadcast(first: Shape, second: Shape) -> Shape:
-    if first == second or not second:
-        return first
-    if not first:
-        return second
-    longer, shorter = (first, second) if len(first) >= len(second) else (second, first)
-    shape = list(longer)
-    for axis, extent in enumerate(shorter, len(longer) - len(shorter)):
-        if shape[axis] == 1:
-            shape[axis] = extent
-        elif extent not in (1, shape[axis]):
-            raise ValueError(
-                f"operands could not be broadcast together with shapes {first} {second}"
-            )
-    return tuple(shape)
+def _learn(row: Row, key: object, text: str, arrays: Sequence[Array], kind: Kind) -> Any:
+    """Makes a call by its outline, and notes the dtype for calls of other shapes."""
+    result = _outline.lazily(_outline.Task(text, arrays), kind)
+    is_lazy = isinstance(result, Array) and result._cell[0].inputs is not None
+    if is_lazy and result._base is None and result._writable:
+        row.dtypes[key] = result._dtype
+    return result
 
 
-@functools.lru_cache(maxsize=8192)
-def elementwise(row: Row, kinds: tuple[DType | str, ...]) -> tuple[DType, range] | None:
-    """The result's dtype, and the Python integers that are sure to be accepted.
-
-    A kind is a dtype, or the name of a Python number's type.
-    """
-    weak = {"bool": False, "int": 0, "float": 0.0, "complex": 0j}
-    common = np.result_type(*[weak[kind] if isinstance(kind, str) else kind for kind in kinds])
-    refused = "fc" if "whole" in row.traits else "c" if "real" in row.traits else ""
-    rule = row.dtype_rule
-    if common.kind in refused or (rule == "numeric" and common == _BOOL):
+def elementwise(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    if kwargs or not row.required <= len(args) <= len(row.positional):
         return None
-    if rule in ("promoted", "numeric"):
-        dtype = common
-    elif rule == "counted":
-        dtype = _INT8 if common == _BOOL else common
-    elif rule == "inexact":
-        # int8 and uint8 both fit in float16, though their common int16 does not.
-        each = [common] if any(isinstance(kind, str) for kind in kinds) else kinds
-        dtype = np.result_type(*[np.promote_types(kind, np.float16) for kind in each])
-    elif rule == "quotient":
-        dtype = common if common.kind in "fc" else _FLOAT64
-    elif rule == "double":
-        dtype = np.promote_types(common, _FLOAT64)
-    elif rule in ("predicate", "logical"):
-        dtype = _BOOL
-    else:
+    kinds: list[DType | str] = []
+    arrays: list[Array] = []
+    words, integers = [], []
+    for arg in args:
+        kind = arg.__class__
+        if isinstance(arg, Array):
+            kinds.append(arg._dtype)
+            words.append(f"{{{len(arrays)}}}")
+            arrays.append(arg)
+        elif kind in NUMBERS:
+            kinds.append(kind.__name__)
+            words.append(number(arg))
+            if kind is int:
+                integers.append(arg)
+        elif isinstance(arg, SCALARS):
+            kinds.append(arg.dtype)
+            words.append(scalar(arg))
+        else:
+            return None
+    key, text = tuple(kinds), f"np.{row.name}({','.join(words)})"
+    accepted = _find_integers(row, key) if integers else ()
+    if not all([each in accepted for each in integers]):
         return None
-    integers = _RANGES.get(common, _ANY_INTEGER)
-    if row.name == "power" and common.kind == "i":
-        integers = range(integers.stop)
-    return (DTYPES[dtype], integers) if dtype in DTYPES else None
+    if (dtype := row.dtypes.get(key)) is None:
+        if len(args) > row.required or (dtype := _promotion.of_elementwise(row, key)) is None:
+            return _learn(row, key, text, arrays, Kind.FUSES)
+        row.dtypes[key] = dtype
+    if not arrays:
+        return _recording.record(_recording.find_place(()), text, (), dtype, ())
+    shape, is_row_major = arrays[0]._shape, True
+    for each in arrays:
+        shape = _layout.broadcast(shape, each._shape)
+        is_row_major &= each._is_row_major
+    axes: Sequence[int] = range(len(shape))
+    if not is_row_major:
+        axes = _layout.order_result(
+            len(shape), [(a._shape, _storage.strides_of(a)) for a in arrays]
+        )
+    return _creation.derive_in_order(text, arrays, dtype, shape, axes)
 
 
-def reduction(
-    row: Row, dtype: DType, shape: Shape, axis: Any = None, keepdims: Any = False
-) -> tuple[DType, Shape] | None:
+_find_integers = functools.lru_cache(maxsize=4096)(_promotion.find_integers)
+
+
+def reduction(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    named = dict(zip(row.positional[1:], args[1:], strict=False), **kwargs)
+    if len(named) != len(args) - 1 + len(kwargs) or not isinstance(array := args[0], Array):
+        return None
+    if named.get("dtype", 0) is None and "dtype" in row.positional:
+        del named["dtype"]
+    axis, keeps, shape = named.get("axis"), named.get("keepdims", False), array._shape
     listed = axis if type(axis) is tuple else () if axis is None else (axis,)
-    if type(keepdims) is not bool or not shape or any(type(each) is not int for each in listed):
+    is_plain = type(keeps) is bool and all([type(each) is int for each in listed])
+    if not is_plain or not shape or not named.keys() <= {"axis", "keepdims"}:
         return None
     axes = range(len(shape)) if axis is None else normalize_axis_tuple(listed, len(shape))
-    rule, kind = row.dtype_rule, dtype.kind
-    if rule == "same" and 0 in [shape[axis] for axis in axes]:
-        raise ValueError(f"zero-size array to reduction operation {row.name} which has no identity")
-    if rule == "sum" and kind != "c":
-        dtype = dtype if kind == "f" else np.dtype("uint64" if kind == "u" else "int64")
-    elif rule == "mean" and kind != "c" and 0 not in shape:
-        dtype = dtype if kind == "f" else _FLOAT64
-    elif rule != "same" or kind in "bc":
+    if (0 in shape and row.dtype_rule != "sum") or (
+        len(shape) - len(axes) > 1 and not array._is_row_major
+    ):
         return None
-    if keepdims:
-        return dtype, tuple([1 if i in axes else n for i, n in enumerate(shape)])
-    return dtype, tuple([n for i, n in enumerate(shape) if i not in axes])
+    words = "".join([f",{name}={value}" for name, value in named.items()])
+    key = array._dtype, type(axis)
+    if (dtype := row.dtypes.get(key)) is None:
+        if (dtype := _promotion.of_reduction(row, array._dtype)) is None:
+            return _learn(row, key, f"np.{row.name}({{0}}{words})", [array], Kind.REDUCES)
+        row.dtypes[key] = dtype
+    shape = tuple([1 if i in axes else n for i, n in enumerate(shape) if keeps or i not in axes])
+    node = array._cell[0]
+    text = f"np.{row.name}({node.name}{array._suffix}{words})"
+    return _recording.derive(text, (node,), dtype, shape, Kind.REDUCES)
+
+
+def _multiply_shapes(name: str, left: Shape, right: Shape) -> Shape | None:
+    if name == "outer":
+        return math.prod(left), math.prod(right)
+    if not left or not right or left[-1] != right[-min(len(right), 2)]:
+        return None
+    if len(left) == 1 == len(right):
+        return ()
+    if name in ("inner", "vdot") or (name == "dot" and len(right) > 2):
+        return None
+    try:
+        stack = _layout.broadcast(left[:-2], right[:-2])
+    except ValueError:
+        return None
+    return stack + left[-2:-1] + right[1:][-1:]
+
+
+def product(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    if kwargs or len(args) != 2:
+        return None
+    left, right = args
+    if not isinstance(left, Array) or not isinstance(right, Array):
+        return None
+    shape = _multiply_shapes(row.name, left._shape, right._shape)
+    is_stack = len(left._shape) > 2 or len(right._shape) > 2
+    if shape is None or (is_stack and not (left._is_row_major and right._is_row_major)):
+        return None
+    dtype = left._dtype
+    if dtype is not right._dtype:
+        dtype = DTYPES[np.promote_types(dtype, right._dtype)]
+    first, second = inputs = left._cell[0], right._cell[0]
+    text = f"np.{row.name}({first.name}{left._suffix},{second.name}{right._suffix})"
+    kind = Kind.FUSES if row.name == "outer" else Kind.EXPENSIVE
+    return _recording.derive(text, inputs, dtype, shape, kind)
+
+
+def _join_shapes(name: str, shapes: list[Shape], axis: int) -> Shape | None:
+    if name == "stack":
+        if not -len(shapes[0]) - 1 <= axis <= len(shapes[0]):
+            return None
+        axis %= len(shapes[0]) + 1
+        shapes = [(*each[:axis], 1, *each[axis:]) for each in shapes]
+    elif name != "concatenate":
+        least = 2 if name == "vstack" else 1
+        shapes = [(1,) * (least - len(each)) + each for each in shapes]
+        axis = int(name == "hstack" and len(shapes[0]) > 1)
+    count = len(shapes[0])
+    if not -count <= axis < count or count > _layout.MAX_AXES:
+        return None
+    axis %= count
+    if len({(len(each), each[:axis], each[axis + 1 :]) for each in shapes}) > 1:
+        return None
+    return (*shapes[0][:axis], sum([each[axis] for each in shapes]), *shapes[0][axis + 1 :])
+
+
+def joining(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    named = dict(zip(row.positional[1:], args[1:], strict=False), **kwargs)
+    arrays = args[0] if args and isinstance(args[0], list | tuple) else ()
+    axis = named.pop("axis", 0) if "axis" in row.positional else 0
+    if named or len(args) + len(kwargs) > 2 or type(axis) is not int or not arrays:
+        return None
+    if not all(
+        [isinstance(each, Array) and each._is_row_major and _has_steps(each) for each in arrays]
+    ):
+        return None
+    if (shape := _join_shapes(row.name, [each._shape for each in arrays], axis)) is None:
+        return None
+    dtype = DTYPES[np.result_type(*{each._dtype for each in arrays})]
+    inputs = tuple([each._cell[0] for each in arrays])
+    words = ",".join([node.name + each._suffix for node, each in zip(inputs, arrays, strict=True)])
+    text = f"np.{row.name}([{words}]{f',{axis}' if axis else ''})"
+    return _recording.derive(text, inputs, dtype, shape, Kind.EXPENSIVE)
+
+
+def _has_steps(array: Array) -> bool:
+    """A broadcast axis would lie innermost in a joined array."""
+    steps = zip(array._shape, array._strides or (), strict=False)
+    return all([step or extent <= 1 for extent, step in steps])

@@ -5,16 +5,16 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
+from . import _layout, _program
 from ._array import ndarray
-from ._creation import evaluate
 
 
 def measure(array: ndarray) -> int:
     """A worker asks as a task ends. The chunk is computed then, so that it holds no others."""
     with suppress(Exception):  # which whatever uses the chunk meets again
-        evaluate(array)
-    first, end = array._region().reach()
-    return min(array.size, end - first) * array.itemsize
+        _program.compute([array._cell[0]], tells_of_writes=False)
+    first, end = _layout.reach(array.shape, array.strides, array.itemsize)
+    return min(array.nbytes, end - first)
 
 
 def register(sizeof: Any) -> None:

@@ -6,6 +6,8 @@ import itertools
 import os
 from typing import Any, NamedTuple
 
+import numpy as np
+
 
 class Seed(NamedTuple):
     root: int
@@ -25,6 +27,11 @@ class Stream:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Stream, (self.root, self._drawn)
+
+
+def mix(seed: Seed) -> int:
+    """One number for both, as the seed of a whole program."""
+    return int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
 
 
 def entropy() -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Callable
 from typing import Any
 
 # Whether these succeed depends on the data, and they fuse with nothing: they run when called.
@@ -14,6 +14,7 @@ class Row:
         self.name: str = row["name"]
         self.help: str = row["help"]
         self.parameters: str = row["parameters"]
+        self.family: str = row["family"]
         self.dtype_rule: str = row["dtype_rule"]
         self.elementwise: bool = row["elementwise"]
         self.traits = frozenset(row.get("traits", ()))
@@ -25,11 +26,14 @@ class Row:
         self.reduces = (
             "reduction" in self.traits and self.required == 1 and "axis=None" in self.parameters
         )
-        self.takes_order = self.name == "asarray_chkfinite" or (
-            not self.name.endswith("_index") and bool(re.search(r"\border='[CK]'", self.parameters))
-        )
+        self.out_position = self.positional.index("out") if "out" in self.positional else None
+        self.dtypes: dict[object, Any] = {}  # of its results, by the kinds of its operands
         # Without a seed, Sobol's points are not random.
         self.draws = "seed=" in self.parameters and self.name != "random.sobol"
+
+
+#: called with each table that is read
+on_read: list[Callable[[dict[str, Row]], None]] = []
 
 
 def read_table(rows: list[dict[str, Any]]) -> dict[str, Row]:
@@ -38,4 +42,6 @@ def read_table(rows: list[dict[str, Any]]) -> dict[str, Row]:
     for described in rows:
         row = Row(described)
         table.update(dict.fromkeys([row.name, *described["aliases"]], row))
+    for listener in on_read:
+        listener(table)
     return table

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from . import _creation
-from ._array import ndarray
-from ._transfer import NAMES, check_dtype
+from ._dtypes import NAMES, check_dtype
+from ._storage import Array
 
 _LONGEST_LITERAL = 64  # a longer list of numbers is data
 
@@ -27,38 +27,40 @@ def number(value: complex) -> str:
     return f"complex({number(value.real)}, {number(value.imag)})"
 
 
+def scalar(value: np.generic) -> str:
+    return f"np.{NAMES.get(value.dtype) or check_dtype(value.dtype).name}({number(value.item())})"
+
+
 def holds_arrays(value: object) -> bool:
     if not isinstance(value, list | tuple):
-        return isinstance(value, ndarray)
+        return isinstance(value, Array)
     kinds = set(map(type, value))
-    return any(issubclass(kind, ndarray | list | tuple) for kind in kinds) and any(
+    return any(issubclass(kind, Array | list | tuple) for kind in kinds) and any(
         map(holds_arrays, value)
     )
 
 
 class Writer:
     def __init__(self) -> None:
-        self.arrays: list[ndarray] = []
+        self.arrays: list[Array] = []
 
-    def array(self, array: ndarray) -> str:
+    def array(self, array: Array) -> str:
         self.arrays.append(array)
         return f"{{{len(self.arrays) - 1}}}"
 
     def value(self, value: Any) -> str:
-        if isinstance(value, ndarray):
+        if isinstance(value, Array):
             return self.array(value)
         if isinstance(value, np.generic) and not isinstance(value, str):
-            return f"np.{NAMES[check_dtype(value.dtype)]}({number(value.item())})"
+            return scalar(value)
         if isinstance(value, int | float | complex):
             return number(value)
         if value is None or value is ...:
             return "None" if value is None else "..."
         if isinstance(value, list | tuple | range):
-            return self._sequence(value)
+            return self.sequence(value)
         if isinstance(value, str):
-            if "{" in value or "}" in value or not value.isprintable():
-                raise ValueError(f"no function takes the string {value!r}")
-            return str.__repr__(value)
+            return str.__repr__(value).replace("{", "{{").replace("}", "}}")
         if isinstance(value, type | np.dtype):
             return repr(NAMES[check_dtype(value)])
         if hasattr(value, "__array__"):
@@ -68,11 +70,12 @@ class Writer:
         raise TypeError(f"a {type(value).__name__} cannot be sent to the server")
 
     def _copied(self, value: Any) -> str:
-        array = _creation.asarray(value, device=self.arrays[0].device if self.arrays else None)
+        index = self.arrays[0]._cell[0].place.index if self.arrays else None
+        array = _creation.from_host(value, None, index, "K")
         array._writable = False  # a write would not reach the original
         return self.array(array)
 
-    def _sequence(self, items: list[Any] | tuple[Any, ...] | range) -> str:
+    def sequence(self, items: list[Any] | tuple[Any, ...] | range) -> str:
         if len(items) > _LONGEST_LITERAL:
             first = items[0]
             while isinstance(first, list | tuple) and first:

@@ -25,12 +25,13 @@ from dask.utils import Dispatch
 from distributed import Client, Worker, WorkerPlugin
 from distributed.protocol.serialize import dask_deserialize, dask_serialize
 
-from . import _calls, _session, _sizeof, random
-from ._array import ndarray, wrap
-from ._creation import asarray, asnumpy, restore
+from . import _calls, _recording, _session, _sizeof, _storage, random
+from ._array import ndarray
+from ._creation import restore
+from ._dtypes import check_dtype
 from ._errors import UnreachableError
-from ._graph import Cell, Node
-from ._transfer import check_dtype
+from ._exchange import asarray, asnumpy
+from ._graph import Node, create_node
 
 _log = logging.getLogger("distributed.worker")
 _to_arrayd = Dispatch("to_arrayd")
@@ -53,7 +54,7 @@ async def _attach(url: str | None, token: str | None) -> None:
             told = True
             await asyncio.sleep(0.5)
         else:
-            session.on_loss = _end_process
+            session.link.on_loss = _end_process
             return
 
 
@@ -88,20 +89,21 @@ def _identify() -> tuple[int, int]:
     return os.getpid(), id(_log)
 
 
-class _Failed(Cell):
-    """Of a chunk that could not be read. An error within a transfer would stall the cluster, so
-    the task that reads the chunk raises it."""
+class _Failed(list[Node]):
+    """The cell of a chunk that could not be read. An error within a transfer would stall the
+    cluster, so the task that reads the chunk raises it."""
 
     __slots__ = ("error",)
     error: Exception
 
-    def read(self) -> Node:
+    def __getitem__(self, _: Any) -> Any:
         raise copy.copy(self.error)  # its traceback must not be tied to this cell
 
 
 def _fail(header: dict[str, Any], error: Exception) -> ndarray:
-    node = Node(None, 0, check_dtype(header["dtype"]), tuple(header["shape"]))
-    array, cell = wrap(node), _Failed(node)
+    node = create_node(_recording.NOWHERE, check_dtype(header["dtype"]), tuple(header["shape"]))
+    array: ndarray = _storage.wrap(node)
+    cell = _Failed()
     cell.error, array._cell = error, cell
     return array
 
@@ -121,7 +123,8 @@ def _deserialize(header: dict[str, Any], frames: list[Any]) -> ndarray:
     try:
         return asarray(host)
     except Exception:  # it waits here, and the task that reads it tries again
-        return restore(host)
+        waiting: ndarray = restore(host)
+        return waiting
 
 
 def _creator(name: str, keyword: str = "meta") -> Any:
@@ -155,13 +158,13 @@ class Backend(ArrayBackendEntrypoint):
 
 def _table_function(name: str) -> Callable[..., Any]:
     def apply(*args: Any, **kwargs: Any) -> Any:
-        return _calls.call(name, args, kwargs)
+        return _calls.call_row(_calls.find_row(name), args, kwargs)
 
     return apply
 
 
 def _einsum(*args: Any, casting: Any = None, order: Any = None, **kwargs: Any) -> Any:
-    return _calls.call("einsum", args, kwargs)
+    return _calls.call("einsum", *args, **kwargs)
 
 
 _to_arrayd.register(np.ndarray, asarray)

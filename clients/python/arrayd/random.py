@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools as _functools
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as _np
 
@@ -52,7 +52,7 @@ class Generator:
         out = kwargs.pop("out", None)
         if out is not None and not args and kwargs.get("size") is None:
             kwargs["size"] = out.shape
-        drawn = _calls.call(name, args, {**kwargs, "seed": self.bit_generator._stream.next()})
+        drawn = _calls.call(name, *args, **{**kwargs, "seed": self.bit_generator._stream.next()})
         if out is None:
             return drawn
         out[...] = drawn
@@ -82,4 +82,7 @@ def default_rng(seed: Any = None) -> Generator:
     return Generator(seed if isinstance(seed, Philox) else Philox(seed))
 
 
-__getattr__, __dir__ = _functions.expose(__name__, "random.")
+if TYPE_CHECKING:
+    from ._stubs.random import *  # noqa: F403
+else:
+    __getattr__, __dir__ = _functions.expose(__name__, "random.")

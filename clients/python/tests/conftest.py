@@ -74,7 +74,7 @@ def python(server):
             env={**os.environ, "ARRAYD_URL": server.url, **environment},
             capture_output=True,
             text=True,
-            timeout=100,
+            timeout=40,
         )
         assert result.returncode == 0, result.stderr
         return result.stdout

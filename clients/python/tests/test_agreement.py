@@ -25,6 +25,11 @@ x.flags == (x + 1).flags, x.flags == x.T.flags, x.T.flags.fnc, x[:, ::2].flags.f
 z.real.strides, z.imag.flags.c_contiguous, x.view('i4').flags.c_contiguous
 z.real.ravel()[0] = 9; z.imag.reshape(-1)[1] = 7; xp.ascontiguousarray(z.real)[1] = 5; z
 v.flat[:3] = []; v
+x.base, x[1:][0].base is x, x.T.reshape(-1).base is None, z.real.base is z, x[0].flags.owndata
+row = x[1]; alias = x; x.shape = 2, -1; row[0] = 50; alias, x.strides, (x + 1).shape, x.base
+y = x[:, ::2]; y.shape = 2, 2, 3; y[1] = 0; s = xp.ones(1); s.shape = (); x, y.strides, s
+xp.shares_memory(x[::2], x[1::2]), xp.shares_memory(x.T, x[1]), xp.shares_memory(z.real, z.imag)
+b = x.view('u1').ravel()[3:19].view('i4'); b[1] = 7; b.flags.aligned, b.sum(), x
 import array, collections; s = v[0, ...]; s * collections.deque([1, 2]), array.array('i', [2]) * s
 (v > 2).conj(), z.conjugate(), x.conj() is x
 seen = [(each, x.T.flat.__setitem__((i + 1) % 24, i))[0] for i, each in enumerate(x.T.flat)]; seen
@@ -46,6 +51,8 @@ x.flags.c_contiguous = False
 x.flags.writable = False
 x.flags['C'] = False
 x.copy('Z')
+x.T.shape = 24
+x.shape = 5
 x.astype(float, order='Z')
 xp.asarray(x, order='F', copy=False)
 x.reshape(-1, order='F', copy=False)
@@ -82,8 +89,7 @@ def test_an_array_is_no_buffer():
         bytearray(cp.arange(3))
 
 
-# The client knows NumPy's order in memory for these.
-KNOWN = """
+SOURCES = """
 x
 x.T
 x[:, ::2]
@@ -105,8 +111,6 @@ x.T @ x
 xp.concatenate([x, x])
 x[[0, 2]]
 z.real
-"""
-UNKNOWN = """
 x.T + 1
 xp.where(x.T > 3, x.T, 0)
 xp.cumsum(x.T + 1, 0)
@@ -147,34 +151,20 @@ def outcome(xp, source, call, written):
     return before, names["a"].tolist(), names["b"].tolist()
 
 
-@pytest.mark.parametrize("source", (KNOWN.strip() + UNKNOWN).splitlines())
-def test_a_write_shows_where_it_does_in_numpy_or_is_refused(source):
+@pytest.mark.parametrize("source", SOURCES.strip().splitlines())
+def test_a_write_shows_where_it_does_in_numpy(source):
     for call, order, written in itertools.product(CALLS.strip().splitlines(), "CFAK", "ab"):
         text = call.format(order)
         if "reshape" in call and order == "K":
             continue
-        wanted = outcome(np, source, text, written)
-        try:
-            assert outcome(cp, source, text, written) == wanted, text
-        except ValueError as error:
-            assert source in UNKNOWN.splitlines() and "memory" in str(error), text
+        assert outcome(cp, source, text, written) == outcome(np, source, text, written), text
 
 
-@pytest.mark.parametrize("source", KNOWN.strip().splitlines())
-def test_a_known_order_has_numpys_strides_and_bytes(source):
-    check(f"""import copy
+@pytest.mark.parametrize("source", SOURCES.strip().splitlines())
+def test_an_array_has_numpys_strides_and_bytes(source):
+    check(f"""import copy, pickle
 a = {source}; a[...] = xp.arange(a.size).reshape(a.shape)
 a.strides, a.flags.c_contiguous, a.flags.f_contiguous, [a.tobytes(order) for order in 'CFAK']""")
-
-
-def test_arrays_in_doubt_can_be_used_until_the_other_is_written():
-    y = cp.arange(6).reshape(2, 3).T + 1
-    flat, kept = y.reshape(-1), y.reshape(-1).copy()
-    assert flat.sum() == y.sum() == 21 and cp.may_share_memory(y, flat)
-    flat += 1
-    assert (flat - kept).tolist() == [1] * 6
-    with pytest.raises(ValueError, match=r"take a \.copy\(\)"):
-        y.sum()
 
 
 @pytest.mark.parametrize("copies", [None, True])

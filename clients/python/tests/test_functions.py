@@ -103,15 +103,19 @@ def test_an_error_comes_at_once_in_numpys_class(script):
 
 
 def test_the_local_rules_agree_with_the_server_on_every_row(server, session):
-    arrays = {dtype.name: cp.zeros((2, 3), dtype) for dtype in cp._transfer.DTYPES.values()}
+    arrays = {dtype.name: cp.zeros((2, 3), dtype) for dtype in cp._dtypes.DTYPES.values()}
     inputs = {f"a_{name}": {"dtype": name, "shape": [2, 3]} for name in arrays}
     operands = {f"a_{name}": array for name, array in arrays.items()}
     numbers = {repr(each): each for each in (True, 2, -1, 300, 0.5, 1j)}
     values, checked = operands | numbers, 0
 
     def claim(row, args, **kwargs):
-        array = _calls._by_rule(session, row, args, kwargs)
-        return None if array is None else (array.dtype, array.shape)
+        rule = _calls.find_rule(row)
+        try:
+            array = rule and rule(row, args, kwargs)
+        except (TypeError, ValueError):  # from a dry run
+            return None
+        return (array.dtype, array.shape) if isinstance(array, cp.ndarray) else None
 
     for row in set(session.table.values()):
         claims = {}
@@ -144,6 +148,7 @@ def test_every_row_is_offered_with_its_signature_and_help(server):
     for row in server.get("/v1/ops")["ops"]:
         prefix, _, name = row["name"].rpartition(".")
         hidden = {"python", "attribute"} & {*row["traits"]} or row["family"] == "Python's own"
+        hidden = hidden or name == "strided"  # which is what the client writes for a view
         if prefix in modules and not hidden:
             short = not prefix and "seed=" in row["parameters"]
             function = getattr(cp.random if short else modules[prefix], name)
@@ -155,7 +160,7 @@ def test_every_row_is_offered_with_its_signature_and_help(server):
 
 def test_nothing_falls_back_to_numpy(session):
     x = cp.ones(5000)
-    for use in (np.asarray, np.array2string, np.isnat, lambda x: np.add(x, 1, out=np.ones(5000))):
+    for use in (np.asarray, np.is_busday, np.isnat, lambda x: np.add(x, 1, out=np.ones(5000))):
         with pytest.raises(TypeError):
             use(x)
     with pytest.raises(ValueError, match="not an arrayd array"):

@@ -4,6 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
+from compare import assert_same
 
 import arrayd as cp
 
@@ -11,16 +12,22 @@ import arrayd as cp
 @pytest.fixture
 def programs(session, monkeypatch):
     """The text and the number of kernels of each program that runs."""
-    ran, request = [], session.request
+    ran, write, read = [], session.link.write, session.link.read
 
-    def record(method, path, body=None, **options):
+    def add_stats(method, path, body=None):
         runs = path == "/v1/eval" and not body.get("dry_run")
-        reply = request(method, path, {**body, "stats": True} if runs else body, **options)
         if runs:
-            ran.append((body["expr"], reply["stats"]["kernels"]))
+            ran.append([body["expr"], None])
+        return write(method, path, {**body, "stats": True} if runs else body)
+
+    def note_stats(status, body):
+        reply = read(status, body)
+        if reply and "stats" in reply:
+            ran[-1][1] = reply["stats"]["kernels"]
         return reply
 
-    monkeypatch.setattr(session, "request", record)
+    monkeypatch.setattr(session.link, "write", add_stats)
+    monkeypatch.setattr(session.link, "read", note_stats)
     return ran
 
 
@@ -40,7 +47,7 @@ def test_a_dry_run_is_asked_once(session):
         x = cp.random.rand(7, 13)
         results = [cp.tile(x[row], 3).reshape(3, -1).T for row in range(7)]
     assert results[0].shape == (13, 3)
-    assert session.counts == {"dry_runs": 4}
+    assert session.counts["dry_runs"] == 2
 
 
 def test_a_computed_value_is_kept(programs):
@@ -79,14 +86,40 @@ def test_what_does_not_fit_is_not_kept():
     assert [int(x[-1]) for _ in range(3)] == [2**40 - 1] * 3
 
 
-def test_a_long_chain_is_flushed(programs):
+def test_a_long_loop_goes_in_pieces_and_waits_once(session):
     x, y = cp.zeros(10), cp.ones(10)
     for _ in range(1500):
         y = y + 1
         x += y
     assert x[0] == 1500 * 1503 / 2
-    assert 5 <= len(programs) <= 15
-    assert max(text.count("\n") for text, _ in programs) < 1100
+    assert 5 <= session.counts["pieces"] <= 20 and session.counts["programs"] == 1
+
+
+def test_common_calls_of_changing_shapes_ask_for_no_dry_run(session):
+    def work(xp, sizes):
+        a, total = xp.asarray(np.arange(3600.0).reshape(60, 60) / 3600), 0.0
+        for n in sizes:
+            row, block = a[n, :n], a[:n, 1 : n + 1]
+            parts = xp.flip(row) @ block.T, xp.outer(row, row).max(0), xp.dot(block, row) * 0.1**n
+            joined = xp.concatenate([xp.stack(parts).sum(axis=0), xp.zeros(n), xp.full(n, n / 7)])
+            picked = xp.where(joined > n, abs(joined), 0.5)[xp.arange(n)] + xp.ones_like(row)
+            a[n, :n] = xp.tanh(picked.reshape(-1, 1) * block.ravel()[:n]).mean(axis=1)
+            total += xp.argmax(row) + xp.any(block > 0.5)
+        return total, a
+
+    cp.evaluate(*work(cp, [3]))
+    session.counts.clear()
+    assert_same(work(cp, range(4, 59)), work(np, range(4, 59)))
+    assert session.counts["dry_runs"] == 0
+
+
+def test_a_large_value_goes_on_fusing_through_pieces_and_writes():
+    vast = cp.arange(2.0**20)[:, None] - cp.arange(2.0**20)
+    vast **= 2
+    counter = cp.zeros(3)
+    for _ in range(500):
+        counter[1] += 1
+    assert (counter[1], vast[5, 2]) == (500, 9)
 
 
 def test_a_chain_holds_few_large_arrays(held):

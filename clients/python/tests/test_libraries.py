@@ -18,17 +18,17 @@ Y = Y.astype(float)
 @pytest.fixture
 def on_server(session, monkeypatch):
     """Runs a function on the uploaded digits, and checks what came back over the socket."""
-    replies, exchange = [], cp._http.Connection.exchange
+    replies, receive = [], cp._http.Connection.receive
 
-    def measure(self, request, options):
-        (status, reply), into = exchange(self, request, options), options.into
+    def measure(self, into=None, timeout=None):
+        status, reply = receive(self, into, timeout)
         if into is not None or b'"base64"' in reply:
             replies.append(len(reply) + len(into or b""))
         return status, reply
 
     def run(function):
         with monkeypatch.context() as patch, sklearn.config_context(array_api_dispatch=True):
-            patch.setattr(cp._http.Connection, "exchange", measure)
+            patch.setattr(cp._http.Connection, "receive", measure)
             results = function(cp.asarray(X), cp.asarray(Y))
             assert all(isinstance(each, cp.ndarray) for each in results)
             cp.evaluate(*results)

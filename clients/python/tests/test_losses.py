@@ -1,5 +1,6 @@
 """An array outlives a failed update, a long sleep, and its parent's dropping it after a fork."""
 
+import sys
 import time
 
 import numpy as np
@@ -62,27 +63,52 @@ def test_an_error_elsewhere_undoes_nothing():
     assert a.tolist() == [1, 2, 3, 4] and not hasattr(failure.value, "__notes__")
 
 
-@pytest.mark.parametrize("statement", ["a += 1", "a[:] += 1", "a[1:] = a[1:] + 1"])
-def test_a_statement_that_raises_for_an_earlier_one_has_no_effect(statement):
-    names, done = {"a": cp.zeros(4, int)}, 0
-    names["a"] += cp.arange(4)[cp.arange(4) + 2]
-    with pytest.raises(IndexError):
-        while done < 1000:
-            exec(statement, names)
-            done += 1
-    assert names["a"][3] == done
+def test_later_writes_go_on_and_the_error_names_its_line():
+    a = cp.zeros(4, int)
+    a += cp.arange(4)[cp.arange(4) + 2]
+    line = sys._getframe().f_lineno - 1
+    for _ in range(1000):
+        a[1:] += 1
+    with pytest.raises(IndexError) as failure:
+        a.get()
+    assert f'test_losses.py", line {line}' in "".join(failure.value.__notes__)
+    assert a.tolist() == [0, 1000, 1000, 1000]
 
 
-def test_an_update_that_does_not_fit_leaves_the_old_value():
-    with Server("--device", "cpu", "--memory-limit", "24MiB", "--spill-limit", "0") as small:
-        session = cp.connect(f"127.0.0.1:{small.port}")
-        a = cp.asarray(np.arange(2**21))
-        for key in (..., slice(5)):
-            a[key] += 1
-            with pytest.raises(MemoryError):
-                a.get()
-            assert np.array_equal(a.get(), np.arange(2**21))
+@pytest.fixture
+def small():
+    with Server("--device", "cpu", "--memory-limit", "24MiB", "--spill-limit", "0") as running:
+        session = cp.connect(f"127.0.0.1:{running.port}")
+        yield running
         session.close()
+
+
+@pytest.mark.parametrize(
+    "update", ["a[...] = a[::-1]", "a[1:] += a[:-1]", "a.sort()", "a += a.cumsum()"]
+)
+def test_an_update_that_does_not_fit_leaves_the_old_value(small, update):
+    a, other = cp.asarray(np.arange(2**21)), cp.zeros(3)
+    a[0] = 7
+    exec(update, {"a": a})
+    a[1] = other[1] = 9
+    with pytest.raises(cp.cuda.memory.OutOfMemoryError):
+        a.get()
+    assert np.array_equal(a.get(), [7, 9, *range(2, 2**21)]) and other.sum() == 9
+
+
+def test_a_value_that_a_piece_cannot_keep_raises_with_its_line(small):
+    a, counter = cp.asarray(np.arange(2**21)), cp.zeros(3)
+    lost = a.cumsum()
+    line = sys._getframe().f_lineno - 1
+    for _ in range(100):
+        counter[0] += 1
+    assert counter.sum() == 100
+    for use in (cp.cuda.Device().synchronize, lost.get, (lost[:2] + 1).get, lost.sum().item):
+        with pytest.raises(MemoryError) as failure:
+            use()
+        assert f'test_losses.py", line {line}' in failure.value.__notes__[0]
+    cp.cuda.Device().synchronize()
+    assert a[5] == 5
 
 
 def test_an_update_that_passes_its_deadline_leaves_the_old_value(server):
@@ -99,7 +125,7 @@ def test_old_values_are_not_kept_for_long(session, held):
     a, piece = cp.zeros(2**21), np.ones(2**21)
     for turn in range(14):
         cp.multiply(cp.asarray(piece), turn, out=a)
-        session.keeper.release()
+        session.workspace.release()
         assert held() <= 11
     cp.evaluate(a)
     wait_until(lambda: held() == 1, 10)
@@ -111,7 +137,7 @@ def make_each_way():
     arrays.append(cp.attach("kept"))
     cp.forget("kept")
     cp.evaluate(*arrays)
-    return arrays, [each._cell.read().handle.id for each in arrays]
+    return arrays, [each._cell[0].id for each in arrays]
 
 
 def test_the_default_lease_outlasts_a_sleep(server, monkeypatch):
@@ -119,7 +145,7 @@ def test_the_default_lease_outlasts_a_sleep(server, monkeypatch):
     monkeypatch.setitem(cp._session._DEFAULT_LEASE, "ttl_s", 0.3)
     session = cp.connect(server.url)
     arrays, ids = make_each_way()
-    monkeypatch.setattr(session.keeper, "_renew", lambda: None)
+    monkeypatch.setattr(session.keeper, "renew", lambda: None)
     wait_until(lambda: all(server.describe(id).get("lapsed") for id in ids), 10)
     assert [int(each.sum()) for each in arrays] == [12_497_500] * 4
     session.close()
@@ -128,7 +154,7 @@ def test_the_default_lease_outlasts_a_sleep(server, monkeypatch):
 def test_an_explicit_lease_is_exact(server, monkeypatch, held):
     session = cp.connect(server.url, ttl_s=0.5)
     arrays, _ = make_each_way()
-    monkeypatch.setattr(session.keeper, "_renew", lambda: None)
+    monkeypatch.setattr(session.keeper, "renew", lambda: None)
     time.sleep(0.5)
     wait_until(lambda: held() == 0, 10)
     with pytest.raises(cp.ArrayLostError, match="for 0.5 s$"):
@@ -159,10 +185,10 @@ def test_a_forked_child_keeps_what_its_parent_drops(python, held):
         dropped = context.Event()
         x = cp.asarray(np.ones(2**18))
         child = context.Process(target=work, args=(x,))
-        id = x._cell.read().handle.id
+        id = x._cell[0].id
         child.start()
         del x
-        cp.ones(5000).get(); session.keeper.release()
+        cp.ones(5000).get(); session.workspace.release()
         dropped.set(); child.join()
         while id in str(session.request('GET', '/v1/arrays?page_size=10000')):
             time.sleep(0.05)

@@ -23,6 +23,7 @@ class Relay(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         counted = not self.path.endswith(("/release", "/renew", "/ops")) and b"dry_run" not in body
+        counted &= "/workspaces/" not in self.path or b'"expr"' in body
         fault = self.server.faults.pop(0) if counted and self.server.faults else None
         if fault == "busy":
             error = {"code": "busy", "type": "RuntimeError", "message": "the queue is full"}
@@ -69,6 +70,37 @@ def test_what_is_safe_is_sent_again(relay, fault):
     x = cp.asarray(np.arange(5000.0)) + 1
     assert np.array_equal(x.get(), np.arange(5000.0) + 1)
     assert not relay.faults and relay.passed == (3 if fault == "busy" else 6)
+
+
+@pytest.mark.parametrize("fault", ["drop", "cut", "busy"])
+def test_each_piece_runs_once_and_in_order_whatever_is_lost(relay, fault):
+    relay.faults += [None, fault, None, None] * 3
+    x = cp.zeros(3, int)
+    x[0] = 1
+    x[1] += x[x + 5][0]
+    for step in range(1500):
+        x[0] = (x[0] * 3 + step) % 1009
+    wanted = 1
+    for step in range(1500):
+        wanted = (wanted * 3 + step) % 1009
+    with pytest.raises(IndexError):
+        x.get()
+    assert x.tolist() == [wanted, 0, 0] and not relay.faults
+
+
+def test_a_server_on_this_machine_is_reached_by_its_socket(session, relay):
+    for each, family in ((session, socket.AF_UNIX), (cp.current_session(), socket.AF_INET)):
+        connection = each.link.connect()
+        assert connection.socket.family == family
+        connection.close()
+
+
+def test_a_socket_can_be_the_only_address(tmp_path):
+    path = tmp_path / "socket"
+    with Server("--device", "cpu", "--http", "off", "--socket", str(path)):
+        session = cp.connect(f"unix://{path}")
+        assert session.url == f"unix:{path}" and cp.asarray(np.ones(10**6)).get().sum() == 10**6
+        session.close()
 
 
 def test_a_named_store_is_sent_again_only_if_it_never_began(relay):

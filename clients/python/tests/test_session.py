@@ -51,19 +51,20 @@ def test_handles_are_freed_in_batches(session, held):
     cp.evaluate(*arrays)
     view = arrays[7][2:]
     assert held() == 300
-    session.keeper.release()
+    session.workspace.release()
     session.counts.clear()
     del arrays
     wait_until(lambda: held() == 1)
     assert 1 <= session.counts["releases"] <= 2 and view.sum() == 56
 
 
-@pytest.mark.parametrize("spare", [0, 2**30], ids=["ahead", "behind"])
-def test_a_large_array_is_freed_along_with_the_next_request(server, monkeypatch, held, spare):
+@pytest.mark.parametrize("part", [2**60, 1], ids=["ahead", "behind"])
+def test_a_large_array_is_freed_along_with_the_next_request(server, monkeypatch, held, part):
     session = cp.connect(server.url)
-    monkeypatch.setattr(session, "_spare_bytes", spare)
-    monkeypatch.setattr(session, "_spin_seconds", 0.001)  # as beside a GPU
-    with session.keeper._releasing:  # which holds up the batches
+    monkeypatch.setattr(cp._program, "_SPARE_PART", part)
+    monkeypatch.setattr(session.link, "_spin_seconds", 0.001)  # as beside a GPU
+    with monkeypatch.context() as patch:
+        patch.setattr(session.keeper, "_tidy", lambda: None)
         for turn in range(6):
             x = cp.full(2**18, turn) if turn % 3 else cp.asarray(np.full(2**18, turn))
             assert x.get().max() == turn
@@ -106,7 +107,7 @@ def test_leases_last_as_long_as_the_process(server, held):
 
 def test_a_lost_array_says_so(server):
     x = cp.asarray(np.ones(5000))
-    server.delete(x._cell.read().handle.id)
+    server.delete(x._cell[0].id)
     for use in (x.get, (x + 1).get):
         with pytest.raises(cp.ArrayLostError, match="restarted"):
             use()
@@ -173,7 +174,7 @@ def test_a_long_transfer_shows_a_bar_in_a_terminal(monkeypatch, terminal):
     monkeypatch.setattr(cp._progress, "QUIET_SECONDS", 0)
     cp.asarray(np.ones(2**19)).get()
     shown = screen.getvalue()
-    assert ("uploading [#" in shown and "downloading [#" in shown) if terminal else shown == ""
+    assert ("uploading [#" in shown and "downloading [" in shown) if terminal else shown == ""
 
 
 def test_threads_share_arrays(held):

@@ -67,7 +67,7 @@ def test_every_sample(layout):
 
 
 @pytest.mark.parametrize("layout", ["a", "a.T", "a.T + 0"])
-def test_a_result_whose_order_is_known_is_laid_out_as_in_numpy(layout):
+def test_a_result_is_laid_out_as_in_numpy(layout):
     wrong, known = [], 0
     for call in CALLS:
         results = []
@@ -78,7 +78,7 @@ def test_a_result_whose_order_is_known_is_laid_out_as_in_numpy(layout):
                 exec(f"{SETUP.format(layout)}y = {call}", {}, names)
             results.append(leaves(names["y"]))
         for ours, theirs in zip(*results, strict=True):
-            if isinstance(ours, cp.ndarray) and ours.ndim and cp._order.is_known(ours):
+            if isinstance(ours, cp.ndarray) and ours.ndim:
                 known += 1
                 wrong += [call] * (ours.flags.c_contiguous != theirs.flags.c_contiguous)
-    assert wrong == [] and known > 100
+    assert wrong == [] and known > 200

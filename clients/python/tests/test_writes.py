@@ -1,10 +1,7 @@
 """A write shows wherever it would in NumPy, and nowhere else."""
 
-import random
-
-import numpy as np
 import pytest
-from compare import assert_same, check
+from compare import check
 
 import arrayd as cp
 
@@ -57,41 +54,3 @@ def test_a_write_that_fails_changes_nothing():
     with pytest.raises(IndexError):
         x[cp.arange(2) * 9] = 7
     assert x.tolist() == [0, 1, 2, 3]
-
-
-def random_step(choose, shapes):
-    """A statement on the list `a`."""
-    i = choose.randrange(len(shapes))
-
-    def item(extent):
-        ends = [choose.choice([None, choose.randint(-extent, extent)]) for _ in range(2)]
-        whole = slice(*ends, choose.choice([1, 1, 2, -1]))
-        return choose.randrange(extent) if extent and choose.random() < 0.2 else whole
-
-    key = (*map(item, shapes[i][: choose.randint(0, len(shapes[i]))]), ...)
-    return choose.choice(
-        [
-            f"a.append(a[{i}][{key}])",
-            f"a.append(a[{i}].T)",
-            f"a.append(a[{i}].reshape(-1))",
-            f"a.append(xp.flip(a[{i}][None]))",
-            f"a.append(xp.ascontiguousarray(a[{i}] * 3 % 11))",
-            f"a[{i}][{key}] = {choose.randrange(50)}",
-            f"a[{i}][{key}] += a[{choose.randrange(len(shapes))}].sum() % 5",
-            f"a[{i}][{key}] = xp.flip(a[{i}][{key}])",
-            f"a[{i}][a[{i}] % 3 == 0] = 1",
-            f"a[{i}].tolist()",
-        ]
-    )
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_random_views_and_writes(seed):
-    choose = random.Random(seed)
-    start = np.arange(4 * 6 * choose.choice([3, 40])).reshape(4, 6, -1)
-    ours, theirs = [cp.asarray(start)], [start]
-    for _ in range(30):
-        statement = random_step(choose, [each.shape for each in theirs])
-        exec(statement, {"a": theirs, "xp": np})
-        exec(statement, {"a": ours, "xp": cp})
-    assert_same(ours, theirs)

@@ -118,6 +118,12 @@ typedef struct Graph {
         bool are_simulated;                  // in a dry run
         bool (*settle)(struct Graph *graph); // runs the items; set with the first of them
     } checks;
+    // While this is on, a run that fails has no effect: only its last kernel may take the memory of
+    // an input, and that kernel is not interrupted.
+    struct {
+        bool is_on;
+        Node *replaced; // optional: a value whose memory that kernel may take without reading it
+    } atomic;
     bool is_torn;                // a run failed part way, so some buffers were never written
     struct Recording *recording; // borrowed; of the iteration that is running, or NULL
     Explanation *explanation;    // borrowed; NULL unless the request asks for one

@@ -200,6 +200,35 @@ static Node *find_donor(const Task *task) {
     return NULL;
 }
 
+// Whether a kernel may run to its end whatever the deadline: its work is short, or in proportion to
+// the array that it writes.
+static bool may_run_through(const Task *task) {
+    enum { SHORT_WORK = 1 << 26, WORK_PER_ELEMENT = 1024 };
+    return !task->invocation && task->kernel.instruction_count > 0 &&
+           kernel_work(&task->kernel) <=
+               MAX(SHORT_WORK, WORK_PER_ELEMENT * (double)task->target->shape->size);
+}
+
+// See Graph's `atomic`. Returns the last task if it may take an input's memory.
+static Task *spare_inputs(const Plan *plan) {
+    Task *last = plan->first;
+    while (last && last->next)
+        last = last->next;
+    last = last && may_run_through(last) ? last : NULL;
+    for (size_t i = 0; i < plan->inputs.count; i++)
+        ((Node *)plan->inputs.items[i])->planning.last_reader = last;
+    return last;
+}
+
+// Call it after the trace of the held nodes.
+static void offer_replaced(const Graph *graph, Task *last) {
+    Node *old = graph->atomic.replaced ? node_unreshaped(graph->atomic.replaced) : NULL;
+    if (old && last && !last->donor && !last->base && last->target->kind != NODE_SORT &&
+        old->traced != graph->traces && !old->planning.task && plan_owns_buffer(graph, old) &&
+        node_bytes(old) == node_bytes(last->target) && !reads_elsewhere(last, old))
+        last->donor = old;
+}
+
 bool plan_create(Graph *graph, Pointers *targets, const Pointers *held, Boundary boundary,
                  Plan *plan) {
     *plan = (Plan){0};
@@ -215,12 +244,14 @@ bool plan_create(Graph *graph, Pointers *targets, const Pointers *held, Boundary
         return false;
     for (size_t i = 0; i < targets->count; i++)
         ((Node *)targets->items[i])->planning.is_kept = true;
+    Task *last = graph->atomic.is_on && held ? spare_inputs(plan) : NULL;
     for (Task **link = &plan->first, *task; (task = *link); link = &task->next) {
         if (task->invocation)
             invocation_keep(task, held != NULL);
         if (!(task->donor = find_donor(task)) && task->base && !overwrite_copy_rest(graph, link))
             return false;
     }
+    offer_replaced(graph, last);
     return true;
 }
 

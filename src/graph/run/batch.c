@@ -81,6 +81,10 @@ static bool allocate_target(Launching *launching, Task *task) {
     return target->buffer != NULL;
 }
 
+static bool takes_input(const Task *task) {
+    return task->donor && !task->donor->planning.task;
+}
+
 static bool launch_kernel(Launching *launching, Task *task) {
     Lane *lane = launching->graph->batch.lane;
     const bool allocated = allocate_target(launching, task);
@@ -91,8 +95,14 @@ static bool launch_kernel(Launching *launching, Task *task) {
         *memory_of(task->donor) = NULL;
     if (launching->graph->recording)
         recording_add_kernel(launching->graph, task, addresses);
-    return allocated && lane->device->backend->launch(lane, launching->context, &task->kernel,
-                                                      task->prepared, addresses);
+    Context *context = launching->context;
+    const bool runs_through = launching->graph->atomic.is_on && takes_input(task);
+    const Interruptions suspended = runs_through ? context_suspend(context) : (Interruptions){0};
+    const bool ok = allocated && lane->device->backend->launch(lane, context, &task->kernel,
+                                                               task->prepared, addresses);
+    if (runs_through)
+        context_resume(context, suspended);
+    return ok;
 }
 
 static bool launch_call(Launching *launching, Task *task) {
@@ -159,7 +169,9 @@ static bool finish(Graph *graph, const Plan *returning) {
     Lane *lane = graph->batch.lane;
     if (!lane)
         return checks_read(graph, false);
+    const bool had_failed = context_failed(context);
     bool ok = lane->device->backend->wait(lane, context, graph->batch.brief);
+    graph->is_torn |= !ok && !had_failed && !context_interrupted(context);
     const Signals signals = *lane->signals;
     ok = ok && (!returning || collect_from_slot(context, returning));
     graph->runner->release(graph->runner, lane);
@@ -255,6 +267,22 @@ static bool enter_lane(Launching *launching, const Plan *plan, const Task *task)
     return finish(graph, plan);
 }
 
+// After an atomic run has failed: its targets are lazy again, and a sweep frees their buffers.
+static void take_back(const Plan *plan) {
+    for (const Task *task = plan->first; task; task = task->next) {
+        Node *target = task->target;
+        if (takes_input(task) && target->planning.address) {
+            task->donor->buffer->data = target->planning.address;
+            target->planning.address = NULL;
+            if (target->buffer)
+                target->buffer->data = NULL;
+        }
+        if (target->buffer)
+            target->planning.address = NULL;
+        target->buffer = NULL;
+    }
+}
+
 bool batch_launch(Graph *graph, const Plan *plan) {
     if (graph->is_torn)
         return FAIL(&graph->context->error, ERROR_INTERNAL,
@@ -270,7 +298,10 @@ bool batch_launch(Graph *graph, const Plan *plan) {
     for (Task *task = plan->first; ok && task; task = task->next)
         ok = enter_lane(&launching, plan, task) && explain_task(graph, task) &&
              launch(&launching, task);
-    graph->is_torn = !ok;
+    if (!ok && graph->atomic.is_on)
+        take_back(plan);
+    else
+        graph->is_torn |= !ok;
     // Temporaries are left over after a failure, and where no kernel read them after all.
     for (Task *task = plan->first; task; task = task->next) {
         Node *target = task->target;

@@ -92,17 +92,28 @@ static bool is_unverified(const Node *node) {
            node->shape->size > 0;
 }
 
-static bool verify(Graph *graph, Node *const *nodes, size_t node_count) {
+// Has the held nodes keep what is stored on the way, such as the order that indices come from.
+static bool advance_to(Graph *graph, const Output *outputs, size_t count, const Pointers *held) {
+    Pointers wanted = {0};
+    for (size_t i = 0; i < count; i++)
+        if (!context_push(graph->context, &wanted, outputs[i].node))
+            return false;
+    return graph_advance(graph, &wanted, held) && graph_wait(graph);
+}
+
+// `held` is NULL unless the run may take the buffers that none of them needs.
+static bool verify(Graph *graph, Node *const *nodes, size_t node_count, const Pointers *held) {
     size_t count = 0;
     for (size_t i = 0; i < node_count; i++)
         count += is_unverified(nodes[i]);
-    if (count == 0)
+    if (count == 0 && !held)
         return graph_settle(graph);
     Output *outputs = context_allocate(graph->context, count, sizeof *outputs), *next = outputs;
     for (size_t i = 0; outputs && i < node_count; i++)
         if (is_unverified(nodes[i]))
             (next++)->node = nodes[i]->shape->axes ? summarize(graph, nodes[i]) : nodes[i];
-    if (context_failed(graph->context) || !graph_run(graph, outputs, count))
+    if (context_failed(graph->context) ||
+        !(held ? advance_to(graph, outputs, count, held) : graph_run(graph, outputs, count)))
         return false;
     for (size_t i = 0; i < node_count; i++)
         nodes[i]->is_verified = true;
@@ -110,14 +121,15 @@ static bool verify(Graph *graph, Node *const *nodes, size_t node_count) {
 }
 
 bool graph_verify_now(Graph *graph, Node *check) {
-    return verify(graph, &check, 1);
+    return verify(graph, &check, 1, NULL);
 }
 
 // A kernel in flight may have a fault too.
-bool graph_settle_held(Graph *graph, const Pointers *held) {
+bool graph_settle_held(Graph *graph, const Pointers *held, bool are_all) {
     Pointers found;
     if (!plan_trace(graph, held, NULL, &found) ||
-        !verify(graph, (Node *const *)found.items, found.count) || !graph_wait(graph))
+        !verify(graph, (Node *const *)found.items, found.count, are_all ? held : NULL) ||
+        !graph_wait(graph))
         return false;
     graph->checks.has_unverified_nodes = false;
     return true;

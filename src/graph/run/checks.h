@@ -21,9 +21,10 @@ bool graph_require(Graph *graph, bool dry_run, Node *status, ErrorKind kind, con
 // fails takes the place of that later one. A program must end with this or with graph_run.
 bool graph_settle(Graph *graph);
 
-// These two are not for a dry run. The first also runs the check nodes beneath `held`, which lists
-// all nodes that may be used later. The second runs one check node, and stores nothing.
-bool graph_settle_held(Graph *graph, const Pointers *held);
+// These two are not for a dry run. The first also runs the check nodes beneath `held`. If those
+// `are_all` that may be used later, it runs them as graph_advance would. The second runs one check
+// node, and stores nothing.
+bool graph_settle_held(Graph *graph, const Pointers *held, bool are_all);
 bool graph_verify_now(Graph *graph, Node *check);
 
 // Whether graph_settle_held would have nothing to do.

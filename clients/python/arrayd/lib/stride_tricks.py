@@ -1,5 +1,10 @@
 """numpy.lib.stride_tricks, from the server's table."""
 
+from typing import TYPE_CHECKING
+
 from .._functions import expose as _expose
 
-__getattr__, __dir__ = _expose(__name__, "lib.stride_tricks.")
+if TYPE_CHECKING:
+    from .._stubs.stride_tricks import *  # noqa: F403
+else:
+    __getattr__, __dir__ = _expose(__name__, "lib.stride_tricks.")

@@ -6,9 +6,9 @@ from types import ModuleType
 from typing import Any
 
 from .._array import ndarray
-from . import fft, ndimage, signal, spatial, special
+from . import fft, fftpack, ndimage, signal, spatial, special
 
-__all__ = ["fft", "get_array_module", "ndimage", "signal", "spatial", "special"]
+__all__ = ["fft", "fftpack", "get_array_module", "ndimage", "signal", "spatial", "special"]
 
 
 def get_array_module(*args: Any) -> ModuleType:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from .. import fft as _numpys
+from .fftpack import get_fft_plan as get_fft_plan
 
 __ua_domain__ = "numpy.scipy.fft"
 _HINTS = ("overwrite_x", "workers", "plan")  # which change no result

@@ -1,5 +1,10 @@
 """scipy.ndimage, from the server's table."""
 
+from typing import TYPE_CHECKING
+
 from .._functions import expose as _expose
 
-__getattr__, __dir__ = _expose(__name__, "ndimage.")
+if TYPE_CHECKING:
+    from .._stubs.ndimage import *  # noqa: F403
+else:
+    __getattr__, __dir__ = _expose(__name__, "ndimage.")

@@ -1,0 +1,192 @@
+"""Turns a place's log into a piece: steps that the server runs while Python goes on.
+
+The nodes of a piece let go of their inputs. Those that are still alive after that are what the
+piece must keep, and the inputs that have died are those whose memory it may write in.
+"""
+
+from __future__ import annotations
+
+import gc
+import weakref
+
+from ._graph import Kind, Node
+from ._workspace import FIRST_PIECE, Piece, Place, describe_input
+
+_LONGEST_PIECE = 384  # operations
+_LONGEST_CHAIN = 24  # of large values that stay lazy
+_LONGEST_BROADCAST = 256  # of those that are larger than all they read, and may never have to exist
+_MOST_BYTES = (
+    1 << 27
+)  # that a piece writes into, or that arrive during one, unless the device is small
+
+
+def add_load(place: Place, written: int = 0, arrived: int = 0) -> None:
+    """A piece holds its arrays on the device, and a lazy node its inputs, so their sizes count."""
+    place.written_bytes += written
+    place.arrived_bytes += arrived
+    if place.written_bytes + place.arrived_bytes >= min(_MOST_BYTES, place.capacity // 4):
+        place.limit = 0
+
+
+def relieve(place: Place) -> None:
+    """Call it when the log has reached its limit, before another operation is added."""
+    with place.workspace.lock:
+        if len(place.log) < place.limit:
+            return
+        # A write mostly ends a statement, after which its temporaries are gone.
+        if place.cut:
+            _queue(place, place.cut)
+        elif place.limit == 0 or _drop_dead(place) >= _LONGEST_PIECE // 2:
+            _queue(place, len(place.log))
+        else:
+            place.limit = len(place.log) + _LONGEST_PIECE // 2
+            return
+        place.length = min(2 * place.length, _LONGEST_PIECE)
+    if place.workspace.stream.queue:
+        place.workspace.stream.send()
+
+
+def flush(place: Place, everything: bool = False, forced: Node | None = None) -> None:
+    """Sends the writes so far, or all that should not stay lazy, which a `forced` node does not."""
+    if place.cut or everything:
+        with place.workspace.lock:
+            place.length = FIRST_PIECE
+            _queue(place, len(place.log) if everything else place.cut, forced, not everything)
+        if place.workspace.stream.queue:
+            place.workspace.stream.send()
+
+
+def list_lazy(entries: list[weakref.ref[Node]]) -> list[Node]:
+    return [node for entry in entries if (node := entry()) and node.inputs is not None]
+
+
+def _drop_dead(place: Place) -> int:
+    count = len(place.log)
+    place.log[:count] = map(weakref.ref, list_lazy(place.log[:count]))
+    return len(place.log)
+
+
+def _choose_fusing(place: Place, nodes: list[Node], overwritten: set[Node]) -> set[Node]:
+    """Large elementwise values fuse into their readers, unless their chain is long or would keep
+    the old value of an array that is written."""
+    longest = 0 if place.arrived_bytes and place.limit == 0 else _LONGEST_CHAIN
+    chains: dict[Node, tuple[int, int, bool]] = {}
+    lazy = set()
+    for node in nodes:
+        if not node.is_large or node.kind is not Kind.FUSES:
+            continue
+        length, widest, is_stale = 0, 0 if node.inputs else node.nbytes, False
+        for source in node.inputs or ():
+            before = chains.get(source) or (0, source.nbytes, source in overwritten)
+            length, widest = max(length, before[0] + 1), max(widest, before[1])
+            is_stale |= before[2]
+        chains[node] = length, widest, is_stale
+        is_broadcast = node.nbytes > widest and length <= _LONGEST_BROADCAST
+        if is_broadcast or node.nbytes > place.capacity or (length <= longest and not is_stale):
+            lazy.add(node)
+    return lazy
+
+
+def _find_readers(nodes: list[Node], sources: set[Node]) -> set[Node]:
+    """Those that are computed from one of the sources, without a write in between."""
+    found: set[Node] = set()
+    for node in nodes:
+        inputs = node.inputs or ()
+        if node.kind is not Kind.WRITE and not (
+            sources.isdisjoint(inputs) and found.isdisjoint(inputs)
+        ):
+            found.add(node)
+    return found
+
+
+def _choose_idle(nodes: list[Node], wanted: set[Node]) -> set[Node]:
+    """Those that no write and no wanted node needs."""
+    for node in reversed(nodes):
+        if node.kind is Kind.WRITE or node in wanted:
+            wanted.add(node)
+            wanted.update(node.inputs or ())
+    return set(nodes) - wanted
+
+
+def _choose_lazy(place: Place, nodes: list[Node], is_frugal: bool) -> set[Node]:
+    """A frugal piece computes only what its writes need, and what reads their old values."""
+    if not is_frugal and not place.has_unusual:
+        return set()
+    overwritten = {node.inputs[0] for node in nodes if node.kind is Kind.WRITE and node.inputs}
+    lazy = _choose_idle(nodes, _find_readers(nodes, overwritten)) if is_frugal else set()
+    if place.has_unusual:
+        failed = {node for node in nodes if node.has_failed}
+        lazy |= _choose_fusing(place, nodes, overwritten) | failed | _find_readers(nodes, failed)
+    return lazy
+
+
+def _add_needed(place: Place, nodes: list[Node], lazy: set[Node]) -> list[Node]:
+    """The nodes that are not lazy, and the lazy ones that those read. One that is read for the
+    second time is kept, if it surely fits."""
+    needed: set[Node] = set()
+    steps = []
+    for node in reversed(nodes):
+        if node in lazy and node not in needed:
+            continue
+        if node in lazy and node.has_run and node.nbytes <= place.capacity // 16:
+            lazy.remove(node)
+        node.has_run = True
+        needed.update(node.inputs or ())
+        steps.append(node)
+    return steps[::-1]
+
+
+def _write_steps(
+    place: Place, count: int, forced: Node | None, is_frugal: bool
+) -> tuple[Piece | None, list[weakref.ref[Node]], list[weakref.ref[Node]]]:
+    """The piece for so many of the log, the nodes that it computes, and those that stay lazy."""
+    workspace = place.workspace
+    steps = computed = nodes = list_lazy(place.log[:count])
+    lazy = _choose_lazy(place, nodes, is_frugal and len(nodes) <= FIRST_PIECE) - {forced}
+    if lazy:
+        steps = _add_needed(place, nodes, lazy)
+        computed = [node for node in steps if node not in lazy]
+    left = [weakref.ref(node) for node in nodes if node in lazy] if lazy else []
+    if not steps:
+        return None, [], left
+    sources = {each for node in steps for each in node.inputs or () if each.inputs is None}
+    fields = {
+        "expr": "\n".join([node.text for node in steps]),
+        "inputs": {each.name: describe_input(each, workspace) for each in sources},
+        "device": place.name,
+        **workspace.terms,
+    }
+    piece = Piece(workspace, fields, [node.site for node in steps])
+    return piece, list(map(weakref.ref, computed)), left
+
+
+def _commit(place: Place, piece: Piece, computed: list[weakref.ref[Node]]) -> None:
+    """After an interruption it may be called again."""
+    if piece.kept is None and not piece.is_queued:
+        for entry in computed:
+            if node := entry():
+                node.inputs = None
+        node = None
+        piece.kept = [node for entry in computed if (node := entry())]
+    place.workspace.enqueue(piece)
+
+
+def _queue(place: Place, count: int, forced: Node | None = None, is_frugal: bool = False) -> None:
+    # Nothing tells a piece to try again for memory that only Python's collector would free.
+    if place.held_bytes > max(place.capacity // 2, place.collected_bytes * 5 // 4):
+        gc.collect()
+        place.collected_bytes = place.held_bytes
+    piece, computed, left = _write_steps(place, count, forced, is_frugal)
+    if piece:
+        try:
+            _commit(place, piece, computed)
+        except BaseException:  # such as Ctrl-C, which must not leave nodes without a value
+            _commit(place, piece, computed)
+            raise
+        place.workspace.link.counts["pieces"] += 1
+    place.log[:count], place.cut = left, 0
+    place.written_bytes, place.arrived_bytes = 0, place.arrived_bytes if is_frugal and left else 0
+    place.limit = 2 * len(left) + place.length
+    place.has_unusual = False  # before the look, since another thread may set it meanwhile
+    if any([node.is_large or node.has_failed for node in list_lazy(place.log)]):
+        place.has_unusual = True

@@ -1,0 +1,157 @@
+"""Adds operations to the log of their place. Nothing here waits for the server."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Sequence
+from math import prod
+from typing import Any
+from weakref import ref
+
+from . import _device, _pieces, _program, _transfer
+from ._dtypes import DType, Shape
+from ._errors import OutOfMemoryError
+from ._graph import LARGE_BYTES, SMALL_BYTES, Kind, Node, locate, serials
+from ._storage import Array, new
+from ._workspace import Place
+
+#: of an array that was unpickled. It goes to the server that it is first used with.
+NOWHERE = Place(None, 0, {"name": "", "memory_limit": 0})
+NOWHERE.limit = 0
+
+
+def find_place(inputs: Sequence[Node], index: int | None = None) -> Place:
+    """Where an operation runs: with its first operand, unless it is given a device.
+
+    A small value that this side has goes along to any server.
+    """
+    found = loose = None
+    for node in inputs:
+        workspace = node.place.workspace
+        if node.host is not None:
+            loose = loose or workspace
+        elif found and found is not workspace:
+            raise ValueError(
+                "these arrays belong to different sessions; move one with asarray(a.get())"
+            )
+        else:
+            found = workspace
+    if index is None and inputs and inputs[0].place is not NOWHERE:
+        index = inputs[0].place.index
+    return _device.find_place(index, found or loose)
+
+
+def admit(inputs: Sequence[Node], place: Place | None = None) -> Place:
+    """Makes the nodes fit to be read at a place, and ends that one's piece if it is due."""
+    place = find_place(inputs) if place is None or place is NOWHERE else place
+    for node in inputs:
+        if node.place is NOWHERE:
+            _transfer.settle_in(node, place)
+        elif node.place is not place and node.inputs is not None:
+            _pieces.flush(node.place, everything=True, forced=node)
+    if len(place.log) >= place.limit:
+        _pieces.relieve(place)
+    return place
+
+
+def watch(node: Node) -> None:
+    """For a new node that is large, or that the pool's limit may refuse."""
+    place = node.place
+    if node.nbytes >= LARGE_BYTES:
+        node.is_large = place.has_unusual = True
+        node.site = locate(2)
+    if node.nbytes > SMALL_BYTES:
+        check_pool(place, node.nbytes)
+
+
+def count_pooled(place: Place) -> int:
+    """The bytes of the arrays that this process has there, computed or not."""
+    dropped = sum([each.nbytes for each in place.workspace.dropped if each.place is place])
+    lazy = [node for node in _program.list_held(place) if node.kind is not Kind.WRITE]
+    return place.held_bytes - dropped + sum([node.nbytes for node in lazy])
+
+
+def check_pool(place: Place, nbytes: int) -> None:
+    if place.pool_limit and count_pooled(place) + nbytes > place.pool_limit:
+        gc.collect()
+        if (used := count_pooled(place)) + nbytes > place.pool_limit:
+            raise OutOfMemoryError(
+                f"out of memory: {nbytes:,} bytes are needed, and {used:,} are in use of the "
+                f"pool's limit of {place.pool_limit:,}"
+            )
+
+
+def record(place: Place, text: str, inputs: tuple[Node, ...], dtype: DType, shape: Shape) -> Any:
+    """A new row-major array. Its inputs are at the place, or have been admitted there.
+
+    Most operations come here, so it makes no calls that it can do without.
+    """
+    if len(place.log) >= place.limit:
+        place = admit(inputs, place)
+    node = Node()
+    node.name = name = f"v{next(serials)}"
+    node.place = place
+    node.dtype = dtype
+    node.shape = shape
+    node.text = f"{name}={text}"
+    node.inputs = inputs
+    if prod(shape) * dtype.itemsize >= place.watched_bytes:
+        watch(node)
+    place.log.append(ref(node))
+    array = new(Array.public)
+    array._cell = [node]
+    array._dtype = dtype
+    array._shape = shape
+    array._base = array._strides = None
+    array._offset = 0
+    array._suffix = ""
+    array._is_row_major = array._writable = True
+    return array
+
+
+def derive(
+    text: str, inputs: tuple[Node, ...], dtype: DType, shape: Shape, kind: Kind = Kind.FUSES
+) -> Any:
+    """The same for one or more inputs that may lie anywhere."""
+    place = inputs[0].place
+    for node in inputs:
+        if node.place is not place:
+            place = admit(inputs)
+            break
+    array = record(place, text, inputs, dtype, shape)
+    if kind:
+        array._cell[0].kind = kind
+    return array
+
+
+def write(cell: list[Node], before: str, after: str, inputs: tuple[Node, ...]) -> Node:
+    """Gives a cell the outcome of a statement. That has the cell's name between its two parts."""
+    place = cell[0].place
+    if len(place.log) >= place.limit or any([node.place is not place for node in inputs]):
+        place = admit((cell[0], *inputs))
+    node = Node()
+    node.name = name = f"v{next(serials)}"
+    node.place = place
+    node.kind = Kind.WRITE
+    node.site = locate(2)
+    with place.workspace.lock:
+        old = cell[0]
+        node.dtype = old.dtype
+        node.shape = old.shape
+        node.text = f"{name}={old.name};{before}{name}{after}"
+        node.inputs = old, *inputs
+        if old.id is not None:
+            _pieces.add_load(place, written=old.nbytes)
+        place.log.append(ref(node))
+        place.cut = len(place.log)
+        cell[0] = node
+    return node
+
+
+def await_write(node: Node) -> None:
+    """For a write that data can make fail, and that NumPy would refuse at the call."""
+    workspace = node.place.workspace
+    _pieces.flush(node.place)
+    workspace.stream.drain()
+    workspace.check_undone(node.site)
+    workspace.check_lost([node])

@@ -1,0 +1,248 @@
+"""@arrayd.remote: a call becomes one program, with the functions and values that it uses."""
+
+from __future__ import annotations
+
+import builtins
+import functools
+import sys
+from collections.abc import Callable
+from types import CodeType, FunctionType, ModuleType
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from . import _outline, _streams, random
+from ._dtypes import check_dtype
+from ._functions import Function
+from ._text import Writer
+
+if TYPE_CHECKING:
+    from ._source import Source
+
+_Callable = TypeVar("_Callable", bound=Callable[..., Any])
+_PYTHONS = ("math", "time", "functools", "itertools")
+_OPENING = f"import numpy as np, cupyx, scipy, builtins, {', '.join(_PYTHONS)}"
+# The server's name for each module whose functions it has.
+_MODULES = {name: name for name in (*_PYTHONS, "builtins", "scipy")}
+_MODULES |= {"numpy": "np", "arrayd": "np", "arrayd.scipy": "scipy", "arrayd.cupyx": "cupyx"}
+_CHANGED = """
+def _arrayd_items(m):
+    return [*m, *m.values()] if isinstance(m, dict) else list(m)
+def _arrayd_if_changed(m, before):
+    now = _arrayd_items(m)
+    return None if len(now) == len(before) and all([a is b for a, b in zip(now, before)]) else m
+""".strip().split("\n")
+
+_sources: dict[CodeType, Source] = {}
+_MOST_SOURCES = 1024
+
+
+class _UnsendableError(TypeError):
+    """Its message is what the value is."""
+
+
+def _name_module(name: str) -> str | None:
+    head, rest = name, ""
+    while head and head not in _MODULES:
+        head, _, last = head.rpartition(".")
+        rest = f".{last}{rest}"
+    return _MODULES[head] + rest if head and "._" not in rest else None
+
+
+def _name_member(value: Any) -> str | None:
+    """Of a function or class that the server has too."""
+    name = getattr(value, "__name__", "")
+    module = getattr(value, "__module__", None) or ""
+    parts = module.lstrip("_").split(".")
+    candidates = [".".join(parts[:count]) for count in range(len(parts), 0, -1)]
+    for each in [*candidates, "numpy", "scipy.special"]:
+        if (prefix := _name_module(each)) and getattr(sys.modules.get(each), name, None) is value:
+            return f"{prefix}.{name}"
+    return None
+
+
+class _Packer(Writer):
+    """Writes the statements that make each value on the server."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines = [_OPENING]
+        self.origins: dict[int, tuple[CodeType, int]] = {}  # by the position of a line
+        self.containers: list[Any] = []  # the lists and dicts, which the function may change
+        self._links: list[str] = []
+        self._names: dict[int, str] = {}  # by identity
+        self._unlinked: list[tuple[str, FunctionType, Source]] = []
+
+    def value(self, value: Any) -> str:
+        value = (
+            getattr(value, "_remote_function", value) if isinstance(value, FunctionType) else value
+        )
+        if id(value) in self._names:
+            return self._names[id(value)]
+        if isinstance(value, ModuleType):
+            text = _name_module(value.__name__)
+        elif isinstance(value, Function):
+            text = f"np.{value._name}"
+        elif isinstance(value, functools.partial):
+            text = f"functools.partial({self.arguments((value.func, *value.args), value.keywords)})"
+        elif isinstance(value, random.Generator):
+            text = f"np.random.default_rng({_streams.mix(value.bit_generator._stream.next())})"
+        elif callable(value):
+            text = _name_member(value) or (
+                self._define(value) if isinstance(value, FunctionType) else None
+            )
+        else:
+            text = self._write_data(value)
+        if text is None:
+            name = getattr(value, "__name__", None)
+            kind = "class" if isinstance(value, type) else type(value).__name__
+            raise _UnsendableError(f"the {kind} {name}" if name else f"a {kind}")
+        return text
+
+    def _write_data(self, value: Any) -> str | None:
+        if type(value) in (list, dict):
+            return self._add_container(value)
+        if type(value) is tuple:
+            return f"({''.join([f'{self.value(item)}, ' for item in value])})"
+        if isinstance(value, range | slice):
+            bounds = value.start, value.stop, value.step
+            return f"{type(value).__name__}({self.arguments(bounds, {})})"
+        if isinstance(value, np.dtype):
+            return f"np.dtype('{check_dtype(value).name}')"
+        if isinstance(
+            value, list | tuple | dict
+        ):  # such as a named tuple, whose fields would be lost
+            return None
+        try:
+            return super().value(value)
+        except TypeError:
+            return None
+
+    def _add_container(self, value: Any) -> str:
+        name = self._names[id(value)] = f"m{len(self.containers)}"
+        self.containers.append(value)
+        if isinstance(value, dict):
+            items = [f"{self.value(key)}: {self.value(item)}" for key, item in value.items()]
+            text = f"{{{{{', '.join(items)}}}}}"
+        else:
+            text = f"[{', '.join(map(self.value, value))}]"
+        self.lines += _CHANGED if name == "m0" else []
+        self.lines.append(f"{name} = {text}")
+        self._links.append(f"before_{name} = _arrayd_items({name})")
+        return name
+
+    def _define(self, function: FunctionType) -> str:
+        """In a scope of its own, whose names get their values once every function exists."""
+        from . import _source  # here, so that importing the package stays quick
+
+        code = function.__code__
+        if (source := _sources.get(code)) is None:
+            if len(_sources) >= _MOST_SOURCES:
+                _sources.clear()
+            source = _sources[code] = _source.read(code, function.__globals__)
+        keywords = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
+        defaults = [
+            *(function.__defaults__ or ()),
+            *map((function.__kwdefaults__ or {}).get, keywords),
+        ]
+        given = [self._send(each, code, code.co_firstlineno, "a default") for each in defaults]
+        name = self._names[id(function)] = f"f{len(self._names)}"
+        names = ", ".join([each for each in source.outside if _is_own(function, each)])
+        self.lines.append(
+            f"def make_{name}({', '.join(map(_source.name_default, range(len(given))))}):"
+        )
+        self.lines += [f"    {names.replace(',', ' =')} = None"] * bool(names)
+        for line, origin in zip(source.lines, source.origins, strict=True):
+            self.origins[len(self.lines)] = code, origin
+            self.lines.append("    " + line.replace("{", "{{").replace("}", "}}"))
+        self.lines.append("    def _arrayd_link(*_arrayd_values):")
+        self.lines.append(
+            f"        nonlocal {names}; {names}, = _arrayd_values" if names else "        pass"
+        )
+        self.lines.append(f"    return {source.name}, _arrayd_link")
+        self.lines.append(f"{name}, link_{name} = make_{name}({', '.join(given)})")
+        self._unlinked.append((name, function, source))
+        return name
+
+    def _send(self, value: Any, code: CodeType, line: int, what: str) -> str:
+        from ._source import refuse
+
+        try:
+            return self.value(value)
+        except _UnsendableError as error:
+            raise refuse(code, line, f"{what} is or holds {error}, which cannot be sent") from None
+
+    def call(self, function: FunctionType, args: Any, kwargs: dict[str, Any]) -> str:
+        from ._source import refuse
+
+        code, name = function.__code__, self.value(function)
+        words = [self._send(each, code, code.co_firstlineno, "an argument") for each in args]
+        for key, each in kwargs.items():
+            text = self._send(each, code, code.co_firstlineno, f"the argument {key}")
+            words.append(f"**{{{{{self.value(key)}: {text}}}}}")
+        while self._unlinked:
+            linked, function, source = self._unlinked.pop()
+            values = []
+            for each, line in source.outside.items():
+                if _is_own(function, each):
+                    values.append(
+                        self._send(_look_up(function, each), function.__code__, line, each)
+                    )
+                elif not hasattr(builtins, each):
+                    raise refuse(function.__code__, line, f"name {each!r} is not defined")
+            self._links.append(f"link_{linked}({', '.join(values)})")
+        self.lines += self._links
+        self.origins[len(self.lines)] = code, code.co_firstlineno
+        self.lines.append(f"result = {name}({', '.join(words)})")
+        changes = [f"_arrayd_if_changed(m{i}, before_m{i})" for i in range(len(self.containers))]
+        return f"(result, {', '.join(changes)})"
+
+
+def _is_own(function: FunctionType, name: str) -> bool:
+    return name in function.__code__.co_freevars or name in function.__globals__
+
+
+def _look_up(function: FunctionType, name: str) -> Any:
+    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    return cells[name].cell_contents if name in cells else function.__globals__[name]
+
+
+def _run(function: FunctionType, args: Any, kwargs: dict[str, Any]) -> Any:
+    packer = _Packer()
+    text = packer.call(function, args, kwargs)
+    task = _outline.Task(text, packer.arrays, statements="\n".join(packer.lines))
+    fields = {"seed": _streams.mix(_streams.shared().next())}
+    try:
+        (result, *changes), output = _outline.at_once(task, fields, keeps_arguments=True)
+    except Exception as error:
+        details = vars(error).get("details", {})
+        sys.stdout.write(details.get("output", ""))
+        if origin := packer.origins.get(details.get("line", 0) - vars(error).get("first_line", 0)):
+            place = f'File "{origin[0].co_filename}", line {origin[1]}'
+            raise type(error)(f"{details['message']} ({place})") from None
+        raise
+    sys.stdout.write(output)
+    for container, change in zip(packer.containers, changes, strict=True):
+        if change is not None:
+            container.clear()
+            (container.update if isinstance(container, dict) else container.extend)(change)
+    return result
+
+
+def remote(function: _Callable) -> _Callable:
+    """Makes each call of a function one program on the server, loops and all.
+
+    The functions and values that it uses go along. What it writes into arrays, lists and dicts
+    shows when it returns; a call that raises leaves them as they were.
+    """
+    if not isinstance(function, FunctionType):
+        raise TypeError(f"remote takes a Python function, not a {type(function).__name__}")
+    plain = function
+
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        return _run(plain, args, kwargs)
+
+    vars(call)["_remote_function"] = vars(function).get("_remote_function", function)
+    wrapped: Any = call
+    return wrapped  # type: ignore[no-any-return]

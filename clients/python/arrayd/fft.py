@@ -1,5 +1,0 @@
-"""numpy.fft, from the server's table."""
-
-from ._functions import expose as _expose
-
-__getattr__, __dir__ = _expose(__name__, "fft.")

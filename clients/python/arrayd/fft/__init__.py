@@ -1,0 +1,11 @@
+"""numpy.fft, from the server's table."""
+
+from typing import TYPE_CHECKING
+
+from .._functions import expose as _expose
+from . import config as config
+
+if TYPE_CHECKING:
+    from .._stubs.fft import *  # noqa: F403
+else:
+    __getattr__, __dir__ = _expose(__name__, "fft.")
