@@ -41,8 +41,8 @@ def asarray(
     if not _text.holds_arrays(a):
         made: ndarray = _creation.from_host(a, dtype, index, order)
         return made
-    made = _writing.join(a, dtype, None if device is None else index, "F" if order == "F" else "C")
-    return made
+    joined: ndarray = _writing.join(a, dtype, None if device is None else index, "F" if order == "F" else "C")
+    return joined
 
 
 def array(

@@ -87,7 +87,7 @@ def list_rows(table, prefix, left_out):
 
 def write_module(table, prefix):
     own = list_defined(MODULES[prefix], *["_numpys"] * (not prefix))
-    parts = [f"{HEAD}from .._array import ndarray\n"]
+    parts = []
     for full, name, row in list_rows(table, prefix, own):
         methods = [
             write_function(method, each, "ndarray", True)
@@ -100,7 +100,8 @@ def write_module(table, prefix):
             parts.append(f"class _{name}:\n{textwrap.indent(members, '    ')}\n{name}: _{name}\n")
         else:
             parts.append(write_function(name, row, "ndarray"))
-    return "\n".join(parts)
+    text = "\n".join(parts)
+    return HEAD + "from .._array import ndarray\n\n" * ("-> ndarray" in text) + text
 
 
 def write_members(table):

@@ -1,8 +1,6 @@
 # Written by tests/stubs.py from the server's table.
 from typing import Any
 
-from .._array import ndarray
-
 def randn(
     *shape: Any, dtype: Any = float, seed: Any = None, offset: Any = 0, generator: Any = "philox"
 ) -> Any:

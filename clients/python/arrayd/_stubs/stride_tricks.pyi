@@ -1,8 +1,6 @@
 # Written by tests/stubs.py from the server's table.
 from typing import Any
 
-from .._array import ndarray
-
 def as_strided(x: Any, shape: Any = None, strides: Any = None, *, writeable: Any = True) -> Any:
     """A view by steps in bytes, within the array's memory; read-only if they may meet."""
 
