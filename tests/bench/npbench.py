@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -71,7 +71,13 @@ def in_process(program: Program, inputs: dict[str, Any], peer: str) -> Run:
         upload, wait, download = np.array, id, np.asarray
     names: dict[str, Any] = {}
     exec(program.text(peer), names)
-    function, arrays = names[program.about["func_name"]], program.about["array_args"]
+    return as_call(program, inputs, names[program.about["func_name"]], upload, wait, download)
+
+
+def as_call(
+    program: Program, inputs: dict[str, Any], function: Any, upload: Any, wait: Any, download: Any
+) -> Run:
+    arrays = program.about["array_args"]
 
     def run() -> tuple[float, Callable[[], list[np.ndarray]]]:
         given = {name: upload(v) if name in arrays else v for name, v in inputs.items()}
@@ -185,21 +191,26 @@ def judge(rows: dict[str, dict[str, float]], peer: str) -> Verdicts:
     return verdicts
 
 
+def list_programs(options: Namespace) -> Iterator[Program]:
+    source = Path(options.source)
+    for path in sorted(source.glob("bench_info/*")):
+        program = Program(source, path, options.preset)
+        is_chosen = not options.only or program.name in options.only.split(",")
+        if is_chosen and Path(f"{program.stem}_cupy.py").exists():
+            yield program
+
+
 def main() -> None:
     options = parse_options(__doc__, source="npbench", preset="M", only="", limit="6", jax="")
-    peer, source = "numpy" if options.device == "cpu" else "cupy", Path(options.source)
-    every = [Program(source, path, options.preset) for path in sorted(source.glob("bench_info/*"))]
+    peer = "numpy" if options.device == "cpu" else "cupy"
     print(f"{'ms':26}{'arrayd':>11}{peer:>11}{'first run':>11}{'JAX':>11}{'gain':>9}")
     with tempfile.TemporaryDirectory() as empty:
         settings = {"ARRAYD_CACHE_DIR": empty, "CUDA_CACHE_DISABLE": "1"}
         flags = ("--device", options.device)
         with Server(*flags, binary=options.arrayd, environment=settings) as server:
-            rows = {}
-            while every:
-                program = every.pop(0)
-                is_chosen = not options.only or program.name in options.only.split(",")
-                if is_chosen and Path(f"{program.stem}_cupy.py").exists():
-                    rows[program.name] = measure(options, program, server, peer)
+            rows = {
+                each.name: measure(options, each, server, peer) for each in list_programs(options)
+            }
     sys.exit(judge(rows, peer).missed > 0)
 
 
