@@ -256,8 +256,7 @@ class ndarray(Operators, Conversions, Members):
     def __array_namespace__(self, *, api_version: str | None = None) -> ModuleType:
         return _protocols.namespace(api_version)
 
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
-        return _protocols.ufunc(ufunc, method, inputs, kwargs)
+    __array_ufunc__ = _protocols.ufunc
 
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         return _protocols.function(function, types, args, kwargs)
@@ -289,5 +288,5 @@ def _add_members(table: dict[str, _table.Row]) -> None:
         delattr(ndarray, "__getattr__")
 
 
-_storage.Array.public = ndarray
+_storage.public.append(ndarray)
 _table.on_read.append(_add_members)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _creation, _indexing, _layout, _program, _storage
+from . import _creation, _indexing, _layout, _peeking, _program, _storage
 from ._dtypes import Host
 from ._graph import SMALL_BYTES
 from ._storage import Array
@@ -76,7 +76,7 @@ class Conversions(Array):
             return _indexing.read(self, position if len(position) > 1 else position[0]).item()
         if _storage.size_of(self) != 1:
             raise ValueError("can only convert an array of size 1 to a Python scalar")
-        return (self.get() if self._suffix else _program.read_small(self._cell[0])).item()
+        return self.get().item() if self._suffix else _peeking.read_item(self._cell[0])
 
     def _scalar(self) -> Any:
         if _storage.size_of(self) != 1:

@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _device, _layout, _recording, _storage, _transfer
 from ._dtypes import NAMES, DType, Host, Shape, check_dtype
-from ._graph import SMALL_BYTES, Kind, create_node
+from ._graph import SMALL_BYTES, Kind, Node
 from ._storage import Array
 
 
@@ -26,7 +26,7 @@ def from_host(value: Any, dtype: Any, index: int | None, order: str) -> Any:
     if host.ndim > _layout.MAX_AXES:
         raise ValueError(f"an array has at most {_layout.MAX_AXES} axes, not {host.ndim}")
     host = host.transpose(axes := _order_host(host, order))
-    node = create_node(_device.find_place(index), dtype, host.shape)
+    node = Node(_device.find_place(index), dtype, host.shape)
     if node.nbytes <= SMALL_BYTES:
         node.host = host.astype(dtype, order="C")
     else:
@@ -39,32 +39,27 @@ def restore(host: Host) -> Any:
     """Takes over an unpickled array. It is uploaded when first used, since the process that
     unpickles may only pass it on, and have no server."""
     host = host.transpose(axes := _order_host(host, "A"))
-    node = create_node(_recording.NOWHERE, check_dtype(host.dtype), host.shape)
+    node = Node(_recording.NOWHERE, check_dtype(host.dtype), host.shape)
     node.host = np.asarray(host, node.dtype, "C")
     return _storage.arrange(node, axes)
 
 
 def derive_in_order(
-    text: str, operands: Sequence[Array], dtype: DType, shape: Shape, axes: Sequence[int]
+    text: str, inputs: tuple[Node, ...], dtype: DType, shape: Shape, axes: Sequence[int]
 ) -> Any:
     """A new array whose axes lie in memory in this order. The text is a name or a call."""
-    inputs = tuple([each._cell[0] for each in operands])
-    text = text.format(
-        *[node.name + each._suffix for node, each in zip(inputs, operands, strict=True)]
-    )
-    if list(axes) == sorted(axes):
-        return _recording.derive(text, inputs, dtype, shape)
-    text = f"{text}.transpose({','.join(map(str, axes))})"
-    made = _recording.derive(text, inputs, dtype, _layout.pick(shape, axes))
-    return _storage.arrange(made._cell[0], axes)
+    if list(axes) != sorted(axes):
+        text, shape = f"{text}.transpose({','.join(map(str, axes))})", _layout.pick(shape, axes)
+    return _storage.arrange(_recording.derive(text, inputs, dtype, shape, Kind.FUSES), axes)
 
 
 def copy(array: Array, order: str = "C", dtype: DType | None = None) -> Any:
     node = array._cell[0]
     if dtype is not None and dtype is not array._dtype:
         axes = _storage.order_copy(array, order)
-        text = f"{{0}}.astype('{NAMES[dtype]}',order='{'C' if axes == sorted(axes) else 'K'}')"
-        return derive_in_order(text, [array], dtype, array._shape, axes)
+        order = "C" if axes == sorted(axes) else "K"
+        text = f"{node.name}{array._suffix}.astype('{NAMES[dtype]}',order='{order}')"
+        return derive_in_order(text, (node,), dtype, array._shape, axes)
     if not array._suffix and order != "F":
         return _storage.wrap(node)
     axes = _storage.order_copy(array, order)
@@ -74,11 +69,11 @@ def copy(array: Array, order: str = "C", dtype: DType | None = None) -> Any:
         return _storage.arrange(node, axes)
     size = _storage.size_of(array) * array._dtype.itemsize
     if size <= SMALL_BYTES and (known := _storage.read_known(turned)) is not None:
-        own = create_node(node.place, array._dtype, turned._shape)
+        own = Node(node.place, array._dtype, turned._shape)
         own.host = known.copy()
     else:
         text = f"{node.name}{turned._suffix}.copy()"
-        own = _recording.derive(text, (node,), array._dtype, turned._shape)._cell[0]
+        own = _recording.derive(text, (node,), array._dtype, turned._shape, Kind.FUSES)
     return _storage.arrange(own, axes)
 
 
@@ -96,7 +91,7 @@ def move(array: Array, index: int) -> Any:
     axes = _storage.order_copy(array, "K")
     node = copy(_storage.transpose(array, axes))._cell[0]
     place = _recording.admit([node], _recording.find_place([node], index))
-    moved = _recording.record(place, node.name, (node,), node.dtype, node.shape)._cell[0]
+    moved = _recording.record(place, node.name, (node,), node.dtype, node.shape)
     moved.kind = Kind.EXPENSIVE
     return _storage.arrange(moved, axes)
 
@@ -105,4 +100,4 @@ def fill(place: Any, shape: Shape, dtype: DType, element: str, axes: Sequence[in
     """A new array of one number."""
     shape = _layout.pick(shape, axes)
     text = f"np.full({shape},{element},'{NAMES[dtype]}')"
-    return _storage.arrange(_recording.record(place, text, (), dtype, shape)._cell[0], axes)
+    return _storage.arrange(_recording.record(place, text, (), dtype, shape), axes)

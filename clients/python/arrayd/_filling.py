@@ -75,4 +75,4 @@ def ranged(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     if kwargs or not is_plain or not 1 <= len(args) <= 3 or args[2:] == (0,):
         return None
     text, shape = f"np.arange({','.join(map(str, args))})", (len(range(*args)),)
-    return _recording.record(_recording.find_place(()), text, (), INT64, shape)
+    return _storage.wrap(_recording.record(_recording.find_place(()), text, (), INT64, shape))

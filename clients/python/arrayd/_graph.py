@@ -8,14 +8,13 @@ which values are still wanted: one that is not simply ceases to exist.
 from __future__ import annotations
 
 import itertools
-import math
 import os
 import sys
 from enum import IntEnum
 from types import CodeType
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ._dtypes import DType, Host, Shape
+from ._dtypes import BOOL, DType, Host, Shape
 
 if TYPE_CHECKING:
     import weakref
@@ -25,7 +24,8 @@ LARGE_BYTES = 1 << 20  # from here on, it matters whether a value is written to 
 
 Site: TypeAlias = tuple[CodeType, int]  # a place in the user's code
 
-serials = itertools.count()
+IS_COMPILED = not __file__.endswith((".py", ".pyc"))
+_serials = itertools.count()
 _PACKAGE = os.path.dirname(__file__) + os.sep
 
 
@@ -37,39 +37,61 @@ class Kind(IntEnum):
     WRITE = 4  # its first input with a change, which may be made in that one's memory
 
 
+_FUSES = Kind.FUSES
+
+
 class Node:
-    """Most fields keep the class's value, which makes a node quick to create."""
+    """It begins with neither a value nor a text."""
 
-    name: str  # in a program
-    place: Any  # the Place of _workspace
-    dtype: DType
-    shape: Shape  # its elements are in row-major order
-    text = ""  # the line that gives the name its value
-    inputs: tuple[Node, ...] | None = None
-    kind = Kind.FUSES
-    id: str | None = None
-    host: Host | None = None
-    site: Site | None = None
-    is_large = False
-    has_run = False  # within a program that did not keep it
-    has_failed = False  # or was interrupted, so it is computed only where it is needed
-    parts: list[weakref.ref[Node]] | None = None  # of a node that is a tuple of arrays
+    __slots__ = (
+        "__weakref__",
+        "block",
+        "count",
+        "dtype",
+        "has_failed",
+        "has_run",
+        "host",
+        "id",
+        "inputs",
+        "is_large",
+        "kind",
+        "name",
+        "nbytes",
+        "offset",
+        "parts",
+        "place",
+        "shape",
+        "site",
+        "text",
+    )
 
-    @property
-    def nbytes(self) -> int:
-        return math.prod(self.shape) * self.dtype.itemsize
-
-
-def create_node(place: Any, dtype: DType, shape: Shape) -> Node:
-    """One that has neither a value nor a text yet."""
-    node = Node()
-    node.name, node.place, node.dtype, node.shape = f"v{next(serials)}", place, dtype, shape
-    return node
+    def __init__(self, place: Any, dtype: DType, shape: Shape) -> None:
+        self.name = f"v{next(_serials)}"  # in a program
+        self.place = place  # the Place of _workspace
+        self.dtype = dtype
+        self.shape = shape  # its elements are in row-major order
+        nbytes = dtype.itemsize
+        for extent in shape:
+            nbytes *= extent
+        self.nbytes = nbytes
+        self.text = ""  # the line that gives the name its value
+        self.kind = _FUSES
+        self.inputs: tuple[Node, ...] | None = None
+        self.id: str | None = None
+        self.host: Host | None = None
+        self.site: Site | None = None
+        self.parts: list[weakref.ref[Node]] | None = None  # of a node that is a tuple of arrays
+        self.offset = 0  # of an element, in its input
+        self.block: tuple[int, Host | None] | None = None  # see _peeking
+        self.count: int | None = None  # of a mask's true elements
+        self.is_large = False
+        self.has_run = False  # within a program that did not keep it
+        self.has_failed = False  # or was interrupted, so it is computed only where it is needed
 
 
 def locate(depth: int) -> Site:
     """The first frame outside this package, from so many calls up."""
-    frame = sys._getframe(depth + 1)
+    frame = sys._getframe(0 if IS_COMPILED else depth + 1)  # compiled code has no frames
     while frame.f_code.co_filename.startswith(_PACKAGE) and frame.f_back:
         frame = frame.f_back
     return frame.f_code, frame.f_lasti
@@ -89,7 +111,7 @@ def find_held(nodes: list[Node]) -> list[Node]:
     if not hasattr(sys, "getrefcount"):
         return nodes
     uses = _count_uses(nodes)
-    nodes.append(Node())  # which shows what the list and the counting add
+    nodes.append(Node(None, BOOL, ()))  # which shows what the list and the counting add
     counts = list(map(sys.getrefcount, nodes))
     nodes.pop()
     least = counts.pop()

@@ -8,14 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from . import _creation, _layout, _outline, _recording, _storage, _writing
-from ._dtypes import Shape
+from . import _creation, _layout, _outline, _peeking, _recording, _storage, _writing
+from ._dtypes import BOOL, Shape
 from ._graph import Kind
 from ._outline import Task
-from ._storage import Array, new
+from ._storage import Array
 from ._text import Writer, holds_arrays, number
 
 _BASIC = {int, slice, type(None), type(...)}
+_ELEMENT = Kind.ELEMENT
 
 
 def select(array: Array, key: tuple[Any, ...]) -> Any:
@@ -30,7 +31,7 @@ def select(array: Array, key: tuple[Any, ...]) -> Any:
     strides: Shape = ()
     text, axis, count = "", 0, len(extents)
     for item in key:
-        kind = item.__class__
+        kind = type(item)
         if kind is int and axis < count:
             if not 0 <= item < extents[axis]:
                 item = _layout.check_position(item, axis, extents[axis])
@@ -59,12 +60,9 @@ def select(array: Array, key: tuple[Any, ...]) -> Any:
         strides += (steps[axis],)
         text = f"{text},{extents[axis]},{steps[axis]}"
         axis += 1
-    view = new(array.__class__)
-    view._cell = cell = array._cell
-    view._base = array if array._base is None else array._base
-    view._writable = array._writable
+    view = _storage.begin_view(array)
     view._dtype = dtype = array._dtype
-    if dtype is not cell[0].dtype or not array._is_row_major:
+    if dtype is not _storage.node_of(array).dtype or not array._is_row_major:
         _storage.lay_out(view, shape, strides, offset, dtype)
         return view
     view._shape = shape
@@ -173,8 +171,21 @@ def _find_gathered_shape(array: Array, items: tuple[Any, ...]) -> Shape | None:
     return shape if len(shape) <= _layout.MAX_AXES else None
 
 
+def _find_masked_shape(array: Array, items: tuple[Any, ...], may_wait: bool) -> Shape | None:
+    """For a key that is one mask of the first axes."""
+    mask = items[0]
+    if len(items) > 1 or not isinstance(mask, Array) or mask._dtype is not BOOL:
+        return None
+    axes = len(mask._shape)
+    is_plain = axes == len(array._shape) or (array._is_row_major and not array._suffix)
+    if not axes or not is_plain or mask._shape != array._shape[:axes]:
+        return None
+    count = _peeking.count_true(mask, may_wait)
+    return None if count is None else (count, *array._shape[axes:])
+
+
 def read(array: Array, key: Any) -> Any:
-    items = key if key.__class__ is tuple else tuple(key) if isinstance(key, tuple) else (key,)
+    items = key if type(key) is tuple else tuple(key) if isinstance(key, tuple) else (key,)
     view = select(array, items)
     if view is None:
         items = tuple(map(_read_item, items))
@@ -185,12 +196,12 @@ def read(array: Array, key: Any) -> Any:
     if view._shape:
         return view
     # As NumPy's scalar, one element does not follow later writes.
-    node = view._cell[0]
+    node = _storage.node_of(view)
     if node.host is not None:
         return _creation.copy(view)
     element = _recording.record(node.place, node.name + view._suffix, (node,), view._dtype, ())
-    element._cell[0].kind = Kind.ELEMENT
-    return element
+    element.kind, element.offset = _ELEMENT, view._offset
+    return _storage.wrap(element)
 
 
 def _gather(array: Array, items: tuple[Any, ...]) -> Any:
@@ -198,16 +209,16 @@ def _gather(array: Array, items: tuple[Any, ...]) -> Any:
     text = f"{writer.array(array)}[{_write_key(writer, array, items)[0]}]"
     shape = _find_gathered_shape(array, items)
     if shape is None:
+        shape = _find_masked_shape(array, items, True)
+    if shape is None:
         return _outline.lazily(Task(text, writer.arrays), Kind.EXPENSIVE)
-    gathered = _creation.derive_in_order(
-        text, writer.arrays, array._dtype, shape, range(len(shape))
-    )
-    gathered._cell[0].kind = Kind.EXPENSIVE
-    return gathered
+    inputs = tuple([_storage.node_of(each) for each in writer.arrays])
+    text = text.format(*_outline.fill_in(writer.arrays, inputs))
+    return _storage.wrap(_recording.derive(text, inputs, array._dtype, shape, Kind.EXPENSIVE))
 
 
 def write(array: Array, key: Any, value: Any) -> None:
-    items = key if key.__class__ is tuple else tuple(key) if isinstance(key, tuple) else (key,)
+    items = key if type(key) is tuple else tuple(key) if isinstance(key, tuple) else (key,)
     view = select(array, items)
     if view is None:
         items = tuple(map(_read_item, items))
@@ -228,6 +239,9 @@ def _scatter(array: Array, items: tuple[Any, ...], value: Any) -> None:
     target = f"{base}[{subscript.removesuffix(', ') if len(items) == 1 else subscript}] = "
     text = target + (writer.array(source) if isinstance(source, Array) else number(source))
     task = Task("None", writer.arrays, statements=text)
+    if isinstance(source, Array) and source._shape == _find_masked_shape(array, items, False):
+        _outline.write(task, 0)
+        return
     # A write that the data can make fail is waited for, so that it raises at the call.
     if not checked or (
         masks and (len(items) > 1 or (not is_number and _storage.size_of(writer.arrays[-1]) != 1))

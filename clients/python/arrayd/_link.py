@@ -98,7 +98,8 @@ class Link:
                     connection.close()
             return replies[0]
 
-        info, devices, table = self.insist(attempt), *[self.read(*each) for each in replies[1:]]
+        info = self.insist(attempt)
+        devices, table = [self.read(*each) for each in replies[1:]]
         # The port tells that no proxy stands in between.
         is_direct = self._address and self._address[1] == info.get("http_port") and not self._root
         if is_direct and self._is_near:

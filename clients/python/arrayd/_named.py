@@ -7,7 +7,7 @@ from typing import Any
 from . import _exchange, _program, _recording, _session, _storage
 from ._array import ndarray
 from ._dtypes import check_dtype
-from ._graph import create_node
+from ._graph import Node
 
 
 def _quote(text: str) -> str:
@@ -48,7 +48,7 @@ def attach(name: str) -> ndarray:
     body = {"expr": "a", "inputs": {"a": {"ref": name}}, "store": True, **session.lease}
     found = session.request("POST", "/v1/eval", body)
     place = session.place(session.info["devices"].index(found["device"]))
-    node = create_node(place, check_dtype(found["dtype"]), tuple(found["shape"]))
+    node = Node(place, check_dtype(found["dtype"]), tuple(found["shape"]))
     _program.settle(node, found)
     attached: ndarray = _storage.wrap(node)
     return attached

@@ -8,74 +8,77 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
-from . import _calls
-from ._dtypes import DTYPES, DType
-from ._layout import broadcast
-from ._recording import record
+import numpy as np
+
+from . import _calls, _layout, _recording, _storage, _writing
+from ._dtypes import DTYPES, FLOAT64, DType
 from ._storage import Array
-from ._writing import put_result
+
+_DOUBLE = np.float64
+#: by their ufuncs, which NumPy's scalars call instead of leaving an operator to the array
+REFLECTED: dict[object, _Binary] = {}
 
 _Binary: TypeAlias = Callable[[Any, Any], Any]
-_Known: TypeAlias = dict[DType, dict[object, DType]]  # by a dtype, and a dtype or a number's type
 
 
-def _create_known() -> _Known:
-    return {dtype: {} for dtype in DTYPES.values()}
+class Form:
+    """How one operator is written, and the dtypes that it has given."""
+
+    def __init__(self, name: str, pattern: str, general: Callable[..., Any]) -> None:
+        self.name, self.general = name, general
+        self.before, self.between, self.after = pattern.split("_")
+        #: by the array's dtype, and by the other operand's dtype or a number's type
+        self.known: dict[DType, dict[object, DType]] = {dtype: {} for dtype in DTYPES.values()}
 
 
-def _binary(name: str, form: str, general: Callable[..., Any] = _calls.operate) -> _Binary:
-    """`form` has the text before, between and after the operands."""
-    known = _create_known()
-    before, between, after = form.split("_")
+def _write_number(array: Array, other: Any) -> str | None:
+    """Of one that no dtype refuses, and whose type alone decides the result's."""
+    kind = type(other)
+    if kind is float or (kind is _DOUBLE and array._dtype is FLOAT64):
+        return repr(float(other)) if other == other else None
+    return repr(other) if kind is int and 0 <= other < 128 else None
 
-    def forward(self: Array, other: Any) -> Any:
-        kind, node = other.__class__, self._cell[0]
-        if kind is self.__class__:
-            dtype, second = known[self._dtype].get(kind := other._dtype), other._cell[0]
-            if (
-                dtype is not None
-                and node.place is second.place
-                and self._is_row_major
-                and other._is_row_major
-            ):
-                shape = self._shape
-                if shape != other._shape:
-                    shape = broadcast(shape, other._shape)
-                text = (
-                    f"{before}{node.name}{self._suffix}{between}{second.name}{other._suffix}{after}"
-                )
-                return record(node.place, text, (node, second), dtype, shape)
-        elif (kind is float and other == other) or (kind is int and 0 <= other < 128):
-            dtype = known[self._dtype].get(kind)
-            if dtype is not None and self._is_row_major:
-                text = f"{before}{node.name}{self._suffix}{between}{other!r}{after}"
-                return record(node.place, text, (node,), dtype, self._shape)
-        else:
-            return general(name, self, other)
-        result = general(name, self, other)
-        known[self._dtype][kind] = result._dtype
+
+def _combine(form: Form, left: Array, right: Array) -> Any:
+    dtypes, first, second = form.known[left._dtype], _storage.node_of(left), _storage.node_of(right)
+    dtype = dtypes.get(right._dtype)
+    is_plain = first.place is second.place and left._is_row_major and right._is_row_major
+    if dtype is None or not is_plain:
+        result = form.general(form.name, left, right)
+        dtypes[right._dtype] = result._dtype
         return result
+    text = (
+        f"{form.before}{first.name}{left._suffix}{form.between}"
+        f"{second.name}{right._suffix}{form.after}"
+    )
+    shape = _layout.broadcast(left._shape, right._shape)
+    return _storage.wrap(_recording.record(first.place, text, (first, second), dtype, shape))
 
-    return forward
 
-
-def _reflected(name: str, form: str) -> _Binary:
-    known = _create_known()
-    before, between, after = form.split("_")
-
-    def backward(self: Array, other: Any) -> Any:
-        kind, node = other.__class__, self._cell[0]
-        if not ((kind is float and other == other) or (kind is int and 0 <= other < 128)):
-            return _calls.operate(name, other, self)
-        dtype = known[self._dtype].get(kind)
-        if dtype is not None and self._is_row_major:
-            text = f"{before}{other!r}{between}{node.name}{self._suffix}{after}"
-            return record(node.place, text, (node,), dtype, self._shape)
-        result = _calls.operate(name, other, self)
-        known[self._dtype][kind] = result._dtype
+def _apply(form: Form, array: Array, other: Any, is_reflected: bool) -> Any:
+    if type(other) is type(array) and not is_reflected:
+        return _combine(form, array, other)
+    word, dtypes = _write_number(array, other), form.known[array._dtype]
+    dtype = None if word is None else dtypes.get(type(other))
+    if dtype is None or not array._is_row_major:
+        result = form.general(form.name, *((other, array) if is_reflected else (array, other)))
+        if word is not None:
+            dtypes[type(other)] = result._dtype
         return result
+    node = _storage.node_of(array)
+    if is_reflected:
+        text = f"{form.before}{word}{form.between}{node.name}{array._suffix}{form.after}"
+    else:
+        text = f"{form.before}{node.name}{array._suffix}{form.between}{word}{form.after}"
+    return _storage.wrap(_recording.record(node.place, text, (node,), dtype, array._shape))
 
-    return backward
+
+def _binary(
+    name: str, pattern: str, general: Any = _calls.operate, is_reflected: bool = False
+) -> _Binary:
+    """`pattern` has the text before, between and after the operands."""
+    form = Form(name, pattern, general)
+    return lambda self, other: _apply(form, self, other, is_reflected)
 
 
 def _in_place(name: str, forward: _Binary) -> _Binary:
@@ -85,14 +88,15 @@ def _in_place(name: str, forward: _Binary) -> _Binary:
             return result
         if name == "matmul" and result._shape != self._shape:
             raise ValueError(f"the result of @= has shape {result._shape}, not {self._shape}")
-        return put_result(name, self, result)
+        return _writing.put_result(name, self, result)
 
     return change
 
 
-def _arithmetic(name: str, form: str) -> tuple[_Binary, _Binary, _Binary]:
-    forward = _binary(name, form)
-    return forward, _reflected(name, form), _in_place(name, forward)
+def _arithmetic(name: str, pattern: str) -> tuple[_Binary, _Binary, _Binary]:
+    forward = _binary(name, pattern)
+    backward = REFLECTED[getattr(np, name)] = _binary(name, pattern, is_reflected=True)
+    return forward, backward, _in_place(name, forward)
 
 
 def _plain(name: str) -> tuple[_Binary, _Binary]:

@@ -17,7 +17,7 @@ import numpy as np
 
 from . import _layout, _program, _recording, _storage
 from ._dtypes import NAMES, Shape, check_dtype
-from ._graph import Kind, Node, create_node
+from ._graph import Kind, Node
 from ._storage import Array
 from ._workspace import Place
 
@@ -158,8 +158,8 @@ def rehearse(task: Task, place: Place) -> tuple[list[Entry], list[int]]:
     return entries, [shift for _, shift in found]
 
 
-def _fill_in(task: Task, nodes: Sequence[Node]) -> list[str]:
-    return [node.name + each._suffix for node, each in zip(nodes, task.operands, strict=True)]
+def fill_in(operands: Sequence[Array], nodes: Sequence[Node]) -> list[str]:
+    return [node.name + each._suffix for node, each in zip(nodes, operands, strict=True)]
 
 
 def check_writable(array: Array) -> None:
@@ -172,7 +172,7 @@ def write(task: Task, position: int) -> Node:
     target = task.operands[position]
     check_writable(target)
     nodes = [each._cell[0] for each in task.operands]
-    operands = _fill_in(task, nodes)
+    operands = fill_in(task.operands, nodes)
     operands[position] = f"\0{target._suffix}"
     before, after = (task.statements or task.text).format(*operands).split("\0")
     del nodes[position]
@@ -184,7 +184,7 @@ def _define(place: Place, entry: Entry, text: str, inputs: tuple[Node, ...], kin
     if axes != sorted(axes):
         text += f".transpose({','.join(map(str, axes))})"
     dtype, shape = check_dtype(entry.part["dtype"]), tuple(entry.part["shape"])
-    node: Node = _recording.record(place, text, inputs, dtype, shape)._cell[0]
+    node = _recording.record(place, text, inputs, dtype, shape)
     node.kind = kind
     return node
 
@@ -198,7 +198,7 @@ def _define_parts(
     with place.workspace.lock:
         limit, place.limit = place.limit, len(place.log) + len(paths) + 2**20
         try:
-            whole = _recording.record(place, f"({text},)", inputs, np.dtype(bool), ())._cell[0]
+            whole = _recording.record(place, f"({text},)", inputs, np.dtype(bool), ())
             parts = {
                 path: _define(place, entry, f"{whole.name}[0]{path}", (whole,), Kind.EXPENSIVE)
                 for entry, path in paths
@@ -231,7 +231,7 @@ def lazily(task: Task, kind: Kind, tried: str | None = None, may_fail: bool = Fa
     made: dict[str, Node] = {}
     if "array" in kinds:
         inputs = tuple([each._cell[0] for each in task.operands])
-        text = task.text.format(*_fill_in(task, inputs))
+        text = task.text.format(*fill_in(task.operands, inputs))
         _recording.admit(inputs, place)
         if len(entries) == 1:
             return _arrange(entries[0], _define(place, entries[0], text, inputs, kind))
@@ -269,10 +269,10 @@ def _run(
     for position, (_, _, part) in enumerate(entries):
         is_extra = end - len(extras) <= position < end
         node = extras[position - end] if is_extra else None
-        part["node"] = node or create_node(place, check_dtype(part["dtype"]), tuple(part["shape"]))
+        part["node"] = node or Node(place, check_dtype(part["dtype"]), tuple(part["shape"]))
         _program.settle(part["node"], part)
     for part in list(reply["results"].values())[:1]:
-        _program.settle(create_node(place, np.dtype(bool), (0,)), part)
+        _program.settle(Node(place, np.dtype(bool), (0,)), part)
     place.workspace.check_undone()
     return entries, reply.get("output", "")
 

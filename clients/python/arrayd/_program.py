@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _pieces
 from ._dtypes import Host
-from ._graph import LARGE_BYTES, SMALL_BYTES, Kind, Node, create_node, describe_site, find_held
+from ._graph import LARGE_BYTES, SMALL_BYTES, Kind, Node, describe_site, find_held
 from ._http import Request
 from ._workspace import Place, Workspace, describe_input
 
@@ -141,7 +141,7 @@ def settle(node: Node, part: dict[str, Any]) -> None:
     with workspace.lock:
         if "id" in part:
             workspace.adopt(
-                node if node.id is None else create_node(node.place, node.dtype, node.shape),
+                node if node.id is None else Node(node.place, node.dtype, node.shape),
                 part["id"],
             )
             _pieces.add_load(node.place, arrived=part["nbytes"])
@@ -163,7 +163,7 @@ def prepare(place: Place, roots: Sequence[Node]) -> Program:
     return Program(place, roots)
 
 
-def _compute(place: Place, roots: list[Node], fetched: Node | None) -> None:
+def compute_at(place: Place, roots: list[Node], fetched: Node | None) -> None:
     program = prepare(place, roots)
     if not (roots := [node for node in roots if node.inputs is not None]):
         return
@@ -189,7 +189,7 @@ def compute(nodes: Iterable[Node], tells_of_writes: bool = True) -> None:
         if node.host is None:
             places.setdefault(node.place, []).append(node)
     for place, roots in places.items():
-        _compute(place, roots, None)
+        compute_at(place, roots, None)
     for place, roots in places.items():
         place.workspace.stream.drain()
         if tells_of_writes:
@@ -204,7 +204,7 @@ def fetch(node: Node, out: Host | None = None) -> Host:
     if node.host is not None or node.nbytes <= SMALL_BYTES:
         out[...] = read_small(node)
     else:
-        _compute(node.place, [node], None)
+        compute_at(node.place, [node], None)
         _download(node, out)
         node.place.workspace.check_undone()
     return out
@@ -214,7 +214,7 @@ def read_small(node: Node) -> Host:
     """The node's own copy of its value, which must not be changed."""
     if node.host is not None:
         return node.host
-    _compute(node.place, [node], node)
+    compute_at(node.place, [node], node)
     host = node.host
     if host is None:
         _download(node, host := np.empty(node.shape, node.dtype))
@@ -251,7 +251,7 @@ def synchronize(place: Place) -> None:
     _pieces.flush(place, everything=len(place.log) > _LONGEST)
     nodes = [node for node in list_held(place) if not node.has_failed]
     if nodes:
-        _compute(place, nodes, None)
+        compute_at(place, nodes, None)
     workspace.stream.drain()
     workspace.check_undone()
     claims = [workspace.held.get(id) for id in list(workspace.lost)]

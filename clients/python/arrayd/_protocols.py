@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
@@ -16,6 +16,7 @@ from ._device import Device, as_index
 from ._dtypes import DTYPES, DType
 from ._graph import SMALL_BYTES
 from ._layout import MAX_AXES
+from ._operators import REFLECTED
 from ._storage import Array
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
@@ -37,7 +38,10 @@ def _is_foreign(kind: type, protocol: str) -> bool:
     return not issubclass(kind, Array | np.ndarray) and hasattr(kind, protocol)
 
 
-def ufunc(function: np.ufunc, method: str, inputs: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+def ufunc(array: Array, function: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
+    is_operator = method == "__call__" and not kwargs and function in REFLECTED
+    if is_operator and type(inputs[0]) is np.float64:
+        return REFLECTED[function](array, inputs[0])
     outs = kwargs.get("out", ())
     for each in (*inputs, *outs):
         if not isinstance(each, _OPERANDS) and hasattr(type(each), "__array_ufunc__"):

@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Sequence
-from math import prod
-from typing import Any
 from weakref import ref
 
 from . import _device, _pieces, _program, _transfer
 from ._dtypes import DType, Shape
 from ._errors import OutOfMemoryError
-from ._graph import LARGE_BYTES, SMALL_BYTES, Kind, Node, locate, serials
-from ._storage import Array, new
+from ._graph import LARGE_BYTES, SMALL_BYTES, Kind, Node, locate
 from ._workspace import Place
 
 #: of an array that was unpickled. It goes to the server that it is first used with.
 NOWHERE = Place(None, 0, {"name": "", "memory_limit": 0})
 NOWHERE.limit = 0
+_WRITE = Kind.WRITE
 
 
 def find_place(inputs: Sequence[Node], index: int | None = None) -> Place:
@@ -81,64 +79,47 @@ def check_pool(place: Place, nbytes: int) -> None:
             )
 
 
-def record(place: Place, text: str, inputs: tuple[Node, ...], dtype: DType, shape: Shape) -> Any:
-    """A new row-major array. Its inputs are at the place, or have been admitted there.
-
-    Most operations come here, so it makes no calls that it can do without.
-    """
+def record(place: Place, text: str, inputs: tuple[Node, ...], dtype: DType, shape: Shape) -> Node:
+    """A new lazy node. Its inputs are at the place, or have been admitted there."""
     if len(place.log) >= place.limit:
         place = admit(inputs, place)
-    node = Node()
-    node.name = name = f"v{next(serials)}"
-    node.place = place
-    node.dtype = dtype
-    node.shape = shape
-    node.text = f"{name}={text}"
+    node = Node(place, dtype, shape)
+    node.text = f"{node.name}={text}"
     node.inputs = inputs
-    if prod(shape) * dtype.itemsize >= place.watched_bytes:
+    if node.nbytes >= place.watched_bytes:
         watch(node)
     place.log.append(ref(node))
-    array = new(Array.public)
-    array._cell = [node]
-    array._dtype = dtype
-    array._shape = shape
-    array._base = array._strides = None
-    array._offset = 0
-    array._suffix = ""
-    array._is_row_major = array._writable = True
-    return array
+    return node
 
 
-def derive(
-    text: str, inputs: tuple[Node, ...], dtype: DType, shape: Shape, kind: Kind = Kind.FUSES
-) -> Any:
-    """The same for one or more inputs that may lie anywhere."""
-    place = inputs[0].place
+def gather(inputs: tuple[Node, ...]) -> Place:
+    """Where an operation runs on one or more inputs that may lie anywhere."""
+    first = inputs[0]
     for node in inputs:
-        if node.place is not place:
-            place = admit(inputs)
-            break
-    array = record(place, text, inputs, dtype, shape)
-    if kind:
-        array._cell[0].kind = kind
-    return array
+        if node.place is not first.place:
+            return admit(inputs)
+    place: Place = first.place
+    return place
+
+
+def derive(text: str, inputs: tuple[Node, ...], dtype: DType, shape: Shape, kind: Kind) -> Node:
+    node = record(gather(inputs), text, inputs, dtype, shape)
+    node.kind = kind
+    return node
 
 
 def write(cell: list[Node], before: str, after: str, inputs: tuple[Node, ...]) -> Node:
     """Gives a cell the outcome of a statement. That has the cell's name between its two parts."""
-    place = cell[0].place
-    if len(place.log) >= place.limit or any([node.place is not place for node in inputs]):
-        place = admit((cell[0], *inputs))
-    node = Node()
-    node.name = name = f"v{next(serials)}"
-    node.place = place
-    node.kind = Kind.WRITE
+    old = cell[0]
+    place = gather((old, *inputs))
+    if len(place.log) >= place.limit:
+        place = admit((old, *inputs))
+    node = Node(place, old.dtype, old.shape)
+    node.kind = _WRITE
     node.site = locate(2)
     with place.workspace.lock:
         old = cell[0]
-        node.dtype = old.dtype
-        node.shape = old.shape
-        node.text = f"{name}={old.name};{before}{name}{after}"
+        node.text = f"{node.name}={old.name};{before}{node.name}{after}"
         node.inputs = old, *inputs
         if old.id is not None:
             _pieces.add_load(place, written=old.nbytes)

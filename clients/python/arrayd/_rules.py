@@ -15,68 +15,78 @@ from numpy.lib.array_utils import normalize_axis_tuple
 
 from . import _creation, _layout, _outline, _promotion, _recording, _storage
 from ._dtypes import DTYPES, DType, Shape
-from ._graph import Kind
+from ._graph import Kind, Node
+from ._promotion import Kinds
 from ._storage import Array
 from ._table import Row
-from ._text import number, scalar
+from ._text import Writer, number, scalar
 
 Rule: TypeAlias = Callable[[Row, Sequence[Any], dict[str, Any]], Any]
 
 NUMBERS = (float, int, bool, complex)
 SCALARS = (np.number, np.bool)
+_FUSES, _EXPENSIVE = Kind.FUSES, Kind.EXPENSIVE
 
 
-def _learn(row: Row, key: object, text: str, arrays: Sequence[Array], kind: Kind) -> Any:
+def _learn(
+    row: Row, key: object, args: Sequence[Any], kwargs: dict[str, Any], kind: Kind
+) -> Any:
     """Makes a call by its outline, and notes the dtype for calls of other shapes."""
-    result = _outline.lazily(_outline.Task(text, arrays), kind)
+    writer = Writer()
+    text = f"np.{row.name}({writer.arguments(args, kwargs)})"
+    result = _outline.lazily(_outline.Task(text, writer.arrays), kind)
     is_lazy = isinstance(result, Array) and result._cell[0].inputs is not None
     if is_lazy and result._base is None and result._writable:
         row.dtypes[key] = result._dtype
     return result
 
 
+def _lay_out_result(args: Sequence[Any], count: int) -> list[int]:
+    arrays = [each for each in args if isinstance(each, Array)]
+    return _layout.order_result(count, [(a._shape, _storage.strides_of(a)) for a in arrays])
+
+
 def elementwise(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     if kwargs or not row.required <= len(args) <= len(row.positional):
         return None
-    kinds: list[DType | str] = []
-    arrays: list[Array] = []
-    words, integers = [], []
+    key: Kinds = ()
+    inputs: tuple[Node, ...] = ()
+    shape: Shape = ()
+    integers: tuple[int, ...] = ()
+    words, is_row_major = "", True
     for arg in args:
-        kind = arg.__class__
+        kind = type(arg)
         if isinstance(arg, Array):
-            kinds.append(arg._dtype)
-            words.append(f"{{{len(arrays)}}}")
-            arrays.append(arg)
+            array = arg
+            node = _storage.node_of(array)
+            key += (array._dtype,)
+            inputs += (node,)
+            words = f"{words}{node.name}{array._suffix},"
+            shape = _layout.broadcast(shape, array._shape)
+            is_row_major = is_row_major and array._is_row_major
         elif kind in NUMBERS:
-            kinds.append(kind.__name__)
-            words.append(number(arg))
+            key += (kind.__name__,)
+            words = f"{words}{number(arg)},"
             if kind is int:
-                integers.append(arg)
+                integers += (arg,)
         elif isinstance(arg, SCALARS):
-            kinds.append(arg.dtype)
-            words.append(scalar(arg))
+            key += (arg.dtype,)
+            words = f"{words}{scalar(arg)},"
         else:
             return None
-    key, text = tuple(kinds), f"np.{row.name}({','.join(words)})"
-    accepted = _find_integers(row, key) if integers else ()
-    if not all([each in accepted for each in integers]):
-        return None
+    for integer in integers:
+        if integer not in _find_integers(row, key):
+            return None
     if (dtype := row.dtypes.get(key)) is None:
         if len(args) > row.required or (dtype := _promotion.of_elementwise(row, key)) is None:
-            return _learn(row, key, text, arrays, Kind.FUSES)
+            return _learn(row, key, args, kwargs, Kind.FUSES)
         row.dtypes[key] = dtype
-    if not arrays:
-        return _recording.record(_recording.find_place(()), text, (), dtype, ())
-    shape, is_row_major = arrays[0]._shape, True
-    for each in arrays:
-        shape = _layout.broadcast(shape, each._shape)
-        is_row_major &= each._is_row_major
-    axes: Sequence[int] = range(len(shape))
+    text = f"np.{row.name}({words[:-1]})"
     if not is_row_major:
-        axes = _layout.order_result(
-            len(shape), [(a._shape, _storage.strides_of(a)) for a in arrays]
-        )
-    return _creation.derive_in_order(text, arrays, dtype, shape, axes)
+        axes = _lay_out_result(args, len(shape))
+        return _creation.derive_in_order(text, inputs, dtype, shape, axes)
+    place = _recording.gather(inputs) if inputs else _recording.find_place(())
+    return _storage.wrap(_recording.record(place, text, inputs, dtype, shape))
 
 
 _find_integers = functools.lru_cache(maxsize=4096)(_promotion.find_integers)
@@ -102,12 +112,12 @@ def reduction(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     key = array._dtype, type(axis)
     if (dtype := row.dtypes.get(key)) is None:
         if (dtype := _promotion.of_reduction(row, array._dtype)) is None:
-            return _learn(row, key, f"np.{row.name}({{0}}{words})", [array], Kind.REDUCES)
+            return _learn(row, key, [array], named, Kind.REDUCES)
         row.dtypes[key] = dtype
     shape = tuple([1 if i in axes else n for i, n in enumerate(shape) if keeps or i not in axes])
     node = array._cell[0]
     text = f"np.{row.name}({node.name}{array._suffix}{words})"
-    return _recording.derive(text, (node,), dtype, shape, Kind.REDUCES)
+    return _storage.wrap(_recording.derive(text, (node,), dtype, shape, Kind.REDUCES))
 
 
 def _multiply_shapes(name: str, left: Shape, right: Shape) -> Shape | None:
@@ -141,8 +151,8 @@ def product(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         dtype = DTYPES[np.promote_types(dtype, right._dtype)]
     first, second = inputs = left._cell[0], right._cell[0]
     text = f"np.{row.name}({first.name}{left._suffix},{second.name}{right._suffix})"
-    kind = Kind.FUSES if row.name == "outer" else Kind.EXPENSIVE
-    return _recording.derive(text, inputs, dtype, shape, kind)
+    kind = _FUSES if row.name == "outer" else _EXPENSIVE
+    return _storage.wrap(_recording.derive(text, inputs, dtype, shape, kind))
 
 
 def _join_shapes(name: str, shapes: list[Shape], axis: int) -> Shape | None:
@@ -180,7 +190,7 @@ def joining(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     inputs = tuple([each._cell[0] for each in arrays])
     words = ",".join([node.name + each._suffix for node, each in zip(inputs, arrays, strict=True)])
     text = f"np.{row.name}([{words}]{f',{axis}' if axis else ''})"
-    return _recording.derive(text, inputs, dtype, shape, Kind.EXPENSIVE)
+    return _storage.wrap(_recording.derive(text, inputs, dtype, shape, Kind.EXPENSIVE))
 
 
 def _has_steps(array: Array) -> bool:

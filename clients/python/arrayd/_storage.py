@@ -8,15 +8,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from . import _layout
 from ._dtypes import NAMES, DType, Host, Shape
 from ._graph import Node
-
-new: Any = object.__new__
 
 
 class Array:
@@ -34,22 +32,25 @@ class Array:
         "_suffix",
         "_writable",
     )
-    public: ClassVar[type[Array]]  # the class that arrays are made of
+    if TYPE_CHECKING:
+        _cell: list[Node]
+        _base: Array | None  # of a view, the array that was made with the cell
+        _dtype: DType
+        _shape: Shape
+        _strides: Shape | None  # None while nobody has asked, if it is its node as it is
+        _offset: int
+        _suffix: str  # what follows the node's name in a program; empty for the node as it is
+        _is_row_major: bool  # with or without gaps
+        _writable: bool
 
-    _cell: list[Node]
-    _base: Array | None  # of a view, the array that was made with the cell
-    _dtype: DType
-    _shape: Shape
-    _strides: Shape | None  # None while nobody has asked, if it is its node as it is
-    _offset: int
-    _suffix: str  # what follows the node's name in a program; empty for the node as it is
-    _is_row_major: bool  # with or without gaps
-    _writable: bool
+
+public: list[type[Array]] = []  # has the class that arrays are made of
+_allocate: Any = Array.__new__
 
 
 def wrap(node: Node) -> Any:
     """A new array that is the node as it is."""
-    array = new(Array.public)
+    array = _allocate(public[0])
     array._cell = [node]
     array._dtype = node.dtype
     array._shape = node.shape
@@ -60,6 +61,15 @@ def wrap(node: Node) -> Any:
     return array
 
 
+def begin_view(array: Array) -> Any:
+    """It has yet to be laid out."""
+    seen = _allocate(public[0])
+    seen._cell = array._cell
+    seen._writable = array._writable
+    seen._base = array if array._base is None else array._base
+    return seen
+
+
 def strides_of(array: Array) -> Shape:
     strides = array._strides
     if strides is None:
@@ -68,8 +78,8 @@ def strides_of(array: Array) -> Shape:
 
 
 def lay_out(array: Array, shape: Shape, strides: Shape, offset: int, dtype: DType) -> None:
-    steps = "".join([f",{n},{step}" for n, step in zip(shape, strides, strict=True)])
-    typed = "" if dtype is array._cell[0].dtype else f",dtype='{NAMES[dtype]}'"
+    steps = "".join([f",{shape[axis]},{strides[axis]}" for axis in range(len(shape))])
+    typed = "" if dtype is node_of(array).dtype else f",dtype='{NAMES[dtype]}'"
     array._shape, array._strides, array._offset, array._dtype = shape, strides, offset, dtype
     array._suffix = f".strided({offset}{steps}{typed})"
     array._is_row_major = len(shape) < 2 or _layout.is_row_major(shape, strides)
@@ -79,9 +89,7 @@ def view(
     array: Array, shape: Shape, strides: Shape, offset: int, dtype: DType | None = None
 ) -> Any:
     """`offset` counts from the start of the cell."""
-    seen = new(Array.public)
-    seen._cell, seen._writable = array._cell, array._writable
-    seen._base = array if array._base is None else array._base
+    seen = begin_view(array)
     lay_out(seen, shape, strides, offset, array._dtype if dtype is None else dtype)
     return seen
 
@@ -101,8 +109,12 @@ def arrange(node: Node, axes: Sequence[int]) -> Any:
     return array
 
 
+def node_of(array: Array) -> Node:
+    return array._cell[0]
+
+
 def text_of(array: Array) -> str:
-    return array._cell[0].name + array._suffix
+    return node_of(array).name + array._suffix
 
 
 def size_of(array: Array) -> int:

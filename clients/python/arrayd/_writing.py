@@ -14,6 +14,7 @@ from ._storage import Array
 from ._text import Writer, holds_arrays, number
 
 _MOST_SEARCHED = 32
+_ELEMENT = Kind.ELEMENT
 
 
 def join(value: Any, dtype: Any = None, index: int | None = None, order: str = "C") -> Any:
@@ -25,7 +26,7 @@ def join(value: Any, dtype: Any = None, index: int | None = None, order: str = "
 
 def as_source(value: Any, target: Array) -> Array | complex:
     """A number comes back as the target's dtype has it."""
-    if isinstance(value, Array) or (value.__class__ is float and target._dtype is FLOAT64):
+    if isinstance(value, Array) or (type(value) is float and target._dtype is FLOAT64):
         source: Array | complex = value
     elif isinstance(value, int | float | complex | np.generic):
         element = np.empty((), target._dtype)
@@ -60,11 +61,11 @@ def put(target: Array, source: Array) -> None:
     # A value that is still lazy has no memory to write in, so it is replaced and goes on fusing.
     if old.inputs is not None and not target._suffix and not source._suffix:
         is_alike = node.shape == old.shape and node.dtype is old.dtype and node.place is old.place
-        if is_alike and (old.kind is Kind.ELEMENT or (old.is_large and _only_fuses(node, old))):
+        if is_alike and (old.kind is _ELEMENT or (old.is_large and _only_fuses(node, old))):
             cell[0] = node
             return
     text = node.name + source._suffix
-    if source._dtype.kind == "c" and target._dtype.kind != "c":
+    if source._dtype is not target._dtype and source._dtype.kind == "c" and target._dtype.kind != "c":
         text += f".astype('{NAMES[target._dtype]}')"
     del old
     _recording.write(cell, "", f"{target._suffix}[...]={text}", (node,))
@@ -74,7 +75,7 @@ def assign(target: Array, value: Any) -> None:
     """target[...] = value."""
     if not target._writable:
         check_writable(target)
-    source = value if value.__class__ is target.__class__ else as_source(value, target)
+    source = value if type(value) is type(target) else as_source(value, target)
     shape = target._shape
     if not isinstance(source, Array):
         if 0 not in shape:

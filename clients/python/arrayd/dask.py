@@ -31,7 +31,7 @@ from ._creation import restore
 from ._dtypes import check_dtype
 from ._errors import UnreachableError
 from ._exchange import asarray, asnumpy
-from ._graph import Node, create_node
+from ._graph import Node
 
 _log = logging.getLogger("distributed.worker")
 _to_arrayd = Dispatch("to_arrayd")
@@ -101,7 +101,7 @@ class _Failed(list[Node]):
 
 
 def _fail(header: dict[str, Any], error: Exception) -> ndarray:
-    node = create_node(_recording.NOWHERE, check_dtype(header["dtype"]), tuple(header["shape"]))
+    node = Node(_recording.NOWHERE, check_dtype(header["dtype"]), tuple(header["shape"]))
     array: ndarray = _storage.wrap(node)
     cell = _Failed()
     cell.error, array._cell = error, cell

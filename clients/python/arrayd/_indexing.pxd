@@ -1,0 +1,16 @@
+cimport cython
+
+from . cimport _recording, _storage, _writing
+from ._graph cimport Node
+from ._storage cimport Array
+
+
+@cython.locals(
+    extents=tuple, steps=tuple, shape=tuple, strides=tuple, text=str, view=Array,
+    axis=Py_ssize_t, count=Py_ssize_t,
+)
+cpdef Array select(Array array, tuple key)
+@cython.locals(items=tuple, view=Array, node=Node, element=Node)
+cpdef read(Array array, key)
+@cython.locals(items=tuple, view=Array)
+cpdef write(Array array, key, value)

@@ -1,0 +1,1 @@
+cpdef tuple broadcast(tuple first, tuple second)

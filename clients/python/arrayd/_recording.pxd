@@ -1,0 +1,13 @@
+cimport cython
+
+from ._graph cimport Node
+
+
+@cython.locals(node=Node)
+cpdef Node record(place, str text, tuple inputs, dtype, tuple shape)
+@cython.locals(first=Node, node=Node)
+cpdef gather(tuple inputs)
+@cython.locals(node=Node)
+cpdef Node derive(str text, tuple inputs, dtype, tuple shape, kind)
+@cython.locals(old=Node, node=Node)
+cpdef Node write(list cell, str before, str after, tuple inputs)

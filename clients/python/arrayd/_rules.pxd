@@ -1,0 +1,9 @@
+cimport cython
+
+from . cimport _layout, _recording, _storage
+from ._graph cimport Node
+from ._storage cimport Array
+
+
+@cython.locals(array=Array, node=Node, key=tuple, inputs=tuple, integers=tuple, words=str)
+cpdef elementwise(row, args, dict kwargs)

@@ -1,0 +1,22 @@
+cimport cython
+
+from ._graph cimport Node
+
+
+cdef class Array:
+    cdef object __weakref__
+    cdef public list _cell
+    cdef public str _suffix
+    cdef public tuple _shape, _strides
+    cdef public object _base, _dtype, _offset
+    cdef public bint _is_row_major, _writable
+
+
+@cython.locals(array=Array)
+cpdef Array wrap(Node node)
+@cython.locals(seen=Array)
+cpdef Array begin_view(Array array)
+cpdef tuple strides_of(Array array)
+cpdef lay_out(Array array, tuple shape, tuple strides, offset, dtype)
+cpdef Node node_of(Array array)
+cpdef is_same(Array first, Array second)
