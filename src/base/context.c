@@ -38,6 +38,17 @@ void context_init_within(Context *context, const Context *whole) {
                          .host.share = whole->host.share};
 }
 
+void context_add_progress(Context *whole, const Context *part) {
+    Progress *total = &whole->progress;
+    total->kernels += part->progress.kernels;
+    total->replayed += part->progress.replayed;
+    total->compiled += part->progress.compiled;
+    total->cache_hits += part->progress.cache_hits;
+    total->compile_ms += part->progress.compile_ms;
+    total->queued_time += part->progress.queued_time;
+    total->lane_time += part->progress.lane_time;
+}
+
 static void run_deferred(Context *context, Deferred **link) {
     Deferred *call = *link;
     *link = call->next;

@@ -78,6 +78,9 @@ void context_init(Context *context);
 // For a part of a request whose holdings end sooner. It has the same caller and ends with it.
 void context_init_within(Context *context, const Context *whole);
 
+// Counts the work of such a part as the whole's.
+void context_add_progress(Context *whole, const Context *part);
+
 // Runs the deferred calls, the latest first, and frees the arena.
 void context_finish(Context *context);
 

@@ -115,6 +115,9 @@ bool execute_assignment(Machine *machine, const Syntax *target, Value value) {
     if (target->kind == SYNTAX_NAME && machine->is_timed && !machine->frame->is_library)
         return assign_timed(machine, target->variable, value);
     if (target->kind == SYNTAX_NAME) {
+        if (machine->owns_values && value.kind == VALUE_ARRAY && !machine->frame->is_library &&
+            (value = cell_create(machine->env, cell_read(machine->env, value), OP_CREATES)).kind == VALUE_ABSENT)
+            return false;
         *machine_variable(machine, target->variable) = value;
         return true;
     }

@@ -42,6 +42,7 @@ typedef struct Machine {
     int calls;   // of the user's functions, that are running
     int loops;   // the same
     bool is_timed;
+    bool owns_values; // each variable of the user's has its array in a cell of its own, as in steps
     struct Recorder *recorder; // these two are NULL until a loop is recorded
     struct Tracer *tracer;
     // In a dry run: a placeholder for data has decided which statements run, so nothing more is

@@ -1,4 +1,5 @@
 // What a program can see and change of the way in which an array lies in memory.
+#include "graph/run/recording.h"
 #include "primitives/elementwise/ufunc.h"
 #include "runtime/cell.h"
 #include "runtime/compose.h"
@@ -7,22 +8,26 @@
 
 #include <inttypes.h>
 
-static bool lies_within(const Layout *layout, const Shape *shape, int64_t size) {
+static bool lies_within(Graph *graph, const Layout *layout, const Shape *shape, int64_t size) {
     Integer lowest = layout->offset, highest = layout->offset;
     for (int axis = 0; axis < shape->axes; axis++) {
         const Integer reach = (Integer)layout->strides[axis] * (shape->extents[axis] - 1);
         *(reach < 0 ? &lowest : &highest) += reach;
     }
+    recording_note_margin(graph, lowest);
+    recording_note_margin(graph, highest - size);
     return lowest >= 0 && highest < size;
 }
 
 // Whether each step passes over all of the shorter ones, so that no element appears twice. An
 // element is `span` long.
-static bool is_nested(const Layout *layout, const Shape *shape, int64_t span) {
+static bool is_nested(Graph *graph, const Layout *layout, const Shape *shape, int64_t span) {
     int order[SHAPE_MAX_AXES];
     layout_sort_axes(layout, shape, order);
     for (int place = shape->axes - 1; place >= 0; place--) {
         const int64_t extent = shape->extents[order[place]], stride = layout->strides[order[place]];
+        if (extent > 1)
+            recording_note_margin(graph, MAX(stride, -stride) - span);
         if (extent > 1 && MAX(stride, -stride) < span)
             return false;
         span += MAX(stride, -stride) * (extent - 1);
@@ -48,11 +53,11 @@ static Value build_strided_view(Call *call) {
         return value_array(graph_reshape(call->graph, a, &shape));
     for (int axis = 0; axis < shape.axes; axis++)
         layout.strides[axis] = shape.extents[axis] > 1 ? strides.values[axis] : 0;
-    if (!lies_within(&layout, &shape, a->shape->size))
+    if (!lies_within(call->graph, &layout, &shape, a->shape->size))
         return FAIL_VALUE(env->error, ERROR_VALUE,
                           "the view reaches beyond the %" PRId64 " elements of the array",
                           a->shape->size);
-    call->flags |= is_nested(&layout, &shape, 1) ? 0 : OP_READ_ONLY;
+    call->flags |= is_nested(call->graph, &layout, &shape, 1) ? 0 : OP_READ_ONLY;
     return value_array(graph_view(call->graph, a, &shape, &layout));
 }
 
@@ -164,12 +169,12 @@ static Value give_checked_view(Call *call, Value self, View *view) {
             region->layout.strides[axis] = 0;
     const int64_t size = (int64_t)dtype_size(view->dtype),
                   bytes = (int64_t)node_bytes(self.cell->node);
-    if (region->shape.size > 0 && !lies_within(&region->layout, &region->shape, bytes - size + 1))
+    if (region->shape.size > 0 && !lies_within(call->graph, &region->layout, &region->shape, bytes - size + 1))
         return FAIL_VALUE(call->env->error, ERROR_VALUE,
                           "the view reaches beyond the %" PRId64 " bytes of the array's memory",
                           bytes);
     view->is_read_only |=
-        region->shape.size > 0 && !is_nested(&region->layout, &region->shape, size);
+        region->shape.size > 0 && !is_nested(call->graph, &region->layout, &region->shape, size);
     return give_view(call, self, *view);
 }
 
@@ -198,6 +203,17 @@ static Value build_as_strided(Call *call) {
     return give_checked_view(call, self, &view);
 }
 
+// What must stay as it is while a recorded loop moves a view.
+static void note_steps(Graph *graph, const View *view, const int64_t *extents, size_t axes) {
+    recording_note_fixed(graph, view->region.layout.offset % (int64_t)dtype_size(view->dtype));
+    for (size_t axis = 0; axis < axes; axis++) {
+        recording_note_margin(graph, (Integer)extents[axis] - 1);
+        recording_note_count(graph, extents[axis]);
+        recording_note_fixed(graph, view->region.layout.strides[axis]);
+        recording_note_fixed(graph, extents[axis] > 1);
+    }
+}
+
 static Value build_strided(Call *call) {
     enum { SELF, OFFSET, STEPS, DTYPE };
     Env *env = call->env;
@@ -220,6 +236,8 @@ static Value build_strided(Call *call) {
     for (size_t axis = 0; ok && axis < steps.count / 2; axis++)
         ok = argument_int64(env, steps.items[2 * axis], &extents[axis]) &&
              argument_int64(env, steps.items[2 * axis + 1], &view.region.layout.strides[axis]);
+    if (ok && env->graph->recording)
+        note_steps(env->graph, &view, extents, steps.count / 2);
     return ok && shape_make(&view.region.shape, (int)steps.count / 2, extents, env->error)
                ? give_checked_view(call, self, &view)
                : NO_VALUE;
@@ -284,7 +302,7 @@ static Value build_set_writable(Call *call) {
         return FAIL_VALUE(env->error, ERROR_VALUE,
                           "a view of a read-only array cannot be made writable");
     const int64_t step = (int64_t)dtype_size(view->dtype) / view_unit_bytes(view);
-    if (is_writable && !is_nested(&view->region.layout, &view->region.shape, step))
+    if (is_writable && !is_nested(call->graph, &view->region.layout, &view->region.shape, step))
         return FAIL_VALUE(env->error, ERROR_VALUE,
                           "a view that repeats elements cannot be made writable; take a .copy()");
     view->is_read_only = !is_writable;
@@ -329,7 +347,7 @@ const Op ops_memory[] = {
     {"ndarray.strided", "self, offset, *extents_and_strides, dtype=None", RULE_OTHER,
      "A view by steps in bytes through the elements in row-major order; read-only if they may "
      "meet, or unless self is a whole row-major array.",
-     build_strided, 0, OP_VIEW},
+     build_strided, 0, OP_VIEW | OP_TAKES_INDICES},
     {"ndarray.__set_shape", "self, shape", RULE_OTHER, "", build_set_shape, 0, OP_HIDDEN},
     {"core.flags", "array", RULE_OTHER, "", build_flags, 0, OP_HIDDEN},
     {"core.set_writable", "array, is_writable", RULE_OTHER, "", build_set_writable, 0, OP_HIDDEN},

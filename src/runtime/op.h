@@ -51,6 +51,8 @@ enum {
     OP_COLUMN_MAJOR = 1 << 15, // in memory, whatever their order
     OP_BIG_ENDIAN = 1 << 16,   // its dtype was spelled so
     OP_PYTHON = 1 << 17,       // Python's own: it passes values on without looking into them
+    // Its integers are places in its first argument, and it notes their margins in a recorded loop.
+    OP_TAKES_INDICES = 1 << 18,
 };
 
 // The source of a request's random streams.

@@ -1,9 +1,9 @@
 // Runs one piece of a workspace: steps that turn stored arrays into new ones, in their own memory
-// where the piece also releases them. lang/steps.h says what a step is.
+// where the piece also releases them. lang/steps/steps.h says what a step is.
 #ifndef ARRAYD_SERVICE_PIECE_H
 #define ARRAYD_SERVICE_PIECE_H
 
-#include "lang/steps.h"
+#include "lang/steps/steps.h"
 #include "service/evaluation.h"
 
 typedef struct {

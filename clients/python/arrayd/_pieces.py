@@ -12,7 +12,7 @@ import weakref
 from ._graph import Kind, Node
 from ._workspace import FIRST_PIECE, Piece, Place, describe_input
 
-_LONGEST_PIECE = 384  # operations
+_LONGEST_PIECE = 1536  # operations
 _LONGEST_CHAIN = 24  # of large values that stay lazy
 _LONGEST_BROADCAST = 256  # of those that are larger than all they read, and may never have to exist
 _MOST_BYTES = (

@@ -1,9 +1,10 @@
 // What is known of a text of steps before it runs: which names each step reads, and until when each
 // name is needed. See steps.h.
-#ifndef ARRAYD_LANG_STEP_PLAN_H
-#define ARRAYD_LANG_STEP_PLAN_H
+#ifndef ARRAYD_LANG_STEPS_PLAN_H
+#define ARRAYD_LANG_STEPS_PLAN_H
 
 #include "lang/scope.h"
+#include "lang/steps/rolling.h"
 
 enum { NO_SLOT = -1, NO_FAILURE = -1 };
 
@@ -31,6 +32,7 @@ typedef struct {
     StepName *target;
     Mention *mentions; // those of the definition's expression come first
     size_t definition_mentions, mention_count;
+    Unit *loop; // see RolledLoop; mostly NULL
 } Step;
 
 typedef struct {
@@ -41,7 +43,7 @@ typedef struct {
 } StepPlan;
 
 // The plan is in the arena.
-bool step_plan_create(Context *context, const OpTable *table, Span text, StepPlan *plan);
+bool step_plan_create(Context *context, const OpTable *table, const Rolled *rolled, StepPlan *plan);
 
 // NULL if no step mentions it. Call it before any name is given a slot.
 StepName *step_plan_find(const StepPlan *plan, Span name);

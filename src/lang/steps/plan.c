@@ -1,6 +1,6 @@
-#include "lang/step_plan.h"
+#include "lang/steps/plan.h"
 
-#include "lang/steps.h"
+#include "lang/liveness.h"
 
 static size_t count_names(const Syntax *node) {
     size_t count = node->kind == SYNTAX_NAME;
@@ -64,7 +64,19 @@ static bool add_step(Context *context, StepPlan *plan, Syntax **list, Mention *m
     return true;
 }
 
-bool step_plan_create(Context *context, const OpTable *table, Span text, StepPlan *plan) {
+static bool add_loops(Context *context, const OpTable *table, const Rolled *rolled, StepPlan *plan) {
+    for (const RolledLoop *loop = rolled->loops; loop < rolled->loops + rolled->loop_count; loop++) {
+        Unit *unit = unit_resolve(context, table, parse_source(context, loop->text, SOURCE_PROGRAM),
+                                  SOURCE_PROGRAM, span_of("__main__"));
+        if (!unit || !liveness_analyse(context, unit))
+            return false;
+        plan->steps[loop->step].loop = unit;
+    }
+    return true;
+}
+
+bool step_plan_create(Context *context, const OpTable *table, const Rolled *rolled, StepPlan *plan) {
+    const Span text = rolled->text;
     Syntax *tree = text.length > 0 ? parse_source(context, text, SOURCE_PROGRAM)
                                    : context_allocate(context, 1, sizeof *tree);
     if (tree && text.length == 0)
@@ -98,7 +110,7 @@ bool step_plan_create(Context *context, const OpTable *table, Span text, StepPla
         if (!add_step(context, plan, &list, mentions))
             return false;
     }
-    return true;
+    return rolled->loop_count == 0 || add_loops(context, table, rolled, plan);
 }
 
 StepName *step_plan_find(const StepPlan *plan, Span name) {

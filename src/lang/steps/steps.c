@@ -1,13 +1,13 @@
 // Names take slots only while they are needed, so the collector's work does not grow with the text.
-// Every run is atomic, which is what lets the graph go on after a failure.
-#include "lang/steps.h"
+// Except in a trial, every run is atomic, which is what lets the graph go on after a failure.
+#include "lang/steps/steps.h"
 
 #include "base/clock.h"
 #include "graph/build/subexpression.h"
 #include "graph/run/checks.h"
 #include "graph/run/run.h"
 #include "lang/machine.h"
-#include "lang/step_plan.h"
+#include "lang/steps/plan.h"
 #include "runtime/convert.h"
 
 enum {
@@ -29,19 +29,19 @@ struct Steps {
     int *free_slots, free_count;
     StepReport *report;
     int64_t timeout_ms;
+    bool is_trial;
     int fatal; // a failure after which no value can be trusted, or NO_FAILURE
 };
 
-Steps *steps_load(Program *program, Span text, KeptName *kept, size_t kept_count,
-                  StepReport *report) {
+static Steps *load(Program *program, const Rolled *text, KeptName *kept, size_t kept_count,
+                   StepReport *report) {
     Env *env = program->env;
     Context *context = env->context;
     StepPlan plan;
-    if (!step_plan_create(context, env->table, text, &plan))
+    if (!step_plan_create(context, env->table, text, &plan) ||
+        !report_open(report, context, plan.count + kept_count))
         return NULL;
     const size_t names = (size_t)plan.unit->top.slot_count;
-    *report = (StepReport){context_reserve(context, STEPS_MAX_FAILURES, sizeof(StepFailure)),
-                           context_reserve(context, plan.count + kept_count, sizeof(Casualty))};
     Steps *steps = context_reserve(context, 1, sizeof *steps);
     if (!steps)
         return NULL;
@@ -55,6 +55,7 @@ Steps *steps_load(Program *program, Span text, KeptName *kept, size_t kept_count
                      context_reserve(context, kept_count, sizeof(Output)),
                      context_reserve(context, names, sizeof(int)),
                      .report = report,
+                     .is_trial = text->loop_count > 0,
                      .fatal = NO_FAILURE};
     // With room for all names and one value more, taking a slot cannot fail.
     if (context_failed(context) || !machine_reserve(env->machine, names + 1))
@@ -72,9 +73,19 @@ Steps *steps_load(Program *program, Span text, KeptName *kept, size_t kept_count
     }
     plan.unit->top.slot_count = 0;
     machine_enter(env->machine, &steps->frame);
-    env->graph->atomic.is_on = true;
+    env->graph->atomic.is_on = !steps->is_trial;
     context_allow_sweeps(context);
     return steps;
+}
+
+Steps *steps_load(Program *program, Span text, KeptName *kept, size_t kept_count,
+                  StepReport *report) {
+    return load(program, &(Rolled){text}, kept, kept_count, report);
+}
+
+Steps *steps_load_trial(Program *program, const Rolled *rolled, KeptName *kept, size_t kept_count,
+                        StepReport *report) {
+    return load(program, rolled, kept, kept_count, report);
 }
 
 static Value *find_slot(Steps *steps, StepName *name) {
@@ -101,16 +112,13 @@ static void free_slot(Steps *steps, StepName *name) {
 static int take_failure(Steps *steps, int input) {
     Env *env = steps->machine->env;
     Graph *graph = env->graph;
-    StepReport *report = steps->report;
     if (input < 0)
         exception_describe(steps->machine);
     graph_wait(graph);
     const ErrorKind kind = env->error->kind;
-    if (report->failure_count < STEPS_MAX_FAILURES)
-        report->failures[report->failure_count++] = (StepFailure){*env->error, input};
-    const int failure = (int)report->failure_count - 1;
+    const int failure = report_add_failure(steps->report, env->error, input);
     if (steps->fatal == NO_FAILURE &&
-        (graph->is_torn || kind == ERROR_INTERNAL || kind == ERROR_UNAVAILABLE))
+        (steps->is_trial || graph->is_torn || kind == ERROR_INTERNAL || kind == ERROR_UNAVAILABLE))
         steps->fatal = failure;
     env_clear_error(env);
     graph->checks.count = 0;
@@ -122,11 +130,6 @@ static int take_failure(Steps *steps, int input) {
 static void lose(Steps *steps, StepName *name, int failure) {
     name->failure = failure;
     free_slot(steps, name);
-}
-
-static void add_casualty(Steps *steps, size_t place, int failure, bool is_lost) {
-    steps->report->casualties[steps->report->casualty_count++] =
-        (Casualty){(int32_t)place, (uint8_t)failure, is_lost};
 }
 
 // Gives an array a cell of its own.
@@ -172,7 +175,8 @@ static bool execute(Steps *steps, Syntax *statement, StepName *target) {
     Value result;
     return execute_block(machine, &(Syntax){SYNTAX_BLOCK, .first = statement}, &result) ==
                FLOW_NEXT &&
-           own_value(steps, target, *find_slot(steps, target)) && collector_verify(machine);
+           own_value(steps, target, *find_slot(steps, target)) &&
+           (steps->is_trial || collector_verify(machine));
 }
 
 // Whether the value that the step has just defined should be computed at once. An update would
@@ -249,6 +253,27 @@ static void restart_deadline(const Steps *steps) {
     context_set_timeout(context, steps->timeout_ms);
 }
 
+// The step's value is the loop's argument, and nothing else holds those arrays that end with it.
+static bool run_loop(Steps *steps, const Step *step) {
+    Machine *machine = steps->machine;
+    const Unit *loop = step->loop;
+    drop_dead(steps, step);
+    Frame frame = {&loop->top, .base = machine->height};
+    if (!machine_reserve(machine, (size_t)loop->top.slot_count))
+        return false;
+    const Variable *arguments = table_get(&loop->top.names, span_of(LOOP_ARGUMENTS));
+    machine->stack[frame.base + (size_t)arguments->slot] = *find_slot(steps, step->target);
+    *find_slot(steps, step->target) = NO_VALUE;
+    Value result = NO_VALUE;
+    machine_enter(machine, &frame);
+    machine->owns_values = true;
+    const bool ok = execute_block(machine, loop->tree, &result) == FLOW_NEXT;
+    machine->owns_values = false;
+    machine_leave(machine);
+    machine->height = frame.base;
+    return ok && own_value(steps, step->target, result);
+}
+
 static int define(Steps *steps, const Step *step) {
     StepName *target = step->target;
     const int failure = admit(steps, step->mentions, step->definition_mentions);
@@ -263,6 +288,7 @@ static int define(Steps *steps, const Step *step) {
         context_resume(context, interruptions);
     bool ok = execute(steps, step->definition, target);
     context_resume(context, interruptions);
+    ok = ok && (!step->loop || run_loop(steps, step));
     if (ok && should_compute(steps, step) && !step->write) {
         drop_dead(steps, step);
         ok = compute(steps, target, NULL);
@@ -280,7 +306,7 @@ static void run_step(Steps *steps, const Step *step) {
     target->is_written = step->write != NULL;
     target->line = step->definition->position.line;
     if (failure == NO_FAILURE && step->write && (failure = write_into(steps, step)) != NO_FAILURE)
-        add_casualty(steps, (size_t)step->write->position.line, failure, false);
+        report_add_casualty(steps->report, (size_t)step->write->position.line, failure, false);
     drop_dead(steps, step);
     if (target->failure != NO_FAILURE || target->last_step == (size_t)(step - steps->plan.steps))
         free_slot(steps, target);
@@ -349,9 +375,10 @@ void steps_run(Steps *steps, int64_t timeout_ms) {
     steps->timeout_ms = timeout_ms;
     machine->collected.device_bytes = context->memory.held;
     machine->env->builders = 0;
-    for (size_t i = 0; i < steps->plan.count; i++)
+    for (size_t i = 0; i < steps->plan.count && !(steps->is_trial && steps->fatal != NO_FAILURE); i++)
         run_step(steps, &steps->plan.steps[i]);
-    if (steps->fatal == NO_FAILURE && !deliver(steps, 0, steps->kept_count))
+    if (steps->fatal == NO_FAILURE &&
+        !(deliver(steps, 0, steps->kept_count) && graph_wait(machine->env->graph)))
         deliver_each(steps);
     for (size_t i = 0; i < steps->kept_count; i++) {
         const StepName *name = steps->kept_names[i];
@@ -359,17 +386,10 @@ void steps_run(Steps *steps, int64_t timeout_ms) {
         if (failure == NO_FAILURE)
             continue;
         steps->kept[i].array.buffer = NULL;
-        add_casualty(steps, i, failure, true);
+        report_add_casualty(steps->report, i, failure, true);
     }
     context_suspend(context);
     graph_wait(machine->env->graph);
     context->started = started;
     machine->env->builders = 1;
-}
-
-void steps_lose_kept(Steps *steps, bool is_written) {
-    const int failure = take_failure(steps, -1);
-    for (size_t i = 0; i < steps->kept_count; i++)
-        if (steps->kept[i].array.buffer && steps->kept[i].is_written == is_written)
-            add_casualty(steps, i, failure, true);
 }
