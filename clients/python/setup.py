@@ -17,6 +17,7 @@ COMPILED = """
     _peeking _pieces _program _protocols _recording _rules _storage _stream _text _views _workspace
     _writing
 """.split()  # noqa: SIM905
+DIRECTIVES = {"language_level": 3, "annotation_typing": False, "auto_pickle": False}
 FLAGS = [] if os.name == "nt" else ["-O2", "-g0"]
 
 
@@ -41,8 +42,7 @@ def list_extensions() -> list[Extension]:
         Extension(f"arrayd.{name}", [f"arrayd/{name}.py"], extra_compile_args=FLAGS)
         for name in COMPILED
     ]
-    directives = {"language_level": 3, "annotation_typing": False, "auto_pickle": False}
-    return cythonize(modules, build_dir="build/c", compiler_directives=directives, quiet=True)
+    return cythonize(modules, build_dir="build/c", compiler_directives=DIRECTIVES, quiet=True)
 
 
 setup(ext_modules=list_extensions(), options={"build_ext": {"parallel": os.cpu_count()}})

@@ -4,6 +4,7 @@
 #include "server/http/precondition.h"
 #include "server/http/reply.h"
 #include "server/http/request.h"
+#include "server/http/shared.h"
 
 // Takes 3,4 as well as (3, 4) and [3, 4].
 static bool read_shape(Span text, ReadHints *hints, Error *error) {
@@ -55,6 +56,11 @@ void begin_upload(Exchange *exchange) {
     const Span format = exchange_parameter(exchange, "format"),
                dtype = exchange_parameter(exchange, "dtype"),
                shape = exchange_parameter(exchange, "shape");
+    int64_t shared;
+    if (!shared_read_length(exchange, &shared))
+        return;
+    if (shared >= 0)
+        request.hints.length = shared;
     request.action = exchange->ticket.action;
     request.index = exchange_parameter(exchange, "index");
     request.from_curl =
@@ -71,7 +77,10 @@ void begin_upload(Exchange *exchange) {
 
 void finish_upload(Exchange *exchange) {
     UploadReply reply;
-    if (!upload_finish(exchange->upload, &reply))
+    int64_t shared;
+    if (!shared_read_length(exchange, &shared) ||
+        (shared >= 0 && !shared_receive(exchange, shared)) ||
+        !upload_finish(exchange->upload, &reply))
         return;
     reply_upload(&exchange->reply, &reply);
     precondition_tag(exchange, reply.stored.id, (Span){0});

@@ -5,6 +5,7 @@
 #include "server/http/reply.h"
 #include "server/http/request.h"
 #include "server/http/response.h"
+#include "server/http/shared.h"
 #include "service/export.h"
 #include "service/result.h"
 
@@ -113,13 +114,17 @@ void get_data(Exchange *exchange) {
     PictureOptions picture;
     EvalReply reply;
     Stored before, after;
-    if (!choose_reply_format(exchange, &format) || !read_picture(exchange, format, &picture) ||
+    int64_t shared;
+    if (!shared_read_length(exchange, &shared) || !choose_reply_format(exchange, &format) ||
+        !read_picture(exchange, format, &picture) ||
         (index.data && !store_describe(store_of(context), context, ref, &before)) ||
         !export_download(exchange->service, context, ref, index, &reply) ||
         !export_cast(exchange->service, &exchange->reply, format,
                      exchange_parameter(exchange, "dtype"), &reply))
         return;
     send_reply(exchange, format, &picture, &reply);
+    if (shared >= 0 && !context_failed(context) && !shared_send(exchange, shared))
+        return;
     // A slice has no id of its own. Ids never repeat, so one that the ref had both before and after
     // is that of the array it was cut from. Otherwise the reply has no tag.
     if (!index.data)

@@ -76,7 +76,7 @@ class Conversions(Array):
             return _indexing.read(self, position if len(position) > 1 else position[0]).item()
         if _storage.size_of(self) != 1:
             raise ValueError("can only convert an array of size 1 to a Python scalar")
-        return self.get().item() if self._suffix else _peeking.read_item(self._cell[0])
+        return self.get().item() if self._suffix else _peeking.read_item(self)
 
     def _scalar(self) -> Any:
         if _storage.size_of(self) != 1:

@@ -41,7 +41,9 @@ def asarray(
     if not _text.holds_arrays(a):
         made: ndarray = _creation.from_host(a, dtype, index, order)
         return made
-    joined: ndarray = _writing.join(a, dtype, None if device is None else index, "F" if order == "F" else "C")
+    joined: ndarray = _writing.join(
+        a, dtype, None if device is None else index, "F" if order == "F" else "C"
+    )
     return joined
 
 

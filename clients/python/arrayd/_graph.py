@@ -60,6 +60,7 @@ class Node:
         "offset",
         "parts",
         "place",
+        "reads",
         "shape",
         "site",
         "text",
@@ -82,6 +83,7 @@ class Node:
         self.site: Site | None = None
         self.parts: list[weakref.ref[Node]] | None = None  # of a node that is a tuple of arrays
         self.offset = 0  # of an element, in its input
+        self.reads = 0  # of its elements, while this side has them
         self.block: tuple[int, Host | None] | None = None  # see _peeking
         self.count: int | None = None  # of a mask's true elements
         self.is_large = False

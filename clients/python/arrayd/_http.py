@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import ssl
 
 PIECE_BYTES = 1 << 20
+SHARED_BYTES = 1 << 25  # from here on, shared memory pays for being set up
 _CONNECT_SECONDS = 5
 _READ_BYTES = 1 << 16
 _LOCAL_BUFFER_BYTES = 1 << 22
@@ -74,6 +75,7 @@ class Connection:
     def __init__(self, opened: socket.socket, spin_seconds: float) -> None:
         """It spins for so long before it sleeps on a reply, as CUDA's own waits do."""
         import select
+        import socket
 
         self.socket, self._spin_seconds = opened, spin_seconds
         self._would_block: tuple[type[OSError], ...] = (BlockingIOError,)
@@ -81,12 +83,15 @@ class Connection:
             import ssl
 
             self._would_block = ssl.SSLWantReadError, ssl.SSLWantWriteError, BlockingIOError
+        # With this flag, the socket need not change its mode for each call that must not wait.
+        self._no_wait = 0 if hasattr(opened, "pending") else getattr(socket, "MSG_DONTWAIT", 0)
         self._poll = select.poll() if spin_seconds else None
         if self._poll:
             self._poll.register(opened, select.POLLIN)
         self._timeout = opened.gettimeout()
         self._unread = b""
         self.reusable = True
+        self.shares_memory = False  # the server's own process is at the other end of a Unix socket
 
     def close(self) -> None:
         self.socket.close()
@@ -98,9 +103,9 @@ class Connection:
 
     def offer(self, data: bytes) -> bytes:
         """Sends what fits without waiting, and gives the rest."""
-        self._allow(0)
+        self._allow(None if self._no_wait else 0)
         try:
-            return data[self.socket.send(data) :]
+            return data[self.socket.send(data, self._no_wait) :]
         except self._would_block:
             return data
 
@@ -118,12 +123,33 @@ class Connection:
             except ConnectionError:  # a server that refuses early has still said why
                 self.reusable = False
 
+    def would_share(self, request: Request) -> bool:
+        length = request.upload.length if request.upload else len(request.into or b"")
+        return self.shares_memory and length >= SHARED_BYTES
+
+    def share(self, request: Request) -> None:
+        """Sends a request and passes its data, when no reply is outstanding. Its own is left."""
+        from . import _shared  # here, so that importing the package stays quick
+
+        upload, into = request.upload, request.into or memoryview(b"")
+        length = upload.length if upload else len(into)
+        head = request.data.rpartition(b"Content-Length")[0]
+        self.send(Request(b"%bArrayd-Shared-Memory: %d\r\n\r\n" % (head, length)))
+        self._unread, file = _shared.accept(self.socket)
+        if file is None:
+            return
+        with closing(Progress("uploading" if upload else "downloading", length)) as progress:
+            if upload:
+                _shared.send(self.socket, file, upload.pieces(), progress.advance)
+            else:
+                _shared.receive(self.socket, file, into, progress.advance)
+
     def has_reply(self) -> bool:
         """Whether one has begun to arrive, or the connection has ended."""
         if not self._unread:
-            self._allow(0)
+            self._allow(None if self._no_wait else 0)
             try:
-                self._unread = self.socket.recv(_READ_BYTES)
+                self._unread = self.socket.recv(_READ_BYTES, self._no_wait)
             except self._would_block:
                 return False
         return True

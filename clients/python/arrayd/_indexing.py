@@ -16,6 +16,7 @@ from ._storage import Array
 from ._text import Writer, holds_arrays, number
 
 _BASIC = {int, slice, type(None), type(...)}
+_MOST_COPIED = 4
 _ELEMENT = Kind.ELEMENT
 
 
@@ -197,7 +198,9 @@ def read(array: Array, key: Any) -> Any:
         return view
     # As NumPy's scalar, one element does not follow later writes.
     node = _storage.node_of(view)
-    if node.host is not None:
+    # One that this side has goes along by itself, until it looks as if a loop were reading them.
+    if node.host is not None and node.reads < _MOST_COPIED:
+        node.reads += 1
         return _creation.copy(view)
     element = _recording.record(node.place, node.name + view._suffix, (node,), view._dtype, ())
     element.kind, element.offset = _ELEMENT, view._offset
@@ -231,6 +234,8 @@ def write(array: Array, key: Any, value: Any) -> None:
 
 def _scatter(array: Array, items: tuple[Any, ...], value: Any) -> None:
     _outline.check_writable(array)
+    if len(items) == 1 and isinstance(items[0], Array) and items[0]._dtype is BOOL:
+        items = (_peeking.prefer_counted(items[0]),)
     writer, source = Writer(), _writing.as_source(value, array)
     base = writer.array(array)
     subscript, checked = _write_key(writer, array, items)

@@ -36,6 +36,7 @@ class Link:
         token = (token if token is not None else os.environ.get("ARRAYD_TOKEN", "")).strip()
         self._address: tuple[str, int] | None = None
         self._socket_name = ""  # of a Unix socket, which comes before the address
+        self._servers_socket: str | None = None  # by its own account
         self._secure = False
         self._root, host = "", "localhost"
         if url.startswith("unix:"):
@@ -100,6 +101,7 @@ class Link:
 
         info = self.insist(attempt)
         devices, table = [self.read(*each) for each in replies[1:]]
+        self._servers_socket = info.get("socket")
         # The port tells that no proxy stands in between.
         is_direct = self._address and self._address[1] == info.get("http_port") and not self._root
         if is_direct and self._is_near:
@@ -115,7 +117,9 @@ class Link:
             try:
                 opened = connect_local(self._socket_name)
                 self._is_near = True
-                return Connection(opened, self._spin_seconds)
+                connection = Connection(opened, self._spin_seconds)
+                connection.shares_memory = self._socket_name == self._servers_socket
+                return connection
             except OSError:  # as in another container, or after a restart
                 if not self._address:
                     raise

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 import numpy as np
 
 from . import _calls, _layout, _recording, _storage, _writing
-from ._dtypes import DTYPES, FLOAT64, DType
+from ._dtypes import DTYPES, FLOAT64, INT64, DType
 from ._storage import Array
 
 _DOUBLE = np.float64
@@ -36,7 +36,10 @@ def _write_number(array: Array, other: Any) -> str | None:
     kind = type(other)
     if kind is float or (kind is _DOUBLE and array._dtype is FLOAT64):
         return repr(float(other)) if other == other else None
-    return repr(other) if kind is int and 0 <= other < 128 else None
+    if kind is not int or other < 0:
+        return None
+    is_wide = array._dtype is FLOAT64 or array._dtype is INT64
+    return repr(other) if other < (2**63 if is_wide else 128) else None
 
 
 def _combine(form: Form, left: Array, right: Array) -> Any:

@@ -54,7 +54,8 @@ class Task(NamedTuple):
 
 def _read_entries(reply: dict[str, Any]) -> list[Entry]:
     """Without the first, which is the tuple of the value and the extras."""
-    keyed = sorted((json.loads(key), part) for key, part in reply.get("results", {}).items())
+    parts = reply.get("results", {})
+    keyed = sorted(zip(json.loads(f"[{','.join(parts)}]"), parts.values(), strict=True))
     return [Entry(key[1], key[2:], part) for key, part in keyed[1:]]
 
 

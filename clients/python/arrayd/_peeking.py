@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import weakref
 from typing import Any
 
 import numpy as np
 
 from . import _program, _recording, _storage
 from ._dtypes import INT64
-from ._graph import SMALL_BYTES, Kind, Node
+from ._graph import SMALL_BYTES, Kind
 from ._storage import Array
 
 
-def read_item(node: Node) -> Any:
-    """The only element. The second that is read from one block of an array brings that block."""
+def read_item(array: Array) -> Any:
+    """Of an array that is its node as it is, and has one element.
+
+    The second element that is read from one block of another array brings that block.
+    """
+    if (known := _storage.read_known(array)) is not None:
+        return known.item()
+    node = _storage.node_of(array)
     inputs = node.inputs
     if node.kind is not Kind.ELEMENT or not inputs or inputs[0].dtype is not node.dtype:
         return _program.read_small(node).item()
@@ -40,6 +47,18 @@ def count_true(mask: Array, may_wait: bool) -> int | None:
         total = _recording.derive(text, (node,), INT64, (), Kind.REDUCES)
         # The mask is kept, since another kernel might round its formula otherwise.
         _program.compute_at(total.place, [node, total], total)
+        total.place.counted = weakref.ref(node)
         total.place.workspace.check_undone()
         node.count = _program.read_small(total).item()
     return None if mask._suffix else node.count
+
+
+def prefer_counted(mask: Array) -> Array:
+    """In `x[x > 0] = f(x[x > 0])`, the second mask is the first, whose count is known."""
+    node = _storage.node_of(mask)
+    counted = node.place.counted and node.place.counted()
+    is_same = (
+        counted and node.text and node.text.partition("=")[2] == counted.text.partition("=")[2]
+    )
+    same: Array = _storage.wrap(counted) if is_same and not mask._suffix else mask
+    return same

@@ -12,7 +12,7 @@ import weakref
 from ._graph import Kind, Node
 from ._workspace import FIRST_PIECE, Piece, Place, describe_input
 
-_LONGEST_PIECE = 1536  # operations
+_LONGEST_PIECE = 1024  # operations
 _LONGEST_CHAIN = 24  # of large values that stay lazy
 _LONGEST_BROADCAST = 256  # of those that are larger than all they read, and may never have to exist
 _MOST_BYTES = (
@@ -41,7 +41,7 @@ def relieve(place: Place) -> None:
         else:
             place.limit = len(place.log) + _LONGEST_PIECE // 2
             return
-        place.length = min(2 * place.length, _LONGEST_PIECE)
+        place.length = min(4 * place.length, _LONGEST_PIECE)
     if place.workspace.stream.queue:
         place.workspace.stream.send()
 
@@ -57,7 +57,12 @@ def flush(place: Place, everything: bool = False, forced: Node | None = None) ->
 
 
 def list_lazy(entries: list[weakref.ref[Node]]) -> list[Node]:
-    return [node for entry in entries if (node := entry()) and node.inputs is not None]
+    nodes = []
+    for entry in entries:
+        node = entry()
+        if node is not None and node.inputs is not None:
+            nodes.append(node)
+    return nodes
 
 
 def _drop_dead(place: Place) -> int:
@@ -149,14 +154,20 @@ def _write_steps(
     left = [weakref.ref(node) for node in nodes if node in lazy] if lazy else []
     if not steps:
         return None, [], left
-    sources = {each for node in steps for each in node.inputs or () if each.inputs is None}
+    texts, sites, sources = [], [], set()
+    for step in steps:
+        texts.append(step.text)
+        sites.append(step.site)
+        for source in step.inputs or ():
+            if source.inputs is None:
+                sources.add(source)
     fields = {
-        "expr": "\n".join([node.text for node in steps]),
+        "expr": "\n".join(texts),
         "inputs": {each.name: describe_input(each, workspace) for each in sources},
         "device": place.name,
         **workspace.terms,
     }
-    piece = Piece(workspace, fields, [node.site for node in steps])
+    piece = Piece(workspace, fields, sites)
     return piece, list(map(weakref.ref, computed)), left
 
 
@@ -164,10 +175,11 @@ def _commit(place: Place, piece: Piece, computed: list[weakref.ref[Node]]) -> No
     """After an interruption it may be called again."""
     if piece.kept is None and not piece.is_queued:
         for entry in computed:
-            if node := entry():
+            node = entry()
+            if node is not None:
                 node.inputs = None
         node = None
-        piece.kept = [node for entry in computed if (node := entry())]
+        piece.kept = [each for entry in computed if (each := entry())]
     place.workspace.enqueue(piece)
 
 

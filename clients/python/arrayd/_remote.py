@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 _Callable = TypeVar("_Callable", bound=Callable[..., Any])
 _PYTHONS = ("math", "time", "functools", "itertools")
-_OPENING = f"import numpy as np, cupyx, scipy, builtins, {', '.join(_PYTHONS)}"
 # The server's name for each module whose functions it has.
 _MODULES = {name: name for name in (*_PYTHONS, "builtins", "scipy")}
 _MODULES |= {"numpy": "np", "arrayd": "np", "arrayd.scipy": "scipy", "arrayd.cupyx": "cupyx"}
@@ -53,6 +52,8 @@ def _name_member(value: Any) -> str | None:
     """Of a function or class that the server has too."""
     name = getattr(value, "__name__", "")
     module = getattr(value, "__module__", None) or ""
+    if isinstance(value, FunctionType) and module.partition(".")[0] not in _MODULES:
+        return None
     parts = module.lstrip("_").split(".")
     candidates = [".".join(parts[:count]) for count in range(len(parts), 0, -1)]
     for each in [*candidates, "numpy", "scipy.special"]:
@@ -66,7 +67,7 @@ class _Packer(Writer):
 
     def __init__(self) -> None:
         super().__init__()
-        self.lines = [_OPENING]
+        self.lines = ["import numpy as np"]
         self.origins: dict[int, tuple[CodeType, int]] = {}  # by the position of a line
         self.containers: list[Any] = []  # the lists and dicts, which the function may change
         self._links: list[str] = []
@@ -80,15 +81,16 @@ class _Packer(Writer):
         if id(value) in self._names:
             return self._names[id(value)]
         if isinstance(value, ModuleType):
-            text = _name_module(value.__name__)
+            text = self._import(_name_module(value.__name__))
         elif isinstance(value, Function):
             text = f"np.{value._name}"
         elif isinstance(value, functools.partial):
-            text = f"functools.partial({self.arguments((value.func, *value.args), value.keywords)})"
+            words = self.arguments((value.func, *value.args), value.keywords)
+            text = self._import(f"functools.partial({words})")
         elif isinstance(value, random.Generator):
             text = f"np.random.default_rng({_streams.mix(value.bit_generator._stream.next())})"
         elif callable(value):
-            text = _name_member(value) or (
+            text = self._import(_name_member(value)) or (
                 self._define(value) if isinstance(value, FunctionType) else None
             )
         else:
@@ -97,6 +99,13 @@ class _Packer(Writer):
             name = getattr(value, "__name__", None)
             kind = "class" if isinstance(value, type) else type(value).__name__
             raise _UnsendableError(f"the {kind} {name}" if name else f"a {kind}")
+        return text
+
+    def _import(self, text: str | None) -> str | None:
+        """Only what is needed: a program that imports `time` computes even what it never reads."""
+        module = (text or "np").partition(".")[0]
+        if module != "np" and f", {module}" not in self.lines[0]:
+            self.lines[0] += f", {module}"
         return text
 
     def _write_data(self, value: Any) -> str | None:

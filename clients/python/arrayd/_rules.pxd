@@ -7,3 +7,5 @@ from ._storage cimport Array
 
 @cython.locals(array=Array, node=Node, key=tuple, inputs=tuple, integers=tuple, words=str)
 cpdef elementwise(row, args, dict kwargs)
+@cython.locals(first=Node, second=Node)
+cpdef _multiply(row, Array left, Array right)

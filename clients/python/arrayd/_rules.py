@@ -14,7 +14,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from . import _creation, _layout, _outline, _promotion, _recording, _storage
-from ._dtypes import DTYPES, DType, Shape
+from ._dtypes import DTYPES, Shape
 from ._graph import Kind, Node
 from ._promotion import Kinds
 from ._storage import Array
@@ -28,9 +28,7 @@ SCALARS = (np.number, np.bool)
 _FUSES, _EXPENSIVE = Kind.FUSES, Kind.EXPENSIVE
 
 
-def _learn(
-    row: Row, key: object, args: Sequence[Any], kwargs: dict[str, Any], kind: Kind
-) -> Any:
+def _learn(row: Row, key: object, args: Sequence[Any], kwargs: dict[str, Any], kind: Kind) -> Any:
     """Makes a call by its outline, and notes the dtype for calls of other shapes."""
     writer = Writer()
     text = f"np.{row.name}({writer.arguments(args, kwargs)})"
@@ -123,7 +121,7 @@ def reduction(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
 def _multiply_shapes(name: str, left: Shape, right: Shape) -> Shape | None:
     if name == "outer":
         return math.prod(left), math.prod(right)
-    if not left or not right or left[-1] != right[-min(len(right), 2)]:
+    if not left or not right or left[-1] != right[-2 if len(right) > 1 else -1]:
         return None
     if len(left) == 1 == len(right):
         return ()
@@ -137,11 +135,13 @@ def _multiply_shapes(name: str, left: Shape, right: Shape) -> Shape | None:
 
 
 def product(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
-    if kwargs or len(args) != 2:
-        return None
-    left, right = args
-    if not isinstance(left, Array) or not isinstance(right, Array):
-        return None
+    is_plain = not kwargs and len(args) == 2
+    if is_plain and isinstance(args[0], Array) and isinstance(args[1], Array):
+        return _multiply(row, args[0], args[1])
+    return None
+
+
+def _multiply(row: Row, left: Array, right: Array) -> Any:
     shape = _multiply_shapes(row.name, left._shape, right._shape)
     is_stack = len(left._shape) > 2 or len(right._shape) > 2
     if shape is None or (is_stack and not (left._is_row_major and right._is_row_major)):

@@ -5,10 +5,9 @@ from ._graph cimport Node
 
 cdef class Array:
     cdef object __weakref__
-    cdef public list _cell
     cdef public str _suffix
     cdef public tuple _shape, _strides
-    cdef public object _base, _dtype, _offset
+    cdef public object _cell, _base, _dtype, _offset
     cdef public bint _is_row_major, _writable
 
 

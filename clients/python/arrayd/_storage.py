@@ -14,7 +14,7 @@ import numpy as np
 
 from . import _layout
 from ._dtypes import NAMES, DType, Host, Shape
-from ._graph import Node
+from ._graph import Kind, Node
 
 
 class Array:
@@ -140,10 +140,16 @@ def is_same(first: Array, second: Array) -> bool:
 
 def read_known(array: Array) -> Host | None:
     """Its elements, if this side has them. They must not be changed."""
-    host = array._cell[0].host
+    node = node_of(array)
+    host, source = node.host, (node.inputs or (node,))[0]
+    if node.kind is Kind.ELEMENT and host is None and source.host is not None:
+        host = _view_host(source.host, node.dtype, (), node.offset, ())
     if host is None or not array._suffix:
         return host
     if 0 in array._shape:
         return np.empty(array._shape, array._dtype)
-    wire = array._dtype.newbyteorder(host.dtype.byteorder)
-    return np.ndarray(array._shape, wire, host, array._offset, array._strides)
+    return _view_host(host, array._dtype, array._shape, array._offset, array._strides)
+
+
+def _view_host(host: Host, dtype: DType, shape: Shape, offset: int, strides: Shape | None) -> Host:
+    return np.ndarray(shape, dtype.newbyteorder(host.dtype.byteorder), host, offset, strides)

@@ -105,7 +105,12 @@ class Stream:
             else:
                 self._put(connection, self.queue[self._sent].data)
                 self._sent += 1
-        if request and request.upload:
+        if request and connection.would_share(request):
+            while self._sent:
+                self._read_reply(connection)
+            connection.share(request)
+            request = request._replace(into=None)
+        elif request and request.upload:
             while self._sent > 2:  # whose replies might block the server
                 self._read_reply(connection)
             connection.send(request)

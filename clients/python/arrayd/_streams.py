@@ -6,7 +6,7 @@ import itertools
 import os
 from typing import Any, NamedTuple
 
-import numpy as np
+_ODD = 0x9E3779B97F4A7C15  # so that neighbouring roots lie far apart
 
 
 class Seed(NamedTuple):
@@ -31,7 +31,7 @@ class Stream:
 
 def mix(seed: Seed) -> int:
     """One number for both, as the seed of a whole program."""
-    return int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
+    return (seed.root * _ODD + seed.draw) % 2**64
 
 
 def entropy() -> int:

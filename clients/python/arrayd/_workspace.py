@@ -36,6 +36,7 @@ class Place:
         self.written_bytes = self.arrived_bytes = 0  # since the last piece
         self.has_unusual = False  # a large or a failed node may be in the log
         self.held_bytes = self.collected_bytes = 0  # now, and at the last collection of garbage
+        self.counted: weakref.ref[Node] | None = None  # the latest mask that was counted
         self.pool_limit = 0
         self.watched_bytes = LARGE_BYTES  # a node of this size needs more than the usual care
 

@@ -5,7 +5,7 @@ from ._graph cimport Node
 from ._storage cimport Array
 
 
-@cython.locals(cell=list, node=Node, old=Node)
+@cython.locals(node=Node, old=Node)
 cpdef put(Array target, Array source)
 cpdef assign(Array target, value)
 cpdef put_result(name, Array out, Array result)

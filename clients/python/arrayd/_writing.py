@@ -65,7 +65,11 @@ def put(target: Array, source: Array) -> None:
             cell[0] = node
             return
     text = node.name + source._suffix
-    if source._dtype is not target._dtype and source._dtype.kind == "c" and target._dtype.kind != "c":
+    if (
+        source._dtype is not target._dtype
+        and source._dtype.kind == "c"
+        and target._dtype.kind != "c"
+    ):
         text += f".astype('{NAMES[target._dtype]}')"
     del old
     _recording.write(cell, "", f"{target._suffix}[...]={text}", (node,))

@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 CLIENT = Path(__file__).resolve().parents[1]
-sys.path[:0] = [str(CLIENT), str(CLIENT.parents[1] / "tests/e2e")]
+PACKAGE = os.environ.get("TEST_CLIENT", str(CLIENT))  # the folder that has it, if it is compiled
+sys.path[:0] = [PACKAGE, str(CLIENT.parents[1] / "tests/e2e")]
 os.environ["SCIPY_ARRAY_API"] = "1"  # SciPy reads it when it is imported
 
 # A process that was given no server must not find one of the user's: this port refuses it.
@@ -24,7 +25,7 @@ from harness import Server, wait_until  # noqa: E402
 
 import arrayd as cp  # noqa: E402
 
-os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(CLIENT), os.getenv("PYTHONPATH")]))
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [PACKAGE, os.getenv("PYTHONPATH")]))
 
 
 @pytest.fixture(scope="session")
