@@ -1,9 +1,10 @@
 """Times the same Python under the client and under CuPy, and the client's import and transfers.
 
-    PYTHONPATH=clients/python python3 tests/bench/client.py [--arrayd build/test/arrayd]
+    python3 tests/bench/client.py [--arrayd build/test/arrayd]
 
-Each result is compared with the peer's in float64 before it is timed. With --device cpu, the
-peer is NumPy, the arrays are smaller, and the speed is not judged.
+The client is the one that is installed. Each result is compared with the peer's in float64 before
+it is timed. With --device cpu, the peer is NumPy, the arrays are smaller, and the speed is not
+judged.
 """
 
 import functools
@@ -18,6 +19,7 @@ from types import SimpleNamespace
 
 import arrayd
 import numpy as np
+from delay import delayed
 from generator import Server, Verdicts, parse_options
 from workloads import PROGRAMS, as_function, inputs_of
 
@@ -127,6 +129,41 @@ def measure_overheads(side):
     print(f"{host.nbytes >> 20} MiB go up at {up:.1f} GB/s and come down at {down:.1f} GB/s")
 
 
+def measure_element_writes(verdicts):
+    def write_and_read(_, array):
+        array[5] = 1
+        return array[5]
+
+    arrays = [arrayd.zeros(size // 8) for size in (10**6, 10**9)]
+    arrayd.evaluate(*arrays)
+    small, large = (1000 * time_ms(write_and_read, arrayd, array) for array in arrays)
+    text = f"writing and reading an element takes {small:.0f} us of 1 MB and {large:.0f} us of 1 GB"
+    verdicts.add(f"{text} (within 2x)", large <= 2 * small)
+
+
+def time_loop(port):
+    """Seconds for 10,000 small steps, from the first call to the result. Best of three."""
+    session, times = arrayd.connect(f"127.0.0.1:{port}"), []
+    for _ in range(3):
+        began = time.perf_counter()
+        a = arrayd.ones((100, 100))
+        for i in range(100):
+            for j in range(100):
+                a[i, :j] += 0.5
+        assert a.sum() == 10_000 + 100 * 0.5 * 4950
+        times.append(time.perf_counter() - began)
+    session.close()
+    return min(times)
+
+
+def measure_delay(server, verdicts):
+    near = time_loop(server.port)
+    with delayed(server.port, 0.02) as port:
+        far = time_loop(port)
+    text = f"10,000 small steps take {near:.3f} s, and {far:.3f} s with 20 ms of delay each way"
+    verdicts.add(f"{text} (at most 0.2 s more)", far <= near + 0.2)
+
+
 def import_ms():
     """With bytecode cached, as pip leaves it. The first run writes that."""
     script = (
@@ -148,9 +185,11 @@ def main():
         print(f"{server.devices()[0]['model']}, {peer.__name__} {peer.__version__}\n")
         ratio = measure_programs(peer, side)
         measure_overheads(side)
+        measure_element_writes(verdicts)
+        measure_delay(server, verdicts)
         session.close()
     text = f"the programs are {ratio:.2f}x as fast as under {peer.__name__} in geometric mean"
-    verdicts.add(f"{text} (at least 6)", ratio >= 6) if on_gpu else print(text)
+    verdicts.add(f"{text} (at least 8)", ratio >= 8) if on_gpu else print(text)
     milliseconds = import_ms()
     verdicts.add(
         f"importing takes {milliseconds:.1f} ms beyond NumPy (under 50)", milliseconds < 50

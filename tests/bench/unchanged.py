@@ -1,9 +1,9 @@
 """Times NPBench's CuPy programs through the Python client, beside CuPy in the same process.
 
-    PYTHONPATH=clients/python python3 tests/bench/unchanged.py --source npbench
+    pip install ./clients/python; python3 tests/bench/unchanged.py --source npbench
 
 Each runs with `cupy` standing for the client, then under `arrayd.remote`, and then as the one
-request of npbench.py, which has the rest of the method. A wait is a request whose reply Python needs.
+request of npbench.py, which has the rest of the method. A wait is a request for a value.
 """
 
 import runpy

@@ -60,7 +60,7 @@ ELSEWHERE = {
     "test_array_api.py": "empty_like(x)",
     "test_composites.py": """ndarray(2); finfo(float); iinfo(int); generic; number; integer
         signedinteger; unsignedinteger; inexact; floating; complexfloating""",
-    "test_outline.py": "strided_view(x, (1,), (1,))",
+    "test_outline.py": "strided_view(x, (1,), (1,)); x.strided(0)",
     "test_sorting.py": "topk(x, 2)",
     "test_memory_order.py": """x.strides; x.base; x.flags; x.setflags(); isfortran(x)
         lib.stride_tricks.as_strided(x)""",

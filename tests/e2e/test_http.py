@@ -60,8 +60,9 @@ def test_each_route_takes_the_methods_and_parameters_that_are_described(rest, de
 def test_the_description_has_the_fields_formats_and_errors(description):
     components = description["components"]
     schemas, fields = components["schemas"], source("server/http/request.c")
-    for name, route in (("Program", "OF_PROGRAM"), ("Call", "OF_CALL")):
-        known = re.findall(rf'\{{"(\w+)", (?:{route}|OF_BOTH),', fields)
+    routes = {"Program": "PROGRAM|BOTH", "Call": "CALL|BOTH", "Piece": "PIECE"}
+    for name, route in routes.items():
+        known = re.findall(rf'\{{"(\w+)", [^,]*OF_(?:{route}|ALL)\b', fields)
         assert set(schemas[name]["properties"]) == set(known)
     formats = dict(re.findall(r'\] = \{"(\w+)", "(\S+)"\}', source("src/format/format.c")))
     assert set(components["parameters"]["reply_format"]["schema"]["enum"]) == set(formats)

@@ -45,9 +45,17 @@ def test_a_write_shows_through_a_strided_view(server):
         ("strided_view(a, (3, 3), (2**63 - 1, -2**63))", "beyond"),
         ("strided_view(a, (2, 2), 1)", "2 strides"),
         ("strided_view(a, (4, 6), (1, 1))[:] = 0; a", "read-only"),
+        ("a.strided(185)", "beyond"),
+        ("a.strided(0, 2, -8)", "beyond"),
+        ("a.strided(0, 2)", "its stride"),
+        ("a.strided(0, 2, 4)[:] = 0; a", "read-only"),
+        ("a.T.strided(0)[...] = 0; a", "read-only"),
+        ("for i in range(99): a.strided(8 * i)[...] = 0", "beyond"),
+        ("for i in range(2, 20): a.strided(0, 2, 96, i, 8)[...] += 1", "beyond"),
+        ("for i in range(2, 14): a.strided(0, 2, 80, i, 8)[...] += 1", "read-only"),
         ("outline(a, (1,))", "tuple of arrays"),
         ("outline(a, (), (a,))", "tuple of arrays"),
-        ("outline('text')", "no outline"),
+        ("outline({1})", "no outline"),
     ],
 )
 def test_refusals(server, program, message):
@@ -79,9 +87,34 @@ def test_a_dry_run_says_what_data_decides(server, call):
     assert ["unknown"] not in entries(server, call)
 
 
-def test_an_outline_can_tell_which_arrays_are_row_major_in_numpy(server):
-    call = "[a + 1, a.T + 1, a[:, [0, 2]], argwhere(a)]"
-    assert [entry[2] for entry in entries(server, call, ", orders=True")[1:]] == [
-        True,
-        *[False] * 3,
-    ]
+@pytest.mark.parametrize(
+    ("call", "wanted"),
+    [
+        ("a.T + 1", [["array", True, [1, 0]]]),
+        ("a[1:, ::-2].T", [["view", True, 0, [3, 3], [-16, 48], 88, "float64"]]),
+        ("a.view('u1')[1, 3:5]", [["view", True, 0, [2], [1], 51, "uint8"]]),
+        (
+            "(a + 1)[:, 2]",
+            [["base"], ["array", True, [0, 1]], ["view", True, 1, [4], [48], 16, "float64"]],
+        ),
+        ("{'k': 0.5}", [["dict", 2, ""], ["constant", "k"], ["number", "0x1p-1"]]),
+    ],
+)
+def test_an_outline_with_layouts(server, call, wanted):
+    assert entries(server, call, ", layouts=True") == wanted
+
+
+@pytest.mark.parametrize(
+    ("offset", "shape", "strides", "dtype"),
+    [
+        (40, (2, 3), (96, -16), "f8"),
+        (184, (), (), "f8"),
+        (3, (5,), (7,), "u2"),
+        (0, (0,), (8,), "f8"),
+    ],
+)
+def test_a_view_by_bytes_is_numpys(server, offset, shape, strides, dtype):
+    wanted = np.ndarray(shape, dtype, np.arange(24.0), offset, strides)
+    steps = "".join(f"{n}, {step}, " for n, step in zip(shape, strides, strict=True))
+    found = server.run(f"{START}a.strided({offset}, {steps}dtype='{dtype}')")
+    np.testing.assert_array_equal(found, wanted, strict=True)

@@ -1,4 +1,4 @@
-// The JSON bodies of POST /v1/eval and POST /v1/ops/{function}, with their inputs, and of a batch.
+// The JSON bodies of a program, a call and a piece, with their inputs, and of a batch.
 #include "fuzz.h"
 
 #include "server/http/batch.h"
@@ -15,6 +15,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     context_init(&context);
     require_outcome(
         request_read_call(&context, body, &(RestRequest){.eval.function = span_of("sum")}),
+        &context);
+    context_finish(&context);
+    context_init(&context);
+    require_outcome(
+        request_read_piece(&context, body, &(RestRequest){.piece.workspace = span_of("0")}),
         &context);
     context_finish(&context);
     context_init(&context);

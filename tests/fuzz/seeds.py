@@ -67,7 +67,17 @@ REQUESTS = [
     '{"inputs": {"x": {"base64": "AAAAAA==", "dtype": "f4", "shape": [1]}}, "timeout_ms": 5}',
     '{"args": [[1, {"data": [2], "dtype": "i1"}], null], "kwargs": {"axis": 0}, "store": ["a"]}',
     '{"expr": "x", "ttl_s": 1.5, "persist": true, "if_version": {"x": 0}, "async": true}',
+    '{"piece": 1, "expr": "a=x", "inputs": {"x": {"ref": "a"}}, "keep": ["a"], "release": ["a"]}',
     '{"refs": ["a", "0123456789abcdef-1"], "ttl_s": 60}',
+]
+STEPS = [
+    "v0=x\n"
+    + "".join(
+        f"t{i}=np.sum(v{i}.strided({8 * i},{9 - i},8),axis=0)*1e-5+x.astype('f4')\n"
+        f"v{i + 1}=v{i};v{i + 1}[{i}]=t{i}\n"
+        for i in range(9)
+    ),
+    "".join(f"v{i} = x; v{i}[:{i}] += {3 * i}\n" for i in range(12)),
 ]
 JSON = [
     '\ufeff[[1, -2.5e-3, NaN], [true, 18446744073709551615, "-Infinity"]]',
@@ -110,6 +120,7 @@ FILES = {
 OPTIONS = [b"\0\0", b"\3\0", b"\x20\0"]
 SEEDS = {
     "program": [text.encode() for text in PROGRAMS],
+    "steps": [text.encode() for text in STEPS],
     "request": [text.encode() for text in REQUESTS],
     **{name: [lead + file for file in files for lead in OPTIONS] for name, files in FILES.items()},
 }

@@ -12,6 +12,7 @@ import pytest
 from harness import Server, require_program
 
 import arrayd as cp
+import arrayd._shared
 
 
 class Relay(http.server.BaseHTTPRequestHandler):
@@ -182,4 +183,21 @@ def test_tokens_and_tls(tmp_path):
             cp.connect(url, ca_file=certificate)
         session = cp.connect(url, token, ca_file=certificate)
         assert (cp.asarray(np.ones(500_000)) * 2).get().sum() == 1_000_000
+        session.close()
+
+
+def test_a_large_array_passes_through_shared_memory(server, monkeypatch):
+    sends, send = [], cp._shared.send
+    monkeypatch.setattr(cp._shared, "send", lambda *args: sends.append(send(*args)))
+    wanted = np.arange(5 * 2**20 + 3.0)
+    x = cp.asarray(wanted)
+    x[0] = wanted[0] = -1
+    assert np.array_equal(x.get(), wanted)
+    assert np.array_equal(cp.asarray(wanted[::-1], "c8").get(), wanted[::-1].astype("c8"))
+    assert len(sends) == 2
+    with Server("--device", "cpu", "--memory-limit", "32MiB") as small:
+        session = cp.connect(f"127.0.0.1:{small.port}")
+        with pytest.raises(MemoryError):
+            cp.asarray(wanted)
+        assert cp.arange(4).sum() == 6
         session.close()

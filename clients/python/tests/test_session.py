@@ -40,7 +40,8 @@ def test_importing_needs_only_numpy_and_no_server(python):
         before = set(sys.modules)
         sys.addaudithook(lambda event, _: event == 'socket.connect' and sys.exit(1))
         import arrayd
-        tops = {name.partition('.')[0] for name in set(sys.modules) - before if 'cython' not in name}
+        tops = {name.partition('.')[0] for name in set(sys.modules) - before}
+        tops = {name for name in tops if 'cython' not in name}
         print(tops - sys.stdlib_module_names - {'numpy'})
     """
     assert python(script) == "{'arrayd'}\n"

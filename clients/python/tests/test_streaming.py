@@ -193,6 +193,72 @@ def test_interruptions_at_any_point_lose_no_write(session):
     )
 
 
+def triangles(xp, a, v):
+    for i in range(40):
+        a[i, : i + 1] *= np.float64(0.5)
+        for k in range(30):
+            a[i, : i + 1] += np.float64(2) * a[k, i] * v[: i + 1]
+            a[i] = xp.minimum(a[i], 1000 + k)
+
+
+def recurrence(xp, a, v):
+    total = 0
+    for i in range(1, 40):
+        for j in range(1, 40):
+            a[i, j] = (a[i, j - 1] + a[:j, i] @ v[:j] + v[j]) % 7
+            total += a[j, i]
+    return total
+
+
+def leapfrog(xp, a, v):
+    old, kept = a.copy(), []
+    for step in range(200):
+        new = a.copy()
+        new[1:-1] = (2 * a[1:-1] - old[2:] + v) % 11
+        old, a = a, new
+        kept += [a[3, step % 40]] * (step % 50 == 49)
+    return old, a, kept
+
+
+@pytest.mark.parametrize("loop", [triangles, recurrence, leapfrog])
+def test_the_server_replays_a_loop_of_small_steps(server, loop):
+    ours, theirs = (
+        [xp.asarray(np.arange(1600.0).reshape(40, 40) % 5), xp.asarray(np.ones(40))]
+        for xp in (cp, np)
+    )
+    before = server.metrics()["iterations_replayed_total"]
+    assert_same([loop(cp, *ours), ours], [loop(np, *theirs), theirs])
+    assert server.metrics()["iterations_replayed_total"] > before or loop is leapfrog
+
+
+def test_reading_element_after_element_waits_once_for_a_block(session):
+    wanted = np.arange(3000.0) ** 2
+    x = cp.asarray(wanted)
+    assert [float(each) for each in x] == wanted.tolist() and session.counts["programs"] <= 12
+    x[2999] = -1
+    assert [float(x[i]) for i in (2998, 2997, 2999)] == [*wanted[[2998, 2997]], -1]
+    parts = (x + 1j).view("f4")
+    assert [parts[i].item() for i in range(9)] == parts[:9].tolist()
+    small = cp.asarray([4, 3, 9, 1, 0, 2])
+    assert [int(each) for each in small] == [4, 3, 9, 1, 0, 2]
+    with pytest.raises(IndexError):
+        small[small[2]]
+
+
+def test_a_mask_is_counted_once(session):
+    def change(x, y):
+        mask = x % 3 == 0
+        x[mask] = x[mask] ** 2 + y[mask]
+        y[y > 50] = -y[y > 50]
+        return x, y, x[mask[:, 0].copy()]
+
+    found = change(*[cp.asarray(np.arange(3000).reshape(-1, 3)) for _ in "xy"])
+    assert session.counts["programs"] == 3 and session.counts["dry_runs"] == 0
+    assert_same(found, change(*[np.arange(3000).reshape(-1, 3) for _ in "xy"]))
+    with pytest.raises(ValueError):
+        found[0][found[0] > 5] = found[0][found[0] > 50]
+
+
 def random_statement(choose, arrays):
     """On the list `a`. Some of them fail."""
     i, k = choose.randrange(len(arrays)), choose.randrange(len(arrays))

@@ -2,9 +2,12 @@
 
 import ast
 import graphlib
+import os
 import re
 
 import stubs
+
+from arrayd import _graph
 
 PACKAGE = stubs.CLIENT / "arrayd"
 
@@ -33,3 +36,7 @@ def test_the_stubs_are_those_of_the_table(server):
 
     for module, text in stubs.write_all(server).items():
         assert read((stubs.FOLDER / f"{module}.pyi").read_text()) == read(text), stubs.__doc__
+
+
+def test_the_client_is_compiled_just_where_that_was_asked_for():
+    assert ("TEST_CLIENT" in os.environ) == _graph.IS_COMPILED

@@ -140,7 +140,8 @@ static bool read_statement(Reader *reader) {
         } else if (c == '\'' || c == '"') {
             ok = read_string(reader);
         } else {
-            reader->depth += (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
+            reader->depth +=
+                (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
             ok = c >= ' ' && c != '#' && c != '\\' && !(c == '.' && peek(reader, 1) == ' ') &&
                  !(c == ' ' && (peek(reader, 1) == ' ' || reader->depth > 0) &&
                    (peek(reader, 1) == '=' || peek(reader, 1) == ' '));
@@ -195,7 +196,11 @@ static bool read_line(Reader *reader, Span text) {
 
 bool lines_read(StepLines *lines, Context *context, Span text, const KeptName *kept,
                 size_t kept_count) {
-    size_t count = 0;
+    size_t count = 0, words = 1;
+    if (text.length > PROGRAM_MAX_BYTES)
+        return false;
+    for (size_t i = 1; i < text.length; i++)
+        words += is_in_word(text.data[i]) > is_in_word(text.data[i - 1]);
     for (Span rest = text; rest.length > 0; count++)
         span_split(&rest, '\n');
     if (count > STEPS_MAX_COUNT)
@@ -207,7 +212,7 @@ bool lines_read(StepLines *lines, Context *context, Span text, const KeptName *k
                      create_index(context, count + lines->input_count),
                      create_index(context, count),
                      context_reserve(context, count, sizeof(int)),
-                     context_reserve(context, text.length / 2 + 1, sizeof(StepField)),
+                     context_reserve(context, words, sizeof(StepField)),
                      context_reserve(context, text.length, 1)};
     bool ok = !context_failed(context);
     for (size_t i = 0; ok && i < lines->input_count; i++)
