@@ -1,3 +1,10 @@
+cimport cython
+
+
+@cython.locals(serial=cython.longlong)
+cdef str _create_name()
+
+
 cdef class Node:
     cdef object __weakref__
     cdef public str name, text

@@ -40,6 +40,11 @@ class Kind(IntEnum):
 _FUSES = Kind.FUSES
 
 
+def _create_name() -> str:
+    serial = next(_serials)
+    return f"v{serial}"
+
+
 class Node:
     """It begins with neither a value nor a text."""
 
@@ -67,7 +72,7 @@ class Node:
     )
 
     def __init__(self, place: Any, dtype: DType, shape: Shape) -> None:
-        self.name = f"v{next(_serials)}"  # in a program
+        self.name = _create_name()  # in a program
         self.place = place  # the Place of _workspace
         self.dtype = dtype
         self.shape = shape  # its elements are in row-major order

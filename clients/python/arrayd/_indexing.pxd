@@ -7,7 +7,8 @@ from ._storage cimport Array
 
 @cython.locals(
     extents=tuple, steps=tuple, shape=tuple, strides=tuple, text=str, view=Array,
-    axis=Py_ssize_t, count=Py_ssize_t,
+    axis=Py_ssize_t, count=Py_ssize_t, offset=cython.longlong, extent=cython.longlong,
+    stride=cython.longlong, start=cython.longlong, stop=cython.longlong,
 )
 cpdef Array select(Array array, tuple key)
 @cython.locals(items=tuple, view=Array, node=Node, element=Node)

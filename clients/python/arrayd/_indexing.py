@@ -57,9 +57,10 @@ def select(array: Array, key: tuple[Any, ...]) -> Any:
         strides += (stride,)
         text = f"{text},{extent},{stride}"
     while axis < count:
-        shape += (extents[axis],)
-        strides += (steps[axis],)
-        text = f"{text},{extents[axis]},{steps[axis]}"
+        extent, stride = extents[axis], steps[axis]
+        shape += (extent,)
+        strides += (stride,)
+        text = f"{text},{extent},{stride}"
         axis += 1
     view = _storage.begin_view(array)
     view._dtype = dtype = array._dtype
