@@ -61,7 +61,8 @@ class ndarray(Operators, Conversions, Members):
 
     @property
     def shape(self) -> Shape:
-        return self._shape
+        shape = self._shape
+        return shape if len(shape) != 1 or type(shape[0]) is int else (int(shape[0]),)
 
     @shape.setter
     def shape(self, given: Any) -> None:

@@ -10,5 +10,5 @@ cdef class Node:
     cdef public str name, text
     cdef public tuple shape, inputs
     cdef public object place, dtype, nbytes, kind, id, host, site, parts, offset, reads
-    cdef public object block, count
+    cdef public object block, count, length
     cdef public bint is_large, has_run, has_failed

@@ -8,6 +8,7 @@ which values are still wanted: one that is not simply ceases to exist.
 from __future__ import annotations
 
 import itertools
+import operator
 import os
 import sys
 from enum import IntEnum
@@ -60,6 +61,7 @@ class Node:
         "inputs",
         "is_large",
         "kind",
+        "length",
         "name",
         "nbytes",
         "offset",
@@ -76,10 +78,11 @@ class Node:
         self.place = place  # the Place of _workspace
         self.dtype = dtype
         self.shape = shape  # its elements are in row-major order
+        self.length: Any = None  # the Count of _counting that is its shape, while that is not known
         nbytes = dtype.itemsize
         for extent in shape:
-            nbytes *= extent
-        self.nbytes = nbytes
+            nbytes *= extent if type(extent) is int else self._admit_count(extent)
+        self.nbytes = nbytes  # at most, while it has a Count
         self.text = ""  # the line that gives the name its value
         self.kind = _FUSES
         self.inputs: tuple[Node, ...] | None = None
@@ -90,10 +93,19 @@ class Node:
         self.offset = 0  # of an element, in its input
         self.reads = 0  # of its elements, while this side has them
         self.block: tuple[int, Host | None] | None = None  # see _peeking
-        self.count: int | None = None  # of a mask's true elements
+        self.count: Any = None  # of a mask's true elements, or a weak reference to their Count
         self.is_large = False
         self.has_run = False  # within a program that did not keep it
         self.has_failed = False  # or was interrupted, so it is computed only where it is needed
+
+    def _admit_count(self, count: Any) -> int:
+        if count.value is None and len(self.shape) == 1:
+            self.length = count
+            count.hold(self)
+            most: int = count.most
+            return most
+        self.shape = tuple(map(operator.index, self.shape))
+        return operator.index(count)
 
 
 def locate(depth: int) -> Site:

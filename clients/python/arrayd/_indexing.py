@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _creation, _layout, _outline, _peeking, _recording, _storage, _writing
+from . import _counting, _creation, _layout, _outline, _recording, _storage, _writing
 from ._dtypes import BOOL, Shape
 from ._graph import Kind
 from ._outline import Task
@@ -25,9 +25,8 @@ def select(array: Array, key: tuple[Any, ...]) -> Any:
 
     Most views come here, so it goes through the key once and writes the suffix on the way.
     """
-    extents, steps, offset = array._shape, array._strides, array._offset
-    if steps is None:
-        steps = _storage.strides_of(array)
+    steps = _storage.strides_of(array)
+    extents, offset = array._shape, array._offset
     shape: Shape = ()
     strides: Shape = ()
     text, axis, count = "", 0, len(extents)
@@ -173,7 +172,7 @@ def _find_gathered_shape(array: Array, items: tuple[Any, ...]) -> Shape | None:
     return shape if len(shape) <= _layout.MAX_AXES else None
 
 
-def _find_masked_shape(array: Array, items: tuple[Any, ...], may_wait: bool) -> Shape | None:
+def _find_masked_shape(array: Array, items: tuple[Any, ...]) -> Shape | None:
     """For a key that is one mask of the first axes."""
     mask = items[0]
     if len(items) > 1 or not isinstance(mask, Array) or mask._dtype is not BOOL:
@@ -182,7 +181,7 @@ def _find_masked_shape(array: Array, items: tuple[Any, ...], may_wait: bool) -> 
     is_plain = axes == len(array._shape) or (array._is_row_major and not array._suffix)
     if not axes or not is_plain or mask._shape != array._shape[:axes]:
         return None
-    count = _peeking.count_true(mask, may_wait)
+    count = _counting.count_true(mask, axes == len(array._shape))
     return None if count is None else (count, *array._shape[axes:])
 
 
@@ -213,7 +212,7 @@ def _gather(array: Array, items: tuple[Any, ...]) -> Any:
     text = f"{writer.array(array)}[{_write_key(writer, array, items)[0]}]"
     shape = _find_gathered_shape(array, items)
     if shape is None:
-        shape = _find_masked_shape(array, items, True)
+        shape = _find_masked_shape(array, items)
     if shape is None:
         return _outline.lazily(Task(text, writer.arrays), Kind.EXPENSIVE)
     inputs = tuple([_storage.node_of(each) for each in writer.arrays])
@@ -236,7 +235,7 @@ def write(array: Array, key: Any, value: Any) -> None:
 def _scatter(array: Array, items: tuple[Any, ...], value: Any) -> None:
     _outline.check_writable(array)
     if len(items) == 1 and isinstance(items[0], Array) and items[0]._dtype is BOOL:
-        items = (_peeking.prefer_counted(items[0]),)
+        items = (_counting.prefer_counted(items[0]),)
     writer, source = Writer(), _writing.as_source(value, array)
     base = writer.array(array)
     subscript, checked = _write_key(writer, array, items)
@@ -245,7 +244,8 @@ def _scatter(array: Array, items: tuple[Any, ...], value: Any) -> None:
     target = f"{base}[{subscript.removesuffix(', ') if len(items) == 1 else subscript}] = "
     text = target + (writer.array(source) if isinstance(source, Array) else number(source))
     task = Task("None", writer.arrays, statements=text)
-    if isinstance(source, Array) and source._shape == _find_masked_shape(array, items, False):
+    is_row = isinstance(source, Array) and source._shape
+    if is_row and writer.arrays[-1]._shape == _find_masked_shape(array, items):
         _outline.write(task, 0)
         return
     # A write that the data can make fail is waited for, so that it raises at the call.

@@ -259,7 +259,7 @@ def _run(
     extras = program.add_extras([])
     places = {id(source._cell): f"s{i}" for i, source in enumerate(sources)}
     operands = [places[id(each._cell)] + (each._suffix or "[...]") for each in task.operands]
-    text = task.outline(operands, [node.name for node in nodes], [node.name for node in extras])
+    text = task.outline(operands, program.rename(nodes), [node.name for node in extras])
     try:
         reply = program.run(text, {"store": True, **place.workspace.lease, **fields})
     except Exception as error:

@@ -15,9 +15,9 @@ from ._workspace import FIRST_PIECE, Piece, Place, describe_input
 _LONGEST_PIECE = 1024  # operations
 _LONGEST_CHAIN = 24  # of large values that stay lazy
 _LONGEST_BROADCAST = 256  # of those that are larger than all they read, and may never have to exist
-_MOST_BYTES = (
-    1 << 27
-)  # that a piece writes into, or that arrive during one, unless the device is small
+# That a piece writes into, or that arrive during one, unless the device is small.
+_MOST_BYTES = 1 << 27
+_FUSES, _WRITE = Kind.FUSES, Kind.WRITE
 
 
 def add_load(place: Place, written: int = 0, arrived: int = 0) -> None:
@@ -78,7 +78,7 @@ def _choose_fusing(place: Place, nodes: list[Node], overwritten: set[Node]) -> s
     chains: dict[Node, tuple[int, int, bool]] = {}
     lazy = set()
     for node in nodes:
-        if not node.is_large or node.kind is not Kind.FUSES:
+        if not node.is_large or node.kind is not _FUSES:
             continue
         length, widest, is_stale = 0, 0 if node.inputs else node.nbytes, False
         for source in node.inputs or ():
@@ -95,9 +95,9 @@ def _choose_fusing(place: Place, nodes: list[Node], overwritten: set[Node]) -> s
 def _find_readers(nodes: list[Node], sources: set[Node]) -> set[Node]:
     """Those that are computed from one of the sources, without a write in between."""
     found: set[Node] = set()
-    for node in nodes:
+    for node in nodes if sources else ():
         inputs = node.inputs or ()
-        if node.kind is not Kind.WRITE and not (
+        if node.kind is not _WRITE and not (
             sources.isdisjoint(inputs) and found.isdisjoint(inputs)
         ):
             found.add(node)
@@ -107,7 +107,7 @@ def _find_readers(nodes: list[Node], sources: set[Node]) -> set[Node]:
 def _choose_idle(nodes: list[Node], wanted: set[Node]) -> set[Node]:
     """Those that no write and no wanted node needs."""
     for node in reversed(nodes):
-        if node.kind is Kind.WRITE or node in wanted:
+        if node.kind is _WRITE or node in wanted:
             wanted.add(node)
             wanted.update(node.inputs or ())
     return set(nodes) - wanted
@@ -117,7 +117,7 @@ def _choose_lazy(place: Place, nodes: list[Node], is_frugal: bool) -> set[Node]:
     """A frugal piece computes only what its writes need, and what reads their old values."""
     if not is_frugal and not place.has_unusual:
         return set()
-    overwritten = {node.inputs[0] for node in nodes if node.kind is Kind.WRITE and node.inputs}
+    overwritten = {node.inputs[0] for node in nodes if node.kind is _WRITE and node.inputs}
     lazy = _choose_idle(nodes, _find_readers(nodes, overwritten)) if is_frugal else set()
     if place.has_unusual:
         failed = {node for node in nodes if node.has_failed}

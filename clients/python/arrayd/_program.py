@@ -96,6 +96,14 @@ class Program:
         self.add(kept)
         return kept
 
+    def rename(self, roots: Sequence[Node]) -> list[str]:
+        """Their names. If it has no steps, they are the same each time, and so the server has often
+        parsed the text before."""
+        if self.steps:
+            return [node.name for node in roots]
+        self._inputs = {f"a{i}": self._inputs[node.name] for i, node in enumerate(roots)}
+        return list(self._inputs)
+
     def write(self, result: str, fields: dict[str, Any]) -> Request:
         workspace = self.place.workspace
         workspace.link.counts["programs"] += 1
@@ -139,6 +147,8 @@ def settle(node: Node, part: dict[str, Any]) -> None:
     """Gives a node the value in a part of a reply, unless another thread has been quicker."""
     workspace = node.place.workspace
     with workspace.lock:
+        if node.length is not None:
+            node.length.settle(part["shape"][0])
         if "id" in part:
             workspace.adopt(
                 node if node.id is None else Node(node.place, node.dtype, node.shape),
@@ -199,6 +209,8 @@ def compute(nodes: Iterable[Node], tells_of_writes: bool = True) -> None:
 
 def fetch(node: Node, out: Host | None = None) -> Host:
     """A node's value, in `out` or in a new array. `out` is contiguous."""
+    if node.length is not None:
+        compute_at(node.place, [node], node if node.nbytes <= SMALL_BYTES else None)
     if out is None:
         out = np.empty(node.shape, node.dtype)
     if node.host is not None or node.nbytes <= SMALL_BYTES:

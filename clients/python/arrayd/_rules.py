@@ -102,7 +102,8 @@ def reduction(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     if not is_plain or not shape or not named.keys() <= {"axis", "keepdims"}:
         return None
     axes = range(len(shape)) if axis is None else normalize_axis_tuple(listed, len(shape))
-    if (0 in shape and row.dtype_rule != "sum") or (
+    takes_nothing = row.dtype_rule == "sum" or row.name == "mean"
+    if (not takes_nothing and 0 in shape) or (
         len(shape) - len(axes) > 1 and not array._is_row_major
     ):
         return None

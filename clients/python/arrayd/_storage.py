@@ -58,6 +58,8 @@ def wrap(node: Node) -> Any:
     array._offset = 0
     array._suffix = ""
     array._is_row_major = array._writable = True
+    if node.length is not None:
+        node.length.hold(array)
     return array
 
 
@@ -78,6 +80,7 @@ def strides_of(array: Array) -> Shape:
 
 
 def lay_out(array: Array, shape: Shape, strides: Shape, offset: int, dtype: DType) -> None:
+    shape = tuple([int(extent) for extent in shape])  # see _counting
     steps = "".join([f",{shape[axis]},{strides[axis]}" for axis in range(len(shape))])
     typed = "" if dtype is node_of(array).dtype else f",dtype='{NAMES[dtype]}'"
     array._shape, array._strides, array._offset, array._dtype = shape, strides, offset, dtype

@@ -125,6 +125,14 @@ class Workspace:
         if self.on_use:
             self.on_use()
 
+    def shorten(self, node: Node, length: int) -> None:
+        """For a node whose length was not known."""
+        with self.lock:
+            node.shape, node.nbytes, node.length = (length,), length * node.dtype.itemsize, None
+            if claim := self.held.get(node.id or ""):
+                claim.place.held_bytes += node.nbytes - claim.nbytes
+                claim.nbytes = node.nbytes
+
     def count_dropped_bytes(self) -> int:
         return sum([claim.nbytes for claim in self.dropped])
 

@@ -28,7 +28,7 @@ a += v[far.to_device(1)].to_device(1)[far.to_device(1)]
 """
 
 
-@pytest.mark.parametrize("use", ["a.get()", "a.sum().get()", "a[a > 0]", "xp.evaluate(a)"])
+@pytest.mark.parametrize("use", ["a.get()", "a.sum().get()", "len(a[a > 0])", "xp.evaluate(a)"])
 @pytest.mark.parametrize("update", UPDATES.strip().splitlines())
 def test_a_failed_update_leaves_the_old_value(update, use):
     names = {"xp": cp, "np": np}

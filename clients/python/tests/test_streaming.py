@@ -245,15 +245,15 @@ def test_reading_element_after_element_waits_once_for_a_block(session):
         small[small[2]]
 
 
-def test_a_mask_is_counted_once(session):
+def test_work_on_what_a_mask_selects_does_not_wait(session):
     def change(x, y):
         mask = x % 3 == 0
         x[mask] = x[mask] ** 2 + y[mask]
         y[y > 50] = -y[y > 50]
-        return x, y, x[mask[:, 0].copy()]
+        return x, y, x[mask].mean(), (x[x < 0] * 2).sum(), y[mask]
 
     found = change(*[cp.asarray(np.arange(3000).reshape(-1, 3)) for _ in "xy"])
-    assert session.counts["programs"] == 3 and session.counts["dry_runs"] == 0
+    assert session.counts["programs"] == 0 and session.counts["dry_runs"] == 0
     assert_same(found, change(*[np.arange(3000).reshape(-1, 3) for _ in "xy"]))
     with pytest.raises(ValueError):
         found[0][found[0] > 5] = found[0][found[0] > 50]
