@@ -84,7 +84,10 @@ Peer *peers_join(Peers *peers, int socket) {
     if (!peer)
         return NULL;
     const int64_t now = clock_now();
-    *peer = (Peer){socket, .joined = now, .mutex = PTHREAD_MUTEX_INITIALIZER, .since = now};
+    int domain = 0;
+    getsockopt(socket, SOL_SOCKET, SO_DOMAIN, &domain, &(socklen_t){sizeof domain});
+    *peer = (Peer){socket, domain == AF_UNIX, .joined = now, .mutex = PTHREAD_MUTEX_INITIALIZER,
+                   .since = now};
     pthread_mutex_lock(&peers->mutex);
     if (peers->admitted_count + peers->stranger_count >= peers->most + TRANSPORT_SPARE_CONNECTIONS)
         evict_oldest(peers);

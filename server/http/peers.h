@@ -28,6 +28,7 @@ typedef enum {
 
 typedef struct Peer {
     int socket;
+    bool is_local;      // it is on the Unix socket
     bool is_admitted;   // only the connection's own thread sets it
     bool takes_interim; // the request may be sent a "100 Continue" in plain text
     atomic_bool is_gone;

@@ -1,5 +1,6 @@
 #include "server/http/server.h"
 
+#include "backend/device.h"
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/thread.h"
@@ -21,6 +22,8 @@ enum {
 
 #define LINGER_TIME (10 * SECOND)
 #define EXPECTING_TIME (200 * MICROSECOND)
+// On the Unix socket of a GPU's server, whose client runs Python between two requests.
+#define LOCAL_EXPECTING_TIME (2 * MILLISECOND)
 
 struct HttpServer {
     Service *service;
@@ -202,8 +205,11 @@ static void linger(struct pollfd peer) {
 // A client that makes one call after another sends the next within microseconds, and waking a
 // sleeping core for it costs as much as a small request. One thread of an otherwise idle server
 // waits for it awake.
-static void expect_request(HttpServer *server, struct pollfd peer) {
-    for (const int64_t end = clock_now() + EXPECTING_TIME;
+static void expect_request(HttpServer *server, const Peer *from) {
+    struct pollfd peer = {from->socket, POLLIN, 0};
+    const bool has_gpu = !device_is_cpu(server->service->scheduler.devices[0].device);
+    for (const int64_t end =
+             clock_now() + (from->is_local && has_gpu ? LOCAL_EXPECTING_TIME : EXPECTING_TIME);
          atomic_load(&server->busy) == 1 && poll(&peer, 1, 0) == 0 && clock_now() < end;)
         sched_yield();
 }
@@ -227,7 +233,7 @@ static void complete(void *argument, struct MHD_Connection *connection, void **s
     text_free(&exchange->body);
     free(exchange);
     *state = NULL;
-    expect_request(server, socket);
+    expect_request(server, peer);
     atomic_fetch_sub(&server->busy, 1);
     if (lingers)
         linger(socket);

@@ -25,9 +25,7 @@ bool shared_read_length(Exchange *exchange, int64_t *length) {
     Integer number;
     if (!integer_parse(text, &number) || number < 0 || number > INT64_MAX)
         return FAIL(error, ERROR_VALUE, HEADER ": %.*s is not a count of bytes", SPAN_PRINT(text));
-    int domain = 0;
-    getsockopt(exchange->peer->socket, SOL_SOCKET, SO_DOMAIN, &domain, &(socklen_t){sizeof domain});
-    if (domain != AF_UNIX || exchange->content_length != 0)
+    if (!exchange->peer->is_local || exchange->content_length != 0)
         return FAIL(error, ERROR_VALUE,
                     HEADER " is for a request without a body on the Unix socket");
     *length = (int64_t)number;

@@ -5,6 +5,10 @@
 #include "array/buffer.h"
 #include "backend/backend.h"
 
+static inline bool device_is_cpu(const Device *device) {
+    return strcmp(device->backend->kind, "cpu") == 0;
+}
+
 // Bytes left under the limit.
 size_t device_room(const Device *device);
 

@@ -202,7 +202,8 @@ static Value build_outline(Call *call) {
     bool ok =
         argument_flag(env, call->args[3], &outline.tells_layouts) && add_value(&outline, value, 0);
     for (size_t i = 0; ok && i < originals.count; i++) {
-        if (arrays.items[i].node == originals.items[i].node)
+        if (arrays.items[i].node == originals.items[i].node ||
+            arrays.items[i].node->shape->size == 0)
             continue;
         begin_entry(&outline, "written");
         text_format(&outline.key, ", %zu", i);

@@ -1,5 +1,6 @@
 #include "service/lifecycle.h"
 
+#include "backend/device.h"
 #include "base/clock.h"
 #include "base/machine.h"
 #include "base/seed.h"
@@ -25,10 +26,6 @@ static bool open_callers(Service *service, Error *error) {
     return service->anonymous.tenant != NULL;
 }
 
-static bool is_cpu(const Device *device) {
-    return strcmp(device->backend->kind, "cpu") == 0;
-}
-
 // CPU devices draw on the same memory as requests and spills, so by default they get what those
 // leave. Where the operator has set the limit, results on CPU devices count against it as well.
 static bool open_host_memory(Service *service) {
@@ -36,7 +33,7 @@ static bool open_host_memory(Service *service) {
     const Scheduler *scheduler = &service->scheduler;
     size_t cpus = 0;
     for (int i = 0; i < scheduler->count; i++)
-        cpus += is_cpu(scheduler->devices[i].device);
+        cpus += device_is_cpu(scheduler->devices[i].device);
     const bool has_gpu = cpus < (size_t)scheduler->count;
     const size_t total = machine_memory_bytes(), given = options->host_memory_limit;
     const size_t limit = given ? given : total / (cpus ? 8 : 4);
@@ -44,7 +41,7 @@ static bool open_host_memory(Service *service) {
     const size_t spilled = has_gpu || options->depot.spills_cpu ? options->depot.spill_limit : 0;
     const size_t taken = MIN(MIN(limit, total) + MIN(spilled, total), total / 2);
     for (int i = 0; cpus > 0 && !options->scheduler.memory_limit && i < scheduler->count; i++)
-        if (is_cpu(scheduler->devices[i].device))
+        if (device_is_cpu(scheduler->devices[i].device))
             scheduler->devices[i].device->memory_limit -= taken / cpus;
     return true;
 }

@@ -23,8 +23,7 @@ typedef struct {
 static bool allocate(Piece *piece) {
     const PieceRequest *request = piece->request;
     Context *context = piece->context;
-    const size_t inputs = request->eval->operand_count,
-                 kept = request->kept.count;
+    const size_t inputs = request->eval->operand_count, kept = request->kept.count;
     if (kept > STEPS_MAX_COUNT)
         return FAIL(&context->error, ERROR_TOO_LARGE, "a piece may keep up to %d names, not %zu",
                     STEPS_MAX_COUNT, kept);
@@ -102,7 +101,8 @@ static void store_kept(const Piece *piece, bool are_written, size_t released) {
     const int failure = report_add_failure(piece->report, &context->error, -1);
     context->error = (Error){0};
     for (size_t i = 0; i < count; i++)
-        report_add_casualty(piece->report, (size_t)(piece->batch[i] - piece->stored), failure, true);
+        report_add_casualty(piece->report, (size_t)(piece->batch[i] - piece->stored), failure,
+                            true);
 }
 
 static bool release(const Piece *piece) {
@@ -155,9 +155,8 @@ static bool is_worth_trying(const Piece *piece, const StepLines *lines, const Ro
         const Buffer *buffer = piece->pinned[i].array.buffer;
         if (lines->are_written[i] && piece->request->eval->operands[i].kind == OPERAND_REF &&
             buffer && buffer->device)
-            steps += buffer->bytes / (span_is(span_of(buffer->device->backend->kind), "cpu")
-                                          ? CPU_BYTES_PER_STEP
-                                          : GPU_BYTES_PER_STEP);
+            steps += buffer->bytes /
+                     (device_is_cpu(buffer->device) ? CPU_BYTES_PER_STEP : GPU_BYTES_PER_STEP);
     }
     return steps <= rolled->saved_steps;
 }
@@ -216,10 +215,10 @@ bool piece_run(Service *service, Context *context, const PieceRequest *request,
             return false;
     } else {
         Engine engine;
-        Steps *steps = open_engine(&engine, &piece, context)
-                           ? steps_load(&engine.program, eval->expr, piece.kept,
-                                        request->kept.count, report)
-                           : NULL;
+        Steps *steps =
+            open_engine(&engine, &piece, context)
+                ? steps_load(&engine.program, eval->expr, piece.kept, request->kept.count, report)
+                : NULL;
         if (!steps || !release(&piece))
             return false;
         run(&engine, &piece, steps);

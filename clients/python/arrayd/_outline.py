@@ -41,9 +41,14 @@ class Task(NamedTuple):
         self, operands: Sequence[str], bases: Sequence[str], extras: Sequence[str] = ()
     ) -> str:
         """The end of a program in which the bases are named s0, s1..."""
-        copies = "".join([f"s{i} = np.array({base}, order='C');" for i, base in enumerate(bases)])
+        copies = "".join(
+            [
+                f"s{i} = np.array({base}, order='C'); o{i} = np.array(s{i});"
+                for i, base in enumerate(bases)
+            ]
+        )
         sources = "".join([f"s{i}, " for i in range(len(bases))])
-        originals = "".join([f"{base}, " for base in bases])
+        originals = "".join([f"o{i}, " for i in range(len(bases))])
         more = "".join([f"np.array({name}, order='C'), " for name in extras])
         value = f"({self.text.format(*operands)}, {more})"
         return (

@@ -41,7 +41,7 @@ def relieve(place: Place) -> None:
         else:
             place.limit = len(place.log) + _LONGEST_PIECE // 2
             return
-        place.length = min(4 * place.length, _LONGEST_PIECE)
+        place.length = min(2 * place.length, _LONGEST_PIECE)
     if place.workspace.stream.queue:
         place.workspace.stream.send()
 

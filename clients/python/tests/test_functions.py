@@ -26,6 +26,7 @@ xp.concatenate([x, np.ones((1, 6))]), xp.stack((v, v), 1), xp.block([[x, x]]), x
 xp.asarray([x[0, 1], 2]), xp.array(v, ndmin=3), xp.asarray(range(100)), xp.polyval([1.0] * 99, 0.5)
 xp.zeros((2, 3), int), xp.full(3, 2.5), xp.eye(3), xp.linspace(0, 1, 5), xp.zeros(v[1] + 1)
 xp.ones_like(x, shape=(2,)), xp.full_like(v, v[0]), xp.zeros_like(z), xp.mgrid[0:2, 0:1:3j]
+xp.linalg.cholesky(xp.broadcast_to(xp.eye(0), (0, 0)))
 xp.ogrid[1:5], xp.add.reduce(x), xp.multiply.outer(v, v), xp.einsum('ij,kj->ik', x, x)
 xp.linalg.slogdet(x[:2, :2]), xp.linalg.norm(x), xp.linalg.inv(z), xp.fft.rfft(x), z.conj().mT
 xp.shape(x), xp.ndim(x), xp.size(x, 1), xp.iscomplexobj(z), xp.result_type(v, 1.0), len(x)
