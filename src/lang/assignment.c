@@ -116,7 +116,8 @@ bool execute_assignment(Machine *machine, const Syntax *target, Value value) {
         return assign_timed(machine, target->variable, value);
     if (target->kind == SYNTAX_NAME) {
         if (machine->owns_values && value.kind == VALUE_ARRAY && !machine->frame->is_library &&
-            (value = cell_create(machine->env, cell_read(machine->env, value), OP_CREATES)).kind == VALUE_ABSENT)
+            (value = cell_create(machine->env, cell_read(machine->env, value), OP_CREATES)).kind ==
+                VALUE_ABSENT)
             return false;
         *machine_variable(machine, target->variable) = value;
         return true;

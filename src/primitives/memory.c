@@ -169,7 +169,8 @@ static Value give_checked_view(Call *call, Value self, View *view) {
             region->layout.strides[axis] = 0;
     const int64_t size = (int64_t)dtype_size(view->dtype),
                   bytes = (int64_t)node_bytes(self.cell->node);
-    if (region->shape.size > 0 && !lies_within(call->graph, &region->layout, &region->shape, bytes - size + 1))
+    if (region->shape.size > 0 &&
+        !lies_within(call->graph, &region->layout, &region->shape, bytes - size + 1))
         return FAIL_VALUE(call->env->error, ERROR_VALUE,
                           "the view reaches beyond the %" PRId64 " bytes of the array's memory",
                           bytes);

@@ -116,7 +116,8 @@ Value traced_call(Machine *machine, Value callee, size_t base, size_t positional
         return call_row(machine, given, positional + 1, base);
     }
     if (callee.kind == VALUE_FUNCTION && callee.op->flags & OP_TAKES_INDICES && callee.self &&
-        is_in_memory(*callee.self) && !callee.self->view && !callee.self->cell->own && machine->height == base + positional)
+        is_in_memory(*callee.self) && !callee.self->view && !callee.self->cell->own &&
+        machine->height == base + positional)
         for (size_t i = base; i < base + positional; i++)
             machine->stack[i] = tracer_use_index(machine->env, machine->tracer, machine->stack[i]);
     // A function of the program's takes them into its variables, unless it gathers them.

@@ -33,6 +33,7 @@ typedef struct {
 
 // The caller sets the inputs. False, perhaps with no error, for a text that is not plainly steps,
 // or has a name that begins with an underscore or is defined twice.
-bool lines_read(StepLines *lines, Context *context, Span text, const KeptName *kept, size_t kept_count);
+bool lines_read(StepLines *lines, Context *context, Span text, const KeptName *kept,
+                size_t kept_count);
 
 #endif

@@ -64,8 +64,10 @@ static bool add_step(Context *context, StepPlan *plan, Syntax **list, Mention *m
     return true;
 }
 
-static bool add_loops(Context *context, const OpTable *table, const Rolled *rolled, StepPlan *plan) {
-    for (const RolledLoop *loop = rolled->loops; loop < rolled->loops + rolled->loop_count; loop++) {
+static bool add_loops(Context *context, const OpTable *table, const Rolled *rolled,
+                      StepPlan *plan) {
+    for (const RolledLoop *loop = rolled->loops; loop < rolled->loops + rolled->loop_count;
+         loop++) {
         Unit *unit = unit_resolve(context, table, parse_source(context, loop->text, SOURCE_PROGRAM),
                                   SOURCE_PROGRAM, span_of("__main__"));
         if (!unit || !liveness_analyse(context, unit))
@@ -75,7 +77,8 @@ static bool add_loops(Context *context, const OpTable *table, const Rolled *roll
     return true;
 }
 
-bool step_plan_create(Context *context, const OpTable *table, const Rolled *rolled, StepPlan *plan) {
+bool step_plan_create(Context *context, const OpTable *table, const Rolled *rolled,
+                      StepPlan *plan) {
     const Span text = rolled->text;
     Syntax *tree = text.length > 0 ? parse_source(context, text, SOURCE_PROGRAM)
                                    : context_allocate(context, 1, sizeof *tree);

@@ -20,7 +20,7 @@ typedef struct {
     Rolled *rolled;
     int64_t effort; // that is left
     size_t steps;   // that have been written
-    int *listed;    // for each line and input, the number of the latest loop that has it as argument
+    int *listed; // for each line and input, the number of the latest loop that has it as argument
     Text text, parameters, body;
 } Roller;
 
@@ -33,8 +33,8 @@ static bool is_repeated(const StepLine *lines, int number, const Run *run) {
     for (int i = 0; i < a->field_count; i++) {
         const int64_t value = b->fields[i].value, change = value - a->fields[i].value;
         if (c->fields[i].value - value != change ||
-            (a->fields[i].is_name && (change == 0 ? value >= run->start + period
-                                                  : change != period || value < iteration)))
+            (a->fields[i].is_name &&
+             (change == 0 ? value >= run->start + period : change != period || value < iteration)))
             return false;
     }
     return true;
@@ -50,7 +50,8 @@ static int count_iterations(Roller *roller, const Run *run) {
     const int end = number + 2 * run->period;
     int iterations = (end - run->start) / run->period;
     for (int line = run->start + run->period;
-         iterations >= FEWEST_ITERATIONS && line < run->start + (iterations - 1) * run->period; line++)
+         iterations >= FEWEST_ITERATIONS && line < run->start + (iterations - 1) * run->period;
+         line++)
         if (lines[line].last_use >= end)
             iterations = (line - run->start) / run->period + 1;
     return iterations;
@@ -63,10 +64,11 @@ static Run find_run(Roller *roller, int start) {
     const int longest = MIN(LONGEST_ITERATION, (roller->lines->count - start) / FEWEST_ITERATIONS);
     Run best = {start};
     for (int next = lines[start].next_alike;
-         next > 0 && next - start <= longest && roller->effort-- > 0; next = lines[next].next_alike) {
+         next > 0 && next - start <= longest && roller->effort-- > 0;
+         next = lines[next].next_alike) {
         Run run = {start, next - start};
-        if (!lines[next - 1].writes ||
-            (best.period > 0 && 2 * (roller->lines->count - start) <= 3 * best.iterations * best.period))
+        if (!lines[next - 1].writes || (best.period > 0 && 2 * (roller->lines->count - start) <=
+                                                               3 * best.iterations * best.period))
             continue;
         if (best.period > 0 && run.period % best.period == 0 &&
             run.period < best.period * best.iterations / 2)
@@ -99,7 +101,8 @@ static void write_name(Roller *roller, const Run *run, const StepField *field, b
         text_format(&roller->body, "_c%d", (int)field->value - run->start);
     else
         text_append(&roller->body, field->text.data, field->text.length);
-    int *listed = &roller->listed[2 * (field->value + (int64_t)roller->lines->input_count) + changes];
+    int *listed =
+        &roller->listed[2 * (field->value + (int64_t)roller->lines->input_count) + changes];
     if (*listed == loop)
         return;
     *listed = loop;
@@ -161,7 +164,8 @@ static bool write_loop(Roller *roller, const Run *run) {
     write_results(roller, run);
     text_add(&roller->parameters, ")=" LOOP_ARGUMENTS "\n");
     text_append(&roller->parameters, roller->body.data, roller->body.length);
-    rolled->loops = context_grow(roller->context, rolled->loops, rolled->loop_count, sizeof(RolledLoop));
+    rolled->loops =
+        context_grow(roller->context, rolled->loops, rolled->loop_count, sizeof(RolledLoop));
     if (!rolled->loops || roller->body.failed || roller->parameters.failed)
         return false;
     rolled->loops[rolled->loop_count++] =
@@ -172,9 +176,9 @@ static bool write_loop(Roller *roller, const Run *run) {
 
 bool rolling_find(Context *context, const StepLines *lines, Rolled *rolled) {
     *rolled = (Rolled){0};
-    Roller roller = {
-        context, lines, rolled, (int64_t)EFFORT_PER_LINE * lines->count,
-        .listed = context_allocate(context, (size_t)lines->count + lines->input_count, 2 * sizeof(int))};
+    Roller roller = {context, lines, rolled, (int64_t)EFFORT_PER_LINE * lines->count,
+                     .listed = context_allocate(context, (size_t)lines->count + lines->input_count,
+                                                2 * sizeof(int))};
     roller.text.payer = roller.parameters.payer = roller.body.payer = context;
     bool ok = roller.listed != NULL;
     int copied = 0;

@@ -375,7 +375,8 @@ void steps_run(Steps *steps, int64_t timeout_ms) {
     steps->timeout_ms = timeout_ms;
     machine->collected.device_bytes = context->memory.held;
     machine->env->builders = 0;
-    for (size_t i = 0; i < steps->plan.count && !(steps->is_trial && steps->fatal != NO_FAILURE); i++)
+    for (size_t i = 0; i < steps->plan.count && !(steps->is_trial && steps->fatal != NO_FAILURE);
+         i++)
         run_step(steps, &steps->plan.steps[i]);
     if (steps->fatal == NO_FAILURE &&
         !(deliver(steps, 0, steps->kept_count) && graph_wait(machine->env->graph)))
