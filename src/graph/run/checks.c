@@ -112,7 +112,7 @@ static bool verify(Graph *graph, Node *const *nodes, size_t node_count, const Po
     for (size_t i = 0; outputs && i < node_count; i++)
         if (is_unverified(nodes[i]))
             (next++)->node = nodes[i]->shape->axes ? summarize(graph, nodes[i]) : nodes[i];
-    if (context_failed(graph->context) ||
+    if (!outputs || context_failed(graph->context) ||
         !(held ? advance_to(graph, outputs, count, held) : graph_run(graph, outputs, count)))
         return false;
     for (size_t i = 0; i < node_count; i++)

@@ -68,7 +68,7 @@ static Span take_word(Reader *reader) {
     return (Span){start, (size_t)(reader->at - start)};
 }
 
-static char peek(const Reader *reader, int ahead) {
+static int peek(const Reader *reader, int ahead) {
     return reader->at + ahead < reader->end ? reader->at[ahead] : '\n';
 }
 
