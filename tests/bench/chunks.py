@@ -1,6 +1,6 @@
 """Times what limits a Dask cluster of servers: moving a chunk between two, and a small task.
 
-    PYTHONPATH=clients/python python3 tests/bench/chunks.py
+    pip install ./clients/python; python3 tests/bench/chunks.py
 
 Both servers use the CPU, and TEST_ARRAYD names their binary. Each moved chunk is checked.
 """
