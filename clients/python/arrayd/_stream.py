@@ -47,6 +47,7 @@ class Stream:
         self.queue: deque[Piece] = deque()  # whoever appends keeps the order
         self.lock = threading.RLock()  # of the connection
         self._connection: Connection | None = None
+        self._is_asking = False  # a thread waits on it for a request, which others need not follow
         self._sent = 0  # so many of the queue have gone over this connection
 
     def disconnect(self) -> None:
@@ -70,14 +71,14 @@ class Stream:
 
         `meanwhile` may queue more while the server works on it.
         """
-        if not self.lock.acquire(blocking=False):
-            if not any([piece.has_steps for piece in self.queue.copy()]):
-                return self._link.request(request)
-            self.lock.acquire()
-        try:
-            return self._link.insist(lambda: self._attempt(request, True, meanwhile))
-        finally:
-            self.lock.release()
+        if self._is_asking and not any([piece.has_steps for piece in self.queue.copy()]):
+            return self._link.request(request)
+        with self.lock:  # nothing else lets go of a lock at every Ctrl-C
+            try:
+                self._is_asking = True
+                return self._link.insist(lambda: self._attempt(request, True, meanwhile))
+            finally:
+                self._is_asking = False
 
     def _attempt(
         self, request: Request | None, waits: bool, meanwhile: Callable[[], None] | None = None

@@ -119,8 +119,8 @@ class Workspace:
         with self.lock:
             claim = _Claim(node, self.dropped.append)
             claim.id, claim.nbytes, claim.place = id, node.nbytes, node.place
-            self.held[id] = claim
             node.id = id
+            self.held[id] = claim
             node.place.held_bytes += claim.nbytes
         if self.on_use:
             self.on_use()
@@ -136,19 +136,31 @@ class Workspace:
     def count_dropped_bytes(self) -> int:
         return sum([claim.nbytes for claim in self.dropped])
 
-    def take_dropped(self) -> list[str]:
+    def _list_dropped(self) -> tuple[list[_Claim], list[str]]:
+        """Some claims, and the ids to free. It changes nothing, in case it is interrupted."""
         claims = self.dropped[:BATCH]
-        del self.dropped[: len(claims)]
-        ids = [claim.id for claim in claims if self.held.pop(claim.id, None) is not None]
-        for claim in claims:
-            claim.place.held_bytes -= claim.nbytes
+        ids = [claim.id for claim in claims if claim.id in self.held]
         if self.inherited:
             ids = [id for id in ids if id not in self.inherited]
         if self.lent or _forks.has_loans():
             _forks.forget_ended()
-            ids, self.lent = self.lent + ids, []
-            self.lent = [id for id in ids if _forks.is_lent(id)]
-            ids = [id for id in ids if not _forks.is_lent(id)]
+            ids = [id for id in self.lent + ids if not _forks.is_lent(id)]
+        return claims, ids
+
+    def _forget_dropped(self, claims: list[_Claim], ids: list[str]) -> None:
+        freed = set(ids)
+        if self.lent:
+            self.lent = [id for id in self.lent if id not in freed]
+        for claim in claims:
+            if claim.id in self.held and claim.id not in freed and claim.id not in self.inherited:
+                self.lent.append(claim.id)
+            self.held.pop(claim.id, None)
+            claim.place.held_bytes, claim.nbytes = claim.place.held_bytes - claim.nbytes, 0
+        del self.dropped[: len(claims)]
+
+    def take_dropped(self) -> list[str]:
+        claims, ids = self._list_dropped()
+        self._forget_dropped(claims, ids)
         return ids
 
     def write_piece(self, fields: dict[str, Any]) -> bytes:
@@ -161,25 +173,29 @@ class Workspace:
         fields, kept = piece.fields, piece.kept or []
         piece.ids = [f"{self.name}-{self.count:x}-{place:x}" for place in range(len(kept))]
         for node, id in zip(kept, piece.ids, strict=True):
-            self.adopt(node, id)
+            if id not in self.held:
+                self.adopt(node, id)
         if kept:
             fields.update(self.lease, keep=[node.name for node in kept])
-        fields["release"] = fields.get("release", []) + self.take_dropped()
+        claims, fields["release"] = self._list_dropped()
         fields["piece"] = self.count
         piece.data = self.write_piece(fields)
-        fields.pop("expr", None)
         # Python handles no signal between these.
         self.stream.queue += (piece,)
         self.count += 1
         piece.is_queued, piece.kept = True, None
+        fields.pop("expr", None)
+        self._forget_dropped(claims, fields["release"])
 
     def queue_release(self) -> None:
         """Frees what has been dropped, without sending anything yet."""
         with self.lock:
-            while (ids := self.take_dropped()) or self.dropped:
-                if ids:
+            while any(dropped := self._list_dropped()):
+                if dropped[1]:
                     self.link.counts["releases"] += 1
-                    self.enqueue(Piece(self, {"release": ids}, []))
+                    self.enqueue(Piece(self, {}, []))
+                else:
+                    self._forget_dropped(*dropped)
 
     def release(self) -> None:
         """The same, and returns when the server has done so."""

@@ -6,6 +6,7 @@ import signal
 import socket
 import threading
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
@@ -164,7 +165,8 @@ def test_ctrl_c_ends_a_wait_and_leaves_the_arrays_usable(python, use):
     assert python(script) == "[7 8 2] 12497514\n"
 
 
-def test_interruptions_at_any_point_lose_no_write(session):
+@pytest.mark.parametrize("between_waits", [1, 150])
+def test_interruptions_at_any_point_lose_no_write(session, between_waits):
     def interrupt(*_):
         if state["may_raise"]:
             state["may_raise"] = False
@@ -172,13 +174,13 @@ def test_interruptions_at_any_point_lose_no_write(session):
 
     state, x, done, unsure = {"may_raise": False}, cp.zeros(5000, int), 0, 0
     before = signal.signal(signal.SIGALRM, interrupt)
-    signal.setitimer(signal.ITIMER_REAL, 0.0007, 0.0007)
+    signal.setitimer(signal.ITIMER_REAL, 0.0003, 0.0003)
     try:
-        while unsure < 300:
+        while unsure < 3000:
             try:
                 state["may_raise"] = True
                 x[:9] = x[:9] + 1
-                if done % 150 == 0:
+                if (done + unsure) % between_waits == 0:
                     x[0].item()
                 state["may_raise"] = False
                 done += 1
@@ -187,6 +189,9 @@ def test_interruptions_at_any_point_lose_no_write(session):
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, before)
+    with ThreadPoolExecutor(1) as other:  # which a lock that was left held would stop
+        locks = session.workspace.lock, session.workspace.stream.lock
+        assert all(other.map(lambda lock: lock.acquire(timeout=5) and not lock.release(), locks))
     found = x.get()
     assert (
         done <= found[0] <= done + unsure and (found[:9] == found[0]).all() and not found[9:].any()
