@@ -201,7 +201,7 @@ def compute(nodes: Iterable[Node], tells_of_writes: bool = True) -> None:
     for place, roots in places.items():
         compute_at(place, roots, None)
     for place, roots in places.items():
-        place.workspace.stream.drain()
+        place.workspace.stream.finish_steps()
         if tells_of_writes:
             place.workspace.check_undone()
         place.workspace.check_lost(roots)
@@ -264,7 +264,7 @@ def synchronize(place: Place) -> None:
     nodes = [node for node in list_held(place) if not node.has_failed]
     if nodes:
         compute_at(place, nodes, None)
-    workspace.stream.drain()
+    workspace.stream.finish_steps()
     workspace.check_undone()
     claims = [workspace.held.get(id) for id in list(workspace.lost)]
     lost = [each for claim in claims if claim and (each := claim()) and not each.has_failed]

@@ -66,12 +66,20 @@ class Stream:
             with self.lock:
                 self._link.insist(lambda: self._attempt(None, True))
 
+    def finish_steps(self) -> None:
+        """Does not wait for pieces that only free arrays."""
+        if self._has_steps():
+            self.drain()
+
+    def _has_steps(self) -> bool:
+        return any([piece.has_steps for piece in self.queue.copy()])
+
     def request(self, request: Request, meanwhile: Callable[[], None] | None = None) -> Any:
         """The decoded reply to a repeatable request, which runs after every piece so far.
 
         `meanwhile` may queue more while the server works on it.
         """
-        if self._is_asking and not any([piece.has_steps for piece in self.queue.copy()]):
+        if self._is_asking and not self._has_steps():
             return self._link.request(request)
         with self.lock:  # nothing else lets go of a lock at every Ctrl-C
             try:

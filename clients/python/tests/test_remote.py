@@ -132,7 +132,8 @@ def test_draws_follow_the_seed_and_prints_show(capsys):
         generator = cp.random.default_rng(4)
         return [float(each) for _ in range(2) for each in draw(generator)]
 
-    assert (first := run()) == run() and len(set(first)) == 4
+    first = run()
+    assert first == run() and len(set(first)) == 4
     assert capsys.readouterr().out == "drawing 2\n" * 4
 
 
