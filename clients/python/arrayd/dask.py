@@ -43,7 +43,18 @@ def _end_process(error: Exception) -> None:
     os._exit(1)
 
 
+def _let_go_of_unsent(record: logging.LogRecord) -> bool:
+    """When a peer goes away during a transfer, Dask keeps the error for good, in its log and in
+    the closed stream. Its frames have the message, which must lose its chunks."""
+    if record.funcName == "get_data" and record.exc_info and (trace := record.exc_info[2]):
+        names = trace.tb_frame.f_locals
+        names.get("data", {}).clear()
+        names.get("msg", {}).get("data", {}).clear()
+    return True
+
+
 async def _attach(url: str | None, token: str | None) -> None:
+    _log.addFilter(_let_go_of_unsent)
     told = False
     while True:
         try:

@@ -1,5 +1,6 @@
 """dask.array with the client's chunks, in one process and on a cluster."""
 
+import asyncio
 from collections import Counter
 
 import cluster
@@ -10,6 +11,7 @@ import pytest
 from compare import run_examples
 from dask.sizeof import sizeof
 from distributed import Client, LocalCluster, futures_of, wait
+from distributed.comm import connect
 from harness import wait_until
 
 import arrayd as cp
@@ -150,6 +152,28 @@ def test_a_chunk_that_cannot_move_fails_its_reader(emptied):
     for source, error in ((large[0], MemoryError), (bad, IndexError)):
         reader = client.submit(lambda x: float(x.max()), source, workers=[1])
         assert isinstance(reader.exception(), error)
+
+
+@pytest.mark.parametrize("reads", [False, True])
+def test_a_move_that_breaks_off_keeps_no_chunk(emptied, reads):
+    client = emptied.client
+    chunk = client.submit(lambda: cp.ones(2**22), workers=[0], pure=False)
+    wait(chunk)
+    (address,) = client.who_has(chunk)[chunk.key]
+
+    async def break_off():
+        comm = await connect(address, deserialize=False)
+        await comm.write({"op": "get_data", "keys": [chunk.key], "who": None, "reply": True})
+        await (comm.read() if reads else comm.stream.read_bytes(8))
+        comm.abort()
+
+    def count_failures():
+        lines = client.get_worker_logs(workers=[address])[address]
+        return sum("failed during get data" in line and "Traceback" in line for _, line in lines)
+
+    before = count_failures()
+    asyncio.run(break_off())
+    wait_until(lambda: count_failures() > before, 20)
 
 
 def test_an_array_that_no_one_server_could_hold(emptied, wanted):
