@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 // Each of the `names` is a module whose members' names begin with `prefix`. Those under "import."
-// can be imported, and those under "scope." need no import. SciPy's linalg is left out, since its
-// defaults are not NumPy's.
+// can be imported, and those under "scope." need no import.
 static const struct {
     const char *names, *prefix;
 } modules[] = {
@@ -20,6 +19,9 @@ static const struct {
     {"import.scipy scope.scipy cupyx.scipy", "scipy."},
     {"fft scipy.fft", "fft."},
     {"signal scipy.signal", "signal."},
+    {"signal.windows", "signal.windows."},
+    {"scipy.stats", "scipy.stats."},
+    {"scipy.linalg", "scipy.linalg."},
     {"spatial scipy.spatial", "spatial."},
     {"spatial.distance", "spatial.distance."},
     {"special scipy.special", "special."},

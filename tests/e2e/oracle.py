@@ -7,6 +7,7 @@ import warnings
 
 import numpy as np
 import pytest
+import scipy
 from harness import ApiError
 from scipy import ndimage, signal, spatial, special
 
@@ -16,6 +17,7 @@ DTYPES = ["bool", *INTEGERS, *FLOATS, "complex64", "complex128"]
 PYTHONS = {name: getattr(builtins, name) for name in ("bool", "int", "float", "complex")}
 NAMES = {name: getattr(np, name) for name in dir(np)} | PYTHONS | {"np": np, "cp": np}
 NAMES |= {"ndimage": ndimage, "signal": signal, "spatial": spatial, "special": special}
+NAMES["scipy"] = scipy
 
 
 def imports_numpy(tree):

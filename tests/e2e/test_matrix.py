@@ -12,8 +12,7 @@ from cpython import is_pythons
 from harness import ApiError
 from oracle import DTYPES, check, random_array
 
-JUDGED = samples.parse(samples.JUDGED)
-JUDGED |= {
+JUDGED = samples.JUDGED | {
     f"{name}.{method}": f"{name}.{method}({'x, v' if method == 'outer' else 'x'})"
     for method, names in {
         "reduce": "add multiply maximum minimum logical_and logical_or",
@@ -23,7 +22,7 @@ JUDGED |= {
     }.items()
     for name in names.split()
 }
-ELSEWHERE = {file: samples.parse(text) for file, text in samples.ELSEWHERE.items()}
+ELSEWHERE = [*samples.AGREED.items(), *samples.ELSEWHERE.items()]
 # p is positive definite, and rounded once so that NumPy has the same. r is what filters take.
 SETUP = """v = a[0]; x = {}; i = array([3, 2, 1, 0]); l = [v]; d = {{'a': v}}
 wide = promote_types(x.dtype, 'f4'); r = x.astype(wide).real
@@ -50,7 +49,7 @@ def find(op, calls):
 
 def file_of(op):
     """The file that judges a row that this one does not. Some go through a list of their own."""
-    named = [file for file, calls in ELSEWHERE.items() if find(op, calls)]
+    named = [file for file, calls in ELSEWHERE if find(op, calls)]
     if named or op["elementwise"]:
         return (named or ["test_scipy.py" if "special." in op["name"] else "test_elementwise.py"])[
             0
@@ -65,7 +64,7 @@ def test_every_row_is_covered(table):
         if find(op, JUDGED) or op["family"] in ("Python's math", "For clients that write programs"):
             continue
         file = file_of(op)
-        assert file, f"add a call of {op['name']} to samples.py"
+        assert file, f"add a call of {op['name']} to tests/e2e/samples"
         text = (Path(__file__).parent / file).read_text()
         assert re.search(rf"\b{op['name'].split('.')[-1]}\b", text), f"{file} lacks {op['name']}"
 
@@ -131,7 +130,7 @@ OTHER_CALLS = samples.parse(
 
 
 def test_no_argument_is_ignored(server, table):
-    calls = JUDGED | {name: call for part in ELSEWHERE.values() for name, call in part.items()}
+    calls = JUDGED | {name: call for _, part in ELSEWHERE for name, call in part.items()}
     setup = SETUP.format(LAYOUTS[0]) + "g = random.default_rng(1)\n"
     a, ignored = random_array((4, 4), "float64"), []
     for op in (op for op in table if op["name"] not in ANYTHING.split()):

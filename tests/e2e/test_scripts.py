@@ -179,7 +179,7 @@ log"""
     ("program", "kind", "text"),
     [
         ("import os\n1", "ModuleNotFoundError", "no module 'os'"),
-        ("from scipy import linalg\n1", "ImportError", "scipy.linalg is not defined"),
+        ("from scipy import optimize\n1", "ImportError", "scipy.optimize is not defined"),
         ("from numpy import sqr\n1", "ImportError", "did you mean 'sqrt'"),
         ("with errstate(over='raise'): pass\n1", "ValueError", "not 'raise'"),
         ("assert sum(ones(2)) == 3\n1", "AssertionError", "does not hold"),

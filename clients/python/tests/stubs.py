@@ -26,8 +26,11 @@ MODULES = {
     "random": "random",
     "lib.stride_tricks": "lib/stride_tricks",
     "ndimage": "scipy/ndimage",
-    "signal": "scipy/signal",
+    "signal": "scipy/signal/__init__",
+    "signal.windows": "scipy/signal/windows",
     "special": "scipy/special",
+    "scipy.linalg": "scipy/linalg",
+    "scipy.stats": "scipy/stats",
     "spatial.distance": "scipy/spatial/distance",
 }
 HEAD = "# Written by tests/stubs.py from the server's table.\nfrom typing import Any\n\n"
@@ -101,7 +104,7 @@ def write_module(table, prefix):
         else:
             parts.append(write_function(name, row, "ndarray"))
     text = "\n".join(parts)
-    return HEAD + "from .._array import ndarray\n\n" * ("-> ndarray" in text) + text
+    return text and HEAD + "from .._array import ndarray\n\n" * ("-> ndarray" in text) + text
 
 
 def write_members(table):
@@ -118,7 +121,10 @@ def write_members(table):
 def write_all(server):
     table = _table.read_table(server.get("/v1/ops")["ops"])
     texts = {
-        prefix.rpartition(".")[2] or "numpy": write_module(table, prefix) for prefix in MODULES
+        prefix.replace("scipy.", "scipy_").rpartition(".")[2] or "numpy": write_module(
+            table, prefix
+        )
+        for prefix in MODULES
     }
     return {**texts, "ndarray": write_members(table), "__init__": ""}
 

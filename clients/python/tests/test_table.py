@@ -6,10 +6,7 @@ import warnings
 import numpy as np
 import pytest
 import samples
-import scipy.ndimage
-import scipy.signal
-import scipy.spatial
-import scipy.special
+import scipy
 
 import arrayd as cp
 
@@ -21,14 +18,16 @@ OTHERS = "l. d. dict list tuple len int( float( complex bool range slice isinsta
 OTHERS += " enumerate zip s_ index_exp x.flat from_dlpack"
 CALLS = [
     call
-    for call in samples.parse(samples.JUDGED).values()
+    for call in samples.JUDGED.values()
     if not call.startswith(tuple(OTHERS.split())) or call.startswith("x.flatten")
 ]
+
+AGREED = [call for calls in samples.AGREED.values() for call in calls.values()]
 
 
 class Names(dict):
     def __init__(self, *modules):
-        self.modules = modules
+        self.modules, self["scipy"] = modules, modules[-1]
 
     def __missing__(self, name):
         for module in (*self.modules, builtins):
@@ -54,7 +53,7 @@ def run(call, layout, xp, modules):
 
 @pytest.mark.parametrize("layout", ["a", "a[::-1, ::-1]"])
 def test_every_sample(layout):
-    for call in CALLS:
+    for call in CALLS + AGREED:
         with warnings.catch_warnings(action="ignore"):
             wanted = run(call, layout, np, scipy)
         for ours, theirs in zip(run(call, layout, cp, cp.scipy), wanted, strict=True):

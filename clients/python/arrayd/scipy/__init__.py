@@ -6,9 +6,19 @@ from types import ModuleType
 from typing import Any
 
 from .._array import ndarray
-from . import fft, fftpack, ndimage, signal, spatial, special
+from . import fft, fftpack, linalg, ndimage, signal, spatial, special, stats
 
-__all__ = ["fft", "fftpack", "get_array_module", "ndimage", "signal", "spatial", "special"]
+__all__ = [
+    "fft",
+    "fftpack",
+    "get_array_module",
+    "linalg",
+    "ndimage",
+    "signal",
+    "spatial",
+    "special",
+    "stats",
+]
 
 
 def get_array_module(*args: Any) -> ModuleType:

@@ -1,8 +1,5 @@
-"""A call of every row of the function table. test_matrix.py defines the names in them."""
+"""NumPy's and Python's functions, and SciPy's most common."""
 
-import ast
-
-# Those that NumPy or SciPy can judge. A bare name stands for name(x).
 JUDGED = """
 array; asarray; ascontiguousarray; asfortranarray; copy; x.copy(); zeros_like; ones_like
 full_like(x, 1); zeros(x.shape, x.dtype); ones(x.shape, x.dtype); full(x.shape, v); eye(len(x), dtype=x.dtype)
@@ -54,7 +51,6 @@ isinstance(v[0], (float, integer)); sorted(v.real); tuple; list; reversed; enume
 dict(d); d.update(d); d.keys(); d.values(); d.items(); d.get('a'); d.setdefault('b', v); d.pop('a'); d.copy()
 """  # noqa: E501
 
-# NumPy lacks these or leaves their results open, so they are judged in the file that is named.
 ELSEWHERE = {
     "test_shapes.py": "empty(2)",
     "test_array_api.py": "empty_like(x)",
@@ -76,18 +72,3 @@ ELSEWHERE = {
         random.permutation(5); random.shuffle(x); random.multivariate_normal(v, p); random.seed(1)
         random.sobol(0); random.dirichlet(i); random.multinomial(2, [1])""",
 }
-CLASSES = {"x": "ndarray", "v": "ndarray", "l": "list", "d": "dict", "g": "Generator"}
-
-
-def parse(text):
-    """Each call under the name of its function."""
-    calls = {}
-    for call in (part.strip() for line in text.strip().splitlines() for part in line.split(";")):
-        node = ast.parse(call, mode="eval").body
-        function = getattr(node, "func", node.value if isinstance(node, ast.Subscript) else node)
-        name = ast.unparse(function)
-        if name[0] in CLASSES and name[1] in ".[":
-            calls[f"{CLASSES[name[0]]}.{function.attr}"] = call
-        else:
-            calls[name] = f"{call}(x)" if node is function else call
-    return calls
