@@ -29,6 +29,8 @@ MODULES = {
     "signal": "scipy/signal/__init__",
     "signal.windows": "scipy/signal/windows",
     "special": "scipy/special",
+    "scipy.fft": "scipy/fft",
+    "scipy.fftpack": "scipy/fftpack",
     "scipy.linalg": "scipy/linalg",
     "scipy.stats": "scipy/stats",
     "spatial.distance": "scipy/spatial/distance",

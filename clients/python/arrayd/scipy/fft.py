@@ -1,35 +1,22 @@
 """scipy.fft, from the server's table. It is also a backend: scipy.fft.set_backend(this module)."""
 
-from __future__ import annotations
+from typing import TYPE_CHECKING, Any
 
-from typing import Any
-
-from .. import fft as _numpys
-from .fftpack import get_fft_plan as get_fft_plan
+from ..fft import config as config
+from ._plans import expose_with_plans as _expose, get_fft_plan as get_fft_plan
 
 __ua_domain__ = "numpy.scipy.fft"
-_HINTS = ("overwrite_x", "workers", "plan")  # which change no result
+_find, _list = _expose(__name__, "scipy.fft.")
 
-
-def __getattr__(name: str) -> Any:
-    function = getattr(_numpys, name)
-    if name.startswith("_") or not name.endswith(("fft", "fft2", "fftn")):
-        return function
-
-    def transform(x: Any, *args: Any, **kwargs: Any) -> Any:
-        return function(x, *args[:3], **{k: v for k, v in kwargs.items() if k not in _HINTS})
-
-    transform.__name__ = transform.__qualname__ = name
-    transform.__doc__ = function.__doc__
-    globals()[name] = transform
-    return transform
-
-
-def __dir__() -> list[str]:
-    return dir(_numpys)
+if TYPE_CHECKING:
+    from .._stubs.scipy_fft import *  # noqa: F403
+else:
+    __getattr__, __dir__ = _find, _list
 
 
 def __ua_function__(method: Any, args: Any, kwargs: Any) -> Any:
-    if not hasattr(_numpys, method.__name__):
+    try:
+        function = _find(method.__name__)
+    except AttributeError:
         return NotImplemented
-    return __getattr__(method.__name__)(*args, **kwargs)
+    return function(*args, **kwargs)
