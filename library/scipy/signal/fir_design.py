@@ -7,6 +7,7 @@ import numpy as np
 
 from library.core import Array, Like, choice, flag, fresh, integer, number, real_array
 from library.numpy._steps import count_of, vector, wide
+from library.scipy.signal._filters import rate
 from library.scipy.signal._frames import transformable
 from library.scipy.signal.windows._sampling import offsets
 from library.scipy.signal.windows.names import get_window
@@ -35,12 +36,6 @@ def kaiserord(ripple: float, width: float) -> tuple[int, float]:
     return math.ceil((level - 7.95) / 2.285 / (math.pi * number(width)) + 1), kaiser_beta(level)
 
 
-def _nyquist(fs: Any) -> float:
-    if fs is not None and np.ndim(fs) != 0:
-        raise ValueError("fs must be one number")
-    return 1.0 if fs is None else number(fs) / 2
-
-
 def _numbers(values: Like, name: str) -> list[float]:
     return list(vector(real_array(values), name, np.float64).tolist())
 
@@ -67,7 +62,7 @@ def firwin(
     fs: float | None = None,
 ) -> Any:
     """A filter of linear phase with bands that pass and stop in turn, by the window method."""
-    nyquist = _nyquist(fs)
+    nyquist = rate(fs, 2.0) / 2
     edges = [each / nyquist for each in _numbers(np.atleast_1d(cutoff), "cutoff")]
     if not edges or any(a >= b for a, b in zip([0.0, *edges], [*edges, 1.0], strict=True)):
         raise ValueError("cutoff needs frequencies that increase, above 0 and below fs / 2")
@@ -112,7 +107,7 @@ def firwin2(
     fs: float | None = None,
 ) -> Any:
     """A filter of linear phase whose gain runs straight between points, by the window method."""
-    count, nyquist, is_odd = count_of(numtaps, "numtaps"), _nyquist(fs), flag(antisymmetric)
+    count, nyquist, is_odd = count_of(numtaps, "numtaps"), rate(fs, 2.0) / 2, flag(antisymmetric)
     points, gains = _parted(_numbers(freq, "freq"), nyquist), _numbers(gain, "gain")
     mesh = 1 + 2 ** math.ceil(math.log2(count)) if nfreqs is None else integer(nfreqs)
     if len(points) != len(gains) or mesh <= count:
@@ -132,7 +127,7 @@ def firls(
     numtaps: int, bands: Like, desired: Like, *, weight: Like = None, fs: float | None = None
 ) -> Any:
     """The symmetric filter with the least weighted squared error in the bands."""
-    count, nyquist = int(number(numtaps)), _nyquist(fs)
+    count, nyquist = int(number(numtaps)), rate(fs, 2.0) / 2
     if count % 2 == 0 or not 1 <= count <= _MOST_LEAST_SQUARES:
         raise ValueError(f"numtaps must be odd and from 1 to {_MOST_LEAST_SQUARES}, not {count}")
     edges = [each / nyquist for each in _numbers(np.ravel(bands), "bands")]

@@ -1,7 +1,7 @@
 """Windows, FIR design and waveforms, beside SciPy."""
 
 import numpy as np
-from signal_oracle import agree
+from signal_oracle import agree, assert_close
 
 WINDOWS = """boxcar triang parzen bohman blackman nuttall blackmanharris flattop bartlett barthann
 hamming cosine hann lanczos tukey tukey,0 tukey,1.5 taylor taylor,6,45,False exponential
@@ -77,3 +77,53 @@ def test_filters_that_solve_equations(server):
         1e7,
     )
     agree(server, ["signal.minimum_phase(signal.firwin(31, 0.4), 'hilbert')"], 1e13)
+
+
+def test_waveforms(server):
+    calls = [f"signal.{f}(t, {w})" for f in ("sawtooth", "square") for w in (0, 0.3, 1, 2, "t / 4")]
+    calls += [
+        f"signal.chirp(t, {f0}, 3, 2, '{method}', 20, {f0 == 1}, complex={f0 == 1})"
+        for method in ("linear", "quad", "lo", "hyperbolic", "other")
+        for f0 in (1, 2, -1, 0)
+    ]
+    calls += """
+        signal.gausspulse(t, 0.3), signal.gausspulse(t, 0.3, retquad=True, retenv=True)
+        signal.gausspulse('cutoff'), signal.sawtooth(1), signal.square(t[:0])
+        signal.gausspulse(t, bw=0)
+        signal.sweep_poly(t, [0.1, 2, 1], 30)
+        signal.unit_impulse(5), signal.unit_impulse((3, 4), 'mid', 'int8')
+        signal.unit_impulse((3, 4), 2), signal.unit_impulse((3, 4), (0, -1))
+        signal.unit_impulse(3, 3)
+    """.strip().splitlines()
+    # The phases reach hundreds of radians.
+    agree(server, calls, 2000, t=np.linspace(-4.1, 5.3, 23))
+
+
+def test_shift_registers(server):
+    calls = [f"signal.max_len_seq({bits}, length=40)" for bits in range(2, 34)]
+    calls += [
+        f"signal.max_len_seq(5, [1, 0, 0, 2, 0], 70, {taps})" for taps in ([5], [1, 2, 2], [6])
+    ]
+    calls += [
+        "signal.max_len_seq(12)",
+        "signal.max_len_seq(2, [0, 0])",
+        "signal.max_len_seq(2, [1])",
+    ]
+    agree(server, calls)
+
+
+def test_wavelets(server):
+    """SciPy no longer has them, so their definitions judge them."""
+    x, data = (np.arange(21) - 10) / 2.5, np.sin(np.arange(40.0) ** 2)
+    found = server.run(
+        "signal.qmf([1, 2, 3]), signal.ricker(21, 2.5), signal.morlet2(21, 2.5, 3), "
+        "signal.morlet(21, 3, 2 / pi), signal.cwt(data, signal.morlet2, [1, 2.1], w=3), "
+        "signal.morlet2(21, 2.1, 3)",
+        data=data,
+    )
+    bell, wave = np.exp(-x * x / 2) / np.pi**0.25, np.exp(3j * x)
+    assert found[0].tolist() == [3, -2, 1]
+    assert_close(found[1], 2 / 7.5**0.5 * (1 - x * x) * bell, 64, "ricker")
+    assert_close(found[2], wave * bell / 2.5**0.5, 64, "morlet2")
+    assert_close(found[3], (wave - np.exp(-4.5)) * bell, 64, "morlet")
+    assert_close(found[4][1], np.correlate(data, found[5], "same"), 64, "cwt")

@@ -81,3 +81,36 @@ def test_upsampling_stores_no_zeros(server):
     """Spread out, the signal would take 80 GB."""
     program = "signal.upfirdn(ones(1), arange(1e5), 100_000, 100_000)"
     np.testing.assert_array_equal(server.run(program), np.arange(1e5))
+
+
+@pytest.mark.parametrize("dtype", DTYPES[:3])
+def test_polynomial_fits(server, dtype):
+    modes = ("interp", "mirror", "nearest", "wrap", "constant")
+    calls = [f"signal.savgol_filter(x, 6, 3, 1, 0.5, 1, '{mode}', 2)" for mode in modes]
+    calls += """
+        signal.savgol_filter(x, 5, 2, axis=0), signal.savgol_filter(x, 7, 2, 0, 1, 0, 'mirror')
+        signal.savgol_filter(x, 7, 2, axis=0)
+        signal.savgol_filter(x, 3, 3)
+        signal.savgol_coeffs(7, 3, 2, 0.3, 1, 'dot'), signal.savgol_coeffs(4, 1, 2)
+        signal.savgol_coeffs(5, 2, pos=5)
+        signal.detrend(x), signal.detrend(x, 0, 'constant'), signal.detrend(x * 1j, bp=[7, 3, 3])
+        signal.detrend(x, bp=13)
+        signal.detrend(x * nan)
+    """.strip().splitlines()
+    agree(server, calls, 1000, x=random_array((5, 12), dtype))
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_neighbourhoods(server, dtype):
+    calls = """
+        signal.wiener(x.astype(result_type(x, 'f8'))), signal.wiener(x.real.astype('f8'), [2, 5], 1)
+        signal.medfilt(x), signal.medfilt(x[0], 5), signal.medfilt2d(x, [1, 7])
+        signal.medfilt(x, 2)
+        signal.medfilt2d(x[0] / 2)
+        signal.order_filter(x, eye(3), 2)
+        signal.order_filter(x, eye(3), 3)
+        signal.order_filter(x, eye(2), 0)
+        signal.sepfir2d(x, [1, 2, 4], x[0, :5])
+        signal.sepfir2d(x, [1, 2], [1])
+    """
+    agree(server, calls, 256, x=random_array((6, 8), dtype))

@@ -7,11 +7,7 @@ import numpy as np
 
 from library.core import Array, count_along, flag, fresh, number
 from library.numpy._steps import wide
-
-
-def require_local(xp: None, device: None) -> None:
-    if xp is not None or device is not None:
-        raise TypeError("xp and device must be None; the request chooses the device")
+from library.scipy.signal._filters import own_namespace
 
 
 def length_of(count: Any) -> int:
@@ -30,7 +26,7 @@ def sampled(
     count: Any, sym: bool, xp: None, device: None, formula: Callable[[Array, int], Any]
 ) -> Any:
     """The formula has a symmetric window's offsets and length. A periodic one lacks its last."""
-    require_local(xp, device)
+    own_namespace(xp, device)
     count, extra = length_of(count), int(not flag(sym))
     if count <= 1:
         return np.ones(count)

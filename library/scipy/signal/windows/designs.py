@@ -7,15 +7,16 @@ import numpy as np
 
 from library.core import Array, choice, flag, fresh, integer, number
 from library.numpy._steps import squared_size
+from library.scipy.signal._filters import own_namespace
 from library.scipy.signal.windows._sampling import (
     cosines,
     length_of,
     offsets,
-    require_local,
     sampled,
 )
 
 _LONGEST_SLEPIAN = 8192
+_MOST_LOBES = 4096
 
 
 def kaiser(M: int, beta: float, sym: bool = True, *, xp: None = None, device: None = None) -> Any:
@@ -64,6 +65,8 @@ def taylor(
 ) -> Any:
     """Taylor's window, whose nearest nbar side lobes lie about sll decibels down."""
     nbar, norm = max(integer(nbar), 1), flag(norm)
+    if nbar > _MOST_LOBES:
+        raise ValueError(f"nbar can be up to {_MOST_LOBES}, not {nbar}")
     level = np.square(np.arccosh(10 ** (number(sll) / 20)) / np.pi)
     j = np.arange(1.0, nbar)
     m = j[:, None]
@@ -108,7 +111,7 @@ def dpss(
     device: None = None,
 ) -> Any:
     """Slepian's sequences, which have the most energy within NW bins of frequency 0."""
-    require_local(xp, device)
+    own_namespace(xp, device)
     length, width, count = length_of(M), number(NW), 1 if Kmax is None else integer(Kmax)
     n, wants_ratios = length + (not flag(sym)), flag(return_ratios)
     if norm is None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from library.core import integer, row
-from library.scipy.signal.windows._sampling import require_local
+from library.scipy.signal._filters import own_namespace
 from library.scipy.signal.windows.designs import (
     chebwin,
     dpss,
@@ -70,7 +70,7 @@ def get_window(
 ) -> Any:
     """A window from its name, a tuple of that and its parameters, or Kaiser's beta. It is periodic
     unless fftbins is false or the name ends in _symmetric."""
-    require_local(xp, device)
+    own_namespace(xp, device)
     if isinstance(Nx, float) or integer(Nx) < 1 or not isinstance(fftbins, bool):
         raise ValueError("Nx must be a positive integer, and fftbins a bool")
     if isinstance(window, list) or window is None:
