@@ -94,10 +94,9 @@ class Filter(Output):
         places: list[Array | None] = [None] * image.ndim
         inside: Any = None
         for axis, (width, origin) in windows.items():
-            if (
-                not 1 <= width <= 2 * MOST_RADIUS + 1
-                or not -(width // 2) <= origin <= (width - 1) // 2
-            ):
+            if not 1 <= width <= 2 * MOST_RADIUS + 1:
+                raise ValueError(f"a width must be from 1 to {2 * MOST_RADIUS + 1}, not {width}")
+            if not -(width // 2) <= origin <= (width - 1) // 2:
                 raise ValueError(f"a window of {width} elements cannot have the origin {origin}")
             if width == 1:
                 continue

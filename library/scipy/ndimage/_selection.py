@@ -3,7 +3,6 @@
 `longer` and `axes` are as in _windows.py.
 """
 
-import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,11 +10,11 @@ import numpy as np
 
 from library.core import Array, blank, count_along, peek_all, pick, scatter
 from library.numpy._steps import is_inexact, zero_padded
-from library.scipy.ndimage._windows import by_blocks, windows_of
+from library.scipy.ndimage._windows import at_place, by_blocks, windows_of
 
 # The comparisons that select among so many elements fit one kernel.
 _MOST_IN_NETWORK = 27
-# Beyond this width of a window along one axis, counting costs more than narrowing.
+# Beyond this width of a window along one axis, counting costs more than a wavelet matrix.
 _WIDEST_COUNTED = 128
 
 
@@ -62,9 +61,9 @@ def _by_counting(longer: Array, windows: Array, footprint: Array | None, rank: i
         count = count_of(windows <= np.expand_dims(bound, own))
         place = np.where((count <= rank) & (bound == bound), place + 2**step, place)
     found = value_at(place)
-    return (
-        np.where(count_of(np.isnan(windows)), np.nan, found) if is_inexact(found.dtype) else found
-    )
+    if not is_inexact(found.dtype):
+        return found
+    return np.where(count_of(np.isnan(windows)), np.nan, found)
 
 
 def _narrowed(rows: Array, width: int, rank: int) -> Any:
@@ -118,12 +117,10 @@ def at_rank(
     """`count` elements of a window are under the footprint, which is None if all are."""
     if count > _WIDEST_COUNTED and footprint is None and count in widths:
         return _along_axis(longer, count, axes[list(widths).index(count)], rank)
-    longer = _stored(longer)
+    # Each comparison of float16 would take casts, for which a kernel has no room.
+    longer = _stored(longer.astype(np.float32) if longer.dtype == np.float16 else longer)
     windows = windows_of(longer, widths, axes)
     if count > _MOST_IN_NETWORK:
         return _by_counting(longer, windows, footprint, rank)
-    places: list[Any] = list(itertools.product(*[range(width) for width in widths]))
-    if footprint is not None:
-        pairs = zip(places, peek_all(footprint), strict=True)
-        places = [place for place, is_under in pairs if is_under]
-    return _by_network([windows[tuple([..., *place])] for place in places], rank)
+    places = range(count) if footprint is None else peek_all(np.argsort(~footprint, None)[:count])
+    return _by_network([at_place(windows, widths, int(place)) for place in places], rank)

@@ -23,6 +23,14 @@ def windows_of(longer: Array, widths: Sequence[int], axes: Sequence[int]) -> Arr
     return np.lib.stride_tricks.sliding_window_view(longer, tuple(widths), tuple(axes))
 
 
+def at_place(windows: Array, widths: Sequence[int], place: int) -> Any:
+    """The element of each window at a row-major place."""
+    index: list[Any] = []
+    for width in widths[::-1]:
+        place, index = place // width, [place % width, *index]
+    return windows[tuple([..., *index])]
+
+
 def weighted_sum(
     longer: Array, weights: Array, axes: Sequence[int], is_sparse: bool = False
 ) -> Any:
@@ -76,10 +84,7 @@ def ordered_sum(longer: Array, weights: Array, axes: Sequence[int], is_sparse: b
     windows, values = windows_of(longer, weights.shape, axes), peek_all(weights)
 
     def under(place: int) -> Array:
-        index: list[Any] = []
-        for width in weights.shape[::-1]:
-            place, index = place // width, [place % width, *index]
-        return wide(windows[tuple([..., *index])])
+        return wide(at_place(windows, weights.shape, place))
 
     if is_sparse:
         total: Any = np.zeros(windows.shape[: longer.ndim])
