@@ -11,7 +11,8 @@ import numpy as np
 
 from library.core import Array, count_along
 from library.numpy._steps import zero_padded
-from library.scipy.signal._scans import Move, halves_of, scan, windows
+from library.scipy.signal._frames import frames
+from library.scipy.signal._scans import Move, halves_of, scan
 
 
 def _pieces(a: Array) -> Array:
@@ -25,9 +26,9 @@ def _slide(lines: Array, taps: Array) -> Any:
         lines, taps = _pieces(lines), _pieces(taps)
         taps = np.concatenate([taps.real, taps.imag * 1j]) if taps.dtype.kind == "c" else taps
         taps = zero_padded(taps, 0, 1, 0)
-    weights = taps[:, None, :, :, None, ::-1]
-    # A response that has overflowed must leave a filter at rest.
-    terms = np.where(weights == 0, 0, windows(lines, taps.shape[-1]) * weights)
+    spans, weights = frames(lines, 3, taps.shape[-1]), taps[:, None, :, :, None, ::-1]
+    # An overflow must not reach earlier outputs, or a filter at rest.
+    terms = np.where((spans == 0) | (weights == 0), 0, spans * weights)
     total = np.sum(terms, (0, 1, 5))
     if is_plain:
         return total[None]

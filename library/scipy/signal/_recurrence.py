@@ -14,8 +14,9 @@ import numpy as np
 from library.core import Array, any_true, check, count_along, peek_all
 from library.numpy._steps import zero_padded
 from library.scipy.signal._filters import fitted
+from library.scipy.signal._frames import frames
 from library.scipy.signal._high_orders import divided_blocks
-from library.scipy.signal._scans import Move, scan, windows
+from library.scipy.signal._scans import Move, scan
 from library.scipy.signal._transitions import (
     ZERO,
     add_product,
@@ -42,12 +43,12 @@ def convolved(lines: Array, taps: Array) -> Any:
     short, long = (lines, taps) if taps.size > lines.shape[-1] else (taps, lines)
     width = short.shape[-1]
     longer = zero_padded(long, -1, width - 1, width - 1)
-    return np.sum(windows(longer, width) * short[..., None, ::-1], -1)
+    return np.sum(frames(longer, longer.ndim - 1, width) * short[..., None, ::-1], -1)
 
 
 def _toeplitz(response: list[Any], rows: int) -> Array:
     """Row i is the response, delayed by i."""
-    return windows(np.array([0.0] * (rows - 1) + response), len(response))[::-1]
+    return frames(np.array([0.0] * (rows - 1) + response), 0, len(response))[::-1]
 
 
 def _low_order(b: list[Any], a: list[Any], x: Array, first: Array) -> tuple[Array, Array]:
@@ -82,10 +83,8 @@ def _divided(x: Array, a: Array, is_doubled: bool) -> Any:
     if not delays:
         return x
     step = math.gcd(*delays)
-    values, apart = (
-        values[: delays[-1] + 1 : step],
-        _in_blocks(x, step).mT.reshape(lines * step, -1),
-    )
+    values = values[: delays[-1] + 1 : step]
+    apart = _in_blocks(x, step).mT.reshape(lines * step, -1)
     order = len(values) - 1
     if order > _MOST_DELAYS:
         y = divided_blocks(_in_blocks(apart, order), np.array(values), is_doubled)
@@ -104,18 +103,23 @@ def _times(x: Array, taps: Array) -> Any:
     return sum([longer[:, taps.size - 1 - delay :][:, :count] * each for delay, each in terms])
 
 
+def _tamed(a: Array) -> Any:
+    """A product with a block would spread a NaN to the outputs before it."""
+    return np.where(np.isfinite(a), a, 0)
+
+
 def _long(b: Array, a: Array, x: Array, first: Array) -> tuple[Array, Array]:
     """The numerator, then the denominator, and that once more for what the result has missed."""
     count, total = x.shape[1], x.shape[1] + first.shape[1]
     wanted = fitted(_times(x, b), total) + fitted(first, total)
 
     def largest(lines: Array) -> Any:
-        return np.max(np.where(np.isfinite(lines), np.abs(lines), 0), 1)
+        return np.max(np.abs(_tamed(lines)), 1)
 
     for is_doubled in (False, True):
         y, missed = np.zeros_like(x), wanted
         for _ in range(2):
-            y = y + _divided(missed[:, :count], a, is_doubled)
+            y = y + _divided(_tamed(missed[:, :count]), a, is_doubled)
             missed = wanted - fitted(_times(y, a), total)
         # A loop too would miss a rounding or so of each term.
         fails = largest(missed[:, :count]) > 2e-15 * np.sum(np.abs(a)) * largest(y) + 1e-300
@@ -138,13 +142,11 @@ def recur(b: Array, a: Array, x: Array, first: Array) -> tuple[Array, Array]:
     if a.size == 1:
         whole = convolved(x, b) + fitted(first, count + order)
         return whole[:, :count], whole[:, count:]
-    # A product with a block would spread a NaN to the outputs before it.
-    tame, start = [np.where(np.isfinite(each), each, 0) for each in (x, first)]
     if order > _MOST_DELAYS:
-        y, last = _long(b, a, tame, start)
+        y, last = _long(b, a, _tamed(x), _tamed(first))
     else:
         taps = peek_all(np.concatenate([fitted(b, order + 1), fitted(a, order + 1)]))
-        y, last = _low_order(taps[: order + 1], taps[order + 1 :], tame, start)
+        y, last = _low_order(taps[: order + 1], taps[order + 1 :], _tamed(x), _tamed(first))
     wild, places = np.minimum(_first_wild(x), _first_wild(first)), count_along(2, 1, count)
     nan = complex(math.nan, math.nan) if x.dtype.kind == "c" else math.nan
     spoilt = np.where((places == wild) & ~np.isfinite(x), b[0] * x, nan)

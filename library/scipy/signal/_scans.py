@@ -11,10 +11,6 @@ from library.numpy._steps import zero_padded
 Move = Callable[[Array], Any]
 
 
-def windows(lines: Array, width: int) -> Array:
-    return np.lib.stride_tricks.sliding_window_view(lines, width, -1)
-
-
 def _leading(a: Array) -> Any:
     if a.dtype.kind == "c":
         return join(_leading(a.real), _leading(a.imag))

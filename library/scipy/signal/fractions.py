@@ -100,13 +100,13 @@ def _combined(r: Like, p: Like, k: Array, tol: float, rtype: str, is_digital: bo
     poles = [root for root, count in zip(roots, counts, strict=True) for _ in range(count)]
 
     def product(factors: list[Any]) -> Array:
-        series = [1.0] + [0.0] * len(factors)
+        series = [1] + [0] * len(factors)
         for root in factors:
             series = _times_linear(series, 1, -root)
         return np.array(series[::-1] if is_digital else series)
 
     a, k = product(poles), k[leading_zeros(k == 0) :]
-    b, start = np.convolve(k, a) if k.size else np.zeros(1), 0
+    b, start = np.convolve(k, a) if k.size else np.zeros(1, int), 0
     for count in counts:
         for end in range(start + 1, start + count + 1):
             b = np.polyadd(b, r[end - 1] * product(poles[:start] + poles[end:]))

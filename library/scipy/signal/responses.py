@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, DType, Like, choice, count_along, flag, fresh, real_array, row
+from library.core import Array, DType, Like, choice, count_along, flag, fresh, row
 from library.numpy._steps import count_of, inexact, part_dtype, wide, zero_padded
 from library.scipy.signal._filters import filled_line, gain, line, rate, sections_of
 
@@ -23,7 +23,7 @@ def _grid(worN: Like, whole: bool, fs: float, has_end: bool = False) -> tuple[Ar
     many of those make a turn."""
     worN, whole, fs = 512 if worN is None else worN, flag(whole), rate(fs)
     if not _is_count(worN):
-        w = real_array(np.atleast_1d(worN), np.float64)
+        w = wide(np.atleast_1d(worN))
         return w, w * (2 * math.pi / fs), 0
     count = count_of(worN, "the number of frequencies")
     steps = max(count if whole else 2 * (count - has_end), 1)
@@ -51,7 +51,8 @@ def _precision(*given: Like) -> DType:
 
 
 def _results(w: Array, h: Array, dtype: DType, plot: Any = None) -> Any:
-    w, h = fresh(w.astype(dtype)), fresh(h.astype(np.result_type(dtype, 1j)))
+    h = fresh(h.astype(np.result_type(dtype, 1j)))
+    w = fresh(w.astype(h.dtype if w.dtype.kind == "c" else dtype))
     if plot is not None:
         plot(w, h)
     return w, h

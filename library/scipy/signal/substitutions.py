@@ -101,8 +101,8 @@ def lp2hp_zpk(z: Like, p: Like, k: Any, wo: float = 1.0) -> Any:
 def lp2bp_zpk(z: Like, p: Like, k: Any, wo: float = 1.0, bw: float = 1.0) -> Any:
     """As lp2bp, for zeros, poles and a gain."""
     (z, p, k, degree), wo, bw = _read(z, p, k), number(wo), number(bw)
-    zeros = zero_padded(_split(z * (bw / 2), wo), 0, 0, degree)
-    return fresh(zeros), _split(p * (bw / 2), wo), k * bw**degree
+    zeros = zero_padded(_split(z * bw / 2, wo), 0, 0, degree)
+    return fresh(zeros), _split(p * bw / 2, wo), k * bw**degree
 
 
 def lp2bs_zpk(z: Like, p: Like, k: Any, wo: float = 1.0, bw: float = 1.0) -> Any:

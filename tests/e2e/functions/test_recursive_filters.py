@@ -73,6 +73,10 @@ def test_an_unstable_filter_overflows_only_where_a_loop_does(server):
         wanted = signal.lfilter([1], a, x)
         np.testing.assert_array_equal(np.isfinite(y), np.isfinite(wanted))
         np.testing.assert_allclose(y[np.isfinite(y)], wanted[np.isfinite(y)], 1e-14)
+    a = np.r_[1, -1e5, X[0, :70]]
+    y, wanted = server.run("signal.lfilter([1], a, x)", a=a, x=X), signal.lfilter([1], a, X)
+    np.testing.assert_allclose(y[:, :55], wanted[:, :55], 1e-13)
+    assert not np.isfinite(y[:, 65:]).any()
 
 
 def test_filters(server):
@@ -148,3 +152,7 @@ def test_smoothing_where_scipy_fails(server):
     gains = 1 / ((4 + 2 * np.cos(w)) / 6 + 0.02 * (2 - 2 * np.cos(w)) ** 2)
     y = server.run("signal.cspline2d(x, 0.02, 1e-30)", x=X[0])
     np.testing.assert_allclose(y, fft.idct(fft.dct(X[0]) * gains**2), 0, 1e-12)
+    gains = abs(np.polyval([1, 0.6, 0.09], 1) / np.polyval([1, 0.6, 0.09], np.exp(1j * w))) ** 2
+    for poles in ("0.3, pi", "-0.3, 0"):
+        y = server.run(f"signal.symiirorder2(x, {poles}, 1e-30)", x=X[0])
+        np.testing.assert_allclose(y, fft.idct(fft.dct(X[0]) * gains), 0, 1e-12)
