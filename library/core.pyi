@@ -48,6 +48,9 @@ def flags(array: Array) -> tuple[bool, bool, bool, bool]:
 def set_writable(array: Array, is_writable: bool) -> None:
     """For the array and its aliases, but not for its other views."""
 
+def bare_object(cls: type[T]) -> T:
+    """An object without attributes, whose __init__ has not run."""
+
 def sort_by(items: Iterable[T], keys: Iterable[Any], reverse: bool) -> list[T]:
     """The items in the order of their keys. It is stable."""
 

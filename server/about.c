@@ -101,6 +101,7 @@ static json_t *about_traits(const Op *op) {
         {"view", op->flags & OP_VIEW},
         {"attribute", op->flags & OP_ATTRIBUTE},
         {"subscripted", op->flags & OP_SUBSCRIPTED},
+        {"class", op->flags & OP_CLASS},
         {"python", op->flags & OP_PYTHON},
     };
     json_t *names = json_array();

@@ -23,6 +23,7 @@
     X(STOP_ITERATION, "invalid_argument", 400, "StopIteration")                                    \
     X(IMPORT, "invalid_argument", 400, "ImportError")                                              \
     X(NO_MODULE, "invalid_argument", 400, "ModuleNotFoundError")                                   \
+    X(NOT_IMPLEMENTED, "invalid_argument", 400, "NotImplementedError")                             \
     X(RAISED, "invalid_argument", 400, "RuntimeError")                                             \
     X(METHOD, "invalid_argument", 405, "ValueError")                                               \
     X(UNAUTHENTICATED, "unauthenticated", 401, "PermissionError")                                  \

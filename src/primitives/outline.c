@@ -4,6 +4,8 @@
 #include "runtime/cell.h"
 #include "runtime/convert.h"
 #include "runtime/order.h"
+#include "runtime/python/python.h"
+#include "runtime/table.h"
 #include "runtime/view.h"
 
 #include <inttypes.h>
@@ -140,6 +142,46 @@ static void add_string(Outline *outline, Span string) {
     text_add(&outline->key, "\"");
 }
 
+static bool refuse(Env *env, Value value) {
+    return FAIL(env->error, ERROR_TYPE, "this %s has no outline", value_type_name(value));
+}
+
+// The row that gives this class, or NULL.
+static const Op *find_class_row(Env *env, Value class) {
+    const Span name = class.record->slots[CLASS_NAME].string;
+    for (const TableEntry *entry = env->table->by_name.head; entry; entry = table_next(entry)) {
+        const Value *row = table_value(entry);
+        if (row->kind != VALUE_FUNCTION || !(row->op->flags & OP_CLASS))
+            continue;
+        const Span full = op_name(row->op);
+        if (!span_equal(span_after(full, full.length - MIN(name.length, full.length)), name))
+            continue;
+        const Value loaded = op_realise(env, *row);
+        if (loaded.kind == VALUE_CLASS && loaded.record == class.record)
+            return row->op;
+    }
+    return NULL;
+}
+
+static bool add_value(Outline *outline, Value value, int depth);
+
+// A class of the table, or an object of one with its attributes.
+static bool add_member_of_table(Outline *outline, Value value, int depth) {
+    Env *env = outline->env;
+    const bool is_object = value.kind == VALUE_OBJECT;
+    const Op *row = find_class_row(env, is_object ? value.record->slots[OBJECT_CLASS] : value);
+    if (!row) {
+        const Value array = cell_read_within(env, value, 0);
+        return array.kind == VALUE_ARRAY ? add_array(outline, array) : refuse(env, value);
+    }
+    begin_entry(outline, is_object ? "object" : "class");
+    add_string(outline, op_name(row));
+    if (!end_entry(outline, NO_VALUE) || !is_object)
+        return !error_failed(env->error);
+    const Value attributes = cell_read_keeping_objects(env, value.record->slots[OBJECT_ATTRIBUTES]);
+    return !error_failed(env->error) && add_value(outline, attributes, depth + 1);
+}
+
 static bool add_value(Outline *outline, Value value, int depth) {
     if (value.guessed) {
         begin_entry(outline, "unknown");
@@ -147,7 +189,10 @@ static bool add_value(Outline *outline, Value value, int depth) {
     }
     if (value.kind == VALUE_ARRAY)
         return add_array(outline, value);
-    if ((value_is_sequence(value) || value.kind == VALUE_DICT) && depth < SHAPE_MAX_AXES) {
+    if (value.kind == VALUE_SET)
+        value = mapping_without_holes(outline->env, value);
+    if ((value_is_sequence(value) || value.kind == VALUE_DICT || value.kind == VALUE_SET) &&
+        depth < SHAPE_MAX_AXES) {
         begin_entry(outline, value.kind == VALUE_TUPLE ? "tuple" : value_type_name(value));
         text_format(&outline->key, ", %zu, \"%s\"", value.count, value.fields ? value.fields : "");
         bool ok = end_entry(outline, NO_VALUE);
@@ -155,6 +200,8 @@ static bool add_value(Outline *outline, Value value, int depth) {
             ok = add_value(outline, value.items[i], depth + 1);
         return ok;
     }
+    if ((value.kind == VALUE_OBJECT || value.kind == VALUE_CLASS) && depth < SHAPE_MAX_AXES)
+        return add_member_of_table(outline, value, depth);
     if (value.kind == VALUE_FLOAT || value.kind == VALUE_COMPLEX) {
         begin_entry(outline, "number");
         if (outline->tells_layouts)
@@ -175,8 +222,7 @@ static bool add_value(Outline *outline, Value value, int depth) {
     else if (value.kind == VALUE_NONE)
         text_add(&outline->key, ", null");
     else
-        return FAIL(outline->env->error, ERROR_TYPE, "this %s has no outline",
-                    value_type_name(value));
+        return refuse(outline->env, value);
     return end_entry(outline, NO_VALUE);
 }
 
@@ -189,7 +235,7 @@ static bool are_arrays(Value list) {
 
 static Value build_outline(Call *call) {
     Env *env = call->env;
-    const Value value = cell_read_within(env, call->args[0], CELL_ANY_DEPTH),
+    const Value value = cell_read_keeping_objects(env, call->args[0]),
                 arrays = cell_read_within(env, call->args[1], 1),
                 originals = cell_read_within(env, call->args[2], 1);
     if (error_failed(env->error))
@@ -213,7 +259,15 @@ static Value build_outline(Call *call) {
     return ok ? value_collection(VALUE_DICT, outline.items, outline.count) : NO_VALUE;
 }
 
+static Value build_bare_object(Call *call) {
+    const Value class = call->args[0];
+    if (class.kind != VALUE_CLASS || class.record->form != ERROR_NONE)
+        return FAIL_VALUE(call->env->error, ERROR_TYPE, "a class that is no exception is needed");
+    return object_create(call->env, class);
+}
+
 const Op ops_outline[] = {
+    {"core.bare_object", "cls, /", RULE_OTHER, "", build_bare_object, 0, OP_PYTHON | OP_HIDDEN},
     {"outline", "value, arrays=(), originals=(), *, layouts=False", RULE_OTHER,
      "A dict whose keys tell, in JSON, the value's parts, which of them are views of the arrays, "
      "and which arrays differ from their originals. With layouts, also how each array lies in "

@@ -22,6 +22,9 @@ Value cell_read(Env *env, Value value);
 enum { CELL_ANY_DEPTH = 100 };
 Value cell_read_within(Env *env, Value value, int depth);
 
+// The same to any depth, but every object stays one.
+Value cell_read_keeping_objects(Env *env, Value value);
+
 // The elements of x.flat as they are now, along one axis and in no cell.
 Value cell_read_flat(Env *env, Value flat);
 

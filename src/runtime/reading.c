@@ -50,11 +50,18 @@ static bool is_unchanged(const Value *old, const Value *item) {
                                            item->is_plain == old->is_plain);
 }
 
-static Value read_within(Env *env, Value value, int depth, int *budget) {
+typedef struct {
+    int budget;
+    bool keeps_objects;
+} Reading;
+
+static Value read_within(Env *env, Value value, int depth, Reading *reading) {
+    if (value.kind == VALUE_OBJECT && reading->keeps_objects)
+        return value;
     value = read_one(env, value);
     if (!value_is_collection(value) || value.is_plain || depth == 0)
         return value;
-    if ((*budget -= (int)MIN(value.count, MAX_VISITED_ITEMS) + 1) < 0)
+    if ((reading->budget -= (int)MIN(value.count, MAX_VISITED_ITEMS) + 1) < 0)
         return FAIL_VALUE(env->error, ERROR_TOO_LARGE, "this %s holds too many items",
                           value_type_name(value));
     Value *copy = NULL;
@@ -62,7 +69,7 @@ static Value read_within(Env *env, Value value, int depth, int *budget) {
         const Value *old = &value.items[i];
         if (value_is_atom(*old))
             continue;
-        const Value item = read_within(env, *old, depth - 1, budget);
+        const Value item = read_within(env, *old, depth - 1, reading);
         if (error_failed(env->error))
             return NO_VALUE;
         value.guessed |= item.guessed;
@@ -79,10 +86,17 @@ static Value read_within(Env *env, Value value, int depth, int *budget) {
     return value;
 }
 
-Value cell_read_within(Env *env, Value value, int depth) {
-    int budget = MAX_VISITED_ITEMS;
+static Value read_all(Env *env, Value value, int depth, bool keeps_objects) {
     env->builders++;
-    value = read_within(env, value, depth, &budget);
+    value = read_within(env, value, depth, &(Reading){MAX_VISITED_ITEMS, keeps_objects});
     env->builders--;
     return value;
+}
+
+Value cell_read_within(Env *env, Value value, int depth) {
+    return read_all(env, value, depth, false);
+}
+
+Value cell_read_keeping_objects(Env *env, Value value) {
+    return read_all(env, value, CELL_ANY_DEPTH, true);
 }

@@ -119,7 +119,7 @@ def with_argument(call, parameters, wanted):
 
 
 # These take a string as they take anything.
-ANYTHING = """isinstance isscalar
+ANYTHING = """isinstance isscalar object_with method_outcome poly1d
 min max any all iterable bool slice list.append list.insert dict.get dict.setdefault dict.pop
 print outline generic number integer signedinteger unsignedinteger inexact floating complexfloating
 builtins.sum builtins.min builtins.max"""

@@ -118,3 +118,16 @@ def test_a_view_by_bytes_is_numpys(server, offset, shape, strides, dtype):
     steps = "".join(f"{n}, {step}, " for n, step in zip(shape, strides, strict=True))
     found = server.run(f"{START}a.strided({offset}, {steps}dtype='{dtype}')")
     np.testing.assert_array_equal(found, wanted, strict=True)
+
+
+def test_an_object_goes_by_its_class_and_attributes(server):
+    keys = list(server.run("outline((poly1d([1, 2]), poly1d))"))
+    assert [json.loads(key)[1:3] for key in keys[1:3]] == [["object", "poly1d"], ["dict", 4]]
+    assert json.loads(keys[-1])[1:] == ["class", "poly1d"]
+    program = """p = object_with(poly1d, **vars(poly1d([1, 2])))
+changed = method_outcome(p, '__setitem__', 0, 5)[None]
+p(3), changed['_coeffs'], class_members(poly1d)[1]['order'][0] == 'property'"""
+    assert [each.tolist() for each in server.run(program)] == [8, [1, 5], True]
+    for bad in ("class poly1d: pass\noutline(poly1d())", "object_with(ValueError)"):
+        with pytest.raises(ApiError, match="TypeError"):
+            server.run(bad)

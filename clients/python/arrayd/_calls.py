@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from ._graph import Kind
 from ._outline import Task
 from ._storage import Array
 from ._table import Row
-from ._text import Writer
+from ._text import FunctionError, Writer
 
 _NO_VALUE = getattr(np, "_NoValue", None)
 # What NumPy's callers pass by habit, where it asks for nothing.
@@ -34,6 +34,8 @@ _RULES: dict[str, _rules.Rule] = {
     **dict.fromkeys(_FILLED, _filling.filled),
     "arange": _filling.ranged,
 }
+#: has what makes a call that has Python's functions among its arguments
+call_with_functions: list[Callable[[str, Sequence[Any], dict[str, Any]], Any]] = []
 
 
 def find_row(name: str) -> Row:
@@ -86,6 +88,13 @@ def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
     return call_row(find_row(name), args, kwargs)
 
 
+def call_text(function: str, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    """For a function that is no row."""
+    writer = Writer()
+    text = f"{function}({writer.arguments(args, kwargs)})"
+    return _outline.lazily(Task(text, writer.arrays), Kind.EXPENSIVE)
+
+
 def _by_outline(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     tried = seed = None
     index = _device.as_index(kwargs.pop("device")) if "device" in kwargs else None
@@ -95,7 +104,10 @@ def _by_outline(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     elif row.draws and isinstance(kwargs["seed"], _streams.Seed):
         seed = kwargs.pop("seed")
     writer = Writer()
-    words = writer.arguments(args, kwargs)
+    try:
+        words = writer.arguments(args, kwargs)
+    except FunctionError:
+        return call_with_functions[0](row.name, args, kwargs)
     text = f"np.{row.name}({words})"
     if seed:
         opening = f"np.{row.name}({words}{', ' * bool(words)}seed="

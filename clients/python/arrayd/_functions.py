@@ -8,48 +8,19 @@ from collections.abc import Callable
 from types import MethodType
 from typing import Any
 
-from . import _calls, _outline, _session
+from . import _calls, _classes, _outline, _session
 from ._errors import UnreachableError
 from ._graph import Kind
 from ._storage import Array
-from ._table import Row
+from ._table import Row, read_signature
 from ._text import Writer
-
-_DEFAULTS = {"float": float, "int": int, "bool": bool, "inf": float("inf")}
-
-
-def _read_signature(parameters: str) -> inspect.Signature:
-    """The table's text is parsed and never run."""
-    import ast
-
-    tree: Any = ast.parse(f"lambda {parameters}: 0", mode="eval").body
-    given, kinds = tree.args, inspect.Parameter
-
-    def make(name: Any, kind: Any, default: Any = None) -> inspect.Parameter:
-        if default is None:
-            return kinds(name.arg, kind)
-        try:
-            value = ast.literal_eval(default)
-        except ValueError:
-            value = _DEFAULTS.get(ast.unparse(default), ast.unparse(default))
-        return kinds(name.arg, kind, default=value)
-
-    leading = [(name, kinds.POSITIONAL_ONLY) for name in given.posonlyargs]
-    leading += [(name, kinds.POSITIONAL_OR_KEYWORD) for name in given.args]  # type: ignore[misc]
-    defaults = [None] * (len(leading) - len(given.defaults)) + given.defaults
-    found = [make(*each, default) for each, default in zip(leading, defaults, strict=True)]
-    found += [make(given.vararg, kinds.VAR_POSITIONAL)] if given.vararg else []
-    for name, default in zip(given.kwonlyargs, given.kw_defaults, strict=True):
-        found.append(make(name, kinds.KEYWORD_ONLY, default))
-    found += [make(given.kwarg, kinds.VAR_KEYWORD)] if given.kwarg else []
-    return inspect.Signature(found)
 
 
 class Function:
     """It is a descriptor, so that it serves as a method and `help` takes it for a function."""
 
     def __init__(self, name: str, row: Row | None = None) -> None:
-        self._name, self._found = name, row
+        self._row_name, self._found = name, row
         self.__name__ = self.__qualname__ = name.rpartition(".")[2]
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
@@ -59,7 +30,7 @@ class Function:
         return MethodType(self, array) if isinstance(array, Array) else self
 
     def _row(self) -> Row:
-        self._found = self._found or _calls.find_row(self._name)
+        self._found = self._found or _calls.find_row(self._row_name)
         return self._found
 
     @property
@@ -68,7 +39,7 @@ class Function:
 
     @property
     def __signature__(self) -> inspect.Signature:
-        return _read_signature(self._row().parameters)
+        return read_signature(self._row().parameters)
 
     def __getattr__(self, name: str) -> Function:
         """Such as add.reduce."""
@@ -77,10 +48,10 @@ class Function:
         return Function(_calls.find_row(f"{self._row().name}.{name}").name)
 
     def __repr__(self) -> str:
-        return f"<arrayd function {self._name}>"
+        return f"<arrayd function {self._row_name}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Function, (self._name,)
+        return Function, (self._row_name,)
 
 
 class Subscripted(Function):
@@ -89,7 +60,9 @@ class Subscripted(Function):
     def __getitem__(self, key: Any) -> Any:
         writer = Writer()
         text = writer.key(key) if isinstance(key, tuple) else writer.key((key,)).rstrip(", ")
-        return _outline.lazily(_outline.Task(f"np.{self._name}[{text}]", writer.arrays), Kind.FUSES)
+        return _outline.lazily(
+            _outline.Task(f"np.{self._row_name}[{text}]", writer.arrays), Kind.FUSES
+        )
 
 
 def _is_offered(name: str, row: Row) -> bool:
@@ -133,7 +106,8 @@ def expose(module: str, prefix: str) -> tuple[Callable[[str], Any], Callable[[],
         row = _session.current().table.get(prefix + name)
         if row is None or not _is_offered(prefix + name, row):
             raise _refuse(f"module {module!r}", name, public())
-        members[name] = (Subscripted if "subscripted" in row.traits else Function)(prefix + name)
+        kind = Subscripted if "subscripted" in row.traits else Function
+        members[name] = _classes.find(row.name) if "class" in row.traits else kind(prefix + name)
         return members[name]
 
     return find, public

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _layout, _program, _recording, _storage
+from . import _instances, _layout, _program, _recording, _storage
 from ._dtypes import NAMES, Shape, check_dtype
 from ._graph import Kind, Node
 from ._storage import Array
@@ -79,11 +79,17 @@ def _make_tuple(fields: str, items: Sequence[Any]) -> Any:
 
 def _assemble(entries: Iterator[Entry], leaf: Callable[[Entry, str], Any], path: str = "") -> Any:
     kind, details, _ = entry = next(entries)
-    if kind in ("tuple", "list", "dict"):
+    if kind in ("tuple", "list"):
         items = [_assemble(entries, leaf, f"{path}[{i}]") for i in range(details[0])]
-        if kind == "dict":
-            return dict(zip(items[::2], items[1::2], strict=True))
         return items if kind == "list" else _make_tuple(details[1], items)
+    if kind in ("dict", "set"):
+        keys = (_assemble(entries, leaf) for _ in range(details[0] // 2))
+        pairs = {key: _assemble(entries, leaf, f"{path}[{key!r}]") for key in keys}
+        return pairs if kind == "dict" else set(pairs)
+    if kind == "object":
+        return _instances.restore(details[0], _assemble(entries, leaf, f"{path}.__dict__"))
+    if kind == "class":
+        return _instances.find_class[0](details[0])
     if kind == "base":
         _assemble(entries, leaf, f"{path}.base")
         return _assemble(entries, leaf, path)

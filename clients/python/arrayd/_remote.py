@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from . import _outline, _streams, random
+from . import _calls, _outline, _streams, random
 from ._dtypes import check_dtype
 from ._functions import Function
+from ._instances import Instance
 from ._text import Writer
 
 if TYPE_CHECKING:
@@ -82,8 +83,10 @@ class _Packer(Writer):
             return self._names[id(value)]
         if isinstance(value, ModuleType):
             text = self._import(_name_module(value.__name__))
-        elif isinstance(value, Function):
-            text = f"np.{value._name}"
+        elif isinstance(value, Instance):
+            text = self._add_instance(value)
+        elif callable(value) and hasattr(value, "_row_name"):
+            text = super().value(value)
         elif isinstance(value, functools.partial):
             words = self.arguments((value.func, *value.args), value.keywords)
             text = self._import(f"functools.partial({words})")
@@ -138,6 +141,14 @@ class _Packer(Writer):
         self.lines += _CHANGED if name == "m0" else []
         self.lines.append(f"{name} = {text}")
         self._links.append(f"before_{name} = _arrayd_items({name})")
+        return name
+
+    def _add_instance(self, value: Instance) -> str:
+        """Its attributes are a dict that the function may change."""
+        attributes = self._add_container(vars(value))
+        name = self._names[id(value)] = f"of_{attributes}"
+        self.lines.append(f"{name} = np.object_with(np.{value._row_name}, **{attributes})")
+        self.lines.append(f"{attributes} = {name}.__dict__")
         return name
 
     def _define(self, function: FunctionType) -> str:
@@ -236,6 +247,18 @@ def _run(function: FunctionType, args: Any, kwargs: dict[str, Any]) -> Any:
             container.clear()
             (container.update if isinstance(container, dict) else container.extend)(change)
     return result
+
+
+def _apply(function: Any, args: Any, kwargs: Any) -> Any:
+    return function(*args, **kwargs)
+
+
+def _call_row(name: str, args: Any, kwargs: dict[str, Any]) -> Any:
+    applying: Any = _apply
+    return _run(applying, (Function(name), tuple(args), kwargs), {})
+
+
+_calls.call_with_functions.append(_call_row)
 
 
 def remote(function: _Callable) -> _Callable:

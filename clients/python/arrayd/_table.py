@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
 # Whether these succeed depends on the data, and they fuse with nothing: they run when called.
 _PROMPT_FAMILIES = ("Linear systems", "Decompositions")
+_DEFAULTS = {"float": float, "int": int, "bool": bool, "inf": float("inf")}
 
 
 class Row:
@@ -30,6 +32,33 @@ class Row:
         self.dtypes: dict[object, Any] = {}  # of its results, by the kinds of its operands
         # Without a seed, Sobol's points are not random.
         self.draws = "seed=" in self.parameters and self.name != "random.sobol"
+
+
+def read_signature(parameters: str) -> inspect.Signature:
+    """The table's text is parsed and never run."""
+    import ast
+
+    tree: Any = ast.parse(f"lambda {parameters}: 0", mode="eval").body
+    given, kinds = tree.args, inspect.Parameter
+
+    def make(name: Any, kind: Any, default: Any = None) -> inspect.Parameter:
+        if default is None:
+            return kinds(name.arg, kind)
+        try:
+            value = ast.literal_eval(default)
+        except ValueError:
+            value = _DEFAULTS.get(ast.unparse(default), ast.unparse(default))
+        return kinds(name.arg, kind, default=value)
+
+    leading = [(name, kinds.POSITIONAL_ONLY) for name in given.posonlyargs]
+    leading += [(name, kinds.POSITIONAL_OR_KEYWORD) for name in given.args]  # type: ignore[misc]
+    defaults = [None] * (len(leading) - len(given.defaults)) + given.defaults
+    found = [make(*each, default) for each, default in zip(leading, defaults, strict=True)]
+    found += [make(given.vararg, kinds.VAR_POSITIONAL)] if given.vararg else []
+    for name, default in zip(given.kwonlyargs, given.kw_defaults, strict=True):
+        found.append(make(name, kinds.KEYWORD_ONLY, default))
+    found += [make(given.kwarg, kinds.VAR_KEYWORD)] if given.kwarg else []
+    return inspect.Signature(found)
 
 
 #: called with each table that is read

@@ -10,9 +10,14 @@ import numpy as np
 
 from . import _creation
 from ._dtypes import NAMES, check_dtype
+from ._instances import Instance
 from ._storage import Array
 
 _LONGEST_LITERAL = 64  # a longer list of numbers is data
+
+
+class FunctionError(TypeError):
+    """The value is a function, which only a whole program can take along."""
 
 
 def number(value: complex) -> str:
@@ -61,13 +66,21 @@ class Writer:
             return self.sequence(value)
         if isinstance(value, str):
             return str.__repr__(value).replace("{", "{{").replace("}", "}}")
+        if isinstance(value, Instance):
+            return f"np.object_with(np.{value._row_name}, {self.arguments((), vars(value))})"
+        if callable(value) and hasattr(value, "_row_name"):  # a function or class of the table
+            return f"np.{value._row_name}"
+        if isinstance(value, dict):
+            items = [f"{self.value(key)}: {self.value(item)}" for key, item in value.items()]
+            return f"{{{{{', '.join(items)}}}}}"
         if isinstance(value, type | np.dtype):
             return repr(NAMES[check_dtype(value)])
         if hasattr(value, "__array__"):
             return self._copied(value)
         if hasattr(value, "__index__"):
             return number(value.__index__())
-        raise TypeError(f"a {type(value).__name__} cannot be sent to the server")
+        refusal = FunctionError if callable(value) else TypeError
+        raise refusal(f"a {type(value).__name__} cannot be sent to the server")
 
     def _copied(self, value: Any) -> str:
         index = self.arrays[0]._cell[0].place.index if self.arrays else None

@@ -31,6 +31,7 @@ MODULES = {
     "special": "scipy/special",
     "scipy.fft": "scipy/fft",
     "scipy.fftpack": "scipy/fftpack",
+    "scipy.interpolate": "scipy/interpolate",
     "scipy.linalg": "scipy/linalg",
     "scipy.stats": "scipy/stats",
     "spatial.distance": "scipy/spatial/distance",

@@ -6,12 +6,13 @@ from types import ModuleType
 from typing import Any
 
 from .._array import ndarray
-from . import fft, fftpack, linalg, ndimage, signal, spatial, special, stats
+from . import fft, fftpack, interpolate, linalg, ndimage, signal, spatial, special, stats
 
 __all__ = [
     "fft",
     "fftpack",
     "get_array_module",
+    "interpolate",
     "linalg",
     "ndimage",
     "signal",

@@ -1,0 +1,74 @@
+"""Makes the classes of the server's table into Python's, whose methods run there."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from . import _calls, _instances, _outline
+from ._graph import Kind
+from ._instances import Instance
+from ._table import read_signature
+
+
+def _call_method(self: Instance, name: str, /, *args: Any, **kwargs: Any) -> Any:
+    result = _calls.call("method_outcome", self, name, *args, **kwargs)
+    if name == "__array__":
+        return result.get()
+    if type(result) is not dict or list(result) != [None]:
+        return iter(result) if name == "__iter__" else result
+    if result[None] is None:
+        return NotImplemented
+    vars(self).clear()
+    vars(self).update(result[None])
+    return None
+
+
+def _make_member(row_name: str, name: str, kind: str, help_or_value: Any) -> Any:
+    def method(self: Instance, /, *args: Any, **kwargs: Any) -> Any:
+        return _call_method(self, name, *args, **kwargs)
+
+    def static(*args: Any, **kwargs: Any) -> Any:
+        return _calls.call_text(f"np.{row_name}.{name}", args, kwargs)
+
+    def read(self: Instance) -> Any:
+        return _calls.call_text("getattr", (self, name), {})
+
+    def write(self: Instance, value: Any) -> None:
+        _call_method(self, "__setattr__", name, value)
+
+    if kind == "value":
+        return help_or_value
+    if kind == "property":
+        return property(read, write, doc=help_or_value)
+    function: Callable[..., Any] = static if kind == "static" else method
+    function.__name__, function.__doc__ = name, help_or_value
+    function.__qualname__ = f"{row_name.rpartition('.')[2]}.{name}"
+    return staticmethod(function) if kind == "static" else function
+
+
+@functools.cache
+def find(name: str) -> type[Instance]:
+    row = _calls.find_row(name)
+    if row.name != name:
+        return find(row.name)
+
+    def initialise(self: Instance, /, *args: Any, **kwargs: Any) -> None:
+        vars(self).update(vars(_calls.call_row(row, args, kwargs)))
+
+    task = _outline.Task(f"np.class_members(np.{name})", ())
+    bases, described = _outline.lazily(task, Kind.FUSES)
+    members = {each: _make_member(name, each, *about) for each, about in described.items()}
+    prefix, _, short = name.rpartition(".")
+    members.update(
+        __init__=initialise,
+        __doc__=row.help,
+        __module__=f"arrayd.{prefix}".rstrip("."),
+        __signature__=read_signature(row.parameters),
+        _row_name=name,
+    )
+    return type(short, (*bases, Instance), members)
+
+
+_instances.find_class.append(find)

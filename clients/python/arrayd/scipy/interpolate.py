@@ -1,0 +1,10 @@
+"""scipy.interpolate, from the server's table."""
+
+from typing import TYPE_CHECKING
+
+from .._functions import expose as _expose
+
+if TYPE_CHECKING:
+    from .._stubs.scipy_interpolate import *  # noqa: F403
+else:
+    __getattr__, __dir__ = _expose(__name__, "scipy.interpolate.")
