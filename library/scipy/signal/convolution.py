@@ -207,6 +207,8 @@ def _convolve2d(in1: Like, in2: Like, mode: str, boundary: str, fill: Like, turn
     a, b = operands(in1, in2)
     if a.ndim != 2 or b.ndim != 2:
         raise ValueError(f"two matrices are needed, not shapes {a.shape} and {b.shape}")
+    if a.dtype in (bool, np.float16):
+        raise ValueError(f"matrices of {a.dtype} are not supported; convert them first")
     edges = {"fill": "constant", "pad": "constant", "wrap": "wrap", "circular": "wrap"}
     names = "fill wrap symm pad circular symmetric"
     edge = edges.get(choice(boundary, "boundary", names), "symmetric")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, Like, axis_of, choice, count_along, fresh, integer, number, pick
+from library.core import Array, Like, axis_of, choice, count_along, fresh, integer, pick
 from library.numpy._steps import part_dtype, zero_padded
 from library.scipy.signal._frames import EXTENSIONS, constant_of, frames, stretch, transformable
 from library.scipy.signal.fir_design import firwin
@@ -55,7 +55,7 @@ def _taps(h: Like) -> Array:
 
 
 def _factors(up: Any, down: Any) -> tuple[int, int]:
-    if not all(1 <= number(each) < 2**31 and each == int(each) for each in (up, down)):
+    if not all(each == int(each) and 1 <= each < 2**31 for each in (up, down)):
         raise ValueError("up and down must be whole numbers from 1 to 2**31 - 1")
     return int(up), int(down)
 

@@ -114,6 +114,7 @@ def zoom_fft(
     low = ends[0] if ends.size == 2 else 0
 
     def chirp(squares: Array, m: int) -> Any:
-        return np.exp(-1j * np.pi * ((ends[-1] - low) / max(m - lacks, 1) * squares))
+        steps = max(m - lacks, 1)
+        return np.exp(-1j * np.pi / steps * ((ends[-1] - low) * squares % (2 * steps)))
 
     return _bluestein(x, m, axis, 2j * np.pi * low, chirp)

@@ -43,6 +43,7 @@ def test_integers_are_convolved_exactly(server):
         signal.convolve(x, x)
         signal.convolve(x * 10000019, x * 1000003)
         signal.convolve(x > 0, x[:3] > 0)
+        signal.convolve2d(x[None] > 0, x[None, :3] > 0)
     """
     agree(server, calls, x=x)
     assert server.run("signal.choose_conv_method(x, x) == 'fft'", x=x)
