@@ -28,21 +28,29 @@ def _log_of_total(below: Array, axes: tuple[int, ...]) -> Any:
     return np.log1p(wide(tops) - 1 + wide(rest))
 
 
-def logsumexp(a: Like, axis: Any = None, b: Like = None, keepdims: bool = False) -> Any:
-    """log(sum(b * exp(a))) without overflow."""
+def logsumexp(
+    a: Like, axis: Any = None, b: Like = None, keepdims: bool = False, return_sign: bool = False
+) -> Any:
+    """log(sum(b * exp(a))) without overflow; with return_sign, of the sum's size, with its sign."""
     a, b = (_operand(a), None) if b is None else (_operand(a, b), _operand(b, a))
     a = a if b is None else np.where(b == 0, -np.inf, a)
-    axes, keepdims = axes_of(axis, a.ndim), flag(keepdims)
+    axes, keepdims, return_sign = axes_of(axis, a.ndim), flag(keepdims), flag(return_sign)
     if any(a.shape[each] == 0 for each in axes):
-        return np.sum(a, axes, keepdims=keepdims) - np.inf
+        zeros = np.sum(a, axes, keepdims=keepdims)
+        return (zeros - np.inf, zeros) if return_sign else zeros - np.inf
     top = np.max(a, axes, keepdims=True)
     below = np.where(a == top, 0, a - top)
     if b is None:
-        logarithm = _log_of_total(below, axes)
+        total = logarithm = _log_of_total(below, axes)
     else:
-        logarithm = np.log(np.sum(wide(b * np.exp(below)), axes, keepdims=True))
-    result = (wide(top) + logarithm).astype(a.dtype)
-    return result if keepdims else fresh(np.squeeze(result, axes))
+        total = np.sum(wide(b * np.exp(below)), axes, keepdims=True)
+        logarithm = np.log(np.abs(total) if return_sign else total)
+    parts = [wide(top) + logarithm]
+    if return_sign:
+        parts.append(np.where(top == -np.inf, 0, np.sign(total + 1 if b is None else total)))
+    parts = [part.astype(a.dtype) for part in parts]
+    parts = parts if keepdims else [fresh(np.squeeze(part, axes)) for part in parts]
+    return tuple(parts) if return_sign else parts[0]
 
 
 def _below_top(value: Like, axis: Any) -> tuple[Array, tuple[int, ...]]:

@@ -15,13 +15,13 @@ MANY_COSINES = ["dctn", "idctn", "dstn", "idstn"]
 NORMS = [None, "ortho", "forward"]
 
 
-def compare(server, module, calls, dtype="float64"):
-    """Within 256 roundings of 1: the results are sums of up to 100 normal values."""
+def compare(server, module, calls, dtype="float64", roundings=256):
+    """Within so many roundings of 1: the results are sums of up to 100 normal values."""
     x = random_array((4, 5, 6), dtype)
     x = x % 3 if x.dtype.kind in "iu" else x
     eps = np.finfo("f4" if dtype in ("float16", "float32", "complex64") else "f8").eps
     program = f"from scipy import {module} as f\n" + ", ".join(f"f.{call}" for call in calls)
-    check(server, program, 16, 256 * float(eps), x=x)
+    check(server, program, 16, roundings * float(eps), x=x)
 
 
 @pytest.mark.parametrize("dtype", ["int8", "float16", "float32", "float64", "complex64"])
@@ -57,6 +57,16 @@ def test_fftpack(server):
     calls += [f"{name}(x[0] / 9, 3, norm={n!r})" for name in COSINES + MANY_COSINES for n in NORMS]
     calls += ["fftn(x[0], shape=(3, 2))", "rfftfreq(5, 0.1)", "fftfreq(5)", "next_fast_len(13)"]
     compare(server, "fftpack", calls)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_hankel_transforms(server, dtype):
+    """The last two settings make one direction or the other singular. A bias magnifies errors."""
+    settings = ["0.3, 0.5", "0.2, 2, 0.1, 0.4", "0.3, -1", "0.3, 0, 0, -1", "0.3, 0, 0, 1"]
+    calls = [
+        f"{f}({a}, {s})" for f in ("fht", "ifht") for a in ("x[0]", "x[0].T") for s in settings
+    ]
+    compare(server, "fft", [*calls, "fhtoffset(0.2, 1, 0.3, 0.1)"], dtype, 2048)
 
 
 def test_helpers(server):
