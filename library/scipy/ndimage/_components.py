@@ -43,6 +43,10 @@ def moved(offset: Offset, axis: int, step: int) -> Offset:
     return (*offset[:axis], offset[axis] + step, *offset[axis + 1 :])
 
 
+def can_stay_inside(offset: Offset, shape: Sequence[int]) -> bool:
+    return all([abs(step) < extent for step, extent in zip(offset, shape, strict=True)])
+
+
 def flat_distance(offset: Offset, shape: Sequence[int]) -> int:
     return sum([step * math.prod(shape[axis + 1 :]) for axis, step in enumerate(offset)])
 
@@ -97,7 +101,7 @@ def components(image: Array, offsets: Sequence[Offset]) -> tuple[Array, Array]:
     if image.ndim == 0 or not any_true(image):
         return image.astype(dtype), np.sum(image)
     here, last = (0,) * image.ndim, image.ndim - 1
-    left = moved(here, last, -1)
+    left, offsets = moved(here, last, -1), [d for d in offsets if can_stay_inside(d, image.shape)]
     in_runs = left in offsets
     around = Surroundings(image, [left, *offsets, *[moved(each, last, -1) for each in offsets]])
     runs = np.cumsum(image & ~around.at(left) if in_runs else image, None, dtype)

@@ -20,7 +20,13 @@ from library.core import (
     scatter,
     synchronize,
 )
-from library.scipy.ndimage._components import Offset, Surroundings, components, moved
+from library.scipy.ndimage._components import (
+    Offset,
+    Surroundings,
+    can_stay_inside,
+    components,
+    moved,
+)
 from library.scipy.ndimage._output import for_each_axis
 
 # Neighbours along one axis: the offset of the first, and their number.
@@ -54,8 +60,11 @@ def _offsets(runs: list[Run], axis: int) -> list[Offset]:
     return [moved(first, axis, step) for first, length in runs for step in range(length)]
 
 
-def _any_in(image: Array, runs: list[Run], axis: int, border: bool) -> Any:
-    found: Any = np.zeros(image.shape, bool)
+def _any_in(image: Array, every: list[Run], axis: int, border: bool) -> Any:
+    runs = [
+        run for run in every if can_stay_inside(moved(run[0], axis, -run[0][axis]), image.shape)
+    ]
+    found: Any = np.full(image.shape, border and len(runs) < len(every))
     if not runs:
         return found
     if sum([length for _, length in runs]) <= _MOST_READ * len(runs):

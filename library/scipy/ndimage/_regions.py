@@ -25,6 +25,12 @@ def last_in_slots(slots: Array, values: Array, count: int) -> Array:
     return found[:count]
 
 
+def tally(cells: Array, is_wanted: Array, count: int) -> Any:
+    """How often each integer below `count` is among the wanted cells."""
+    slots = with_spares(cells.reshape(-1), is_wanted.reshape(-1), count)
+    return _add_up(slots, None, count + _SPARE_SLOTS)[:count]
+
+
 def _find_slots(labels: Array, index: Array) -> tuple[Array, Array, int]:
     """The slot of each label and of each item of the index, and how many there are."""
     if index.size == 0:
@@ -116,9 +122,9 @@ class Regions:
 
     def bin_counts(self, bins: Array, is_inside: Array, count: int) -> Array:
         """For each region, a row that tells how many of its elements are in each bin."""
-        is_wanted, size = is_inside.reshape(-1) & (self.slots < self.size), self.size * count
-        cells = with_spares(self.slots * count + bins.reshape(-1), is_wanted, size)
-        table = _add_up(cells, None, size + _SPARE_SLOTS)[:size].reshape(self.size, count)
+        is_wanted = is_inside.reshape(-1) & (self.slots < self.size)
+        cells = tally(self.slots * count + bins.reshape(-1), is_wanted, self.size * count)
+        table = cells.reshape(self.size, count)
         return np.take(table, self.chosen.reshape(-1), 0, mode="clip")
 
 

@@ -157,6 +157,7 @@ def _in_steps(results: _Results, is_background: Array, is_taxicab: bool) -> Any:
     """Without a background the distances have all bits set."""
     if is_background.size == 0:
         return results.finish(is_background, None)
+    is_background = np.atleast_1d(np.squeeze(is_background))
     least = _taxicab(is_background) if is_taxicab else _chessboard(is_background)
     least = np.where(np.any(is_background), least, -1)
     return results.finish(least, _downhill(least, is_taxicab) if results.wanted[1] else None)

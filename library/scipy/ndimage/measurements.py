@@ -20,7 +20,7 @@ from library.core import (
     synchronize,
 )
 from library.numpy._steps import count_of, wide
-from library.scipy.ndimage._regions import Region, Regions, select
+from library.scipy.ndimage._regions import Region, Regions, select, tally
 
 
 @row(also="ndimage.sum")
@@ -144,7 +144,7 @@ def histogram(
         return [rows[i] if size else None for i, size in enumerate(sizes.tolist())]
     if index is not None and not np.any(regions.mask):
         return None
-    return Regions(values, np.where(is_inside & regions.mask, places, -1), np.arange(count)).count()
+    return fresh(tally(places, is_inside & regions.mask, count))
 
 
 def labeled_comprehension(

@@ -51,6 +51,8 @@ def test_binary_morphology(server):
         "binary_erosion(x, zeros((3, 3)))",
         "binary_erosion(x[:0])",
         "binary_dilation(2)",
+        "binary_dilation(x[None], ones((3, 1, 2)), border_value=1)",
+        "binary_fill_holes(m[:, None], axes=(0, 2))",
         "binary_hit_or_miss(m)",
         "binary_hit_or_miss(m, eye(2), [[0, 1]], origin1=(0, -1))",
         "binary_propagation(x, mask=m)",
