@@ -45,8 +45,6 @@ class Ranks:
         self, a: Array, axis: Any, keepdims: bool, skips_nan: bool, weights: Array | None = None
     ) -> None:
         axes = axes_of(axis, a.ndim)
-        if a.dtype.kind == "c":
-            raise TypeError(f"it is not supported for {a.dtype}")
         kept = [each for each in range(a.ndim) if each not in axes]
         self.shape = tuple([a.shape[each] for each in kept])
         table = math.prod(self.shape), math.prod([a.shape[each] for each in axes])
@@ -56,7 +54,7 @@ class Ranks:
         # No elements give what one NaN does.
         rows = a.transpose(order).reshape(table) if table[1] else np.full((table[0], 1), np.nan)
         self.rows, self.weights, self.skips_nan = rows, None, skips_nan
-        self.is_sorted = not is_worth_selecting(rows, table[1])
+        self.is_sorted = a.dtype.kind == "c" or not is_worth_selecting(rows, table[1])
         if weights is not None and table[1]:
             places = np.argsort(rows)
             self.rows, self.is_sorted = np.take_along_axis(rows, places, 1), True
@@ -100,10 +98,10 @@ class Ranks:
 
     def with_nan(self, values: Array) -> Any:
         """Where NaN is skipped, a row of nothing else has given NaN already."""
-        if self.rows.dtype.kind != "f" or self.skips_nan:
+        if self.rows.dtype.kind not in "fc" or self.skips_nan:
             return values
         if self.is_sorted:
-            return np.where(np.isnan(self.at(self.last)), np.nan, values)
+            return np.where(np.isnan(self.at(self.last)), self.at(self.last), values)
         return np.where(np.any(np.isnan(self.rows), 1), np.nan, values)
 
     def _interpolate(self, place: Array) -> Any:

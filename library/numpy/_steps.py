@@ -190,6 +190,14 @@ def spread_weights(weights: Array, a: Array, axis: Any) -> Array:
     return np.broadcast_to(weights.reshape(shape), a.shape)
 
 
-def join_truths(join: Any, found: Like, dtype: Any, out: Array | None, initial: Any) -> Any:
-    """Ends a reduction by `join`, a logical function, which has `found` that of the elements."""
-    return join(found, found if initial is None else initial, out, dtype=dtype)
+def is_column_major(order: str | None) -> bool:
+    """For an `order=` of indices."""
+    return order is not None and choice(order, "order", "C F c f") in "Ff"
+
+
+def lines_of(a: Array, axis: int) -> list[Array]:
+    """A view of each line along an axis, for a function that takes one at a time."""
+    lines = [np.moveaxis(a, axis, -1)]
+    for _ in range(a.ndim - 1):
+        lines = [line for part in lines for line in part]
+    return lines

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from library.core import Array, Like, choice, count_along, flag, fresh, integer, integers
-from library.numpy._steps import along, confined, indices_of, items_of, vector
+from library.numpy._steps import along, confined, indices_of, is_column_major, items_of, vector
 
 
 def indices(dimensions: Any, dtype: Any = int, sparse: bool = False) -> Any:
@@ -97,7 +97,7 @@ def ravel_multi_index(multi_index: Any, dims: Any, mode: Any = "raise", order: s
             f"shape {shape} needs an index, and a mode if there are several, for each axis"
         )
     position: Any = np.int64(0)
-    for axis in range(len(shape))[:: 1 if choice(order, "order", "C F c f") in "Cc" else -1]:
+    for axis in range(len(shape))[:: -1 if is_column_major(order) else 1]:
         position = position * shape[axis] + confined(
             indices_of(given[axis]), modes[axis], shape[axis]
         )

@@ -48,9 +48,10 @@ def _weights(given: Like, a: Array) -> Array | None:
 def bincount(x: Like, /, weights: Like = None, minlength: int = 0) -> Any:
     """How often each integer from 0 occurs."""
     a, least = vector(x, "x"), integer(minlength)
-    if a.size > 0:
+    if a.size > 0 or isinstance(x, np.ndarray):
         require_cast(a.dtype, np.int64, "same_kind")
     weights = _weights(weights, a)
+    weights = weights if a.size else None  # NumPy gives integers for no values
     # As unsigned, a negative value is the largest.
     bins = int(np.max(a.astype(np.uint64))) + 1 if a.size else 0
     if bins >= 2**63 or least < 0:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from library.core import Array, Like, count_along, fresh, guard, require_cast, row
-from library.numpy._steps import index_along, vector, with_axis
+from library.numpy._steps import index_along, is_column_major, vector, with_axis
 
 
 @row(rule="SAME")
@@ -52,10 +52,11 @@ def extract(condition: Like, arr: Like) -> Any:
     return np.take(arr, np.flatnonzero(np.asarray(condition, bool)))
 
 
-def unravel_index(indices: Like, shape: Any) -> Any:
-    """For each axis, the indices of row-major positions."""
+def unravel_index(indices: Like, shape: Any, order: str = "C") -> Any:
+    """For each axis, the indices of flat positions."""
     places, shape = np.asarray(indices), np.broadcast_shapes(shape)
     require_cast(places.dtype, np.int64, "same_kind")
     places = places.astype(np.int64)
     places = guard(places, (places < 0) | (places >= math.prod(shape)), "position")
-    return np.unstack(_indices_at(places, shape), axis=-1)
+    step = -1 if is_column_major(order) else 1
+    return np.unstack(_indices_at(places, shape[::step]), axis=-1)[::step]

@@ -16,9 +16,15 @@ from library.core import (
     integer,
     integer_pairs,
 )
-from library.numpy._steps import mapped_inside, resized
+from library.numpy._steps import lines_of, mapped_inside, resized
 
 _STATISTICS = "maximum minimum mean median"
+_OWNERS = {
+    "constant_values": "constant",
+    "end_values": "linear_ramp",
+    "stat_length": _STATISTICS,
+    "reflect_type": "reflect symmetric",
+}
 Widths = list[tuple[int, int]]
 
 
@@ -105,42 +111,35 @@ def _in_turn(a: Array, widths: Widths, mode: str, setting: Like) -> Array:
 
 
 def _setting(mode: str, given: dict[str, Any]) -> Any:
-    """The keyword argument that the mode has. Those of the other modes are refused."""
-    owners = ("constant", "linear_ramp", _STATISTICS, "reflect symmetric")
+    """The keyword argument that the mode has. Others are refused."""
     found = None
-    for (name, value), modes in zip(given.items(), owners, strict=True):
-        if value is not None and mode not in modes.split():
-            raise ValueError(f"{name} is for the modes: {modes}")
-        found = found if value is None else value
+    for name, value in given.items():
+        if mode not in _OWNERS.get(name, "").split():
+            raise ValueError(f"'{name}' is not supported with mode='{mode}'")
+        found = value
     return 0 if found is None and mode in ("constant", "linear_ramp", "empty") else found
 
 
-def pad(
-    array: Like,
-    pad_width: Like,
-    mode: str = "constant",
-    *,
-    constant_values: Like = None,
-    end_values: Like = None,
-    stat_length: Like = None,
-    reflect_type: str | None = None,
-) -> Any:
-    """The array with edges, by any of NumPy's modes that has a name. Values are 0 unless given."""
+def _by_function(a: Array, widths: Widths, function: Any, keywords: dict[str, Any]) -> Any:
+    padded = fresh(_with_constants(a, widths, 0), a, "A")
+    for axis, width in enumerate(widths):
+        for line in lines_of(padded, axis):
+            function(line, width, axis, keywords)
+    return padded
+
+
+def pad(array: Like, pad_width: Like, mode: Any = "constant", **kwargs: Any) -> Any:
+    """The array with edges, by any of NumPy's modes. The keywords are constant_values, end_values,
+    stat_length and reflect_type. Values are 0 unless given."""
     a = np.asarray(array)
-    choice(mode, "mode", "constant empty edge reflect symmetric wrap linear_ramp " + _STATISTICS)
-    setting = _setting(
-        mode,
-        {
-            "constant_values": constant_values,
-            "end_values": end_values,
-            "stat_length": stat_length,
-            "reflect_type": reflect_type,
-        },
-    )
     flat = integer_pairs(pad_width, a.ndim)
     if any(width < 0 for width in flat):
         raise ValueError("a width must not be negative")
     widths = list(zip(flat[::2], flat[1::2], strict=True))
+    if callable(mode):
+        return _by_function(a, widths, mode, kwargs)
+    choice(mode, "mode", "constant empty edge reflect symmetric wrap linear_ramp " + _STATISTICS)
+    setting = _setting(mode, kwargs)
     if mode in ("constant", "empty"):
         return fresh(_with_constants(a, widths, setting), a, "A")
     _require_elements(a, widths)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, Like, choice, count_along, flag, fresh
+from library.core import Array, Like, choice, count_along, flag, fresh, number
 from library.numpy._steps import count_of, inexact, part_dtype, vector, zero_padded
 
 
@@ -151,7 +151,7 @@ def polyfit(
 ) -> Any:
     """The polynomial that fits points by least squares."""
     x, y, w = inexact(x), inexact(y), None if w is None else inexact(w)
-    count, full = count_of(deg, "deg") + 1, flag(full)
+    count, full = count_of(int(number(deg)), "deg") + 1, flag(full)
     cov = choice(cov, "cov", "unscaled") if isinstance(cov, str) else flag(cov)
     fits = x.ndim == 1 and x.size > 0 and y.ndim in (1, 2) and len(y) == x.size
     if not fits or (w is not None and w.shape != x.shape):

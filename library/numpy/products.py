@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, Like, axis_of, count_along, fresh, into, row
-from library.numpy._steps import operands, with_axes
+from library.core import Array, Like, axis_of, count_along, fresh, row, writable
+from library.numpy._steps import operands, with_axes, zero_padded
 
 
 def outer(a: Like, b: Like, out: Array | None = None) -> Any:
@@ -24,16 +24,40 @@ def inner(a: Like, b: Like, /) -> Any:
     return fresh(np.tensordot(a, b, (-1, -1)) if a.ndim and b.ndim else a * b)
 
 
-def matvec(x1: Like, x2: Like, /, out: Array | None = None, *, dtype: Any = None) -> Any:
+def _dropping(axis: int, a: Array, b: Array, out: Array | None, dtype: Any, casting: Any) -> Any:
+    """A matrix product without its axis of one element."""
+    if out is None:
+        return fresh(np.matmul(a, b, dtype=dtype, casting=casting).squeeze(axis))
+    np.matmul(a, b, np.expand_dims(writable(out), axis), dtype=dtype, casting=casting)
+    return out
+
+
+def matvec(
+    x1: Like,
+    x2: Like,
+    /,
+    out: Array | None = None,
+    *,
+    dtype: Any = None,
+    casting: Any = "same_kind",
+) -> Any:
     """Matrices times vectors."""
     columns = with_axes(x2, 1)[..., None]
-    return into(out, np.matmul(with_axes(x1, 2), columns, dtype=dtype)[..., 0])
+    return _dropping(-1, with_axes(x1, 2), columns, out, dtype, casting)
 
 
-def vecmat(x1: Like, x2: Like, /, out: Array | None = None, *, dtype: Any = None) -> Any:
+def vecmat(
+    x1: Like,
+    x2: Like,
+    /,
+    out: Array | None = None,
+    *,
+    dtype: Any = None,
+    casting: Any = "same_kind",
+) -> Any:
     """Conjugated vectors times matrices."""
     rows = with_axes(x1, 1).conj()[..., None, :]
-    return into(out, np.matmul(rows, with_axes(x2, 2), dtype=dtype)[..., 0, :])
+    return _dropping(-2, rows, with_axes(x2, 2), out, dtype, casting)
 
 
 def kron(a: Like, b: Like) -> Any:
@@ -52,15 +76,18 @@ def kron(a: Like, b: Like) -> Any:
 def cross(
     a: Like, b: Like, axisa: int = -1, axisb: int = -1, axisc: int = -1, axis: int | None = None
 ) -> Any:
-    """The cross product of vectors of three elements."""
+    """The cross product of vectors of three elements. One of two lies in a plane, and two such
+    give only the third element."""
     if axis is not None:
         axisa = axisb = axisc = axis
     a, b = operands(a, b)
     a, b = np.moveaxis(a, axis_of(axisa, a.ndim), -1), np.moveaxis(b, axis_of(axisb, b.ndim), -1)
-    if a.shape[-1] != 3 or b.shape[-1] != 3:
-        raise ValueError(
-            f"vectors of 3 elements are needed, not of {a.shape[-1]} and {b.shape[-1]}"
-        )
+    lengths = a.shape[-1], b.shape[-1]
+    if min(lengths) < 2 or max(lengths) > 3:
+        raise ValueError(f"vectors of 2 or 3 elements are needed, not of {lengths}")
+    if lengths == (2, 2):
+        return np.asarray(a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0])
+    a, b = zero_padded(a, -1, 0, 3 - lengths[0]), zero_padded(b, -1, 0, 3 - lengths[1])
 
     def part(i: int, j: int) -> Any:
         return a[..., i : i + 1] * b[..., j : j + 1] - a[..., j : j + 1] * b[..., i : i + 1]

@@ -107,7 +107,9 @@ def _quantile(
     whole: int,
 ) -> Any:
     """`whole` is 1, or 100 for percentages."""
-    a, q = np.asarray(data), np.asarray(given)
+    a, q = real_array(data), np.asarray(given)
+    if q.ndim > 2:
+        raise ValueError(f"q has too many axes: its shape is {q.shape}")
     if choice(method, "method", _METHODS) != "inverted_cdf" and weights is not None:
         raise ValueError("weights need method='inverted_cdf', as in NumPy")
     is_plain = method == "linear" and axis is None and keepdims is False and not skips_nan
@@ -128,8 +130,8 @@ def _quantile(
     require_cast(q.dtype, np.float64, "safe")
     # NumPy takes an element as it is where the quantile is the integer 0 or 1.
     method = "lower" if not is_inexact(q.dtype) and whole == 1 and method == "linear" else method
-    of_q, dtype = _float_dtype(q), _float_dtype(a)
-    dtype = dtype if type(given) in (bool, int, float) else np.result_type(dtype, of_q)
+    of_q = _float_dtype(q)
+    dtype = _float_dtype(a) if type(given) in (bool, int, float) else np.result_type(a, of_q)
     precision = _precision(of_q, method, ranks.rows.shape[1])
     shares = wide(q).reshape(q.size, 1)
     shares = shares if whole == 1 else rounded(shares / whole, precision)

@@ -14,7 +14,65 @@ def _floats(value: Like) -> Array:
     return np.asarray(x, np.result_type(x, np.float16))
 
 
-def frexp(x: Like, /) -> Any:
+def _deliver(
+    results: tuple[Any, ...], given: tuple[Any, ...], out: Any, where: Like, casting: Any
+) -> Any:
+    """As a ufunc gives its results. They are all worked out before any is written."""
+    if out is not None and any([each is not None for each in given]):
+        raise TypeError("out is given both by position and by name")
+    if out is not None and not isinstance(out, tuple):
+        raise TypeError("out must be a tuple of arrays")
+    if where is True and casting == "same_kind" and out is None and given[0] is None is given[-1]:
+        return results
+    targets = zip(results, given if out is None else out, strict=True)
+    return tuple([np.positive(a, target, where=where, casting=casting) for a, target in targets])
+
+
+def divmod(
+    x1: Like,
+    x2: Like,
+    out1: Array | None = None,
+    out2: Array | None = None,
+    /,
+    *,
+    out: Any = None,
+    where: Like = True,
+    casting: str = "same_kind",
+    dtype: Any = None,
+) -> Any:
+    """The pair x1 // x2, x1 % x2."""
+    options: Any = {"dtype": dtype, "casting": casting}
+    pair = np.floor_divide(x1, x2, **options), np.remainder(x1, x2, **options)
+    return _deliver(pair, (out1, out2), out, where, casting)
+
+
+def modf(
+    x: Like,
+    out1: Array | None = None,
+    out2: Array | None = None,
+    /,
+    *,
+    out: Any = None,
+    where: Like = True,
+    casting: str = "same_kind",
+) -> Any:
+    """The pair of the fractional and the whole part."""
+    x = _floats(x)
+    whole = np.trunc(x)
+    fraction = np.copysign(np.where(np.isinf(x), 0, x - whole), x)
+    return _deliver((fraction, whole), (out1, out2), out, where, casting)
+
+
+def frexp(
+    x: Like,
+    out1: Array | None = None,
+    out2: Array | None = None,
+    /,
+    *,
+    out: Any = None,
+    where: Like = True,
+    casting: str = "same_kind",
+) -> Any:
     """The mantissas, from 0.5 up to 1, and the exponents of two."""
     given = _floats(x)
     x = wide(given)
@@ -23,17 +81,46 @@ def frexp(x: Like, /) -> Any:
     is_ordinary = np.isfinite(nearest)
     exponent = np.where(is_ordinary, nearest, 0).astype(np.int32)
     exponent = exponent + (is_ordinary & (np.ldexp(np.abs(x), -exponent) >= 1))
-    return np.ldexp(x, -exponent).astype(given.dtype), exponent
+    pair = np.ldexp(x, -exponent).astype(given.dtype), exponent
+    return _deliver(pair, (out1, out2), out, where, casting)
 
 
-def spacing(x: Like, /) -> Any:
+def spacing(x: Like, /, out: Any = None, *, where: Like = True, casting: Any = "same_kind") -> Any:
     """The distance to the next float."""
     x = _floats(x)
     towards: Any = x.dtype.type(np.inf)
     # NumPy steps away from zero, but in float16 always up.
     if x.dtype != np.float16:
         towards = np.where(x < 0, -towards, towards)
-    return fresh(np.where(np.isinf(x), np.nan, np.nextafter(x, towards) - x), x)
+    return np.subtract(
+        np.where(np.isinf(x), np.nan, np.nextafter(x, towards)),
+        x,
+        out,
+        where=where,
+        casting=casting,
+    )
+
+
+def base_repr(number: int, base: int = 2, padding: int = 0) -> str:
+    """An integer's digits in a base from 2 to 36, after so many zeros."""
+    value, base = integer(number), integer(base)
+    if not 2 <= base <= 36:
+        raise ValueError(f"base must be from 2 to 36, not {base}")
+    rest, text = abs(value), ""
+    while rest:
+        rest, text = rest // base, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[rest % base] + text
+    return ("-" * (value < 0) + "0" * integer(padding) + text) or "0"
+
+
+def binary_repr(num: int, width: int | None = None) -> str:
+    """An integer's bits. With a width, a negative one is in two's complement."""
+    value = integer(num)
+    if width is None:
+        return base_repr(value)
+    text = base_repr(value if value >= 0 else value + (1 << (~value).bit_length() + 1))
+    if value and integer(width) < len(text):
+        raise ValueError(f"{value} needs a width of {len(text)}, not {width}")
+    return text.rjust(width, "1" if value < 0 else "0")
 
 
 def _shifts(bitorder: str) -> Any:

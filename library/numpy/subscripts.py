@@ -59,23 +59,39 @@ def ogrid(key: Any) -> Any:
     return _grid(key, True)
 
 
-def _parts(key: Any) -> list[Array]:
-    parts = []
-    for item in key if isinstance(key, tuple) else (key,):
-        if isinstance(item, str):
-            raise ValueError(f"the directive '{item}' is not supported; use concatenate")
-        parts.append(_Points(item).line() if isinstance(item, slice) else item)
-    dtype = common_dtype(*parts)
-    return [np.asarray(part, dtype) for part in parts]
+def _widened(a: Array, ndim: int, first: int) -> Array:
+    """With at least `ndim` axes, of which its own begin at `first`, or if that is negative end."""
+    added = max(ndim - a.ndim, 0)
+    before = first if first >= 0 else added + first + 1
+    if added and a.ndim and not 0 <= before <= added:
+        raise ValueError(f"{a.ndim} axes cannot be placed at {first} among {ndim}")
+    before = min(max(before, 0), added)
+    return a.reshape((1,) * before + a.shape + (1,) * (added - before))
+
+
+def _joined(key: Any, settings: list[int]) -> Array:
+    """A string first gives the axis, then perhaps the least number of axes, and where a part's own
+    lie among those."""
+    items = key if isinstance(key, tuple) else (key,)
+    if items and isinstance(items[0], str):
+        if items[0] in ("r", "c"):
+            raise ValueError("there is no matrix class; use a directive such as '0,2'")
+        given = [int(word) for word in items[0].split(",")]
+        settings, items = given[:3] + settings[len(given) :], items[1:]
+    if any([isinstance(item, str) for item in items]):
+        raise ValueError("a directive must come first")
+    parts = [_Points(item).line() if isinstance(item, slice) else item for item in items]
+    dtype, (axis, ndim, first) = common_dtype(*parts), settings
+    return np.concatenate([_widened(np.asarray(part, dtype), ndim, first) for part in parts], axis)
 
 
 @row(subscripted=True)
 def r_(key: Any) -> Array:
-    """Written r_[0, x, 1:4]: numbers, arrays and ranges, joined."""
-    return np.concatenate([np.atleast_1d(part) for part in _parts(key)])
+    """Written r_[0, x, 1:4] or r_['0,2', x, y]: numbers, arrays and ranges, joined."""
+    return _joined(key, [0, 1, -1])
 
 
 @row(subscripted=True)
 def c_(key: Any) -> Array:
     """The same, side by side as columns."""
-    return np.concatenate([a.reshape(a.size, 1) if a.ndim < 2 else a for a in _parts(key)], -1)
+    return _joined(key, [-1, 2, 0])

@@ -66,7 +66,7 @@ static Value build_like(Call *call) {
     if (!model)
         return NO_VALUE;
     Shape shape = *model->shape;
-    if (value_is_given(rest[2]) && !value_to_shape(call->env, rest[2], &shape))
+    if (value_is_given(rest[3]) && !value_to_shape(call->env, rest[3], &shape))
         return NO_VALUE;
     return fill(call, &shape, model->dtype, rest);
 }
@@ -92,10 +92,10 @@ static Value build_eye(Call *call) {
 }
 
 #define FILLED "shape, dtype=float, order='C', *, device=None"
-#define LIKE "a, dtype=None, order='K', *, shape=None, device=None"
+#define LIKE "a, dtype=None, order='K', subok=True, shape=None, *, device=None"
 
 const Op ops_creation[] = {
-    {"array", "object, dtype=None, *, order='K', copy=True, ndmin=0", RULE_OTHER,
+    {"array", "object, dtype=None, *, order='K', copy=True, ndmin=0, subok=False", RULE_OTHER,
      "An array of a number, nested lists or another array.", build_array, 0, OP_CREATES},
     {"asarray asanyarray", "a, dtype=None, order=None, *, copy=None, device=None", RULE_OTHER,
      "The argument as an array.", build_array, 0, OP_CREATES | OP_VIEW},
@@ -104,7 +104,7 @@ const Op ops_creation[] = {
      OP_VIEW},
     {"asfortranarray", "a, dtype=None", RULE_OTHER, "The same in column-major order.", build_array,
      1, OP_VIEW | OP_COLUMN_MAJOR},
-    {"copy", "a, order='K'", RULE_SAME, "An array with the same values.", build_copy, 'K',
+    {"copy", "a, order='K', subok=False", RULE_SAME, "An array with the same values.", build_copy, 'K',
      OP_CREATES | OP_ANY_EXTENTS},
     {"ndarray.copy", "self, order='C'", RULE_SAME, "As copy.", build_copy, 'C', OP_ANY_EXTENTS},
     {"zeros", FILLED, RULE_OTHER, "An array of zeros.", build_filled, 0, OP_CREATES},
@@ -119,7 +119,7 @@ const Op ops_creation[] = {
      OP_CREATES},
     {"empty_like", LIKE, RULE_SAME, "As empty, with the shape and dtype of a.", build_like, 0,
      OP_CREATES},
-    {"full_like", "a, fill_value, dtype=None, order='K', *, shape=None, device=None", RULE_SAME,
+    {"full_like", "a, fill_value, dtype=None, order='K', subok=True, shape=None, *, device=None", RULE_SAME,
      "One value with the shape and dtype of a.", build_like, GIVEN_FILL, OP_CREATES},
     {"eye", "N, M=None, k=0, dtype=float, order='C', *, device=None", RULE_OTHER,
      "A matrix with ones on its k-th diagonal.", build_eye},

@@ -3,7 +3,7 @@
 // Each ends with a row whose `names` is NULL.
 extern const Op ops_creation[], ops_ranges[], ops_random[], ops_integers[], ops_draws[],
     ops_arithmetic[], ops_maths[], ops_special[], ops_comparison[], ops_selection[],
-    ops_reduction[], ops_running[], ops_ufunc_methods[], ops_sorting[], ops_shaping[], ops_axes[],
+    ops_reduction[], ops_running[], ops_sorting[], ops_shaping[], ops_axes[],
     ops_joining[], ops_indexing[], ops_slices[], ops_writing[], ops_products[], ops_solvers[],
     ops_decompositions[], ops_fourier[], ops_inspection[], ops_memory[], ops_kinds[], ops_host[],
     ops_outline[], ops_support[];
@@ -23,7 +23,6 @@ static const OpFamily families[] = {
     {"Selection and conversion", ops_selection},
     {"Reductions", ops_reduction},
     {"Running totals", ops_running},
-    {"Methods of elementwise functions", ops_ufunc_methods},
     {"Sorting and searching", ops_sorting},
     {"Shapes", ops_shaping},
     {"Axes", ops_axes},

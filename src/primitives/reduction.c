@@ -18,11 +18,9 @@ static bool read_arguments(Call *call, Value keepdims, Reduction *reduction) {
     *reduction = (Reduction){call->graph, value_to_node(env, call->args[0], DTYPE_NONE)};
     if (!reduction->a || !argument_flag(env, keepdims, &reduction->keep_axes))
         return false;
-    // NumPy lets an array without axes be reduced along axis 0 or -1.
     const Shape *shape = reduction->a->shape;
     const Value axis = call->args[1];
-    const bool nominal = shape->axes == 0 && axis.kind == VALUE_INTEGER &&
-                         call->op->rule != RULE_MEAN && (axis.integer == 0 || axis.integer == -1);
+    const bool nominal = call->op->rule != RULE_MEAN && value_is_nominal_axis(axis, shape);
     if (!nominal && !argument_axes(env, axis, shape, &reduction->axes))
         return false;
     reduction->count = shape_count(shape, reduction->axes);

@@ -56,8 +56,9 @@ static Value build_ravel(Call *call) {
 
 static Value build_squeeze(Call *call) {
     Node *a = first_array(call);
-    AxisSet axes;
-    if (!a || !argument_axes(call->env, call->args[1], a->shape, &axes))
+    AxisSet axes = 0;
+    if (!a || (!value_is_nominal_axis(call->args[1], a->shape) &&
+               !argument_axes(call->env, call->args[1], a->shape, &axes)))
         return NO_VALUE;
     for (int axis = 0; axis < a->shape->axes; axis++) {
         if (a->shape->extents[axis] == 1)

@@ -105,8 +105,9 @@ static Value build_searchsorted(Call *call) {
     if (value_is_given(call->args[3])) {
         Node *sorter = value_to_node(env, call->args[3], DTYPE_NONE);
         if (!sorter || !dtype_is_integer(sorter->dtype) || !shape_equal(sorter->shape, a->shape))
-            return FAIL_VALUE(env->error, ERROR_VALUE, "sorter must be integers of shape %s",
-                              shape_text(a->shape).text);
+            return FAIL_VALUE(env->error,
+                              sorter && dtype_is_integer(sorter->dtype) ? ERROR_VALUE : ERROR_TYPE,
+                              "sorter must be integers of shape %s", shape_text(a->shape).text);
         a = index_take(env, a, sorter, 0);
     }
     return value_array(arrays_search(call->graph, a, value_to_node(env, call->args[1], DTYPE_NONE),

@@ -165,7 +165,7 @@ static Value build_into(Call *call) {
     const Op *caller = op_find(env->table, span_of(""), call->graph->site.function);
     return view_check_writable(env, out)
                ? compose_pass_on(call,
-                                 output_write(env, caller ? caller : call->op, call->args[1], out))
+                                 output_write(env, caller ? caller : call->op, call->args[1], out, NULL))
                : NO_VALUE;
 }
 

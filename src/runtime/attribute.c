@@ -28,6 +28,10 @@ static Value function_attribute(Env *env, const Op *function, Span name) {
     if (span_among(name, "__name__ __doc__"))
         return string_of(span_is(name, "__doc__") ? span_of(function->help)
                                                   : op_short_name(function));
+    if (op_is_ufunc(function) && span_among(name, "nin nout nargs")) {
+        const size_t operands = op_signature(env->table, function)->required;
+        return value_integer(span_is(name, "nout") ? 1 : operands + span_is(name, "nargs"));
+    }
     // Such as add.at and str.upper.
     char prefix[64];
     const Span own = op_short_name(function);
@@ -56,6 +60,9 @@ static Value dtype_attribute(Value value, Span name) {
         value.is_plain = true;
         return value;
     }
+    // The first of its other names is its letter.
+    if (span_is(name, "char"))
+        return string_of((Span){dtype_aliases(value.dtype), 1});
     return span_is(name, "itemsize")           ? value_integer(dtype_size(value.dtype))
            : span_among(name, "name __name__") ? string_of(span_of(dtype_name(value.dtype)))
            : span_is(name, "kind") ? string_of(span_of(letters[dtype_kind(value.dtype)]))
@@ -120,6 +127,8 @@ static const char *find_prefix(const Env *env, Value value, Span name) {
                        span_among(name, "seed default_rng RandomState")
                    ? "Generator."
                    : "random.";
+    if (value.kind == VALUE_FUNCTION && !value.self && op_is_ufunc(value.op))
+        return "ufunc.";
     const char *prefix = python_method_prefix(value);
     // A bare function of numbers gives a Python number where NumPy gives a scalar with methods.
     return value_is_number(value) && !op_find(env->table, span_of(prefix), name) ? "ndarray."

@@ -4,6 +4,7 @@
 #include "runtime/convert.h"
 #include "runtime/masking.h"
 #include "runtime/masks.h"
+#include "runtime/order.h"
 #include "runtime/output.h"
 #include "runtime/sharing.h"
 #include "runtime/table.h"
@@ -44,6 +45,36 @@ typedef struct {
     Value out, where, initial;
 } Common;
 
+// `given` is the argument of a parameter with that meaning.
+static bool read_common(Call *call, Meaning meaning, Value *given, Common *common) {
+    Env *env = call->env;
+    switch (meaning) {
+    case MEANING_OUT:
+        // A ufunc also takes a tuple, with an item for each result.
+        if (given->kind == VALUE_TUPLE && given->count == 1 && op_is_elementwise(call->op))
+            *given = given->items[0];
+        common->out = value_is_given(*given) ? *given : NO_VALUE;
+        return true;
+    case MEANING_INITIAL:
+        common->initial = *given;
+        return true;
+    case MEANING_WHERE:
+        common->where = given->kind == VALUE_BOOL && given->integer ? NO_VALUE : *given;
+        *given = NO_VALUE;
+        return true;
+    case MEANING_CASTING:
+        call->casting = &given->string;
+        return argument_casting(env, *given, &(Span){0});
+    case MEANING_ORDER:
+        return order_read_for_operands(call, *given);
+    case MEANING_SUBOK: // there are no subclasses to keep
+        return argument_flag(env, *given, &(bool){false});
+    default:
+        return FAIL(env->error, ERROR_VALUE,
+                    "the argument 'device' must be None; the request chooses the device");
+    }
+}
+
 static bool bind(Call *call, const Arguments *arguments, Common *common) {
     Error *error = call->env->error;
     const Signature *signature = op_signature(call->env->table, call->op);
@@ -64,25 +95,15 @@ static bool bind(Call *call, const Arguments *arguments, Common *common) {
         if (!bind_keyword(call, signature, arguments->names[i - arguments->positional],
                           arguments->values[i]))
             return false;
-    for (size_t i = 0; i < signature->count; i++) {
+    const size_t looked_at = arguments->count > arguments->positional ? signature->count : MAX(direct, signature->required);
+    for (size_t i = 0; i < looked_at; i++) {
         if (i < signature->required && call->args[i].kind == VALUE_ABSENT)
             return FAIL(error, ERROR_TYPE, "the argument '%.*s' of (%s) is missing",
                         SPAN_PRINT(signature->names[i]), call->op->parameters);
         const Meaning meaning = signature->meanings[i];
-        if (meaning == MEANING_OWN || !value_is_given(call->args[i]))
-            continue;
-        if (meaning == MEANING_OUT)
-            common->out = call->args[i];
-        if (meaning == MEANING_INITIAL)
-            common->initial = call->args[i];
-        if (meaning == MEANING_WHERE) {
-            const Value mask = call->args[i];
-            common->where = mask.kind == VALUE_BOOL && mask.integer ? NO_VALUE : mask;
-            call->args[i] = NO_VALUE;
-        }
-        if (meaning == MEANING_DEVICE)
-            return FAIL(error, ERROR_VALUE,
-                        "the argument 'device' must be None; the request chooses the device");
+        if (meaning != MEANING_OWN && value_is_given(call->args[i]) &&
+            !read_common(call, meaning, &call->args[i], common))
+            return false;
     }
     return !error_failed(error);
 }
@@ -132,7 +153,7 @@ static Value build(Env *env, const Op *op, const Arguments *given) {
     if (error_failed(env->error))
         return NO_VALUE;
     return out.kind == VALUE_ABSENT ? sharing_give_cells(&bound, result)
-                                    : output_write(env, op, result, out);
+                                    : output_write(env, op, result, out, call.casting);
 }
 
 // As a program writes it; empty for one that serves an operator.

@@ -78,4 +78,10 @@ Node *value_to_operand(Env *env, Value value, DType dtype);
 // Converts a Python number as an assignment to an element does.
 bool value_write_element(Env *env, Value number, DType dtype, void *element);
 
+// NumPy lets an array without axes be reduced or squeezed along axis 0 or -1.
+static inline bool value_is_nominal_axis(Value axis, const Shape *shape) {
+    return shape->axes == 0 && axis.kind == VALUE_INTEGER &&
+           (axis.integer == 0 || axis.integer == -1);
+}
+
 #endif

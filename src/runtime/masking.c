@@ -23,7 +23,7 @@ static Value build_elementwise(Call *call, Node *mask, Value out) {
     if (!result || out.kind == VALUE_ABSENT)
         return value_array(result ? WHERE(mask, result, NUMBER(result, 0)) : NULL);
     if (!view_check_writable(env, out) ||
-        !check_casting(env, result->dtype, out.node->dtype, span_of("same_kind")))
+        !check_casting(env, result->dtype, out.node->dtype, call_casting(call)))
         return NO_VALUE;
     return value_array(WHERE(mask, CAST(result, out.node->dtype), out.node));
 }

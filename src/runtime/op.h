@@ -148,6 +148,7 @@ typedef struct {
     AxisSet added_axes; // of a result with OP_KEEPS_ORDER: those that its operands lack
     // args[0] as the program has it. It differs only while sharing.c builds on a placeholder.
     const Value *first;
+    const Span *casting; // the rule, where a row with `out` is given one
 } Call;
 
 typedef struct Op {
@@ -192,6 +193,15 @@ static inline bool value_is_flat(Value value) {
 
 static inline bool op_is_elementwise(const Op *op) {
     return op->rule <= RULE_ELEMENTWISE;
+}
+
+// Whether it has the methods of NumPy's ufuncs, which are the rows under "ufunc.".
+static inline bool op_is_ufunc(const Op *op) {
+    return op_is_elementwise(op) && strstr(op->parameters, "subok=");
+}
+
+static inline Span call_casting(const Call *call) {
+    return call->casting ? *call->casting : span_of("same_kind");
 }
 
 #endif

@@ -28,13 +28,14 @@ static bool has_view(Value value) {
 }
 
 Order order_of_copy(Value array, int axes, char letter) {
-    if (letter == 'C' || letter == 'F' || !has_view(array) || array.node->shape->axes != axes)
+    if (letter == 'C' || letter == 'F' || !has_view(array) || axes < 2)
         return plain_order(axes, letter == 'F');
     const View view = view_of(array);
     const bool is_row_major = view_is_contiguous(&view, false),
-               is_column_major = view_is_contiguous(&view, true);
-    Order order = plain_order(axes, is_column_major && !is_row_major);
-    if (letter == 'K' && !is_row_major && !is_column_major)
+               is_column_major = view_is_contiguous(&view, true),
+               follows = letter == 'A' || array.node->shape->axes == axes;
+    Order order = plain_order(axes, follows && is_column_major && !is_row_major);
+    if (letter == 'K' && follows && !is_row_major && !is_column_major)
         layout_sort_axes(&view.region.layout, &view.region.shape, order.axes);
     return order;
 }
@@ -176,6 +177,23 @@ bool order_read(Call *call, Value value, char otherwise) {
         const View view = view_of(*call->first);
         call->flags &= view_is_contiguous(&view, call->order == 'F') ? ~0 : ~OP_VIEW;
     }
+    return true;
+}
+
+bool order_read_for_operands(Call *call, Value value) {
+    char letter = 'K';
+    if (!order_read_letter(call->env, value, "C F A K", &letter))
+        return false;
+    const bool gathers = call->op->parameters[0] == '*';
+    const Value *operands = gathers ? call->args[0].items : call->args;
+    const size_t count =
+        gathers ? call->args[0].count : op_signature(call->env->table, call->op)->required;
+    for (size_t i = 0; letter == 'A' && i < count; i++)
+        if (has_cell(operands[i])) {
+            const View view = view_of(operands[i]);
+            letter = view_is_contiguous(&view, true) ? 'A' : 'C';
+        }
+    call->order = (char)(letter == 'K' ? 0 : letter == 'A' ? 'F' : letter);
     return true;
 }
 

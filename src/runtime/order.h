@@ -25,6 +25,9 @@ bool order_read_letter(Env *env, Value value, const char *choices, char *letter)
 // that may make the result a view, since it is none unless the first argument has that order.
 bool order_read(Call *call, Value value, char otherwise);
 
+// The `order=` of a function whose result follows all its operands, as a ufunc's does.
+bool order_read_for_operands(Call *call, Value value);
+
 // Call it likewise for a `dtype=`: a change of byte order makes a copy.
 void order_read_bytes(Call *call, Value dtype);
 

@@ -10,8 +10,7 @@
 
 // These compute in the common dtype of the array and of `out`.
 #define TOTALS                                                                                     \
-    "sum prod nansum nanprod cumsum cumprod nancumsum nancumprod cumulative_sum cumulative_prod "  \
-    "trace add.accumulate multiply.accumulate"
+    "sum prod nansum nanprod cumsum cumprod nancumsum nancumprod cumulative_sum cumulative_prod trace"
 #define MEANS "mean nanmean"
 
 // These cast each of their arrays to the dtype of `out`.
@@ -19,7 +18,7 @@
 
 // How the result may be cast. The functions that are not named here allow any cast.
 #define EXACT "dot linalg.multi_dot spatial.distance.cdist"
-#define WITHIN_KIND "matmul vecdot matvec vecmat outer std nanstd ptp"
+#define WITHIN_KIND "matmul vecdot outer std nanstd ptp"
 #define NARROWING "take compress ndarray.compress argmin argmax nanargmin nanargmax"
 
 static Value *find_dtype_argument(Call *call) {
@@ -56,12 +55,13 @@ bool output_prepare(Call *call, Value out) {
     return !error_failed(env->error);
 }
 
-static bool check_dtype(Env *env, const Op *op, DType from, DType to) {
+static bool check_dtype(Env *env, const Op *op, DType from, DType to, const Span *casting) {
     const Span name = op_name(op);
     if (from == to)
         return true;
-    if (op_is_elementwise(op) || span_among(name, WITHIN_KIND) || span_starts_with(name, "fft.") ||
-        strstr(op->names, ".outer"))
+    if (casting)
+        return check_casting(env, from, to, *casting);
+    if (op_is_elementwise(op) || span_among(name, WITHIN_KIND) || span_starts_with(name, "fft."))
         return check_casting(env, from, to, span_of("same_kind"));
     if (span_among(name, EXACT))
         return FAIL(env->error, ERROR_VALUE, "out must be %s, as the result is, not %s",
@@ -71,7 +71,7 @@ static bool check_dtype(Env *env, const Op *op, DType from, DType to) {
                 dtype_name(from), dtype_name(to));
 }
 
-Value output_write(Env *env, const Op *op, Value result, Value out) {
+Value output_write(Env *env, const Op *op, Value result, Value out, const Span *casting) {
     if (!mask_end_guessing(env))
         return NO_VALUE;
     Node *from = compose_array(env, result);
@@ -79,7 +79,7 @@ Value output_write(Env *env, const Op *op, Value result, Value out) {
         return NO_VALUE;
     const Node *to = out.node;
     Shape shape = *from->shape;
-    if (!check_dtype(env, op, from->dtype, to->dtype) ||
+    if (!check_dtype(env, op, from->dtype, to->dtype, casting) ||
         (op_is_elementwise(op) && !shape_broadcast(&shape, to->shape, &shape, env->error)))
         return NO_VALUE;
     if (!shape_equal(&shape, to->shape))

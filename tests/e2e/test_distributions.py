@@ -36,6 +36,13 @@ CONTINUOUS = {
     "f(3, 7": stats.f(3, 7),
     "triangular(-1, 0, 3": stats.triang(0.25, -1, 4),
     "triangular(0, 1, 1": stats.triang(1),
+    "power(0.4": stats.powerlaw(0.4),
+    "wald(2, 3": stats.invgauss(2 / 3, scale=3),
+    "noncentral_chisquare(0.5, 3": stats.ncx2(0.5, 3),
+    "noncentral_f(3, 7, 2": stats.ncf(3, 7, 2),
+    "vonmises(0, 0": stats.uniform(-np.pi, 2 * np.pi),
+    "vonmises(0, 2": stats.vonmises(2),
+    "vonmises(2 * pi, 1e8": stats.norm(0, 1e-4),
 }
 DISCRETE = {
     **{f"poisson({mean}": stats.poisson(mean) for mean in (0.3, 9.9, 10, 40, 1e6)},
@@ -45,7 +52,11 @@ DISCRETE = {
     },
     "negative_binomial(2.5, 0.2": stats.nbinom(2.5, 0.2),
     "geometric(0.1": stats.geom(0.1),
+    "logseries(0.9": stats.logser(0.9),
+    "zipf(3": stats.zipf(3),
+    "hypergeometric(7, 12, 15": stats.hypergeom(19, 7, 15),
     "integers(-3, 8": stats.randint(-3, 8),
+    "random_integers(6": stats.randint(1, 7),
     "randint(1000": stats.randint(0, 1000),
     "choice(7": stats.randint(0, 7),
     "choice(4, p=[0.1, 0, 0.6, 0.3]": stats.rv_discrete(values=([0, 2, 3], [0.1, 0.6, 0.3])),
@@ -72,8 +83,9 @@ def test_discrete_laws(server):
     samples = draw_all(server, DISCRETE, f"size={COUNT}, seed=2")
     for (name, law), sample in zip(DISCRETE.items(), samples, strict=True):
         # Spread over its own step of the distribution function, each value is uniform.
-        levels = law.cdf(sample - 1) + jitter * law.pmf(sample)
-        assert sample.dtype == "int64" and (law.pmf(sample) > 0).all(), name
+        values, places = np.unique(sample, return_inverse=True)
+        levels = law.cdf(values - 1)[places] + jitter * law.pmf(values)[places]
+        assert sample.dtype == "int64" and (law.pmf(values) > 0).all(), name
         assert stats.kstest(levels, "uniform").pvalue > LEAST_P, name
 
 
@@ -92,10 +104,31 @@ def test_the_components_of_vectors_follow_their_laws(server):
         assert stats.kstest(levels, "uniform").pvalue > LEAST_P
     assert server.run("random.multinomial([3, 9], ones(200) / 200).sum(1)").tolist() == [3, 9]
     bad = """dirichlet([1, -1]); dirichlet(1); multinomial(-1, [1]); multinomial(1, [])
-        multinomial(1, [0.7, 0.7, 0]); triangular(0, 2, 1); negative_binomial(1e30, 0.5)"""
+        multinomial(1, [0.7, 0.7, 0]); triangular(0, 2, 1); negative_binomial(1e30, 0.5); zipf(1)
+        logseries(1); hypergeometric(1, 1, 3); hypergeometric([1], 1, 3); wald(0, 1); power(0)
+        vonmises(0, -1); noncentral_f(1, 1, -1); multivariate_hypergeometric([1, 2], 4)"""
     for call in bad.replace("\n", ";").split(";"):
         with pytest.raises(ApiError, match="ValueError"):
             server.run(f"random.{call.strip()}")
+
+
+def test_urns_and_lines(server):
+    program = """x = arange(60).reshape(3, 20)
+(random.multivariate_hypergeometric([5, 0, 9, 2, 4], 8, 2000, seed=1),
+ random.hypergeometric(10**9, 3 * 10**9, 2 * 10**9, 2000, seed=1), random.tomaxint(2000, seed=1),
+ random.permuted(x, axis=1, seed=1), random.permuted(x, seed=1))"""
+    picks, many, words, lines, mixed = server.run(program)
+    assert (picks.sum(1) == 8).all()
+    jitter = np.random.default_rng(0).random(len(picks))
+    for stock, sample in zip([5, 0, 9, 2, 4], picks.T, strict=True):
+        places, law = np.arange(9), stats.hypergeom(20, stock, 8)
+        levels = law.cdf(places - 1)[sample] + jitter * law.pmf(places)[sample]
+        assert stats.kstest(levels, "uniform").pvalue > LEAST_P
+    assert stats.kstest(many, stats.norm(5e8, np.sqrt(2e9 * 3 / 32)).cdf).pvalue > LEAST_P
+    assert stats.kstest(words / 2**63, "uniform").pvalue > LEAST_P
+    assert_same(np.sort(lines), np.arange(60).reshape(3, 20))
+    assert (lines[0] + 20 != lines[1]).any() and mixed[0].max() >= 20
+    assert_same(np.sort(mixed, None), np.arange(60))
 
 
 FROZEN = {
@@ -142,6 +175,7 @@ def test_large_parameters_do_not_cancel(server):
 
 def test_chunks_of_a_stream_can_be_drawn_apart(server):
     laws = ["random(", "standard_normal(", "beta(2, 3", "poisson(30", "integers(99", "choice(5"]
+    laws += ["zipf(2", "multivariate_hypergeometric([3, 4, 5], 6"]
     laws.append("multivariate_normal([0, 1], eye(2)")
     laws += ["dirichlet([1, 2]", "multinomial(9, [0.2, 0.3, 0.5]"]
     whole, part = (

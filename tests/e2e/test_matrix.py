@@ -22,6 +22,14 @@ JUDGED = samples.JUDGED | {
     }.items()
     for name in names.split()
 }
+JUDGED |= {
+    "ufunc.reduce": "fmax.reduce(x)",
+    "ufunc.accumulate": "subtract.accumulate(x, 1)",
+    "ufunc.reduceat": "add.reduceat(x, i[::-1] // 2)",
+    "ufunc.outer": "fmin.outer(x, v)",
+    "ufunc.at": "multiply.at(x.T, i // 2, x.T.copy())",
+    "ufunc.identity": "gcd.identity",
+}
 ELSEWHERE = [*samples.AGREED.items(), *samples.ELSEWHERE.items()]
 # p is positive definite, and rounded once so that NumPy has the same. r is what filters take.
 SETUP = """v = a[0]; x = {}; i = array([3, 2, 1, 0]); l = [v]; d = {{'a': v}}
@@ -32,7 +40,7 @@ LAYOUTS = ["a.copy()", "a.copy()[::-1, ::-1]", "a.copy().T", "broadcast_to(a[1],
 # How the calls begin that give several arrays.
 SEVERAL = """ogrid tril_i triu_i diag_i divmod modf frexp gradient unique_c unique_i unique_a
 histogram( histogram2d broadcast_a split array_split vsplit hsplit dsplit unstack meshgrid nonzero
-unravel ix_ linalg.lstsq linalg.slogdet polydiv"""
+unravel ix_ mask_i polynomial.polyutils.as_s linalg.lstsq linalg.slogdet polydiv"""
 # These give NaN or nothing for no elements, where NumPy or SciPy fails.
 NOT_EMPTY = ["quantile", "percentile", "special.softmax", "special.log_softmax"]
 
@@ -106,7 +114,7 @@ def with_argument(call, parameters, wanted):
         return None
     names = [name for name in parameters if name != "/"]
     is_method = ast.unparse(node.func)[0] in samples.CLASSES and ast.unparse(node.func)[1] in ".["
-    names = names[is_method:]
+    names = names[is_method or names[:1] == ["self"] :]
     count = next((i for i, name in enumerate(names) if name.startswith("*")), len(names))
     bad = ast.Constant("bad")
     if wanted not in names:
@@ -125,7 +133,7 @@ print outline generic number integer signedinteger unsignedinteger inexact float
 builtins.sum builtins.min builtins.max"""
 OTHER_CALLS = samples.parse(
     "where(1, 1, 1); x.conjugate(); bitwise_xor.outer(i, i);"
-    "random.triangular(0, 1, 2); math.prod(v); math.atanh(0); math.dist(v, v)"
+    "random.triangular(0, 1, 2); math.prod(v); math.fsum(v); math.atanh(0); math.dist(v, v)"
 )
 
 
@@ -147,7 +155,9 @@ def test_no_argument_is_ignored(server, table):
                     ignored.append(bad)
             except ApiError as refusal:
                 assert refusal.status == 400, bad
-        if bad := "**kwargs" not in names and with_argument(call, ["self", "*", "other"], "other"):
+        if bad := "**" not in op["parameters"] and with_argument(
+            call, ["self", "*", "other"], "other"
+        ):
             with pytest.raises(ApiError, match="'other' is not supported"):
                 server.run(f"{setup}{bad}", a=a)
     assert not ignored, "; ".join(ignored)

@@ -314,8 +314,8 @@ def test_numpys_errors(server):
     [
         ("matmul(eye(2), eye(2), out=eye(3))", "out has the shape"),
         ("matmul(eye(2), eye(2), axes=[(0, 1)] * 3)", "'axes'"),
-        ("einsum('ii', eye(2), casting='unsafe')", "'casting'"),
-        ("einsum('ii', eye(2), optimize=['einsum_path', (0,)])", "optimize"),
+        ("einsum('ii', eye(2), casting='all')", "casting"),
+        ("einsum('ii', eye(2), optimize=['path', (0,)])", "optimize"),
         ("cov(ones(3), aweights=ones(2))", "aweights"),
         ("spatial.distance.cdist(eye(2), eye(2), 'earth')", "metric='earth'"),
         ("spatial.distance.cdist(eye(2), eye(2), 'js', w=ones(2))", "'w'"),

@@ -190,7 +190,7 @@ log"""
         ("print(f'{missing}')", "NameError", "missing"),
         ("[i for i in range(2)]; i", "NameError", "'i'"),
         ("1 +\u00a01", "SyntaxError", "no-break space"),
-        ("r_['0,2', 1]", "ValueError", "directive"),
+        ("r_['r', 1]", "ValueError", "directive"),
         ("random.default_rng().seed(1)", "AttributeError", "'seed'"),
         ("random.default_rng().normal(seed=1)", "TypeError", "'seed' twice"),
     ],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -26,6 +27,7 @@ _IDLE = {
 }
 _OPERANDS = (*_rules.NUMBERS, *_rules.SCALARS, np.ndarray, list, tuple)
 _NEVER_EQUAL = (type(None), str, bytes, slice, dict, set, frozenset)
+_OF_ELEMENTS = ("divmod", "modf", "frexp", "spacing", "real", "imag", "isclose", "nan_to_num", "i0")
 _FILLED = [name + like for name in ("zeros", "ones", "empty", "full") for like in ("", "_like")]
 _RULES: dict[str, _rules.Rule] = {
     **dict.fromkeys(("matmul", "dot", "inner", "vdot", "outer"), _rules.product),
@@ -38,12 +40,53 @@ _RULES: dict[str, _rules.Rule] = {
 call_with_functions: list[Callable[[str, Sequence[Any], dict[str, Any]], Any]] = []
 
 
+class Element:
+    """What a vectorized function takes for one element. `values` has those of all its calls."""
+
+    def __init__(self, values: Any) -> None:
+        self.values = values
+
+
+def of_elements(function: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    """Calls an elementwise function on Elements."""
+    kind = next(type(each) for each in (*args, *kwargs.values()) if isinstance(each, Element))
+
+    def bare(value: Any) -> Any:
+        return value.values if isinstance(value, Element) else value
+
+    result = function(*map(bare, args), **{name: bare(each) for name, each in kwargs.items()})
+    return tuple(map(kind, result)) if isinstance(result, tuple) else kind(result)
+
+
+class _Arguments(Writer):
+    def value(self, value: Any) -> str:
+        if isinstance(value, slice):
+            return f"slice({self.arguments((value.start, value.stop, value.step), {})})"
+        return super().value(value)
+
+
 def find_row(name: str) -> Row:
     session = _session.current()
     try:
         return session.table[name]
     except KeyError:
-        raise AttributeError(f"the server at {session.url} has no function {name}") from None
+        owner, _, member = name.rpartition(".")
+    method = session.table.get(f"ufunc.{member}")
+    if method is None or owner not in session.table or not is_ufunc(session.table[owner]):
+        raise AttributeError(f"the server at {session.url} has no function {name}")
+    return _bind_method(method, name)
+
+
+def is_ufunc(row: Row) -> bool:
+    return row.elementwise and "subok=" in row.parameters
+
+
+@functools.lru_cache(maxsize=1024)
+def _bind_method(method: Row, name: str) -> Row:
+    """The row of a method, such as add.reduce, from that which all ufuncs share."""
+    row = copy.copy(method)
+    row.name, row.parameters = name, method.parameters.removeprefix("self, ")
+    return row
 
 
 def _view(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
@@ -96,6 +139,12 @@ def call_text(function: str, args: Sequence[Any], kwargs: dict[str, Any]) -> Any
 
 
 def _by_outline(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    if any([isinstance(each, Element) for each in (*args, *kwargs.values())]):
+        if not row.elementwise and row.name not in _OF_ELEMENTS:
+            raise TypeError(
+                f"{row.name} is not elementwise, so a vectorized function cannot use it"
+            )
+        return of_elements(functools.partial(call, row.name), args, kwargs)
     tried = seed = None
     index = _device.as_index(kwargs.pop("device")) if "device" in kwargs else None
     if row.draws and kwargs.get("seed") is None:
@@ -103,7 +152,7 @@ def _by_outline(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         seed = _streams.shared().next()
     elif row.draws and isinstance(kwargs["seed"], _streams.Seed):
         seed = kwargs.pop("seed")
-    writer = Writer()
+    writer = _Arguments()
     try:
         words = writer.arguments(args, kwargs)
     except FunctionError:
@@ -113,7 +162,7 @@ def _by_outline(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         opening = f"np.{row.name}({words}{', ' * bool(words)}seed="
         text, tried = f"{opening}{tuple(seed)})", f"{opening}0)"
     task = Task(text, writer.arrays, index)
-    if row.prompt:
+    if row.prompt or row.name == "asarray_chkfinite":
         return _outline.at_once(task)[0]
     fuses = row.elementwise or "view" in row.traits or not writer.arrays
     kind = Kind.FUSES if fuses else Kind.REDUCES if "reduction" in row.traits else Kind.EXPENSIVE

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import pickle
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -60,6 +62,14 @@ class Conversions(Array):
     def tofile(self, fid: Any, sep: str = "", format: str = "%s") -> None:
         """Writes a file on this machine."""
         self.get().tofile(fid, sep, format)
+
+    def dumps(self) -> bytes:
+        """Its pickle."""
+        return pickle.dumps(self)
+
+    def dump(self, file: Any) -> None:
+        """Writes its pickle to an open file, or to a path on this machine."""
+        (file.write if hasattr(file, "write") else Path(file).write_bytes)(self.dumps())
 
     def __bytes__(self) -> bytes:
         is_count = not self._shape and self._dtype.kind in "iu"  # as in bytes(3)

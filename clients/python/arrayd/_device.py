@@ -103,8 +103,8 @@ class Device:
 
     @property
     def compute_capability(self) -> str:
-        """Such as '90', or empty for a CPU."""
-        return str(self.describe()["compute_capability"] or "").replace(".", "")
+        """Such as '90', or '00' for a CPU."""
+        return str(self.describe()["compute_capability"] or "0.0").replace(".", "")
 
     @property
     def attributes(self) -> dict[str, int]:

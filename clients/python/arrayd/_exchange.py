@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _calls, _creation, _layout, _program, _text, _writing
+from . import _creation, _layout, _program, _text, _writing
 from ._array import ndarray
 from ._device import as_index, chosen_index
 from ._dtypes import Host, check_dtype
@@ -95,27 +95,6 @@ def evaluate(*arrays: ndarray) -> None:
     _program.compute([each._cell[0] for each in arrays])
 
 
-def fromfunction(function: Any, shape: Any, *, dtype: Any = float, **kwargs: Any) -> Any:
-    """Calls a Python function on the arrays of indices."""
-    return function(*_calls.call("indices", shape, dtype), **kwargs)
-
-
-def apply_along_axis(func1d: Any, axis: int, arr: Any, *args: Any, **kwargs: Any) -> ndarray:
-    """Calls a Python function on each line of an array, and joins the results on the server."""
-    whole = asarray(arr)
-    axis = np.lib.array_utils.normalize_axis_index(axis, whole.ndim)
-    lines = _calls.call("moveaxis", whole, axis, -1)
-    others = lines.shape[:-1]
-    if 0 in others:
-        raise ValueError("Cannot apply_along_axis when any iteration dimensions are 0")
-    parts = [asarray(func1d(lines[place], *args, **kwargs)) for place in np.ndindex(others)]
-    joined = asarray(parts, parts[0].dtype).reshape(others + parts[0].shape)
-    added = range(parts[0].ndim)
-    places = [len(others) + i for i in added], [axis + i for i in added]
-    result: ndarray = _calls.call("moveaxis", joined, *places)
-    return result
-
-
 def _uploading(name: str) -> Callable[..., ndarray]:
     def read(*args: Any, **kwargs: Any) -> ndarray:
         return asarray(getattr(np, name)(*args, **kwargs))
@@ -126,12 +105,12 @@ def _uploading(name: str) -> Callable[..., ndarray]:
 
 
 frombuffer, fromfile, fromiter = map(_uploading, ("frombuffer", "fromfile", "fromiter"))
-genfromtxt, loadtxt = map(_uploading, ("genfromtxt", "loadtxt"))
+fromstring, genfromtxt, loadtxt = map(_uploading, ("fromstring", "genfromtxt", "loadtxt"))
 
 
-def save(file: str | os.PathLike[str], arr: Any) -> None:
+def save(file: str | os.PathLike[str], arr: Any, allow_pickle: bool = False) -> None:
     """Writes an .npy file on this machine."""
-    np.save(file, asnumpy(arr), allow_pickle=False)
+    np.save(file, asnumpy(arr), allow_pickle=bool(allow_pickle))
 
 
 def savez(file: str | os.PathLike[str], *args: Any, **named: Any) -> None:
@@ -150,10 +129,43 @@ def savetxt(fname: str | os.PathLike[str], X: Any, *args: Any, **kwargs: Any) ->
     np.savetxt(fname, asnumpy(X), *args, **kwargs)
 
 
-def load(file: str | os.PathLike[str]) -> ndarray | dict[str, ndarray]:
+class _Archive(dict[str, ndarray]):
+    """The members of an .npz file, which has been read and closed."""
+
+    @property
+    def files(self) -> list[str]:
+        return list(self)
+
+    def close(self, *_: object) -> None:
+        """There is nothing left to close."""
+
+    def __enter__(self) -> _Archive:
+        return self
+
+    __exit__ = close
+
+
+def load(
+    file: str | os.PathLike[str], mmap_mode: Any = None, allow_pickle: bool = False
+) -> ndarray | _Archive:
     """Uploads this machine's .npy file, or each member of its .npz file."""
-    found = np.load(file, mmap_mode="r" if isinstance(file, str | os.PathLike) else None)
-    if isinstance(found, np.ndarray):
+    is_mapped = isinstance(file, str | os.PathLike) and not allow_pickle
+    found = np.load(file, "r" if is_mapped else mmap_mode, bool(allow_pickle))
+    if not isinstance(found, np.lib.npyio.NpzFile):
         return asarray(found)
     with found:
-        return {name: asarray(member) for name, member in found.items()}
+        return _Archive({name: asarray(member) for name, member in found.items()})
+
+
+def _number(x: Any) -> Any:
+    return x.get()[()] if isinstance(x, ndarray) else x
+
+
+def format_float_positional(x: Any, *args: Any, **kwargs: Any) -> str:
+    """numpy.format_float_positional of a number, which is downloaded."""
+    return np.format_float_positional(_number(x), *args, **kwargs)
+
+
+def format_float_scientific(x: Any, *args: Any, **kwargs: Any) -> str:
+    """numpy.format_float_scientific of a number, which is downloaded."""
+    return np.format_float_scientific(_number(x), *args, **kwargs)

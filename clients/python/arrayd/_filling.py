@@ -60,6 +60,8 @@ def filled(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     axes = list(range(len(shape)))[:: -1 if order == "F" else 1]
     if model is not None and len(model._shape) == len(shape):
         axes = _storage.order_copy(model, order)
+    elif model is not None and order == "A" and not _storage.is_contiguous(model):
+        axes = axes[:: -1 if _storage.is_contiguous(model, "F") else 1]
     index = None if named.get("device") is None else _device.as_index(named["device"])
     place = _recording.find_place(model._cell if model is not None else (), index)
     element = np.full((), value, dtype).item() if is_number else 0

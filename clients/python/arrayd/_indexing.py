@@ -264,13 +264,25 @@ class Flat:
     """An array's `flat`: its elements in row-major order."""
 
     def __init__(self, base: Any) -> None:
-        self.base = base
+        self.base, self.index = base, 0
+
+    @property
+    def coords(self) -> tuple[int, ...]:
+        """The indices of the next element."""
+        return tuple(map(int, np.unravel_index(self.index, self.base.shape)))
 
     def __len__(self) -> int:
         return _storage.size_of(self.base)
 
     def __iter__(self) -> Iterator[Any]:
-        return map(self.base.__getitem__, np.ndindex(self.base.shape))
+        return self
+
+    def __next__(self) -> Any:
+        if self.index >= len(self):
+            raise StopIteration
+        element = self.base[self.coords]
+        self.index += 1
+        return element
 
     def __eq__(self, other: Any) -> Any:
         return self.copy() == (other.copy() if isinstance(other, Flat) else other)

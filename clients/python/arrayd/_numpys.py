@@ -3,6 +3,8 @@
 from numpy import (
     False_ as False_,
     True_ as True_,
+    base_repr as base_repr,
+    binary_repr as binary_repr,
     bool as bool,
     bool_ as bool_,
     broadcast_shapes as broadcast_shapes,

@@ -55,8 +55,11 @@ def ufunc(array: Array, function: np.ufunc, method: str, *inputs: Any, **kwargs:
             return NotImplemented
         name = name if name == "clip" else f"special.{name}"
     name += "" if method == "__call__" else f".{method}"
-    row = _session.current().table.get(name)
-    return NotImplemented if row is None else _calls.call_row(row, inputs, kwargs)
+    try:
+        row = _calls.find_row(name)
+    except AttributeError:
+        return NotImplemented
+    return _calls.call_row(row, inputs, kwargs)
 
 
 def function(called: Any, types: Iterable[type], args: Any, kwargs: dict[str, Any]) -> Any:

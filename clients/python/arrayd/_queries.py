@@ -1,15 +1,18 @@
-"""Questions about dtypes and memory, which need no data and so no server."""
+"""Questions about dtypes and memory, which need no data."""
 
 from __future__ import annotations
 
+import math
 import sys
+from collections.abc import Iterator
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from . import _layout
+from . import _calls, _layout, _text
 from ._array import ndarray
+from ._exchange import asarray
 
 
 def _dtype_of(value: Any) -> Any:
@@ -84,3 +87,33 @@ def shares_memory(a: Any, b: Any, max_work: Any = None) -> bool:
 def get_array_module(*args: Any) -> ModuleType:
     """arrayd if any argument is one of its arrays, and else NumPy."""
     return sys.modules["arrayd"] if any(isinstance(arg, ndarray) for arg in args) else np
+
+
+def shape(a: Any) -> tuple[int, ...]:
+    """The extents of an array, or of what would be made one."""
+    if isinstance(a, ndarray):
+        return a.shape
+    return asarray(a).shape if _text.holds_arrays(a) else np.shape(a)
+
+
+def ndim(a: Any) -> int:
+    """The number of its axes."""
+    return len(shape(a))
+
+
+def common_type(*arrays: Any) -> Any:
+    """The floating or complex type that holds them all. Integers count as float64."""
+    return np.common_type(*[np.empty(0, each.dtype) for each in arrays])
+
+
+class broadcast:
+    """The shape that arrays broadcast to, and as `values` the arrays in that shape."""
+
+    def __init__(self, *arrays: Any) -> None:
+        self.shape = np.broadcast_shapes(*map(shape, arrays))
+        self.size, self.numiter = math.prod(self.shape), len(arrays)
+        self.nd = self.ndim = len(self.shape)
+        self.values = tuple([_calls.call("broadcast_to", each, self.shape) for each in arrays])
+
+    def __iter__(self) -> Iterator[tuple[ndarray, ...]]:
+        return zip(*[each.flat for each in self.values], strict=True)

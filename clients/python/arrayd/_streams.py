@@ -25,6 +25,10 @@ class Stream:
         self._drawn = max(self._drawn, draw + 1)
         return Seed(self.root, draw)
 
+    def position(self) -> Seed:
+        """That of the next draw."""
+        return Seed(self.root, self._drawn)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Stream, (self.root, self._drawn)
 
@@ -46,9 +50,13 @@ def shared() -> Stream:
     return _shared
 
 
-def reseed(root: int | None) -> None:
+def share(stream: Stream, is_seeded: bool = True) -> None:
     global _shared, _seeded
-    _shared, _seeded = Stream(entropy() if root is None else root), root is not None
+    _shared, _seeded = stream, is_seeded
+
+
+def reseed(root: int | None) -> None:
+    share(Stream(entropy() if root is None else root), root is not None)
 
 
 if hasattr(os, "register_at_fork"):

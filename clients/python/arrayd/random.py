@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins as _builtins
 import functools as _functools
 from typing import TYPE_CHECKING, Any
 
@@ -23,24 +24,50 @@ def seed(seed: Any = None) -> None:
     _streams.reseed(None if seed is None else _root(seed))
 
 
-class Philox:
+class BitGenerator:
     """A generator's state: its seed, and how many draws it has made."""
 
     def __init__(self, seed: Any = None) -> None:
         seed = _streams.entropy() if seed is None else seed
+        seed = int(seed) if isinstance(seed, _np.bool) else seed
         is_sequence = isinstance(seed, _np.random.SeedSequence)
         # Dask spawns a generator for each chunk from this attribute.
         self._seed_seq = seed if is_sequence else _np.random.SeedSequence(seed)
         self._stream = _streams.Stream(_root(seed))
 
-    def spawn(self, n_children: int) -> list[Philox]:
-        return [Philox(child) for child in self._seed_seq.spawn(n_children)]
+    def spawn(self, n_children: int) -> list[BitGenerator]:
+        return [BitGenerator(child) for child in self._seed_seq.spawn(n_children)]
+
+    @property
+    def state(self) -> dict[str, Any]:
+        return {"bit_generator": "Philox", "state": tuple(self._stream.position())}
+
+    @state.setter
+    def state(self, state: dict[str, Any]) -> None:
+        if state["bit_generator"] != "Philox":
+            raise ValueError("the state is not that of one of arrayd's generators")
+        self._stream = _streams.Stream(*state["state"])
+
+    def random_raw(self, size: Any = None) -> Any:
+        """Words of 64 random bits."""
+        return Generator(self).integers(0, 2**64 - 1, size, _np.uint64, True)
+
+
+# The server draws from Philox, whichever is named.
+Philox = Philox4x3210 = XORWOW = MRG32k3a = BitGenerator
+
+
+def _check_out(out: Any, drawn: Any) -> None:
+    if out.dtype != drawn.dtype:
+        raise TypeError(f"out must be {drawn.dtype}, not {out.dtype}")
+    if out.shape != drawn.shape or not (out.flags.c_contiguous or out.flags.f_contiguous):
+        raise ValueError(f"out must be a contiguous array of shape {drawn.shape}")
 
 
 class Generator:
     """Has this module's distributions as methods, on a stream of its own."""
 
-    def __init__(self, bit_generator: Philox) -> None:
+    def __init__(self, bit_generator: BitGenerator) -> None:
         self.bit_generator = bit_generator
 
     def spawn(self, n_children: int) -> list[Generator]:
@@ -49,14 +76,22 @@ class Generator:
     def _draw(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
         if name == "random.choice":
             kwargs.pop("shuffle", None)  # it only allows the order to be less random
-        out = kwargs.pop("out", None)
-        if out is not None and not args and kwargs.get("size") is None:
+        if name == "random.standard_exponential" and kwargs.get("method") in ("zig", "inv"):
+            del kwargs["method"]  # both give the same distribution
+        row = _calls.find_row(name)
+        out = None if "out=" in row.parameters else kwargs.pop("out", None)
+        if out is not None and len(args) <= row.required and kwargs.get("size") is None:
             kwargs["size"] = out.shape
         drawn = _calls.call(name, *args, **{**kwargs, "seed": self.bit_generator._stream.next()})
         if out is None:
             return drawn
+        _check_out(out, drawn)
         out[...] = drawn
         return out
+
+    def bytes(self, length: int) -> _builtins.bytes:
+        """Random bytes, which are downloaded."""
+        return _builtins.bytes(self.integers(0, 256, (length,), _np.uint8))
 
     def __getattr__(self, name: str) -> Any:
         row = None if name.startswith("_") else _session.current().table.get(f"random.{name}")
@@ -73,13 +108,51 @@ class RandomState(Generator):
         self.seed(seed)
 
     def seed(self, seed: Any = None) -> None:
-        self.bit_generator = Philox(seed)
+        self.bit_generator = seed if isinstance(seed, BitGenerator) else BitGenerator(seed)
+
+    def get_state(self, legacy: bool = True) -> dict[str, Any]:
+        return self.bit_generator.state
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        self.bit_generator.state = state
+
+
+class _SharedBits(BitGenerator):
+    """That of this module's functions."""
+
+    def __init__(self) -> None:
+        self._seed_seq = _np.random.SeedSequence(_streams.shared().root)
+
+    _stream = property(lambda _: _streams.shared(), lambda _, stream: _streams.share(stream))
+
+
+class _SharedState(RandomState):
+    def __init__(self) -> None:
+        self.bit_generator = _SharedBits()
+
+    seed = staticmethod(seed)
+
+
+_shared = _SharedState()
+bytes, get_state, set_state = _shared.bytes, _shared.get_state, _shared.set_state
+
+
+def get_random_state() -> RandomState:
+    """The generator of this module's functions."""
+    return _shared
+
+
+def set_random_state(rs: RandomState) -> None:
+    """Makes this module's functions go on with a generator's draws."""
+    if not isinstance(rs, RandomState):
+        raise TypeError(f"a RandomState is needed, not a {type(rs).__name__}")
+    _streams.share(rs.bit_generator._stream)
 
 
 def default_rng(seed: Any = None) -> Generator:
     if isinstance(seed, Generator):
         return seed
-    return Generator(seed if isinstance(seed, Philox) else Philox(seed))
+    return Generator(seed if isinstance(seed, BitGenerator) else BitGenerator(seed))
 
 
 if TYPE_CHECKING:

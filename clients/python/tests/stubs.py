@@ -15,7 +15,7 @@ sys.path[:0] = [str(CLIENT), str(CLIENT.parents[1] / "tests/e2e")]
 
 from harness import Server  # noqa: E402
 
-from arrayd import _functions, _table  # noqa: E402
+from arrayd import _calls, _functions, _table  # noqa: E402
 
 FOLDER = CLIENT / "arrayd/_stubs"
 # By each table's prefix, the module that has its functions.
@@ -25,6 +25,8 @@ MODULES = {
     "linalg": "linalg",
     "random": "random",
     "lib.stride_tricks": "lib/stride_tricks",
+    "polynomial.polynomial": "polynomial/polynomial",
+    "polynomial.polyutils": "polynomial/polyutils",
     "ndimage": "scipy/ndimage",
     "signal": "scipy/signal/__init__",
     "signal.windows": "scipy/signal/windows",
@@ -37,6 +39,7 @@ MODULES = {
     "spatial.distance": "scipy/spatial/distance",
 }
 HEAD = "# Written by tests/stubs.py from the server's table.\nfrom typing import Any\n\n"
+UFUNC_COUNTS = "    nin: int\n    nout: int\n    nargs: int\n"
 # These give one array, whatever their arguments.
 ARRAY_FAMILIES = ("Creation", "Products", "Fourier transforms", "Running totals", "Image filters")
 ARRAY_NAMES = "reshape ravel flatten transpose T matrix_transpose squeeze swapaxes flip concatenate"
@@ -91,19 +94,23 @@ def list_rows(table, prefix, left_out):
             yield full, name, row
 
 
+def write_class(title, table, prefix, left_out):
+    members = []
+    for _, name, row in list_rows(table, prefix, left_out):
+        text = write_function(name, row, "Self", "instance")
+        members.append("@property\n" * ("attribute" in row.traits) + text)
+    return f"class {title}:\n" + textwrap.indent("\n".join(members), "    ")
+
+
 def write_module(table, prefix):
     own = list_defined(MODULES[prefix], *["_numpys"] * (not prefix))
-    parts = []
-    for full, name, row in list_rows(table, prefix, own):
-        methods = [
-            write_function(method, each, "ndarray", True)
-            for _, method, each in list_rows(table, full, ())
-        ]
+    parts = [] if prefix else [write_class("_Methods", table, "ufunc", ()) + UFUNC_COUNTS]
+    for _, name, row in list_rows(table, prefix, own):
         if "subscripted" in row.traits:
             parts.append(f"{name}: Any\n")
-        elif methods:
-            members = "\n".join([write_function("__call__", row, "ndarray", True), *methods])
-            parts.append(f"class _{name}:\n{textwrap.indent(members, '    ')}\n{name}: _{name}\n")
+        elif _calls.is_ufunc(row):
+            method = textwrap.indent(write_function("__call__", row, "ndarray", True), "    ")
+            parts.append(f"class _{name}(_Methods):\n{method}\n{name}: _{name}\n")
         else:
             parts.append(write_function(name, row, "ndarray"))
     text = "\n".join(parts)
@@ -111,14 +118,8 @@ def write_module(table, prefix):
 
 
 def write_members(table):
-    members = []
-    for _, name, row in list_rows(
-        table, "ndarray", list_defined("_array", "_conversions") | {"strided"}
-    ):
-        text = write_function(name, row, "Self", "instance")
-        members.append("@property\n" * ("attribute" in row.traits) + text)
-    body = textwrap.indent("\n".join(members), "    ")
-    return f"{HEAD.replace('Any', 'Any, Self')}class Members:\n{body}"
+    own = list_defined("_array", "_conversions") | {"strided"}
+    return HEAD.replace("Any", "Any, Self") + write_class("Members", table, "ndarray", own)
 
 
 def write_all(server):

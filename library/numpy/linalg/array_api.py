@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, Like, row
+from library.core import Array, Like, axis_of, row
 
 
 def outer(x1: Like, x2: Like, /) -> Any:
@@ -15,7 +15,9 @@ def outer(x1: Like, x2: Like, /) -> Any:
 
 
 def cross(x1: Like, x2: Like, /, *, axis: int = -1) -> Any:
-    """As cross."""
+    """As cross, of vectors of three elements."""
+    if any([np.shape(x)[axis_of(axis, np.ndim(x))] != 3 for x in (x1, x2)]):
+        raise ValueError("vectors of 3 elements are needed")
     return np.cross(x1, x2, axis=axis)
 
 

@@ -69,3 +69,8 @@ def lifted(shape: Array, largest: Array) -> Array:
     """For gamma values that are only compared with one another. If even the largest of their shapes
     is so small that logarithms overflow, this magnifies it, which keeps the odds of each value."""
     return np.where(largest < 1e-300, shape * 2.0**200, shape)
+
+
+def saturated(count: Array) -> Array:
+    """A float64 count as an int64, or the largest of those."""
+    return np.where(count < 2.0**63, count.astype(np.int64), 2**63 - 1)

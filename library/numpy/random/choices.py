@@ -13,6 +13,7 @@ from library.core import (
     fresh,
     guard,
     integer,
+    into,
     real_array,
     row,
     sample,
@@ -99,3 +100,27 @@ def shuffle(x: Array, axis: int = 0, *, seed: Any = None) -> None:
     if writable(x).ndim == 0:
         raise TypeError("an array without axes has nothing to shuffle")
     x[...] = permutation(x, axis, seed=seed)
+
+
+def permuted(
+    x: Like, *, axis: int | None = None, out: Array | None = None, seed: Any = None
+) -> Any:
+    """Each line along an axis in a random order of its own; without an axis, all the elements."""
+    a = np.asarray(x)
+    if axis is None:
+        return into(out, permutation(a.reshape(-1), seed=seed).reshape(a.shape))
+    order = np.argsort(sample("u", a.shape, WIDE, (seed, 0, None))[0], axis_of(axis, a.ndim))
+    return into(out, np.take_along_axis(a, order, axis))
+
+
+def random_integers(
+    low: Like, high: Like = None, size: Any = None, *, seed: Any = None, offset: int = 0
+) -> Any:
+    """Integers from low to high inclusive, or from 1 to low."""
+    low, high = (1, low) if high is None else (low, high)
+    return np.random.integers(low, high, size, endpoint=True, seed=seed, offset=offset)  # type: ignore[attr-defined]
+
+
+def tomaxint(size: Any = None, *, seed: Any = None, offset: int = 0) -> Any:
+    """Integers from 0 to the largest int64."""
+    return random_integers(0, 2**63 - 1, size, seed=seed, offset=offset)

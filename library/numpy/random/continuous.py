@@ -1,6 +1,6 @@
 """Distributions.
 
-Each of these is a formula of one uniform or normal draw.
+Each of these is a formula of one or two uniform or normal draws.
 """
 
 from typing import Any
@@ -237,3 +237,36 @@ def triangular(
     return reals(
         np.where(swept < rise, left + np.sqrt(swept * rise), right - np.sqrt(rest * fall)), dtype
     )
+
+
+def power(
+    a: Like,
+    size: Any = None,
+    dtype: Any = float,
+    *,
+    seed: Any = None,
+    offset: int = 0,
+    generator: str = "philox",
+) -> Any:
+    """Values from 0 to 1 whose density grows as x ** (a - 1)."""
+    u, a = sample("u", size, working(dtype), (seed, offset, generator), within(POSITIVE, a, "a"))
+    return reals(u ** (1 / a), dtype)
+
+
+def wald(
+    mean: Like,
+    scale: Like,
+    size: Any = None,
+    dtype: Any = float,
+    *,
+    seed: Any = None,
+    offset: int = 0,
+    generator: str = "philox",
+) -> Any:
+    """The inverse Gaussian distribution."""
+    mean, scale = within(POSITIVE, mean, "mean"), within(POSITIVE, scale, "scale")
+    z, u, mean, scale = sample("nu", size, WIDE, (seed, offset, generator), mean, scale)
+    # Two values give this chi-squared one. Their ratios to the mean are each other's inverses.
+    half = mean * z * z / (2 * scale)
+    ratio = 1 + half + np.sqrt(half) * np.sqrt(2 + half)
+    return reals(np.where(u * (1 + ratio) < 1, mean * ratio, mean / ratio), dtype)

@@ -7,18 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, Like, binomial_variate, guard, poisson_variate, row, sample
-from library.numpy.random._steps import POSITIVE, WIDE, counts, gamma_values, waiting, within
+from library.core import Like, binomial_variate, guard, poisson_variate, row, sample
+from library.numpy.random._steps import (
+    POSITIVE,
+    WIDE,
+    counts,
+    gamma_values,
+    saturated,
+    waiting,
+    within,
+)
 
 _CHANCE = (0.0, 1.0, "must be from 0 to 1")
 _SUCCESS = (5e-324, 1.0, "must be above 0 and at most 1")
+_BELOW_ONE = (0.0, 1 - 2.0**-53, "must be from 0 up to 1")
 _TRIALS = (0.0, 2.0**63, "must be from 0 to 2**63 - 1")
 _MEAN = (0.0, 9.223372e18, "must be from 0 to 9.223372e18")
-
-
-def _saturated(count: Array) -> Array:
-    """A float64 count as an int64, or the largest of those."""
-    return np.where(count < 2.0**63, count.astype(np.int64), 2**63 - 1)
 
 
 @row(also="poisson")
@@ -53,7 +57,7 @@ def binomial(
     # It counts the rarer outcome, since float64 would round a number of trials above 2^53.
     rare = binomial_variate(keys, np.trunc(rounded), np.where(p > 0.5, 1 - p, p)).astype(np.int64)
     n = np.asarray(n)
-    trials = n.astype(np.int64) if n.dtype.kind == "i" else _saturated(rounded)
+    trials = n.astype(np.int64) if n.dtype.kind == "i" else saturated(rounded)
     return counts(np.where(p > 0.5, trials - rare, rare), dtype)
 
 
@@ -88,4 +92,21 @@ def geometric(
 ) -> Any:
     """Counts of trials up to the first success."""
     u, p = sample("u", size, WIDE, (seed, offset, generator), within(_SUCCESS, p, "p", False))
-    return counts(_saturated(np.floor(waiting(u) / waiting(p)) + 1), dtype)
+    return counts(saturated(np.floor(waiting(u) / waiting(p)) + 1), dtype)
+
+
+def logseries(
+    p: Like,
+    size: Any = None,
+    dtype: Any = int,
+    *,
+    seed: Any = None,
+    offset: int = 0,
+    generator: str = "philox",
+) -> Any:
+    """Counts from 1 whose chances go as p ** k / k."""
+    u, v, p = sample("uu", size, WIDE, (seed, offset, generator), within(_BELOW_ONE, p, "p", False))
+    # It is geometric, with a chance of success whose logarithm is uniform.
+    level = u * np.log1p(-p)
+    rate = -np.where(level > -0.5, np.log(-np.expm1(level)), np.log1p(-np.exp(level)))
+    return counts(saturated(np.floor(waiting(v) / rate) + 1), dtype)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, Like, sample
+from library.core import Array, Like, poisson_variate, sample
 from library.numpy.random._steps import (
     NOT_NEGATIVE,
     POSITIVE,
@@ -120,3 +120,44 @@ def f(
     scale_b, log_b = gamma_parts(keys_b, lifted(b, largest) * 0.5)
     ratio = _times_power((b / scale_b) / (a / scale_a), log_a - log_b)
     return reals(np.where(np.isinf(largest), np.nan, ratio), dtype)
+
+
+def _noncentral(keys: Array, more_keys: Array, df: Array, nonc: Array) -> Any:
+    """Each of a Poisson number of events adds two degrees of freedom."""
+    events = np.where(nonc < 1e19, poisson_variate(keys, nonc / 2), nonc / 2)
+    return 2 * gamma_values(more_keys, df / 2 + events)
+
+
+def noncentral_chisquare(
+    df: Like,
+    nonc: Like,
+    size: Any = None,
+    dtype: Any = float,
+    *,
+    seed: Any = None,
+    offset: int = 0,
+    generator: str = "philox",
+) -> Any:
+    """The noncentral chi-squared distribution."""
+    df, nonc = within(POSITIVE, df, "df"), within(NOT_NEGATIVE, nonc, "nonc")
+    return reals(_noncentral(*sample("uu", size, WIDE, (seed, offset, generator), df, nonc)), dtype)
+
+
+def noncentral_f(
+    dfnum: Like,
+    dfden: Like,
+    nonc: Like,
+    size: Any = None,
+    dtype: Any = float,
+    *,
+    seed: Any = None,
+    offset: int = 0,
+    generator: str = "philox",
+) -> Any:
+    """Fisher's distribution with a noncentral numerator."""
+    a, b = within(POSITIVE, dfnum, "dfnum"), within(POSITIVE, dfden, "dfden")
+    stream, nonc = (seed, offset, generator), within(NOT_NEGATIVE, nonc, "nonc")
+    keys, keys_a, keys_b, a, b, nonc = sample("uuu", size, WIDE, stream, a, b, nonc)
+    return reals(
+        _noncentral(keys, keys_a, a, nonc) / a * (b / 2 / gamma_values(keys_b, b / 2)), dtype
+    )

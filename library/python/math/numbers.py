@@ -81,3 +81,58 @@ def dist(p: Iterable[Any], q: Iterable[Any], /) -> float:
     for a, b in zip(p, q, strict=True):
         length = math.hypot(length, number(a) - number(b))
     return length
+
+
+def frexp(x: Any, /) -> tuple[float, int]:
+    """The mantissa, from 0.5 up to 1, and the exponent of two."""
+    value = number(x)
+    if value == 0 or not math.isfinite(value):
+        return value, 0
+    # The logarithm may round up to a whole number.
+    exponent = math.floor(math.log2(abs(value))) + 1
+    mantissa = math.ldexp(value, -exponent)
+    return (mantissa, exponent) if abs(mantissa) >= 0.5 else (mantissa * 2, exponent - 1)
+
+
+def ulp(x: Any, /) -> float:
+    """The value of a float's last bit."""
+    size = abs(number(x))
+    if not math.isfinite(size):
+        return size
+    return max(math.ldexp(1.0, frexp(size)[1] - 53), 5e-324) if size else 5e-324
+
+
+def fsum(seq: Iterable[Any], /) -> float:
+    """The exact sum of floats, rounded once."""
+    parts: list[float] = []  # that do not overlap, from the smallest up, and add up exactly
+    special = []
+    for item in seq:
+        x = number(item)
+        if not math.isfinite(x):
+            special.append(x)
+            continue
+        errors = []
+        for part in parts:
+            x, error = _add_exactly(x, part)
+            errors += [error] * (error != 0)
+        if not math.isfinite(x):
+            raise OverflowError("a partial sum is too large for a float")
+        parts = [*errors, x]
+    if math.inf in special and -math.inf in special:
+        raise ValueError("the infinities cancel")
+    return sum(special) if special else _round_parts(parts)
+
+
+def _add_exactly(a: float, b: float) -> tuple[float, float]:
+    """The rounded sum, and what it lacks."""
+    total = a + b
+    return total, (b - (total - a) if abs(a) >= abs(b) else a - (total - b))
+
+
+def _round_parts(parts: list[float]) -> float:
+    total, error = 0.0, 0.0
+    while parts and error == 0:
+        total, error = _add_exactly(total, parts.pop())
+    # An error of half a last bit is a tie, which the smaller parts break.
+    is_pushed = bool(parts) and (error < 0) == (parts[-1] < 0)
+    return total + 2 * error if is_pushed and (total + 2 * error) - total == 2 * error else total

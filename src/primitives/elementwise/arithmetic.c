@@ -1,7 +1,6 @@
 // Arithmetic, the parts of complex numbers, and bit operations.
 #include "graph/run/recording.h"
 #include "primitives/elementwise/ufunc.h"
-#include "runtime/table.h"
 
 static Node *add(Graph *graph, Node *a, Node *b) {
     return a->dtype == DTYPE_BOOL ? OR(a, b) : ADD(a, b);
@@ -82,14 +81,6 @@ static Node *fmin_formula(Graph *graph, Node *a, Node *b) {
     return WHERE(OR(BINARY(less_equal, a, b), UNARY(is_nan, b)), a, b);
 }
 
-static Value divmod(Call *call) {
-    const Value quotient = op_call_named(call->env, "floor_divide", call->args, 2);
-    if (quotient.kind == VALUE_ABSENT)
-        return NO_VALUE;
-    return value_pair(call->env->context, quotient,
-                      op_call_named(call->env, "remainder", call->args, 2));
-}
-
 const Op ops_arithmetic[] = {
     {"add", TWO_OPERANDS, RULE_PROMOTED, "x1 + x2.", ufunc_binary, .formula = add},
     {"subtract", TWO_OPERANDS, RULE_NUMERIC, "x1 - x2.", ufunc_binary, SCALAR_subtract},
@@ -101,7 +92,6 @@ const Op ops_arithmetic[] = {
      SCALAR_remainder, OP_REAL},
     {"fmod", TWO_OPERANDS, RULE_COUNTED, "The remainder with the sign of x1.", ufunc_binary,
      SCALAR_fmod, OP_REAL},
-    {"divmod", "x1, x2, /", RULE_OTHER, "The pair x1 // x2, x1 % x2.", divmod, 0, OP_KEEPS_ORDER},
     {"power pow", TWO_OPERANDS, RULE_COUNTED, "x1 ** x2.", ufunc_binary, .formula = power},
     {"float_power", TWO_OPERANDS, RULE_DOUBLE, "x1 ** x2 in double precision.", ufunc_binary,
      .formula = power},

@@ -43,7 +43,8 @@ static Value build_comparison(Call *call) {
     Graph *graph = call->graph;
     const unsigned code = call->op->code, first = (code & SWAPPED) != 0;
     DType dtype;
-    if (!operands_promote(call->env, call->args, 2, &dtype))
+    if (!operands_promote(call->env, call->args, 2, &dtype) || !ufunc_check_truth_dtype(call, 2) ||
+ (call->casting && !operands_check_casts(call, call->args, 2, dtype)))
         return NO_VALUE;
     Node *result =
         compare(call->env, code & OPERATION, call->args[first], call->args[!first], dtype);
@@ -87,7 +88,7 @@ static Node *is_complex(Graph *graph, Node *a, Node *b UNUSED) {
 }
 
 #define COMPARISON(name, help, code)                                                               \
-    { name, "x1, x2, /, out=None, *, where=True", RULE_PREDICATE, help, build_comparison, code }
+    { name, TWO_OPERANDS, RULE_PREDICATE, help, build_comparison, code }
 
 const Op ops_comparison[] = {
     COMPARISON("equal", "x1 == x2.", SCALAR_equal),
@@ -109,9 +110,9 @@ const Op ops_comparison[] = {
      .formula = is_inf},
     {"isfinite", ONE_OPERAND, RULE_PREDICATE, "Whether it is neither infinite nor NaN.",
      ufunc_unary, .formula = is_finite},
-    {"isposinf", "x", RULE_PREDICATE, "Whether it is plus infinity.", ufunc_unary, 0, OP_REAL,
+    {"isposinf", "x, out=None", RULE_PREDICATE, "Whether it is plus infinity.", ufunc_unary, 0, OP_REAL,
      is_positive_inf},
-    {"isneginf", "x", RULE_PREDICATE, "Whether it is minus infinity.", ufunc_unary, 0, OP_REAL,
+    {"isneginf", "x, out=None", RULE_PREDICATE, "Whether it is minus infinity.", ufunc_unary, 0, OP_REAL,
      is_negative_inf},
     {"signbit", ONE_OPERAND, RULE_PREDICATE, "Whether its sign bit is set.", ufunc_unary, 0,
      OP_REAL, sign_bit},

@@ -73,18 +73,6 @@ static Value build_round(Call *call) {
         round_to(call->graph, value_to_node(env, call->args[0], DTYPE_NONE), decimals));
 }
 
-static Value build_modf(Call *call) {
-    Graph *graph = call->graph;
-    Node *a = value_to_node(call->env, call->args[0], DTYPE_NONE);
-    if (a && dtype_is_complex(a->dtype))
-        return FAIL_VALUE(call->env->error, ERROR_TYPE, "it is not defined for complex numbers");
-    if (!a || !(a = CAST(a, promote_to_inexact(a->dtype))))
-        return NO_VALUE;
-    Node *whole = UNARY(trunc, a);
-    Node *fraction = BINARY(copysign, WHERE(UNARY(is_inf, a), NUMBER(a, 0), SUBTRACT(a, whole)), a);
-    return value_pair(call->env->context, value_array(fraction), value_array(whole));
-}
-
 static Value build_ldexp(Call *call) {
     Graph *graph = call->graph;
     Node *a = value_to_node(call->env, call->args[0], DTYPE_NONE);
@@ -94,8 +82,12 @@ static Value build_ldexp(Call *call) {
     if (dtype_is_complex(a->dtype) || !casts_safely(exponent->dtype, DTYPE_INT64))
         return FAIL_VALUE(call->env->error, ERROR_TYPE, "it is not defined for %s and %s",
                           dtype_name(a->dtype), dtype_name(exponent->dtype));
-    const DType dtype = promote_to_inexact(a->dtype), wide = promote(dtype, DTYPE_FLOAT32);
-    return value_array(CAST(BINARY(ldexp, CAST(a, wide), CAST(exponent, wide)), dtype));
+    DType dtype = promote_to_inexact(a->dtype);
+    if ((value_is_given(call->args[3]) && !argument_float_dtype(call->env, call->args[3], &dtype)) ||
+        !check_casting(call->env, a->dtype, dtype, call_casting(call)))
+        return NO_VALUE;
+    const DType wide = promote(dtype, DTYPE_FLOAT32);
+    return value_array(CAST(BINARY(ldexp, CAST(CAST(a, dtype), wide), CAST(exponent, wide)), dtype));
 }
 
 // A float32 step would be lost in rounding to float16, so this takes a step of float16's own size.
@@ -178,12 +170,10 @@ const Op ops_maths[] = {
     FUNCTION("rint", rint, "Rounds to the nearest whole number, halves to even."),
     {"round around ndarray.round", "a, decimals=0, out=None", RULE_ELEMENTWISE,
      "Rounds to a number of decimals, halves to even.", build_round},
-    {"modf", "x, /", RULE_OTHER, "The pair of the fractional and the whole part.", build_modf, 0,
-     OP_KEEPS_ORDER},
     {"copysign", TWO_OPERANDS, RULE_INEXACT, "x1 with the sign of x2.", ufunc_binary,
      SCALAR_copysign, OP_REAL},
     {"nextafter", TWO_OPERANDS, RULE_INEXACT, "The float next to x1 towards x2.", build_nextafter,
      SCALAR_nextafter, OP_REAL},
-    {"ldexp", "x1, x2, /", RULE_ELEMENTWISE, "x1 * 2 ** x2 for a whole x2.", build_ldexp},
+    {"ldexp", TWO_OPERANDS, RULE_ELEMENTWISE, "x1 * 2 ** x2 for a whole x2.", build_ldexp},
     {NULL},
 };

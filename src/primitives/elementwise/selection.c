@@ -28,7 +28,7 @@ static bool is_no_bound(Value bound, DType dtype, bool upper) {
 }
 
 static Value build_clip(Call *call) {
-    enum { A, LOW, HIGH, OUT, NAMED_LOW, NAMED_HIGH };
+    enum { A, LOW, HIGH, OUT, NAMED_LOW, NAMED_HIGH, DTYPE };
     Env *env = call->env;
     Node *result = value_to_node(env, call->args[A], DTYPE_NONE);
     if (!result)
@@ -47,7 +47,8 @@ static Value build_clip(Call *call) {
         }
     }
     DType dtype;
-    if (!operands_promote(env, operands, count, &dtype))
+    if (!operands_promote(env, operands, count, &dtype) || !argument_dtype(env, call->args[DTYPE], &dtype) ||
+    !operands_check_casts(call, operands, count, dtype))
         return NO_VALUE;
     result = graph_cast(call->graph, result, dtype);
     for (size_t i = 1; i < count; i++)
@@ -62,7 +63,7 @@ static Value build_astype(Call *call) {
     Span casting = span_of("unsafe");
     Node *a = value_to_node(env, call->args[0], DTYPE_NONE);
     if (!a || !argument_dtype(env, call->args[1], &dtype) ||
-        !argument_flag(env, call->args[4], &copies) ||
+        !argument_flag(env, call->args[5], &copies) ||
         !argument_casting(env, call->args[3], &casting))
         return NO_VALUE;
     call->flags |= (copies ? 0 : OP_VIEW) | (call->args[0].cell ? OP_CREATES : 0);
@@ -75,9 +76,9 @@ static Value build_astype(Call *call) {
 const Op ops_selection[] = {
     {"where", "condition, x=None, y=None, /", RULE_ELEMENTWISE,
      "x where the condition holds, else y; alone, as nonzero.", build_where, 0, OP_CREATES},
-    {"clip ndarray.clip", "a, a_min=None, a_max=None, out=None, *, min=None, max=None",
+    {"clip ndarray.clip", "a, a_min=None, a_max=None, out=None, *, min=None, max=None, dtype=None, where=True, " "casting='same_kind', order='K'",
      RULE_ELEMENTWISE, "Bounds the values from below and above.", build_clip},
-    {"astype ndarray.astype", "x, dtype, order='K', casting='unsafe', *, copy=True, device=None",
+    {"astype ndarray.astype", "x, dtype, order='K', casting='unsafe', subok=True, copy=True, *, device=None",
      RULE_OTHER, "The values converted to a dtype.", build_astype},
     {NULL},
 };

@@ -46,32 +46,40 @@ static DType apply_rule(const Op *op, const Value *operands, size_t count, DType
     }
 }
 
+bool operands_check_casts(const Call *call, const Value *operands, size_t count, DType dtype) {
+    for (size_t i = 0; i < count; i++) {
+        const Value operand = operands[i];
+        const DType from = operand.kind == VALUE_ARRAY ? operand.node->dtype
+                           : operand.kind == VALUE_BOOL ? DTYPE_BOOL
+                           : promote_weak(dtype, value_default_dtype(operand));
+        if (!check_casting(call->env, from, dtype, call_casting(call)))
+            return false;
+    }
+    return true;
+}
+
+bool ufunc_check_truth_dtype(const Call *call, size_t count) {
+    DType asked = DTYPE_BOOL;
+    return argument_dtype(call->env, call->args[count + 1], &asked) &&
+           (asked == DTYPE_BOOL ||
+            FAIL(call->env->error, ERROR_TYPE, "the result is bool, not %s", dtype_name(asked)));
+}
+
 static bool choose_dtype(Call *call, Value *operands, size_t count, DType *dtype) {
     Env *env = call->env;
     const Op *op = call->op;
+    const bool gives_truth = op->rule == RULE_PREDICATE || op->rule == RULE_LOGICAL;
     DType common, asked = DTYPE_NONE;
     if (!operands_promote(env, operands, count, &common) ||
-        !argument_dtype(env, call->args[count + 1], &asked))
+        !(gives_truth ? ufunc_check_truth_dtype(call, count)
+                      : argument_dtype(env, call->args[count + 1], &asked)))
         return false;
-    if (op->rule == RULE_PREDICATE || op->rule == RULE_LOGICAL) {
-        if (asked != DTYPE_NONE && asked != DTYPE_BOOL)
-            return FAIL(env->error, ERROR_TYPE, "the result is bool, not %s", dtype_name(asked));
-        asked = DTYPE_NONE;
-    }
-    if (asked != DTYPE_NONE) {
-        for (size_t i = 0; i < count; i++) {
-            const DType from = operands[i].kind == VALUE_ARRAY
-                                   ? operands[i].node->dtype
-                                   : promote_weak(asked, value_default_dtype(operands[i]));
-            if (!casts_within_kind(from, asked))
-                return FAIL(env->error, ERROR_TYPE, "%s cannot be cast to %s within its kind",
-                            dtype_name(from), dtype_name(asked));
-        }
-        common = asked;
-    }
+    common = asked == DTYPE_NONE ? common : asked;
     *dtype = apply_rule(op, operands, asked == DTYPE_NONE ? count : 0, common);
+    // Any number has a truth value, whatever the rule.
     if (*dtype != DTYPE_NONE && (asked == DTYPE_NONE || *dtype == asked))
-        return true;
+        return (asked == DTYPE_NONE && !call->casting) || op->rule == RULE_LOGICAL ||
+               operands_check_casts(call, operands, count, *dtype);
     return FAIL(env->error, ERROR_TYPE, "it is not defined for %s%s", dtype_name(common),
                 common == DTYPE_BOOL ? "; use ~, ^ or the logical functions, or astype" : "");
 }

@@ -177,15 +177,24 @@ static void contract_best_pair(Contraction *contraction) {
     einsum->operands[second] = einsum->operands[--einsum->count];
 }
 
-static bool choose_dtype(Env *env, const Einsum *einsum, Value asked, DType *dtype) {
-    DType common = DTYPE_NONE;
+static bool choose_dtype(const Call *call, const Einsum *einsum, Value asked, DType *dtype) {
+    *dtype = DTYPE_NONE;
     for (int i = 0; i < einsum->count; i++)
-        common = promote(common, einsum->operands[i].node->dtype);
-    *dtype = common;
-    return argument_dtype(env, asked, dtype) &&
-           (casts_safely(common, *dtype) ||
-            FAIL(env->error, ERROR_TYPE, "%s cannot be cast safely to %s; use astype",
-                 dtype_name(common), dtype_name(*dtype)));
+        *dtype = promote(*dtype, einsum->operands[i].node->dtype);
+    bool ok = argument_dtype(call->env, asked, dtype);
+    for (int i = 0; ok && i < einsum->count; i++)
+        ok = check_casting(call->env, einsum->operands[i].node->dtype, *dtype,
+                           call->casting ? *call->casting : span_of("safe"));
+    return ok;
+}
+
+// It always finds its own order, so a path from einsum_path or a memory limit is only advice.
+static bool check_strategy(Env *env, Value given) {
+    const bool has_details = value_is_sequence(given) && given.count > 0;
+    return given.kind == VALUE_BOOL ||
+           argument_choice(env, has_details ? given.items[0] : given, "optimize",
+                           has_details ? "greedy optimal einsum_path" : "greedy optimal",
+                           &(Span){0});
 }
 
 Value einsum_build(Call *call) {
@@ -194,15 +203,15 @@ Value einsum_build(Call *call) {
     Contraction contraction = {env};
     Einsum *einsum = &contraction.einsum;
     DType dtype;
-    Span strategy;
     if (!einsum_read(env, call->args[OPERANDS], einsum) ||
-        !choose_dtype(env, einsum, call->args[DTYPE], &dtype) ||
-        (call->args[OPTIMIZE].kind != VALUE_BOOL &&
-         !argument_choice(env, call->args[OPTIMIZE], "optimize", "greedy optimal", &strategy)))
+        !choose_dtype(call, einsum, call->args[DTYPE], &dtype) ||
+        !check_strategy(env, call->args[OPTIMIZE]))
         return NO_VALUE;
-    // Where nothing is summed, NumPy gives a view of a single operand.
-    if (einsum->count == 1 && labels_of(&einsum->operands[0]) == labels_of(&einsum->result))
+    // Where nothing is summed, NumPy gives a view of a single operand, whatever the dtype.
+    if (einsum->count == 1 && labels_of(&einsum->operands[0]) == labels_of(&einsum->result)) {
         call->flags |= OP_VIEW;
+        dtype = einsum->operands[0].node->dtype;
+    }
     for (int label = 0; label < EINSUM_LABELS; label++)
         contraction.extents[label] = 1;
     for (int i = 0; i < einsum->count; i++)

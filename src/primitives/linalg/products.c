@@ -8,14 +8,16 @@
 static bool read_operands(Call *call, int least_a, int least_b, Node **a, Node **b) {
     Graph *graph = call->graph;
     Error *error = call->env->error;
-    if (!matrix_operands(call, a, b))
+    *a = value_to_node(call->env, call->args[0], DTYPE_NONE);
+    *b = value_to_node(call->env, call->args[1], DTYPE_NONE);
+    if (!*a || !*b)
         return false;
-    DType dtype = (*a)->dtype;
+    DType dtype = promote((*a)->dtype, (*b)->dtype);
     if (!argument_dtype(call->env, call->args[3], &dtype))
         return false;
-    if (!casts_within_kind((*a)->dtype, dtype))
-        return FAIL(error, ERROR_TYPE, "%s cannot be cast to %s within its kind",
-                    dtype_name((*a)->dtype), dtype_name(dtype));
+    if (!check_casting(call->env, (*a)->dtype, dtype, call_casting(call)) ||
+        !check_casting(call->env, (*b)->dtype, dtype, call_casting(call)))
+        return false;
     if ((*a)->shape->axes < least_a || (*b)->shape->axes < least_b)
         return FAIL(error, ERROR_VALUE,
                     "operands with at least %d and %d axes are needed, not shapes %s and %s",
@@ -59,8 +61,8 @@ static Value build_vecdot(Call *call) {
     Node *a, *b;
     int of_a, of_b;
     if (!read_operands(call, 1, 1, &a, &b) ||
-        !argument_axis(env, call->args[4], -1, a->shape->axes, &of_a) ||
-        !argument_axis(env, call->args[4], -1, b->shape->axes, &of_b))
+        !argument_axis(env, call->args[7], -1, a->shape->axes, &of_a) ||
+        !argument_axis(env, call->args[7], -1, b->shape->axes, &of_b))
         return NO_VALUE;
     return value_array(multiply(env, along_move(graph, node_conjugate(graph, a), of_a, -1), true,
                                 along_move(graph, b, of_b, -1), true));
@@ -117,7 +119,7 @@ static Value build_tensordot(Call *call) {
     return value_array(matrix_contract(call->env, a, &of_a, b, &of_b));
 }
 
-#define GENERALIZED "x1, x2, /, out=None, *, dtype=None"
+#define GENERALIZED "x1, x2, /, out=None, *, dtype=None, casting='same_kind', order='K', subok=True"
 
 const Op ops_products[] = {
     {"matmul linalg.matmul", GENERALIZED, RULE_OTHER,
@@ -130,7 +132,7 @@ const Op ops_products[] = {
     {"tensordot linalg.tensordot", "a, b, axes=2", RULE_OTHER,
      "Sums over the given pairs of axes, or the last few of a with the first of b.",
      build_tensordot},
-    {"einsum", "*operands, out=None, dtype=None, optimize=False", RULE_OTHER,
+    {"einsum", "*operands, out=None, dtype=None, optimize=False, casting='safe', order='K'", RULE_OTHER,
      "Einstein's summation, contracted pair by pair in a cheap order.", einsum_build},
     {NULL},
 };

@@ -104,6 +104,14 @@ static Value build_class(Call *call) {
                                   : NO_VALUE;
 }
 
+static Value build_ldexp(Call *call) {
+    double x = 0;
+    Integer exponent;
+    return read_real(call, 0, &x) && value_to_integer(call->env, call->args[1], &exponent)
+               ? deliver(call, ldexp(x, (int)MAX(-4096, MIN(exponent, 4096))), fabs(x), 0)
+               : NO_VALUE;
+}
+
 static Value build_factorial(Call *call) {
     Integer count;
     if (!value_to_integer(call->env, call->args[0], &count))
@@ -139,6 +147,7 @@ const Op ops_math[] = {
     ROW("isnan", "x, /", build_class, IS_NAN)
     ROW("isinf", "x, /", build_class, IS_INFINITE)
     ROW("isfinite", "x, /", build_class, IS_FINITE)
+    ROW("ldexp", "x, i, /", build_ldexp, 0)
     ROW("prod", "iterable, /", build_prod, 0)
     ROW("factorial", "n, /", build_factorial, 0)
     {NULL},

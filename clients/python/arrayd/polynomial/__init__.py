@@ -1,0 +1,3 @@
+"""numpy.polynomial."""
+
+from . import polynomial as polynomial, polyutils as polyutils

@@ -1,0 +1,10 @@
+"""numpy.polynomial.polynomial, from the server's table."""
+
+from typing import TYPE_CHECKING
+
+from .._functions import expose as _expose
+
+if TYPE_CHECKING:
+    from .._stubs.polynomial import *  # noqa: F403
+else:
+    __getattr__, __dir__ = _expose(__name__, "polynomial.polynomial.")

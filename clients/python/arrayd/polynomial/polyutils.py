@@ -1,0 +1,10 @@
+"""numpy.polynomial.polyutils, from the server's table."""
+
+from typing import TYPE_CHECKING
+
+from .._functions import expose as _expose
+
+if TYPE_CHECKING:
+    from .._stubs.polyutils import *  # noqa: F403
+else:
+    __getattr__, __dir__ = _expose(__name__, "polynomial.polyutils.")
