@@ -133,7 +133,8 @@ def _add_needed(place: Place, nodes: list[Node], lazy: set[Node]) -> list[Node]:
     for node in reversed(nodes):
         if node in lazy and node not in needed:
             continue
-        if node in lazy and node.has_run and node.nbytes <= place.capacity // 16:
+        is_small = node.nbytes <= place.capacity // 16 and node.parts is None
+        if node in lazy and node.has_run and is_small:
             lazy.remove(node)
         node.has_run = True
         needed.update(node.inputs or ())
@@ -149,6 +150,9 @@ def _write_steps(
     steps = computed = nodes = list_lazy(place.log[:count])
     lazy = _choose_lazy(place, nodes, is_frugal and len(nodes) <= FIRST_PIECE) - {forced}
     if lazy:
+        for node in nodes:  # A tuple cannot be kept, so its parts are computed with it.
+            if node.parts and node not in lazy:
+                lazy.difference_update([entry() for entry in node.parts])
         steps = _add_needed(place, nodes, lazy)
         computed = [node for node in steps if node not in lazy]
     left = [weakref.ref(node) for node in nodes if node in lazy] if lazy else []

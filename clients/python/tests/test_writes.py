@@ -54,3 +54,11 @@ def test_a_write_that_fails_changes_nothing():
     with pytest.raises(IndexError):
         x[cp.arange(2) * 9] = 7
     assert x.tolist() == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("count", [3, 300_000])
+def test_a_write_to_one_of_several_results(count):
+    for _ in range(2):
+        fractions, exponents = cp.frexp(cp.full(count, 3.0))
+        fractions += 1
+        assert (fractions[0], exponents[-1]) == (1.75, 2)

@@ -62,13 +62,12 @@ class Search:
         return self._norm(np.where((x >= low) & (x <= high), 0, gaps)) * _SLACK
 
     def _to_points(self, queries: Array, numbers: Array) -> Any:
-        """NaN for a repeat."""
         others = self.tree.data[numbers % max(self.tree.n, 1)]
-        distances = self._norm(self._gaps(self.points[queries][:, None], others))
-        return np.where(numbers < self.tree.n, distances, np.nan)
+        return self._norm(self._gaps(self.points[queries][:, None], others))
 
     def bounds(self, k: int) -> Any:
-        """Each query's k-th distance within a near node, which no k-th nearest exceeds."""
+        """Each query's k-th distance within a near node, which no k-th nearest exceeds. No point
+        is there more than twice, so a node of 2k has enough."""
         leaves, count = self.tree._leaves, len(self.points)
         if 2 * k > leaves.size:
             return np.full(count, np.inf)
@@ -81,8 +80,10 @@ class Search:
         step = max(_MOST_PAIRS // members.shape[1], 1)
         for start in range(0, max(count, 1), step):
             near = members[nodes[start : start + step] - 2**levels]
-            parts.append(np.sort(self._to_points(queries[start : start + step], near))[:, k - 1])
-        return np.fmin(np.concatenate(parts), np.inf)
+            distances = self._to_points(queries[start : start + step], near)
+            farthest = np.max(distances, 1, keepdims=True)
+            parts.append(np.sort(np.where(near < self.tree.n, distances, farthest))[:, k - 1])
+        return np.concatenate(parts)
 
     def within(self, bounds: Array, take: Any) -> list[Any]:
         """What `take` makes of the queries' numbers, the points' numbers and the distances of the
@@ -104,6 +105,6 @@ class Search:
             else:
                 numbers = leaves[nodes - width]
                 distances = self._to_points(queries, numbers)
-                pairs = np.nonzero(distances <= bounds[queries][:, None])
+                pairs = np.nonzero((distances <= bounds[queries][:, None]) & (numbers < self.tree.n))
                 results.append(take(queries[pairs[0]], numbers[pairs], distances[pairs]))
         return results
