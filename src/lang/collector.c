@@ -295,8 +295,11 @@ bool collector_end_write(Machine *machine, bool ends_statement) {
 
 bool collector_end_iteration(Machine *machine, const Syntax *loop, int64_t first_node,
                              bool is_due) {
-    const int64_t made = machine->env->graph->nodes - MAX(first_node, machine->collected.nodes);
-    const bool stays_lazy = machine->frame->is_library && made < MOST_LIBRARY_NODES;
+    const Graph *graph = machine->env->graph;
+    const int64_t since = MAX(first_node, machine->collected.nodes);
+    // Each wait would compute all the earlier iterations again.
+    const bool stays_lazy = machine->frame->is_library && graph->nodes_at_fetch <= since &&
+                            graph->nodes - since < MOST_LIBRARY_NODES;
     return consider_round((Round){machine, stays_lazy ? ROUND_SWEEPS : ROUND_ADVANCES,
                                   loop->liveness ? &loop->liveness->between : NULL,
                                   stays_lazy ? NULL : loop, NULL, first_node, is_due});

@@ -67,6 +67,7 @@ const void *graph_fetch(Graph *graph, Node *node) {
         return known;
     Fetch fetch = {graph, .count = 1, .outputs = {{node}}};
     recording_abandon(graph);
+    graph->nodes_at_fetch = graph->nodes;
     if (++graph->fetches > FETCHES_WITHOUT_WINDOWS)
         add_windows(&fetch, node);
     bool ok = graph_run_for(graph, fetch.outputs, fetch.count, BOUNDARY_HOST);
