@@ -8,6 +8,7 @@ import numpy as np
 from library.core import Array, DType, Like, axis_of, count_along, integer, join, peek
 from library.numpy._steps import scaled, wide
 from library.scipy.ndimage._output import Output, for_each_axis
+from library.scipy.special.bessel import j1
 
 
 def _cycles(spectrum: Array, lengths: Any, n: int, axis: int) -> list[Array]:
@@ -58,6 +59,27 @@ def fourier_uniform(
     """The spectrum of the image blurred by a box."""
     spectrum = np.asarray(input)
     return _filtered(spectrum, [np.sinc(x) for x in _cycles(spectrum, size, n, axis)], output)
+
+
+def _ball(r: Array) -> Any:
+    """The series avoids the cancellation near 0."""
+    square = r * r
+    series = 1 - square / 10 * (1 - square / 28 * (1 - square / 54 * (1 - square / 88)))
+    return np.where(r < 0.15, series, 3 * (np.sin(r) - r * np.cos(r)) / (r * square))
+
+
+def fourier_ellipsoid(
+    input: Like, size: Any, n: int = -1, axis: int = -1, output: Any = None
+) -> Array:
+    """The spectrum of the image blurred by an interval, an ellipse or an ellipsoid."""
+    spectrum = np.asarray(input)
+    if spectrum.ndim > 3:
+        raise NotImplementedError(f"an ellipsoid has up to 3 axes, not {spectrum.ndim}")
+    if spectrum.ndim < 2:
+        return fourier_uniform(spectrum, size, n, axis, output)
+    r = np.pi * np.sqrt(sum([x * x for x in _cycles(spectrum, size, n, axis)]))
+    factor = _ball(r) if spectrum.ndim == 3 else np.where(r == 0, 1, 2 * j1(r) / r)
+    return _filtered(spectrum, [factor], output)
 
 
 def fourier_shift(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from image_checks import assert_refused, check_all
 from oracle import assert_same, check, random_array
-from scipy import ndimage
+from scipy import ndimage, special
 
 MODES = ["reflect", "mirror", "nearest", "wrap", "constant"]
 
@@ -72,6 +72,7 @@ WRONG = [
     ("percentile_filter(x, 101, 3)", "percentile"),
     ("generic_filter1d(x, print, 0)", "at least 1"),
     ("fourier_shift(x, 1, output=float64)", "output"),
+    ("fourier_ellipsoid(x[None, None], 1)", "3 axes"),
     ("fourier_gaussian(x, 1, axis=2)", "axis"),
 ]
 
@@ -217,10 +218,17 @@ def second(image, axis, output, mode, cval, middle):
 def test_fourier_filters(server, dtype):
     calls = [
         f"{name}({arguments})"
-        for name in ("fourier_gaussian", "fourier_uniform", "fourier_shift")
-        for arguments in ("x, (1.5, 0.1, 2)", "x[0], 2.5, 9", "x[0, 0], 3, 10, 0", "x[:0], 1")
+        for name in ("fourier_gaussian", "fourier_uniform", "fourier_ellipsoid", "fourier_shift")
+        for arguments in ("x, (1.5, 0.9, 2)", "x[0], 2.5, 9", "x[0, 0], 3, 10, 0", "x[:0], 1")
     ]
     check_all(server, calls, 8, 1e-13, x=random_array((3, 4, 5), dtype))
+
+
+def test_a_small_ellipsoid(server):
+    """SciPy's own formula cancels at low frequencies."""
+    r = np.pi * np.arange(1, 1000) / 10_000
+    result = server.run("ndimage.fourier_ellipsoid(ones((1, 1, 1000)), 1, 10_000)[0, 0, 1:]")
+    assert_same(result, 3 * special.spherical_jn(1, r) / r, 0, 1e-13)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ AGREED = {
         ndimage.minimum_filter1d(r, 2); ndimage.maximum_filter1d(r, 2); ndimage.median_filter(r, 3)
         ndimage.rank_filter(r, 1, 2); ndimage.percentile_filter(r, 30, 3)
         ndimage.fourier_gaussian(r, 1); ndimage.fourier_uniform(r, 2)
-        ndimage.fourier_shift(r, 1)""",
+        ndimage.fourier_shift(r, 1); ndimage.fourier_ellipsoid(r, 2)""",
     "functions/test_image_resampling.py": """ndimage.shift(r, 0.5); ndimage.zoom(r, 2)
         ndimage.rotate(r, 20); ndimage.affine_transform(r, eye(2) / 2)
         ndimage.map_coordinates(r, [[0.5], [1.2]]); ndimage.spline_filter(r)
