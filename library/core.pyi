@@ -113,6 +113,10 @@ def guard(value: Like, fails: Like, fault: str) -> Any:
     "weight", "quantile", "parameter", "chances" or "covariance". Unlike `check` it takes no kernel
     of its own."""
 
+def compute(*arrays: Like) -> None:
+    """Writes them to memory now, and waits, so that nothing computes them again and what they
+    were made of can be freed."""
+
 def any_true(a: Like) -> bool:
     """Waits for the answer, which in a dry run is False."""
 

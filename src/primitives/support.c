@@ -2,6 +2,7 @@
 // are cheaper than the public functions. library/core.pyi describes them.
 #include "backend/ir/library.h"
 #include "graph/run/checks.h"
+#include "graph/run/run.h"
 #include "primitives/elementwise/ufunc.h"
 #include "primitives/linalg/factor.h"
 #include "runtime/compose.h"
@@ -164,8 +165,8 @@ static Value build_into(Call *call) {
         return call->args[1];
     const Op *caller = op_find(env->table, span_of(""), call->graph->site.function);
     return view_check_writable(env, out)
-               ? compose_pass_on(call,
-                                 output_write(env, caller ? caller : call->op, call->args[1], out, NULL))
+               ? compose_pass_on(
+                     call, output_write(env, caller ? caller : call->op, call->args[1], out, NULL))
                : NO_VALUE;
 }
 
@@ -210,6 +211,18 @@ static Value build_guard(Call *call) {
 
 static Value build_any_true(Call *call) {
     return value_bool(compose_any(call->env, compose_array(call->env, call->args[0])));
+}
+
+static Value build_compute(Call *call) {
+    Env *env = call->env;
+    const Value arrays = call->args[0];
+    Output *outputs = context_reserve(env->context, arrays.count, sizeof *outputs);
+    for (size_t i = 0; outputs && i < arrays.count; i++)
+        outputs[i] = (Output){compose_array(env, arrays.items[i]), .on_device = true};
+    return value_none_if(!error_failed(env->error) &&
+                         (env->dry_run
+                              ? graph_simulate(call->graph, outputs, arrays.count, BOUNDARY_HOST)
+                              : graph_run_for(call->graph, outputs, arrays.count, BOUNDARY_HOST)));
 }
 
 static Value build_count_along(Call *call) {
@@ -344,6 +357,7 @@ const Op ops_support[] = {
     CORE("check", "condition, error", build_check, 0, OP_HIDDEN | OP_PYTHON),
     CORE("guard", "value, fails, fault", build_guard, 0, OP_HIDDEN),
     CORE("any_true", "a", build_any_true, 0, OP_HIDDEN),
+    CORE("compute", "*arrays", build_compute, 0, OP_HIDDEN),
     CORE("count_along", "ndim, axis, count", build_count_along, 0, OP_HIDDEN),
     CORE("pick", "a, places", build_pick, 0, OP_HIDDEN),
     CORE("gather", "a, places", build_gather, 0, OP_HIDDEN),

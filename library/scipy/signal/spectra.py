@@ -11,13 +11,13 @@ from library.core import (
     axis_of,
     check,
     choice,
+    compute,
     cut,
     flag,
     fresh,
     integer,
     join,
     real_array,
-    synchronize,
 )
 from library.numpy._steps import squared_size, vector, wide, zero_padded
 from library.scipy.signal._segments import Segments, taper_of
@@ -47,7 +47,7 @@ def _mean(plan: Segments, x: Array, y: Array | None, lines: int) -> Any:
         products = _products(plan, x[part], None if y is None else y[part])
         total = total + np.sum(wide(products), -2)
         if start + step < count:
-            synchronize()  # or every chunk would be transformed before any is added
+            compute(total)  # or every chunk would be transformed before any is added
     return (total / count).astype(products.dtype)
 
 
@@ -173,7 +173,7 @@ def lombscargle(
         chunk = rates[start : start + step, None]
         parts.append(_fitted(chunk * times, values, shares, floats)[normalize == "amplitude"])
         if start + step < rates.size:
-            synchronize()
+            compute(parts[-1])
     units = {"power": 2 / times.size, "normalize": np.sum(shares * values * values)}
     result = np.concatenate(parts) / units.get(normalize, 1)
     return result.reshape(()) if result.size == 1 else result

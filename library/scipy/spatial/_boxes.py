@@ -105,6 +105,8 @@ class Search:
             else:
                 numbers = leaves[nodes - width]
                 distances = self._to_points(queries, numbers)
-                pairs = np.nonzero((distances <= bounds[queries][:, None]) & (numbers < self.tree.n))
+                pairs = np.nonzero(
+                    (distances <= bounds[queries][:, None]) & (numbers < self.tree.n)
+                )
                 results.append(take(queries[pairs[0]], numbers[pairs], distances[pairs]))
         return results
