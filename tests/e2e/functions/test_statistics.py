@@ -46,7 +46,7 @@ def test_distances(server):
 
 
 def test_distances_that_only_cupy_has(server):
-    program = "spatial.distance.hellinger(u, u[::-1]), spatial.distance.kl_divergence([0, 1], u)"
+    program = "spatial.distance.hellinger([u], u[::-1]), spatial.distance.kl_divergence([0, 1], u)"
     wanted = np.sqrt(1 - 2 * np.sqrt(0.2 * 0.8)), np.log(1 / 0.8)
     assert_same(server.run(program, u=np.array([0.2, 0.8])), wanted, 16)
 

@@ -22,6 +22,8 @@ _KEEP_FLOATS = "cityblock correlation cosine sqeuclidean"
 
 
 def _vectors(u: Like, v: Like) -> tuple[Array, ...]:
+    """CuPy's callers pass a matrix of one row."""
+    u, v = [a[0] if a.ndim == 2 and len(a) == 1 else a for a in (np.asarray(u), np.asarray(v))]
     return tuple(np.broadcast_arrays(wide(vector(u, "u")), wide(vector(v, "v"))))
 
 
