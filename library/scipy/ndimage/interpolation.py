@@ -70,13 +70,18 @@ def _line(resampler: Resampler, axis: int) -> Array:
     return wide(count_along(len(resampler.shape), axis, resampler.shape[axis]))
 
 
-def _on_grid(resampler: Resampler, steps: Sequence[tuple[float, float, float]]) -> Array:
-    """Along each axis, element k is at (k + before) * scale + after."""
+def _on_grid(
+    resampler: Resampler, steps: Sequence[tuple[float, float, float]], lasts: Sequence[int] = ()
+) -> Array:
+    """Along each axis, element k is at (k + before) * scale + after. No rounding takes it beyond
+    that axis's item of `lasts`."""
     points = {
         axis: (_line(resampler, axis) + before) * scale + after
         for axis, (before, scale, after) in enumerate(steps)
         if scale != 1 or before + after != 0 or not resampler.keeps(axis)
     }
+    if lasts:
+        points = {axis: np.minimum(line, lasts[axis]) for axis, line in points.items()}
     return resampler.at(points, is_grid=True)
 
 
@@ -117,7 +122,8 @@ def zoom(
     half, lost = (0.5, 0) if flag(grid_mode) else (0.0, 1)
     pairs = zip(image.shape, shape, strict=True)
     scales = [(old - lost) / (new - lost) if new > lost else 1.0 for old, new in pairs]
-    return _on_grid(resampler, [(half, scale, -half) for scale in scales])
+    lasts = [n - 1 for n in image.shape] * lost
+    return _on_grid(resampler, [(half, scale, -half) for scale in scales], lasts)
 
 
 def _mapped(resampler: Resampler, rows: list[list[float]], offsets: list[float]) -> Array:

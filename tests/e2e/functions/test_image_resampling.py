@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from image_checks import assert_refused, check_all
-from oracle import assert_same, random_array
+from oracle import assert_same, numpy_run, random_array
 from scipy import ndimage
 
 MODES = ["constant", "grid-constant", "nearest", "mirror", "reflect", "wrap", "grid-wrap"]
@@ -84,6 +84,9 @@ def test_where_scipy_is_not_exact(server):
     parts = [ndimage.zoom(part, 2, mode="grid-wrap", grid_mode=True) for part in (z.real, z.imag)]
     zoomed = server.run("ndimage.zoom(z, 2, mode='grid-wrap', grid_mode=True)", z=z)
     assert_same(zoomed, parts[0] + 1j * parts[1], 0, 1e-13)
+    ends = "array([ndimage.zoom(ones(n), m / n)[-1] for n in (28, 29, 30) for m in range(2, 90)])"
+    assert_same(server.run(ends), np.ones(264), 0, 1e-13)
+    assert not numpy_run(ends).all()
     spoilt = server.run("x = ones(200); x[100] = nan; isnan(ndimage.spline_filter(x))")
     assert np.flatnonzero(spoilt).tolist() == list(range(70, 131))
 

@@ -60,9 +60,6 @@ ELSEWHERE = {
     "test_sorting.py": "topk(x, 2)",
     "test_memory_order.py": """x.strides; x.base; x.flags; x.setflags(); isfortran(x)
         lib.stride_tricks.as_strided(x)""",
-    "test_scipy.py": """ndimage.gaussian_filter1d(r, 1); ndimage.uniform_filter1d(r, 2)
-        ndimage.laplace(r); ndimage.gaussian_laplace(r, 1); ndimage.minimum_filter(r, 2)
-        ndimage.gaussian_gradient_magnitude(r, 1); ndimage.maximum_filter(r, 2)""",
     "test_linalg.py": "linalg.eigh(p); linalg.eig(p); linalg.eigvals(p)",
     "test_curves.py": "roots([1, 2, 3])",
     "test_language.py": "builtins.min(1, 2); builtins.max(1, 2)",
