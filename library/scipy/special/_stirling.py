@@ -34,7 +34,9 @@ def rising_rest(z: Any, m: Any) -> Any:
     """log(gamma(z + m) / gamma(z)) - m log(z + m), where both arguments are far."""
     u, v = 1 / z, 1 / (z + m)
     slope = horner(_SERIES, v * v) + u * (u + v) * horner_slope(_SERIES, u * u, v * v)
-    return (z - 0.5) * np.log1p(m / z) - m - m * u * v * slope
+    ratio = m / z  # which may underflow
+    leading = np.where(np.abs(ratio) < 1e-17, (m + 1) * ratio / -2, (z - 0.5) * np.log1p(ratio) - m)
+    return leading - m * u * v * slope
 
 
 def log_rising(z: Any, m: Any) -> Any:

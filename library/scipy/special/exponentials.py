@@ -1,7 +1,4 @@
-"""Special functions.
-
-float32 stays float32, and any other real dtype gives float64.
-"""
+"""Special functions."""
 
 from typing import Any
 
@@ -11,10 +8,13 @@ from library.core import Array, Like, axes_of, common_dtype, flag, fresh, real_a
 from library.numpy._steps import wide
 
 
+def _dtype(*values: Like) -> Any:
+    dtype = common_dtype(*values)
+    return dtype if dtype.kind == "f" else np.float64
+
+
 def _operand(value: Like, *others: Like) -> Array:
-    return real_array(
-        value, np.float32 if common_dtype(value, *others) == np.float32 else np.float64
-    )
+    return real_array(value, np.promote_types(_dtype(value, *others), np.float32))
 
 
 def _log_of_total(below: Array, axes: tuple[int, ...]) -> Any:
@@ -32,11 +32,12 @@ def logsumexp(
     a: Like, axis: Any = None, b: Like = None, keepdims: bool = False, return_sign: bool = False
 ) -> Any:
     """log(sum(b * exp(a))) without overflow; with return_sign, of the sum's size, with its sign."""
+    dtype = _dtype(a) if b is None else _dtype(a, b)
     a, b = (_operand(a), None) if b is None else (_operand(a, b), _operand(b, a))
     a = a if b is None else np.where(b == 0, -np.inf, a)
     axes, keepdims, return_sign = axes_of(axis, a.ndim), flag(keepdims), flag(return_sign)
     if any(a.shape[each] == 0 for each in axes):
-        zeros = np.sum(a, axes, keepdims=keepdims)
+        zeros = np.sum(a, axes, dtype, keepdims=keepdims)
         return (zeros - np.inf, zeros) if return_sign else zeros - np.inf
     top = np.max(a, axes, keepdims=True)
     below = np.where(a == top, 0, a - top)
@@ -48,7 +49,7 @@ def logsumexp(
     parts = [wide(top) + logarithm]
     if return_sign:
         parts.append(np.where(top == -np.inf, 0, np.sign(total + 1 if b is None else total)))
-    parts = [part.astype(a.dtype) for part in parts]
+    parts = [part.astype(dtype) for part in parts]
     parts = parts if keepdims else [fresh(np.squeeze(part, axes)) for part in parts]
     return tuple(parts) if return_sign else parts[0]
 
@@ -63,10 +64,10 @@ def softmax(x: Like, axis: Any = None) -> Any:
     """exp(x) / sum(exp(x)) without overflow."""
     below, axes = _below_top(x, axis)
     weights = np.exp(below)
-    return weights / np.sum(weights, axes, keepdims=True)
+    return (weights / np.sum(weights, axes, keepdims=True)).astype(_dtype(x))
 
 
 def log_softmax(x: Like, axis: Any = None) -> Any:
     """The logarithm of softmax."""
     below, axes = _below_top(x, axis)
-    return below - _log_of_total(below, axes).astype(below.dtype)
+    return (below - _log_of_total(below, axes).astype(below.dtype)).astype(_dtype(x))

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Like, check, choice, flag, integer, row
+from library.core import Like, check, choice, flag, integer, real_array, row
 from library.scipy.special._steps import (
     TINY,
     cases,
     is_pole,
     is_whole,
+    narrow_reals,
     parity,
     real_or_complex,
     reals,
@@ -47,12 +48,12 @@ def rgamma(z: Like, /, out: Any = None) -> Any:
 
 def multigammaln(a: Like, d: int) -> Any:
     """The logarithm of the gamma function of d dimensions."""
-    a, done = reals(None, a)
+    a = real_array(a, np.float64)
     if np.ndim(d) > 0 or d != int(d):
         raise ValueError("d must be one whole number")
     check(~(a <= (d - 1) / 2), ValueError("a must be greater than (d - 1) / 2"))
     total = np.sum(special.gammaln(a[..., None] - np.arange(int(d)) / 2), -1)
-    return done(total + d * (d - 1) / 4 * math.log(math.pi))
+    return total + d * (d - 1) / 4 * math.log(math.pi)
 
 
 def _is_normal(x: Any) -> Any:
@@ -86,7 +87,7 @@ def _best(direct: Any, logarithm: Any, sign: Any) -> Any:
 @row(rule="ELEMENTWISE")
 def poch(z: Like, m: Like, /, out: Any = None) -> Any:
     """The rising factorial, gamma(z + m) / gamma(z)."""
-    z, m, done = reals(out, z, m)
+    z, m, done = narrow_reals(out, z, m)
     value = _best(*_rising(z, m))
     value = np.where(is_whole(z) & is_whole(m) & (m > 0), np.rint(value), value)
     is_infinite = (z + m <= 0) & (sin_pi(z, m) == 0) & ~is_pole(z)
@@ -127,7 +128,7 @@ def betaln(a: Like, b: Like, /, out: Any = None) -> Any:
 @row(rule="ELEMENTWISE")
 def binom(x: Like, y: Like, /, out: Any = None) -> Any:
     """The binomial coefficient of real numbers."""
-    x, y, done = reals(out, x, y)
+    x, y, done = narrow_reals(out, x, y)
     less, more = np.minimum(y, x - y), np.maximum(y, x - y)
     # Reflected, the gamma function of `less` cancels against that of `more`.
     is_reflected = (less < -0.5) & (np.abs(less) > np.abs(x))

@@ -101,6 +101,7 @@ def test_values(server, family):
 
 # From mpmath, to 50 digits.
 EXACT = {
+    "betaincc(1e-250, 1e100, 1e-100)": 2.1938393439552027e-251,
     "kl_div(1 + 2**-30, 1)": 4.336808688595695e-19,
     "psi(1.4616321449683622)": -9.241265521729427e-17,
     "poch(1e-10, -1)": -1.0000000001,
@@ -129,7 +130,8 @@ def test_where_cancellation_or_overflow_threatens(server):
 
 
 def test_dtypes_layouts_and_out(server):
-    calls = """entr(f); beta(f, f); huber(1.0, f.T); j0(f[:0]); gammainc(f, f[0]); psi(f + 1j); j1(2)
+    calls = """entr(f); beta(f, f); huber(1.0, f.T); j0(f[:0]); gammainc(f, f[0]); psi(f + 1j)
+    j1(2); entr(h); j0(h); binom(h, 2); softmax(h); logsumexp(h); multigammaln(f, 1).itemsize
     polygamma(1, f); binom(arange(9), 3); sici(f)[1]; lambertw(f); betaincinv(2, 3, f[:0])
     yn(f[:0], 1);     k0(f, out=o[0]); o[0]; entr(f[0], o[1]); o[1]; shichi(f, out=(o[2], o[3]))[0]
     o[3]; comb(60, 30, exact=True); perm(9, 2, True); factorial(20, True)
@@ -137,7 +139,7 @@ def test_dtypes_layouts_and_out(server):
     logsumexp(f, 1, -f, True, True)[1]; logsumexp(f - inf, return_sign=True)[1]"""
     program = "o = zeros((4, 2, 3), 'f4')\n" + ", ".join(special_calls(calls))
     f = np.linspace(0.3, 2.2, 6, dtype="f4").reshape(2, 3)
-    check(server, program.replace("special.o[", "o["), 16, f=f)
+    check(server, program.replace("special.o[", "o["), 16, f=f, h=f.astype("f2"))
 
 
 def test_whole_results_are_exact(server):

@@ -62,7 +62,7 @@ def test_fftpack(server):
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_hankel_transforms(server, dtype):
     """The last two settings make one direction or the other singular. A bias magnifies errors."""
-    settings = ["0.3, 0.5", "0.2, 2, 0.1, 0.4", "0.3, -1", "0.3, 0, 0, -1", "0.3, 0, 0, 1"]
+    settings = ["0.3, 0.5", "0.2, 2, 0.1, 0.4", "0.3, -1", "0.3, 0, 0.1, -1", "0.3, 0, 0.1, 1"]
     calls = [
         f"{f}({a}, {s})" for f in ("fht", "ifht") for a in ("x[0]", "x[0].T") for s in settings
     ]
