@@ -60,6 +60,8 @@ def nan_to_num(
     a = np.asarray(x)
     common_dtype(*[value for value in (a, nan, posinf, neginf) if value is not None])
     result = _finite(a, nan, posinf, neginf) if is_inexact(a.dtype) else a
+    if result.shape != a.shape:
+        raise ValueError(f"the replacements do not fit an array of shape {a.shape}")
     if flag(copy) or not isinstance(x, np.ndarray):
         return fresh(result[()], a)
     x[...] = result

@@ -5,7 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, Like, axis_of, blank, count_along, flag, named, pick, scatter
+from library.core import (
+    Array,
+    Like,
+    axis_of,
+    blank,
+    choice,
+    count_along,
+    flag,
+    named,
+    pick,
+    scatter,
+)
 from library.numpy._steps import is_inexact, zero_padded
 
 
@@ -93,9 +104,15 @@ def unique_all(x: Like) -> Any:
 
 
 def isin(
-    element: Like, test_elements: Like, assume_unique: bool = False, invert: bool = False
+    element: Like,
+    test_elements: Like,
+    assume_unique: bool = False,
+    invert: bool = False,
+    *,
+    kind: str | None = None,
 ) -> Array:
-    """Whether each element is among the others."""
+    """Whether each element is among the others. Every kind sorts those."""
+    choice(kind or "sort", "kind", "sort table")
     a, others, invert = np.asarray(element), np.sort(test_elements, None), flag(invert)
     flag(assume_unique)
     if others.size == 0:

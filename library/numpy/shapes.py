@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Like, row
+from library.core import Like, flag, row
 from library.numpy._steps import with_added_axes
 
 
@@ -32,8 +32,9 @@ def atleast_3d(*arys: Like) -> Any:
 
 
 @row(view=True, rule="SAME")
-def broadcast_arrays(*args: Like) -> Any:
+def broadcast_arrays(*args: Like, subok: bool = False) -> Any:
     """The arrays repeated to their common shape."""
+    flag(subok)
     arrays = [np.asarray(value) for value in args]
     shape = np.broadcast_shapes(*[a.shape for a in arrays])
     return tuple([np.broadcast_to(a, shape) for a in arrays])

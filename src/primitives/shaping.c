@@ -116,7 +116,7 @@ const Op ops_shaping[] = {
      build_squeeze, 0, OP_VIEW},
     {"expand_dims", "a, axis=0", RULE_SAME, "Inserts axes of extent 1.", build_expand_dims, 0,
      OP_VIEW},
-    {"broadcast_to", "array, shape", RULE_SAME, "The array repeated to fill a shape.",
+    {"broadcast_to", "array, shape, subok=False", RULE_SAME, "The array repeated to fill a shape.",
      build_broadcast_to, 0, OP_VIEW | OP_READ_ONLY | OP_CREATES},
     {"broadcast_shapes", "*args", RULE_OTHER, "The shape that these broadcast to.",
      build_broadcast_shapes},

@@ -3,6 +3,7 @@
 #include "runtime/cell.h"
 #include "runtime/compose.h"
 #include "runtime/index.h"
+#include "runtime/table.h"
 #include "runtime/view.h"
 
 static Value none_if(bool written) {
@@ -95,12 +96,13 @@ static Value build_add_at(Call *call) {
     Node *a = call->args[0].node, *values = value_to_node(env, call->args[2], DTYPE_NONE);
     if (!values)
         return NO_VALUE;
-    // NumPy would cut each partial sum to the array's dtype.
+    // Each partial sum is then cut to the array's dtype, so they are taken in turn.
     if (dtype_kind(values->dtype) > MAX(dtype_kind(a->dtype), KIND_SIGNED) ||
         (a->dtype == DTYPE_BOOL && (values->dtype != DTYPE_BOOL || call->op->code)))
-        return FAIL_VALUE(env->error, ERROR_TYPE,
-                          "it is not supported for %s values and a %s array",
-                          dtype_name(values->dtype), dtype_name(a->dtype));
+        return NP(
+            "ufunc.at",
+            op_find_value(env->table, span_of(""), span_of(call->op->code ? "subtract" : "add")),
+            call->args[0], call->args[1], call->args[2]);
     values =
         CAST(values, dtype_is_inexact(a->dtype) ? promote(a->dtype, DTYPE_FLOAT64) : DTYPE_INT64);
     values = call->op->code ? UNARY(negative, values) : values;

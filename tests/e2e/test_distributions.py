@@ -131,6 +131,15 @@ def test_urns_and_lines(server):
     assert_same(np.sort(mixed, None), np.arange(60))
 
 
+def test_draws_into_an_array(server):
+    for law in ("random(", "standard_normal(", "standard_exponential(", "standard_gamma(2"):
+        program = f"x = zeros((2, 3)); {call(law, 'out=x, seed=1')}; x, "
+        assert_same(*server.run(program + call(law, "(2, 3), seed=1")))
+        for bad in ("out=zeros(2, 'f4')", "3, out=zeros(2)", "out=zeros(4)[::2]"):
+            with pytest.raises(ApiError, match="TypeError" if "f4" in bad else "ValueError"):
+                server.run(call(law, bad))
+
+
 FROZEN = {
     "integers(1000": [468, 340, 126],
     "integers(3 * 2**62, dtype=uint64": [

@@ -166,7 +166,9 @@ def _by_outline(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         return _outline.at_once(task)[0]
     fuses = row.elementwise or "view" in row.traits or not writer.arrays
     kind = Kind.FUSES if fuses else Kind.REDUCES if "reduction" in row.traits else Kind.EXPENSIVE
-    return _outline.lazily(task, kind, tried, may_fail=row.name in ("put", "place", "putmask"))
+    result = _outline.lazily(task, kind, tried, may_fail=row.name in ("put", "place", "putmask"))
+    # An outline shows no write to an `out` without elements.
+    return kwargs["out"] if isinstance(kwargs.get("out"), Array) else result
 
 
 def operate(name: str, *operands: Any) -> Any:

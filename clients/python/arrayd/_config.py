@@ -11,8 +11,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from . import _session
+from ._conversions import download_all
 from ._device import current_index
 from ._errors import UnreachableError
+from ._text import holds_arrays
 from ._version import VERSION
 
 _Callable = TypeVar("_Callable", bound=Callable[..., Any])
@@ -68,5 +70,16 @@ def clear_memo() -> None:
 
 
 def fuse(function: Any = None, *, kernel_name: str | None = None) -> Any:
-    """Gives the function back, since every chain of operations is fused."""
-    return fuse if function is None else function
+    """Every chain of operations is fused anyway. As in CuPy, a call whose arrays are all NumPy's
+    gives NumPy's."""
+    if function is None:
+        return fuse
+
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        result, given = function(*args, **kwargs), (*args, *kwargs.values())
+        has_numpys = any([isinstance(each, np.ndarray) for each in given])
+        return download_all(result) if has_numpys and not holds_arrays(given) else result
+
+    vars(call)["_remote_function"] = getattr(function, "_remote_function", function)
+    return call

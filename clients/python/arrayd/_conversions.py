@@ -125,3 +125,10 @@ class Conversions(Array):
             "Implicit conversion to a NumPy array is not allowed. Use `.get()` or "
             "`arrayd.asnumpy` to download the array."
         )
+
+
+def download_all(value: Any) -> Any:
+    """With NumPy's arrays in place of the server's, also in lists and tuples."""
+    if type(value) in (list, tuple):
+        return type(value)(map(download_all, value))
+    return value.get(order="K") if isinstance(value, Conversions) else value

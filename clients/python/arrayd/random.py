@@ -57,13 +57,6 @@ class BitGenerator:
 Philox = Philox4x3210 = XORWOW = MRG32k3a = BitGenerator
 
 
-def _check_out(out: Any, drawn: Any) -> None:
-    if out.dtype != drawn.dtype:
-        raise TypeError(f"out must be {drawn.dtype}, not {out.dtype}")
-    if out.shape != drawn.shape or not (out.flags.c_contiguous or out.flags.f_contiguous):
-        raise ValueError(f"out must be a contiguous array of shape {drawn.shape}")
-
-
 class Generator:
     """Has this module's distributions as methods, on a stream of its own."""
 
@@ -74,20 +67,7 @@ class Generator:
         return [Generator(child) for child in self.bit_generator.spawn(n_children)]
 
     def _draw(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
-        if name == "random.choice":
-            kwargs.pop("shuffle", None)  # it only allows the order to be less random
-        if name == "random.standard_exponential" and kwargs.get("method") in ("zig", "inv"):
-            del kwargs["method"]  # both give the same distribution
-        row = _calls.find_row(name)
-        out = None if "out=" in row.parameters else kwargs.pop("out", None)
-        if out is not None and len(args) <= row.required and kwargs.get("size") is None:
-            kwargs["size"] = out.shape
-        drawn = _calls.call(name, *args, **{**kwargs, "seed": self.bit_generator._stream.next()})
-        if out is None:
-            return drawn
-        _check_out(out, drawn)
-        out[...] = drawn
-        return out
+        return _calls.call(name, *args, **{**kwargs, "seed": self.bit_generator._stream.next()})
 
     def bytes(self, length: int) -> _builtins.bytes:
         """Random bytes, which are downloaded."""

@@ -5,13 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ._array import ndarray as _ndarray
-
-
-def _download(value: Any) -> Any:
-    if type(value) in (list, tuple):
-        return type(value)(map(_download, value))
-    return value.get(order="K") if isinstance(value, _ndarray) else value
+from ._conversions import download_all as _download
 
 
 def _on_host(name: str) -> Callable[..., Any]:

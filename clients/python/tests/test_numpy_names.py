@@ -110,3 +110,9 @@ def test_states_of_generators():
         rng.random(dtype="f4", out=out)
     with pytest.raises(ValueError, match="shape"):
         rng.random(1, out=out)
+
+
+def test_results_are_of_the_kind_that_was_given():
+    total = cp.fuse(lambda a: cp.sum(a, 0))
+    assert type(total(X)) is np.ndarray and type(total(cp.array(X))) is cp.ndarray
+    assert cp.dot(cp.ones((0, 2)), cp.ones(2), out=(out := cp.ones(0))) is out

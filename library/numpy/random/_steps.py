@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, DType, Like, fresh, guard, log_gamma_variate, real_array
+from library.core import Array, DType, Like, fresh, guard, log_gamma_variate, real_array, writable
 
 WIDE = np.dtype(np.float64)
 
@@ -74,3 +74,14 @@ def lifted(shape: Array, largest: Array) -> Array:
 def saturated(count: Array) -> Array:
     """A float64 count as an int64, or the largest of those."""
     return np.where(count < 2.0**63, count.astype(np.int64), 2**63 - 1)
+
+
+def size_for(out: Array | None, size: Any, dtype: Any) -> Any:
+    """The size of draws that may go into `out`."""
+    if out is None:
+        return size
+    if writable(out).dtype != np.dtype(dtype):
+        raise TypeError(f"out must be {np.dtype(dtype)}, not {out.dtype}")
+    if not out.flags.forc:
+        raise ValueError("out must be contiguous")
+    return out.shape if size is None else size

@@ -55,12 +55,14 @@ def choice(
     replace: bool = True,
     p: Like = None,
     axis: int = 0,
+    shuffle: bool = True,
     *,
     dtype: Any = None,
     seed: Any = None,
     offset: int = 0,
 ) -> Any:
     """Picks from an array, or from the integers below a."""
+    flag(shuffle)  # it only allows the order to be less random
     a = np.asarray(a) if np.ndim(a) else a
     count, replace = _count(a, axis), flag(replace)
     shape = np.broadcast_shapes(() if size is None else size)

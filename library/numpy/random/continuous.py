@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, Like, guard, row, sample
+from library.core import Array, Like, choice, guard, into, row, sample
 from library.numpy.random._steps import (
     NOT_NEGATIVE,
     POSITIVE,
     WIDE,
     reals,
+    size_for,
     waiting,
     within,
     working,
@@ -99,14 +100,18 @@ def exponential(
 def standard_exponential(
     size: Any = None,
     dtype: Any = float,
+    method: str = "zig",
+    out: Array | None = None,
     *,
     seed: Any = None,
     offset: int = 0,
     generator: str = "philox",
 ) -> Any:
-    """Waiting times with the mean 1."""
-    (u,) = sample("u", size, working(dtype), (seed, offset, generator))
-    return waiting(u).astype(dtype, "C")
+    """Waiting times with the mean 1. Both methods give the same."""
+    choice(method, "method", "zig inv")
+    (u,) = sample("u", size_for(out, size, dtype), working(dtype), (seed, offset, generator))
+    values = waiting(u).astype(dtype, "C")
+    return values if out is None else into(out, values)
 
 
 def laplace(

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, Like, poisson_variate, sample
+from library.core import Array, Like, into, poisson_variate, sample
 from library.numpy.random._steps import (
     NOT_NEGATIVE,
     POSITIVE,
@@ -16,6 +16,7 @@ from library.numpy.random._steps import (
     gamma_values,
     lifted,
     reals,
+    size_for,
     within,
 )
 
@@ -45,14 +46,16 @@ def standard_gamma(
     shape: Like,
     size: Any = None,
     dtype: Any = float,
+    out: Array | None = None,
     *,
     seed: Any = None,
     offset: int = 0,
     generator: str = "philox",
 ) -> Any:
     """The same with the scale 1."""
-    shape = within(NOT_NEGATIVE, shape, "shape")
-    return reals(gamma_values(*sample("u", size, WIDE, (seed, offset, generator), shape)), dtype)
+    shape, size = within(NOT_NEGATIVE, shape, "shape"), size_for(out, size, dtype)
+    values = gamma_values(*sample("u", size, WIDE, (seed, offset, generator), shape))
+    return into(out, reals(values, dtype))
 
 
 def beta(

@@ -13,6 +13,7 @@ from library.core import (
     Stream,
     any_true,
     binomial_variate,
+    choice,
     guard,
     number,
     real_array,
@@ -41,14 +42,18 @@ def multivariate_normal(
     mean: Like,
     cov: Like,
     size: Any = None,
-    *,
-    dtype: Any = float,
+    check_valid: str = "warn",
     tol: float = 1e-06,
+    *,
+    method: str = "svd",
+    dtype: Any = float,
     seed: Any = None,
     offset: int = 0,
     generator: str = "philox",
 ) -> Any:
-    """Normal vectors with a covariance."""
+    """Normal vectors with a covariance. Every method gives the same."""
+    choice(method, "method", "svd eigh cholesky")
+    tol = np.inf if choice(check_valid, "check_valid", "warn raise ignore") == "ignore" else tol
     mean, cov, kept = real_array(mean, WIDE), real_array(cov, WIDE), working(dtype)
     if mean.ndim != 1 or mean.size == 0 or cov.shape != (mean.size, mean.size):
         raise ValueError(

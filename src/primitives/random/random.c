@@ -3,22 +3,34 @@
 #include "primitives/random/stream.h"
 #include "runtime/arrays.h"
 #include "runtime/formula.h"
+#include "runtime/view.h"
 
 // Set in `code` where the extents are gathered.
 enum { GATHERED = 2 };
 
+static bool check_out(Env *env, Value out, DType dtype) {
+    const View view = view_of(out);
+    if (out.node->dtype != dtype)
+        return FAIL(env->error, ERROR_TYPE, "out must be %s, not %s", dtype_name(dtype),
+                    dtype_name(out.node->dtype));
+    return view_is_contiguous(&view, false) || view_is_contiguous(&view, true) ||
+           FAIL(env->error, ERROR_VALUE, "out must be contiguous");
+}
+
 static Value build_draw(Call *call) {
-    enum { SIZE, DTYPE, STREAM };
+    enum { SIZE, DTYPE, STREAM, OUT = STREAM + 3 };
     Env *env = call->env;
     Graph *graph = call->graph;
     const Distribution distribution = call->op->code % GATHERED;
     const Value size =
         call->op->code & GATHERED ? value_ungather(call->args[SIZE]) : call->args[SIZE];
-    Shape shape = shape_scalar;
+    const Value out = call->args[OUT];
+    Shape shape = value_is_given(out) ? *out.node->shape : shape_scalar;
     DType dtype;
     Stream stream;
     if ((value_is_given(size) && !value_to_shape(env, size, &shape)) ||
         !argument_float_dtype(env, call->args[DTYPE], &dtype) ||
+        (value_is_given(out) && !check_out(env, out, dtype)) ||
         !stream_open(env, call->args + STREAM, &stream))
         return NO_VALUE;
     Node *values =
@@ -118,7 +130,7 @@ static Value build_sobol(Call *call) {
 }
 
 #define BY_EXTENTS "*shape, dtype=float, " STREAM_PARAMETERS
-#define BY_SIZE "size=None, dtype=float, *, " STREAM_PARAMETERS
+#define BY_SIZE "size=None, dtype=float, *, " STREAM_PARAMETERS ", out=None"
 
 const Op ops_random[] = {
     {"randn random.randn", BY_EXTENTS, RULE_OTHER, "Standard normal values.", build_draw,

@@ -51,7 +51,8 @@ def test_dtypes_and_out_of_methods(server):
         maximum.accumulate(x, out=zeros((7, 3), 'f4')); add.reduceat(x, [0], out=zeros((1, 3)))
         power.outer(k[0], x, dtype='f8'); written(negative.at, x, [0, 1, 0]); add.nin; sin.nargs
         written(multiply.at, k, [1, 1], 300); written(divide.at, k * 99, [1, 1], 2.5)
-        written(power.at, k, [0, 1, 1], [[2], [1], [2]]); logaddexp.identity""",
+        written(power.at, k, [0, 1, 1], [[2], [1], [2]]); logaddexp.identity
+        written(add.at, k, [0, 0, 1], -1.5); written(add.at, m, [0, 0], k[0])""",
     )
     calls = """sin.reduce(x); subtract.reduce(x, None); fmax.reduce(x[:0]); fmax.reduce(x, where=m)
         add.accumulate(x, None); add.accumulate(x[0, 0]); add.reduceat(x, [7]); sin.outer(x, x)
@@ -76,7 +77,8 @@ def test_keywords(server):
         einsum('ij->i', x, dtype='i4', casting='unsafe'); einsum('ij->ji', k, dtype='f8')
         einsum('ij,kj', x, x, optimize=['einsum_path', (0, 1)], order='F').strides
         zeros_like(x.T, None, 'A', True, (2, 3, 4)).strides; x.astype('p', 'K', 'unsafe', True)
-        zeros(1, 'N'); zeros(1, z.dtype.char); zeros(1, k.dtype.char); squeeze(x[0, 0], -1)""",
+        zeros(1, 'N'); zeros(1, z.dtype.char); zeros(1, k.dtype.char); squeeze(x[0, 0], -1)
+        broadcast_to(k[0], (2, 3), subok=True); broadcast_arrays(k, 1, subok=True)[1]""",
     )
     calls = """add(x, k, casting='no'); sqrt(k, casting='equiv'); add(x, x, casting='all')
         add(x, x, zeros((7, 3), 'f4'), casting='safe'); add(k, 0.5, casting='no'); sin(x, order='X')
@@ -94,12 +96,13 @@ def test_arguments(server):
         r_['-1', x, x]; r_['0,2', [1, 2], 3:5]; r_['0,2,0', [1, 2], 3:5]; r_['1,3,-2', k[0], 0:3]
         c_['0', 1, 3:5]; c_[1, 2]; cross(k[:, :2], k[0]); cross(x[:, :2], x[0, 1:]); median(z, 0)
         nanmedian(where(m, nan, z), 1); median(where(m, nan, z), 1); bincount(k[0, :0], x[0, :0], 2)
+        isin(k, [1], kind='table')
         quantile(k, float32([0.5])); round(polyfit(x[:, 0], x[:, 1], 1.5), 9)
         pad(k, (1, 2), lambda line, width, axis, more: line[: width[0]].fill(more['v']), v=9)""",
     )
     calls = """r_[1, '0']; r_['x', 1]; linalg.cross(x[:, :2], x[:, :2]); pad(x, 1, other=1)
         quantile(x, zeros((1, 1, 1))); quantile(z, 0.5); bincount(x[0, :0])
-        searchsorted(x[0], 1, sorter=x[0]); unravel_index(1, 2, 'K')"""
+        searchsorted(x[0], 1, sorter=x[0]); unravel_index(1, 2, 'K'); nan_to_num(x[0], nan=x)"""
     assert_refused_alike(server, "", calls, **INPUTS)
 
 
