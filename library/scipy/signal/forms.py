@@ -16,6 +16,10 @@ from library.scipy.signal._filters import (
 )
 
 
+class BadCoefficients(UserWarning):
+    """SciPy's warning about a filter's coefficients. The server gives no warnings."""
+
+
 def normalize(b: Like, a: Like) -> Any:
     """A transfer function without leading zeros, and with 1 for a[0]. b may have several rows."""
     b, a = np.atleast_2d(b), denominator(a)

@@ -1,6 +1,7 @@
 """Linear systems.
 
 A system is (num, den), (zeros, poles, gain) or (A, B, C, D). A discrete one ends with its dt.
+An object of models.py stands for such a tuple.
 """
 
 import math
@@ -20,9 +21,22 @@ from library.scipy.signal.state_space import abcd_normalize, ss2tf, ss2zpk, tf2s
 _WEIGHTS = {"bilinear": 0.5, "tustin": 0.5, "euler": 0.0, "forward_diff": 0.0, "backward_diff": 1.0}
 
 
+def _is_object(system: Any) -> bool:
+    return hasattr(system, "_parts")
+
+
+def _dt(system: Any) -> float:
+    return number(system.dt if _is_object(system) else system[-1])
+
+
 def _parts(system: Any, is_discrete: bool = False) -> Any:
+    if _is_object(system):
+        if (system.dt is None) == is_discrete:
+            kind = "discrete" if is_discrete else "continuous"
+            raise AttributeError(f"a {kind} system is needed, and this one's dt is {system.dt}")
+        return system._parts
     if not isinstance(system, (tuple, list)):
-        raise TypeError(f"a system must be a tuple, not a {type(system).__name__}")
+        raise TypeError(f"a system must be a tuple or an lti, not a {type(system).__name__}")
     if len(system) - is_discrete not in (2, 3, 4):
         ending = ", and then its dt" if is_discrete else ""
         raise ValueError(f"a system has 2, 3 or 4 parts{ending}; this tuple has {len(system)}")
@@ -63,12 +77,13 @@ def _discretised(A: Array, B: Array, C: Array, D: Array, dt: float, method: str,
 
 
 def cont2discrete(system: Any, dt: float, method: str = "zoh", alpha: float | None = None) -> Any:
-    """The discrete system in the same form, with dt at its end."""
+    """The discrete system in the same form. A tuple has dt at its end."""
     method = choice(method, "method", " ".join(["zoh foh impulse gbt", *_WEIGHTS]))
     (A, B, C, D), alpha = _matrices(system), None if alpha is None else number(alpha)
     parts = _discretised(A, B, C, D, number(dt), method, alpha)
-    parts = fresh(parts) if len(system) == 4 else (ss2tf if len(system) == 2 else ss2zpk)(*parts)
-    return (*parts, dt)
+    form = len(_parts(system))
+    parts = fresh(parts) if form == 4 else (ss2tf if form == 2 else ss2zpk)(*parts)
+    return type(system)(*parts, dt=dt) if _is_object(system) else (*parts, dt)
 
 
 def _first_state(given: Like, count: int) -> Array:
@@ -125,8 +140,8 @@ def impulse(system: Any, X0: Like = None, T: Like = None, N: int | None = None) 
 
 
 def dlsim(system: Any, u: Like, t: Like = None, x0: Like = None) -> Any:
-    """The times and outputs of a discrete system, and for (A, B, C, D, dt) also its states."""
-    (A, B, C, D), dt = _matrices(system, True), number(system[-1])
+    """The times and outputs of a discrete system, and in state-space form also its states."""
+    (A, B, C, D), dt = _matrices(system, True), _dt(system)
     if t is None:
         u = _inputs(u, None, B.shape[1])
         times = np.linspace(0, (len(u) - 1) * dt, len(u))
@@ -139,15 +154,16 @@ def dlsim(system: Any, u: Like, t: Like = None, x0: Like = None) -> Any:
         shares = np.where(t.size > 1, (t[after] - times) / (t[after] - t[after - 1]), 0)[:, None]
         u = u[after - 1] * shares + u[after] * (1 - shares)
     x = evolve(A, _first_state(x0, len(A)), u[:-1] @ B.T)
-    return (times, x @ C.T + u @ D.T, fresh(x))[: 3 if len(system) == 5 else 2]
+    return (times, x @ C.T + u @ D.T, fresh(x))[: 3 if len(_parts(system, True)) == 4 else 2]
 
 
 def _from_each_input(system: Any, x0: Like, t: Like, n: int | None, is_step: bool) -> Any:
     matrices, count = _matrices(system, True), 100 if n is None else integer(n)
-    t = np.linspace(0, count * number(system[-1]), count, False) if t is None else vector(t, "t")
+    t = np.linspace(0, count * _dt(system), count, False) if t is None else vector(t, "t")
     shape = np.ones((t.size, 1)) if is_step else np.eye(t.size, 1)
     runs = [
-        dlsim((*matrices, system[-1]), shape * each, t, x0) for each in np.eye(matrices[1].shape[1])
+        dlsim((*matrices, _dt(system)), shape * each, t, x0)
+        for each in np.eye(matrices[1].shape[1])
     ]
     return runs[0][0], tuple([each[1] for each in runs])
 
@@ -182,7 +198,7 @@ def freqresp(system: Any, w: Like = None, n: int = 10000) -> Any:
 
 def dfreqresp(system: Any, w: Like = None, n: int = 10000, whole: bool = False) -> Any:
     """The frequencies in radians for each sample, and a discrete system's response at them."""
-    parts, count, _ = _single(_parts(system, True)), integer(n), number(system[-1])
+    parts, count, _ = _single(_parts(system, True)), integer(n), _dt(system)
     if len(parts) == 3:
         return freqz_zpk(parts[0], parts[1], parts[2], count if w is None else w, whole)
     b, a = [zero_padded(each, 0, max(map(len, parts)) - each.size, 0) for each in parts]
@@ -201,4 +217,4 @@ def bode(system: Any, w: Like = None, n: int = 100) -> Any:
 def dbode(system: Any, w: Like = None, n: int = 100) -> Any:
     """The same for a discrete system. The frequencies come back divided by its dt."""
     w, h = dfreqresp(system, w, n)
-    return _in_decibels(w / number(system[-1]), h)
+    return _in_decibels(w / _dt(system), h)

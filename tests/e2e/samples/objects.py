@@ -22,6 +22,9 @@ ELSEWHERE = {
     "functions/test_interpolate.py": _qualified(_IP),
     "functions/test_trees.py": "spatial.KDTree(r)",
     "functions/test_poly1d.py": "poly1d(v)",
+    "functions/test_system_classes.py": """signal.lti(v, v); signal.dlti(v, v); signal.CZT(4)
+        signal.TransferFunction(v, v); signal.ZerosPolesGain(v, v, 1); signal.ZoomFFT(4, 0.5)
+        signal.StateSpace(r, r, r, r); signal.BadCoefficients()""",
     "test_outline.py": """object_with(poly1d); class_members(poly1d)
         method_outcome(poly1d(v), 'deriv')""",
 }

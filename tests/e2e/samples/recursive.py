@@ -37,5 +37,8 @@ signal.dlsim(({_TF}, 1), v)
 {_calls("dstep dimpulse dbode dfreqresp", f"({_TF}, 1)")}
 """,
 }
-# SciPy rounds its weights to float32.
-ELSEWHERE = {"functions/test_recursive_filters.py": f"signal.spline_filter({_IMAGE})"}
+ELSEWHERE = {
+    # SciPy rounds its weights to float32.
+    "functions/test_recursive_filters.py": f"signal.spline_filter({_IMAGE})",
+    "functions/test_system_classes.py": "signal.place_poles([[1.0]], [[2.0]], v[:1])",
+}
