@@ -16,12 +16,19 @@ def _line(given: Like) -> Array:
     return vector(np.atleast_1d(given), "the coefficients")
 
 
+def _as_given(result: Array, *given: Any) -> Any:
+    """A poly1d, if an argument is one."""
+    return np.poly1d(result) if any([isinstance(each, np.poly1d) for each in given]) else result
+
+
 def _falling(count: int) -> Any:
     return count - count_along(1, 0, count)
 
 
 def polyval(p: Like, x: Like) -> Any:
     """The polynomial's values; p starts with the highest power."""
+    if isinstance(x, np.poly1d):
+        return np.poly1d(p)(x)
     p, x = np.asarray(p), np.asarray(x)
     if p.ndim == 0:
         raise TypeError("the coefficients have no axes")
@@ -40,20 +47,20 @@ def _aligned(a1: Like, a2: Like) -> list[Array]:
 def polyadd(a1: Like, a2: Like) -> Any:
     """The sum of two polynomials."""
     first, second = _aligned(a1, a2)
-    return first + second
+    return _as_given(first + second, a1, a2)
 
 
 def polysub(a1: Like, a2: Like) -> Any:
     """Their difference."""
     first, second = _aligned(a1, a2)
-    return first - second
+    return _as_given(first - second, a1, a2)
 
 
-def polymul(a1: Like, a2: Like) -> Array:
+def polymul(a1: Like, a2: Like) -> Any:
     """Their product."""
     trimmed = [np.trim_zeros(_line(each), "f") for each in (a1, a2)]
     first, second = [p if p.size else np.zeros(1, p.dtype) for p in trimmed]
-    return np.convolve(first, second)
+    return _as_given(np.convolve(first, second), a1, a2)
 
 
 def polydiv(u: Like, v: Like) -> Any:
@@ -70,18 +77,18 @@ def polydiv(u: Like, v: Like) -> Any:
         rest[k : k + width] -= term * divisor
     # The remainder starts at the first coefficient that is not close to 0, or else at the last.
     is_dropped = np.isclose(rest, 0) & (count_along(1, 0, count) < count - 1)
-    return quotient, fresh(rest[int(np.argmin(is_dropped)) :])
+    return _as_given(quotient, u, v), _as_given(fresh(rest[int(np.argmin(is_dropped)) :]), u, v)
 
 
-def polyder(p: Like, m: int = 1) -> Array:
+def polyder(p: Like, m: int = 1) -> Any:
     """The m-th derivative."""
     result = vector(p, "p")
     for _ in range(min(count_of(m, "m"), max(result.size, 1))):
         result = result[:-1] * _falling(max(result.size - 1, 0))
-    return result
+    return _as_given(result, p)
 
 
-def polyint(p: Like, m: int = 1, k: Like = None) -> Array:
+def polyint(p: Like, m: int = 1, k: Like = None) -> Any:
     """The m-th integral, with the constants k."""
     result, constants, m = vector(p, "p"), _line(0.0 if k is None else k), count_of(m, "m")
     if constants.size != 1 and constants.size < m:
@@ -89,7 +96,7 @@ def polyint(p: Like, m: int = 1, k: Like = None) -> Array:
     for i in range(m):
         place = i % constants.size
         result = np.concatenate([result / _falling(result.size), constants[place : place + 1]])
-    return result
+    return _as_given(result, p)
 
 
 def poly(seq_of_zeros: Like) -> Any:

@@ -120,7 +120,7 @@ def multivariate_hypergeometric(
 ) -> Any:
     """The same for items of several colours: a count of each."""
     choice(method, "method", "marginals count")
-    stock: Array = within(_ITEMS, indices_of(vector(colors, "colors")), "colors", False)
+    stock: Array = within(_ITEMS, vector(indices_of(colors), "colors"), "colors", False)
     wanted: Any = np.full(1, count_of(nsample, "nsample"), WIDE)
     wanted = guard(wanted, wanted > np.sum(stock), "parameter")
     # Each round shares the picks of a group of colours between its halves.

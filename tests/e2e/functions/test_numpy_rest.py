@@ -118,6 +118,9 @@ def test_functions_of_functions_and_series(server):
         P.polyval(x[0], k); P.polyval(x[0], k, False); P.polyval(2., float32([1, 2]))
         P.polyvalfromroots(x[0], z); P.polyvalfromroots(x[0], k, False); P.polyvalfromroots(2, [])
         P.polyvander([2, inf], 2); P.polyvander(k, 0); P.polycompanion([1, 2, 4, 0])
+        polyadd(poly1d(k[0]), 1).c; polysub(x[0], poly1d(k[0])).c; polymul(poly1d(k[0]), k[1]).c
+        polydiv(poly1d(k[0]), [2, 1])[1].c; polyder(poly1d(k[0])).c; polyint(poly1d(k[0])).c
+        polyval(k[0], poly1d(x[0])).c; polyval(poly1d(k[0]), x)
         U.trimseq([0, 1, 0]); U.trimseq(zeros(3)); U.trimcoef([1, 1e-3, 0], 0.01); U.trimcoef(1, 2)
         U.as_series([k[0] * 0, z[0]])[0]; U.as_series([[1, 0]], False)[0]""".replace(
             "P.", "polynomial.polynomial."

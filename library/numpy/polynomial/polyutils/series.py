@@ -32,7 +32,7 @@ def as_series(alist: Any, trim: bool = True) -> list[Array]:
 
 def trimcoef(c: Like, tol: float = 0) -> Array:
     """Without the coefficients at its end that are no larger than tol."""
-    if number(tol) < 0:
+    if number(np.real(tol)) < 0:
         raise ValueError("tol must not be negative")
     line = as_series([c], False)[0]
     is_large = np.abs(line) > tol
