@@ -33,7 +33,8 @@ def bandwidth(a: Like) -> Any:
     """How many diagonals below the main one, and how many above, reach to all that is not 0."""
     a = with_axes(a, 2)
     above = np.where(a != 0, offsets(a), 0)
-    return np.max(-above, (-2, -1), initial=0), np.max(above, (-2, -1), initial=0)
+    widths = [np.max(side, (-2, -1), initial=0) for side in (-above, above)]
+    return tuple(widths if a.ndim > 2 else map(int, widths))
 
 
 def _matches(a: Array, mirrored: Array, atol: Any, rtol: Any) -> Any:
