@@ -31,9 +31,9 @@ def get_fft_plan(a: Any, shape: Any = None, axes: Any = None, value_type: str = 
 class Transform(Function):
     __doc__ = vars(Function)["__doc__"]  # a class does not inherit it
 
-    def __call__(self, /, *args: Any, plan: Plan | None = None, **kwargs: Any) -> Any:
-        if plan is not None and not isinstance(plan, Plan):
-            raise ValueError(f"plan must come from get_fft_plan, not be a {type(plan).__name__}")
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(kwargs.get("plan"), Plan | None):
+            kwargs.pop("plan", None)
         return super().__call__(*args, **kwargs)
 
 
