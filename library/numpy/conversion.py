@@ -106,7 +106,8 @@ def _put_by_mask(a: Array, mask: Like, given: Like, in_turn: bool) -> None:
     if mask.size != a.size:
         raise ValueError(f"the mask has {mask.size} elements for shape {a.shape}")
     if values.size == 0:
-        check(~mask | (not in_turn), ValueError("there are no values to place"))
+        if in_turn and np.any(mask):
+            raise ValueError("there are no values to place")
         return
     turns = np.cumsum(mask) - 1 if in_turn else count_along(1, 0, a.size)
     a[...] = np.where(mask.reshape(a.shape), pick(values, turns % values.size).reshape(a.shape), a)

@@ -21,9 +21,9 @@ static Value build_take(Call *call) {
     enum { A, INDICES, AXIS, OUT, MODE };
     Env *env = call->env;
     int axis;
-    Node *a =
-        arrays_along(env, value_to_node(env, call->args[A], DTYPE_NONE), call->args[AXIS], &axis);
-    if (!a)
+    Node *a = value_to_node(env, call->args[A], DTYPE_NONE);
+    if (!(a = arrays_along(env, a && a->shape->axes == 0 ? arrays_flatten(call->graph, a) : a,
+                           call->args[AXIS], &axis)))
         return NO_VALUE;
     return value_array(index_take(
         env, a, index_by_mode(env, call->args[INDICES], call->args[MODE], a->shape->extents[axis]),

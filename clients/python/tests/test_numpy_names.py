@@ -85,6 +85,11 @@ def test_former_names(capsys):
     assert capsys.readouterr().out.split()[4:10] == ["x", "4", "x", "5", "160", "float64"]
 
 
+def test_placing_no_values_is_refused_at_the_call():
+    with pytest.raises(ValueError, match="no values"):
+        cp.place(cp.array(X), X > 0, [])
+
+
 def test_files():
     cp.savez(archive := io.BytesIO(), x=cp.array(X))
     with cp.load(io.BytesIO(archive.getvalue())) as members:

@@ -97,6 +97,7 @@ def test_arguments(server):
         c_['0', 1, 3:5]; c_[1, 2]; cross(k[:, :2], k[0]); cross(x[:, :2], x[0, 1:]); median(z, 0)
         nanmedian(where(m, nan, z), 1); median(where(m, nan, z), 1); bincount(k[0, :0], x[0, :0], 2)
         isin(k, [1], kind='table')
+        take(x[0, 0], [0, 0], 0)
         quantile(k, float32([0.5])); round(polyfit(x[:, 0], x[:, 1], 1.5), 9)
         pad(k, (1, 2), lambda line, width, axis, more: line[: width[0]].fill(more['v']), v=9)""",
     )
