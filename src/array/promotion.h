@@ -13,6 +13,20 @@ DType promote_weak(DType array, DType weak);
 // The smallest floating or complex dtype that holds it.
 DType promote_to_inexact(DType dtype);
 
+// Of several dtypes. Integers beside a float need only fit it each, whatever they give together.
+typedef struct {
+    DType common, inexact;
+} Promotion;
+
+#define NO_PROMOTION ((Promotion){DTYPE_NONE, DTYPE_NONE})
+
+// Gives the dtype of all so far.
+static inline DType promotion_add(Promotion *promotion, DType dtype) {
+    promotion->inexact = promote(promotion->inexact, promote_to_inexact(dtype));
+    promotion->common = promote(promotion->common, dtype);
+    return dtype_is_inexact(promotion->common) ? promotion->inexact : promotion->common;
+}
+
 // What sum and prod give: the 64-bit integer for bool and smaller integers.
 DType promote_for_sum(DType dtype);
 

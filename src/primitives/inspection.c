@@ -51,6 +51,7 @@ static Value build_dtype(Call *call) {
 static Value build_result_type(Call *call) {
     const Value given = call->args[0];
     DType strong = DTYPE_NONE, weak = DTYPE_NONE;
+    Promotion promotion = NO_PROMOTION;
     if (given.count == 0)
         return FAIL_VALUE(call->env->error, ERROR_VALUE, "at least one array or dtype is needed");
     for (const Value *item = given.items; item < given.items + given.count; item++) {
@@ -58,7 +59,7 @@ static Value build_result_type(Call *call) {
         if (value_is_number(*item))
             weak = promote(weak, value_default_dtype(*item));
         else if (item->kind == VALUE_ARRAY || argument_dtype(call->env, *item, &dtype))
-            strong = promote(strong, dtype);
+            strong = promotion_add(&promotion, dtype);
     }
     return value_dtype(promote_weak(strong, weak));
 }

@@ -24,13 +24,14 @@ static bool read_parts(Env *env, Value sequence, Value type, Value rule, Parts *
     parts->count = parts->whole ? 1 : parts->count;
     if (!(parts->nodes = context_allocate(env->context, parts->count, sizeof(Node *))))
         return false;
+    Promotion promotion = NO_PROMOTION;
     for (size_t i = 0; i < parts->count; i++) {
         if (!(parts->nodes[i] = value_to_node(
                   env,
                   value_is_sequence(sequence) ? sequence.items[i] : operator_item(env, sequence, i),
                   DTYPE_NONE)))
             return false;
-        common = promote(common, parts->nodes[i]->dtype);
+        common = promotion_add(&promotion, parts->nodes[i]->dtype);
     }
     dtype = dtype == DTYPE_NONE ? common : dtype;
     for (size_t i = 0; i < parts->count; i++)

@@ -191,7 +191,8 @@ static bool add_value(Outline *outline, Value value, int depth) {
         return add_array(outline, value);
     if (value.kind == VALUE_SET)
         value = mapping_without_holes(outline->env, value);
-    if ((value_is_sequence(value) || value.kind == VALUE_DICT || value.kind == VALUE_SET) &&
+    if ((value_is_sequence(value) || value.kind == VALUE_DICT || value.kind == VALUE_SET ||
+         value.kind == VALUE_SLICE) &&
         depth < SHAPE_MAX_AXES) {
         begin_entry(outline, value.kind == VALUE_TUPLE ? "tuple" : value_type_name(value));
         text_format(&outline->key, ", %zu, \"%s\"", value.count, value.fields ? value.fields : "");
@@ -247,13 +248,20 @@ static Value build_outline(Call *call) {
     Outline outline = {env, arrays};
     bool ok =
         argument_flag(env, call->args[3], &outline.tells_layouts) && add_value(&outline, value, 0);
+    bool has_work = outline.made.count > 0;
     for (size_t i = 0; ok && i < originals.count; i++) {
         if (arrays.items[i].node == originals.items[i].node ||
             arrays.items[i].node->shape->size == 0)
             continue;
+        has_work = true;
         begin_entry(&outline, "written");
         text_format(&outline.key, ", %zu", i);
         ok = end_entry(&outline, arrays.items[i]);
+    }
+    // No later use of an array would carry out the checks.
+    if (ok && env->dry_run && !has_work && env->graph->checks.made > 0) {
+        begin_entry(&outline, "unknown");
+        ok = end_entry(&outline, NO_VALUE);
     }
     text_free(&outline.key);
     return ok ? value_collection(VALUE_DICT, outline.items, outline.count) : NO_VALUE;

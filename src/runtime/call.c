@@ -95,7 +95,9 @@ static bool bind(Call *call, const Arguments *arguments, Common *common) {
         if (!bind_keyword(call, signature, arguments->names[i - arguments->positional],
                           arguments->values[i]))
             return false;
-    const size_t looked_at = arguments->count > arguments->positional ? signature->count : MAX(direct, signature->required);
+    const size_t looked_at = arguments->count > arguments->positional
+                                 ? signature->count
+                                 : MAX(direct, signature->required);
     for (size_t i = 0; i < looked_at; i++) {
         if (i < signature->required && call->args[i].kind == VALUE_ABSENT)
             return FAIL(error, ERROR_TYPE, "the argument '%.*s' of (%s) is missing",
@@ -156,9 +158,12 @@ static Value build(Env *env, const Op *op, const Arguments *given) {
                                     : output_write(env, op, result, out, call.casting);
 }
 
-// As a program writes it; empty for one that serves an operator.
+// As a program writes it; empty for one that serves an operator, a method or the library.
 static Span public_name(const Op *op) {
     Span name = op_name(op);
+    if (span_is(name, "method_outcome") ||
+        (span_starts_with(name, "core.") && !span_among(name, "core.min core.max")))
+        return span_of("");
     if (span_starts_with(name, "ndarray.") || span_starts_with(name, "builtins.") ||
         span_starts_with(name, "core."))
         span_split(&name, '.');

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from harness import BINARY, ApiError, Client, encode, wait_until
+from harness import BINARY, ROOT, ApiError, Client, encode, wait_until
 from oracle import DTYPES, check, random_array
 from schedules import SCHEDULES
 from standin import require_nvrtc, standin_server
@@ -174,6 +174,13 @@ def test_every_schedule_compiles_for_the_oldest_gpu(full_speed):
             assert server.stats(program)["kernels"] > 0, name
 
 
+IN_LIBRARY = {
+    name
+    for path in (ROOT / "library/scipy/special").glob("*.py")
+    for name in re.findall(r"^def (\w+)", path.read_text(), re.MULTILINE)
+}
+
+
 # NVRTC 11.8 is slow, so it gets only enough dtypes to reach each definition of the functions.
 @pytest.mark.parametrize(
     ("architecture", "dtype"),
@@ -185,7 +192,9 @@ def test_nvrtc_compiles_every_function(full_speed, architecture, dtype):
         return server.send("POST", "/v1/eval?dry_run", f"x = ones(8, '{dtype}'); {call}")[0] == 200
 
     with start_for(architecture, launch_status=0) as server:
-        names = [op["name"] for op in server.get("/v1/ops")["ops"] if op["elementwise"]]
+        rows = [op for op in server.get("/v1/ops")["ops"] if op["elementwise"]]
+        # Those of the library are formulas of the others.
+        names = [op["name"] for op in rows if op["name"].split(".")[-1] not in IN_LIBRARY]
         calls = [f"np.{name}({arguments})" for name in names for arguments in ("x", "x, x[::-1]")]
         calls += [f"x.astype('{other}')" for other in DTYPES]
         total = " + ".join(f"({call} != 0)" for call in calls if fits(call))

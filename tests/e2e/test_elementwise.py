@@ -185,3 +185,10 @@ def test_bare_maths_of_numbers_is_weak(server):
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_the_method_conj_keeps_every_dtype(server, dtype):
     check(server, "x.conj(), x.conjugate(), np.conj(x)", x=random_array((3,), dtype))
+
+
+def test_promotion_of_three(server):
+    for whole, inexact in (("u1", "f2"), ("u2", "f4"), ("u2", "c8")):
+        setup = f"a, b, c = ones(1, 'i1'), ones(1, '{whole}'), ones(1, '{inexact}')\n"
+        calls = "ones(1, result_type(a, b, c)), concatenate([a, b, c]), einsum('i,i,i', a, b, c)"
+        check(server, f"{setup}{calls}, clip(a, b, c.real), stack([a, b])")

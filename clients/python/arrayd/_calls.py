@@ -58,13 +58,6 @@ def of_elements(function: Callable[..., Any], args: Sequence[Any], kwargs: dict[
     return tuple(map(kind, result)) if isinstance(result, tuple) else kind(result)
 
 
-class _Arguments(Writer):
-    def value(self, value: Any) -> str:
-        if isinstance(value, slice):
-            return f"slice({self.arguments((value.start, value.stop, value.step), {})})"
-        return super().value(value)
-
-
 def find_row(name: str) -> Row:
     session = _session.current()
     try:
@@ -152,7 +145,7 @@ def _by_outline(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         seed = _streams.shared().next()
     elif row.draws and isinstance(kwargs["seed"], _streams.Seed):
         seed = kwargs.pop("seed")
-    writer = _Arguments()
+    writer = Writer()
     try:
         words = writer.arguments(args, kwargs)
     except FunctionError:
@@ -162,7 +155,7 @@ def _by_outline(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         opening = f"np.{row.name}({words}{', ' * bool(words)}seed="
         text, tried = f"{opening}{tuple(seed)})", f"{opening}0)"
     task = Task(text, writer.arrays, index)
-    if row.prompt or row.name == "asarray_chkfinite":
+    if row.prompt:
         return _outline.at_once(task)[0]
     fuses = row.elementwise or "view" in row.traits or not writer.arrays
     kind = Kind.FUSES if fuses else Kind.REDUCES if "reduction" in row.traits else Kind.EXPENSIVE

@@ -82,6 +82,9 @@ def _assemble(entries: Iterator[Entry], leaf: Callable[[Entry, str], Any], path:
     if kind in ("tuple", "list"):
         items = [_assemble(entries, leaf, f"{path}[{i}]") for i in range(details[0])]
         return items if kind == "list" else _make_tuple(details[1], items)
+    if kind == "slice":
+        bounds = [_assemble(entries, leaf, f"{path}.{each}") for each in ("start", "stop", "step")]
+        return slice(*bounds)
     if kind in ("dict", "set"):
         keys = (_assemble(entries, leaf) for _ in range(details[0] // 2))
         pairs = {key: _assemble(entries, leaf, f"{path}[{key!r}]") for key in keys}

@@ -116,9 +116,8 @@ class _Packer(Writer):
             return self._add_container(value)
         if type(value) is tuple:
             return f"({''.join([f'{self.value(item)}, ' for item in value])})"
-        if isinstance(value, range | slice):
-            bounds = value.start, value.stop, value.step
-            return f"{type(value).__name__}({self.arguments(bounds, {})})"
+        if isinstance(value, range):
+            return f"range({self.arguments((value.start, value.stop, value.step), {})})"
         if isinstance(value, np.dtype):
             return f"np.dtype('{check_dtype(value).name}')"
         if isinstance(

@@ -66,6 +66,8 @@ class Writer:
             return self.sequence(value)
         if isinstance(value, str):
             return str.__repr__(value).replace("{", "{{").replace("}", "}}")
+        if isinstance(value, slice):
+            return f"slice({self.arguments((value.start, value.stop, value.step), {})})"
         if isinstance(value, Instance):
             return f"np.object_with(np.{value._row_name}, {self.arguments((), vars(value))})"
         if callable(value) and hasattr(value, "_row_name"):  # a function or class of the table

@@ -36,6 +36,7 @@ MODULES = {
     "scipy.interpolate": "scipy/interpolate",
     "scipy.linalg": "scipy/linalg",
     "scipy.stats": "scipy/stats",
+    "spatial": "scipy/spatial/__init__",
     "spatial.distance": "scipy/spatial/distance",
 }
 HEAD = "# Written by tests/stubs.py from the server's table.\nfrom typing import Any\n\n"

@@ -60,6 +60,20 @@ def test_a_tree_gives_lists_and_sets():
     assert [each.tolist() for each in tree.query_ball_tree(tree, 1)] == [[0, 1], [0, 1], [2]]
 
 
+def test_slices_come_back_and_functions_go_along():
+    image = cp.asarray([[0, 1], [2, 2]])
+    assert cp.scipy.ndimage.find_objects(image) == [np.s_[0:1, 1:2], np.s_[1:2, 0:2]]
+    spans = cp.scipy.ndimage.generic_filter(image[1] * [1, 3], lambda a: a.max() - a.min(), 2)
+    assert spans.tolist() == [0, 4]
+
+
+def test_a_check_that_no_array_depends_on_is_made_at_the_call():
+    with pytest.raises(ValueError, match="inf"):
+        cp.asarray_chkfinite(cp.full(3, np.inf) + cp.arange(3))
+    with pytest.raises(ValueError, match="^method="):
+        ours.RegularGridInterpolator([[0, 1]], [2, 3])([0.5], "odd")
+
+
 def test_operators():
     p = cp.poly1d([1, 2])
     p[2] = 3

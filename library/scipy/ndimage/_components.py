@@ -1,6 +1,6 @@
 """The connected parts of a binary image.
 
-A wait keeps only the value that it asks for. So `synchronize` comes before it, here and in the
+A wait keeps only the value that it asks for. So `compute` comes before it, here and in the
 other files, wherever the steps that lead up to it would else be computed again.
 """
 
@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, any_true, count_along, pick, synchronize
+from library.core import Array, any_true, compute, count_along, pick
 
 Offset = tuple[int, ...]
 
@@ -55,7 +55,7 @@ def roots_of(parents: Array) -> Any:
     """Where each path ends. A round makes the paths four times shorter."""
     while True:
         parents = pick(parents, pick(parents, pick(parents, parents)))
-        synchronize()
+        compute(parents)
         if not any_true(pick(parents, parents) != parents):
             return parents
 
@@ -71,7 +71,7 @@ def _lowest_linked(nodes: Array, first: Array, second: Array) -> Any:
         np.minimum.at(parents, np.maximum(first, second), np.minimum(first, second))
         parents = roots_of(parents)
         first, second = pick(parents, first), pick(parents, second)
-        synchronize()
+        compute(parents, first, second)
         apart = np.flatnonzero(first != second)
         first, second = pick(first, apart), pick(second, apart)
     return parents
@@ -97,7 +97,7 @@ def components(image: Array, offsets: Sequence[Offset]) -> tuple[Array, Array]:
     The offsets to the neighbours are symmetric. The graph's nodes are runs along the last axis.
     """
     dtype = counting_dtype(image.size)
-    synchronize()
+    compute(image)
     if image.ndim == 0 or not any_true(image):
         return image.astype(dtype), np.sum(image)
     here, last = (0,) * image.ndim, image.ndim - 1
@@ -105,7 +105,7 @@ def components(image: Array, offsets: Sequence[Offset]) -> tuple[Array, Array]:
     in_runs = left in offsets
     around = Surroundings(image, [left, *offsets, *[moved(each, last, -1) for each in offsets]])
     runs = np.cumsum(image & ~around.at(left) if in_runs else image, None, dtype)
-    synchronize()
+    compute(runs)
     firsts, seconds = [runs[:0]], [runs[:0]]
     for offset in offsets:
         if offset < here and offset != left:
@@ -116,5 +116,5 @@ def components(image: Array, offsets: Sequence[Offset]) -> tuple[Array, Array]:
     roots = _lowest_linked(nodes, np.concatenate(firsts), np.concatenate(seconds))
     # Node 0 is no run, and its own root.
     numbers = np.cumsum(roots == nodes, None, dtype) - 1
-    synchronize()
+    compute(roots, numbers)
     return np.where(image, pick(pick(numbers, roots), runs.reshape(image.shape)), 0), numbers[-1]

@@ -14,11 +14,11 @@ from library.core import (
     Like,
     any_true,
     axes_of,
+    compute,
     integer,
     peek_all,
     pick,
     scatter,
-    synchronize,
 )
 from library.scipy.ndimage._components import (
     Offset,
@@ -154,7 +154,7 @@ class Element:
         while count < 1 or done < count:
             earlier, image, done = image, self._step(image, mask, border), done + 1
             if done % _UNCHECKED_STEPS == 0:
-                synchronize()
+                compute(image, earlier)
                 if not any_true(image != earlier):
                     break
         return image

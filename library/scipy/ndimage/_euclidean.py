@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, any_true, count_along, pick, scatter, synchronize
+from library.core import Array, any_true, compute, count_along, pick, scatter
 from library.numpy._steps import resized, wide
 from library.scipy.ndimage._components import counting_dtype
 
@@ -127,7 +127,7 @@ def nearest_background(
     ]
     squares, places = _transform(is_background, steps, radii, wants_places)
     if radii != whole:
-        synchronize()
+        compute(squares, *([] if places is None else [places]))
         if any_true(squares >= reach * reach):
             return _transform(is_background, steps, None, wants_places)
     return squares, places

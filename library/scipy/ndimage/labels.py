@@ -8,13 +8,13 @@ import numpy as np
 from library.core import (
     Array,
     Like,
+    compute,
     count_along,
     flag,
     integer,
     peek_all,
     pick,
     real_array,
-    synchronize,
 )
 from library.scipy.ndimage._components import Offset, components, moved
 from library.scipy.ndimage._regions import last_in_slots, with_spares
@@ -69,7 +69,7 @@ def _sides(labels: Array, axis: int, count: int) -> list[slice | None]:
 def find_objects(input: Like, max_label: int = 0) -> list[tuple[slice, ...] | None]:
     """For each label from 1, the slices of the least box that holds it; or None."""
     labels, count = real_array(input), integer(max_label)
-    synchronize()
+    compute(labels)
     if count < 1:
         if labels.dtype.kind not in "iu":
             raise TypeError(f"labels of {labels.dtype} need a max_label")
@@ -94,7 +94,7 @@ def value_indices(
         return {}
     order = np.argsort(a, None)
     ordered = pick(a, order)
-    synchronize()
+    compute(order, ordered)
     starts = np.append(0, np.flatnonzero(ordered[1:] != ordered[:-1]) + 1)
     lines = [each.astype(dtype) for each in np.unravel_index(order, a.shape)] if a.ndim else []
     spans = itertools.pairwise([*starts.tolist(), a.size])

@@ -10,6 +10,7 @@ from library.core import (
     Array,
     Like,
     check,
+    compute,
     count_along,
     flag,
     fresh,
@@ -17,7 +18,6 @@ from library.core import (
     pick,
     real_array,
     row,
-    synchronize,
 )
 from library.numpy._steps import count_of, wide
 from library.scipy.ndimage._regions import Region, Regions, select, tally
@@ -100,7 +100,7 @@ def extrema(input: Like, labels: Like = None, index: Like = None) -> tuple[Any, 
     """The minimum, the maximum, and the position of each."""
     regions = select(input, labels, index)
     low, high = _Extreme(regions, False), _Extreme(regions, True)
-    synchronize()
+    compute(low.places, high.places)
     return low.value(), high.value(), low.position(), high.position()
 
 
@@ -165,7 +165,7 @@ def labeled_comprehension(
     order, starts = regions.grouped(count_along(1, 0, regions.values.size))
     arguments = [pick(regions.values, order), order][:count]
     results = np.full(starts.shape, default, out_dtype)
-    synchronize()
+    compute(starts, *arguments)
     for i, (start, size) in enumerate(_points([starts, regions.count()])):
         if size > 0:
             results[i] = func(*[each[start : start + size].copy() for each in arguments])

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from library.core import any_true, synchronize
+from library.core import any_true, compute
 from library.scipy.special._steps import divergence, horner, special
 from library.scipy.special._stirling import log_rising, log_rising_slightly, stirling_error
 
@@ -144,7 +144,7 @@ def place_of(tails: Any, p: Any, q: Any, guess: Any, low: Any, high: Any) -> Any
     low, high = np.clip(low, -_WIDEST, _WIDEST) - 1, np.clip(high, -_WIDEST, _WIDEST) + 1
     for _ in range(_MOST_ROUNDS):
         s, low, high = _improved(tails, is_upper, wanted, s, low, high)
-        synchronize()  # or each round would compute those before it again
+        compute(s, low, high)  # or each round would compute those before it again
         if not any_true(low < high):
             break
     return s

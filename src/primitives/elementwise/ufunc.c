@@ -4,6 +4,7 @@
 
 bool operands_promote(Env *env, Value *values, size_t count, DType *dtype) {
     DType strong = DTYPE_NONE, weak = DTYPE_NONE;
+    Promotion promotion = NO_PROMOTION;
     for (size_t i = 0; i < count; i++) {
         if (value_is_number(values[i])) {
             weak = promote(weak, value_default_dtype(values[i]));
@@ -13,7 +14,7 @@ bool operands_promote(Env *env, Value *values, size_t count, DType *dtype) {
         if (!node)
             return false;
         values[i] = value_array(node);
-        strong = promote(strong, node->dtype);
+        strong = count > 2 ? promotion_add(&promotion, node->dtype) : promote(strong, node->dtype);
     }
     *dtype = promote_weak(strong, weak);
     return true;
@@ -50,8 +51,9 @@ bool operands_check_casts(const Call *call, const Value *operands, size_t count,
     for (size_t i = 0; i < count; i++) {
         const Value operand = operands[i];
         const DType from = operand.kind == VALUE_ARRAY ? operand.node->dtype
-                           : operand.kind == VALUE_BOOL ? DTYPE_BOOL
-                           : promote_weak(dtype, value_default_dtype(operand));
+                           : operand.kind == VALUE_BOOL
+                               ? DTYPE_BOOL
+                               : promote_weak(dtype, value_default_dtype(operand));
         if (!check_casting(call->env, from, dtype, call_casting(call)))
             return false;
     }

@@ -179,8 +179,9 @@ static void contract_best_pair(Contraction *contraction) {
 
 static bool choose_dtype(const Call *call, const Einsum *einsum, Value asked, DType *dtype) {
     *dtype = DTYPE_NONE;
+    Promotion promotion = NO_PROMOTION;
     for (int i = 0; i < einsum->count; i++)
-        *dtype = promote(*dtype, einsum->operands[i].node->dtype);
+        *dtype = promotion_add(&promotion, einsum->operands[i].node->dtype);
     bool ok = argument_dtype(call->env, asked, dtype);
     for (int i = 0; ok && i < einsum->count; i++)
         ok = check_casting(call->env, einsum->operands[i].node->dtype, *dtype,

@@ -3,10 +3,31 @@ from typing import Any
 
 from .._array import ndarray
 
-def matmul(x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None) -> ndarray:
+def matmul(
+    x1: Any,
+    x2: Any,
+    /,
+    out: Any = None,
+    *,
+    dtype: Any = None,
+    casting: Any = "same_kind",
+    order: Any = "K",
+    subok: Any = True,
+) -> ndarray:
     """The matrix product, as the operator @; leading axes broadcast."""
 
-def vecdot(x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, axis: Any = -1) -> ndarray:
+def vecdot(
+    x1: Any,
+    x2: Any,
+    /,
+    out: Any = None,
+    *,
+    dtype: Any = None,
+    casting: Any = "same_kind",
+    order: Any = "K",
+    subok: Any = True,
+    axis: Any = -1,
+) -> ndarray:
     """Dot products along an axis, with x1 conjugated."""
 
 def tensordot(a: Any, b: Any, axes: Any = 2) -> ndarray:
@@ -46,7 +67,7 @@ def outer(x1: Any, x2: Any, /) -> Any:
     """As outer, of vectors only."""
 
 def cross(x1: Any, x2: Any, /, *, axis: Any = -1) -> Any:
-    """As cross."""
+    """As cross, of vectors of three elements."""
 
 def trace(x: Any, /, *, offset: Any = 0, dtype: Any = None) -> Any:
     """The sum of a diagonal of the last two axes."""

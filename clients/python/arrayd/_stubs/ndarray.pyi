@@ -13,6 +13,10 @@ class Members:
         *,
         min: Any = None,
         max: Any = None,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
     ) -> Self:
         """Bounds the values from below and above."""
 

@@ -3,7 +3,42 @@ from typing import Any
 
 from .._array import ndarray
 
-def copy(a: Any, order: Any = "K") -> ndarray:
+class _Methods:
+    @property
+    def identity(self) -> Any:
+        """What reducing no elements gives, or None."""
+
+    def reduce(
+        self,
+        array: Any,
+        axis: Any = 0,
+        dtype: Any = None,
+        out: Any = None,
+        keepdims: Any = False,
+        initial: Any = None,
+        where: Any = True,
+    ) -> Any:
+        """Joins the elements along axes, as in maximum.reduce(x)."""
+
+    def accumulate(self, array: Any, axis: Any = 0, dtype: Any = None, out: Any = None) -> Any:
+        """The running results along an axis."""
+
+    def reduceat(
+        self, array: Any, indices: Any, axis: Any = 0, dtype: Any = None, out: Any = None
+    ) -> Any:
+        """Joins the elements from each index up to the next, and from the last to the end.
+        Where the next index is no greater, the result is the one element."""
+
+    def outer(self, A: Any, B: Any, /, **kwargs: Any) -> Any:
+        """The function of every pair of elements. It takes the function's keywords."""
+
+    def at(self, a: Any, indices: Any, b: Any = None, /) -> Any:
+        """Applies the function in place at the indices, as often as each occurs."""
+    nin: int
+    nout: int
+    nargs: int
+
+def copy(a: Any, order: Any = "K", subok: Any = False) -> ndarray:
     """An array with the same values."""
 
 def zeros(shape: Any, dtype: Any = ..., order: Any = "C", *, device: Any = None) -> ndarray:
@@ -21,17 +56,35 @@ def full(
     """An array of one value."""
 
 def zeros_like(
-    a: Any, dtype: Any = None, order: Any = "K", *, shape: Any = None, device: Any = None
+    a: Any,
+    dtype: Any = None,
+    order: Any = "K",
+    subok: Any = True,
+    shape: Any = None,
+    *,
+    device: Any = None,
 ) -> ndarray:
     """Zeros with the shape and dtype of a."""
 
 def ones_like(
-    a: Any, dtype: Any = None, order: Any = "K", *, shape: Any = None, device: Any = None
+    a: Any,
+    dtype: Any = None,
+    order: Any = "K",
+    subok: Any = True,
+    shape: Any = None,
+    *,
+    device: Any = None,
 ) -> ndarray:
     """Ones with the shape and dtype of a."""
 
 def empty_like(
-    a: Any, dtype: Any = None, order: Any = "K", *, shape: Any = None, device: Any = None
+    a: Any,
+    dtype: Any = None,
+    order: Any = "K",
+    subok: Any = True,
+    shape: Any = None,
+    *,
+    device: Any = None,
 ) -> ndarray:
     """As empty, with the shape and dtype of a."""
 
@@ -40,8 +93,9 @@ def full_like(
     fill_value: Any,
     dtype: Any = None,
     order: Any = "K",
-    *,
+    subok: Any = True,
     shape: Any = None,
+    *,
     device: Any = None,
 ) -> ndarray:
     """One value with the shape and dtype of a."""
@@ -59,403 +113,1310 @@ def arange(
 def sobol(n: Any, d: Any = 1, *, dtype: Any = float, seed: Any = None, offset: Any = 0) -> Any:
     """n points of Sobol's sequence in d dimensions; a seed shifts their digits at random."""
 
-class _add:
+class _add(_Methods):
     def __call__(
-        self, x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
     ) -> ndarray:
         """x1 + x2."""
 
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As add, of every pair of elements."""
-
-    def accumulate(self, array: Any, axis: Any = 0, dtype: Any = None, out: Any = None) -> Any:
-        """The running results of add along an axis."""
-
-    def at(self, a: Any, indices: Any, b: Any, /) -> Any:
-        """As a[indices] += b, but a repeated index adds each time."""
-
-    def reduce(
-        self,
-        array: Any,
-        axis: Any = 0,
-        dtype: Any = None,
-        out: Any = None,
-        keepdims: Any = False,
-        initial: Any = None,
-        where: Any = True,
-    ) -> Any:
-        """Joins the elements along axes by add."""
-
 add: _add
 
-class _subtract:
+class _subtract(_Methods):
     def __call__(
-        self, x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
     ) -> ndarray:
         """x1 - x2."""
 
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As subtract, of every pair of elements."""
-
-    def at(self, a: Any, indices: Any, b: Any, /) -> Any:
-        """As add.at, subtracting."""
-
 subtract: _subtract
 
-class _multiply:
+class _multiply(_Methods):
     def __call__(
-        self, x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
     ) -> ndarray:
         """x1 * x2."""
 
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As multiply, of every pair of elements."""
-
-    def accumulate(self, array: Any, axis: Any = 0, dtype: Any = None, out: Any = None) -> Any:
-        """The running results of multiply along an axis."""
-
-    def reduce(
-        self,
-        array: Any,
-        axis: Any = 0,
-        dtype: Any = None,
-        out: Any = None,
-        keepdims: Any = False,
-        initial: Any = None,
-        where: Any = True,
-    ) -> Any:
-        """Joins the elements along axes by multiply."""
-
 multiply: _multiply
 
-class _divide:
+class _divide(_Methods):
     def __call__(
-        self, x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
     ) -> ndarray:
         """x1 / x2."""
 
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As divide, of every pair of elements."""
-
 divide: _divide
 
-def true_divide(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """x1 / x2."""
-
-def floor_divide(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """x1 // x2, rounded towards minus infinity."""
-
-def remainder(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """x1 % x2, with the sign of x2."""
-
-def mod(x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """x1 % x2, with the sign of x2."""
-
-def fmod(x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The remainder with the sign of x1."""
-
-def divmod(x1: Any, x2: Any, /) -> Any:
-    """The pair x1 // x2, x1 % x2."""
-
-class _power:
+class _true_divide(_Methods):
     def __call__(
-        self, x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """x1 / x2."""
+
+true_divide: _true_divide
+
+class _floor_divide(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """x1 // x2, rounded towards minus infinity."""
+
+floor_divide: _floor_divide
+
+class _remainder(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """x1 % x2, with the sign of x2."""
+
+remainder: _remainder
+
+class _mod(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """x1 % x2, with the sign of x2."""
+
+mod: _mod
+
+class _fmod(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The remainder with the sign of x1."""
+
+fmod: _fmod
+
+class _power(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
     ) -> ndarray:
         """x1 ** x2."""
 
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As power, of every pair of elements."""
-
 power: _power
 
-def pow(x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """x1 ** x2."""
-
-def float_power(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """x1 ** x2 in double precision."""
-
-def negative(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """-x."""
-
-def positive(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """+x."""
-
-def absolute(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The magnitude; real for a complex number."""
-
-def abs(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The magnitude; real for a complex number."""
-
-def fabs(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The magnitude as a float."""
-
-def sign(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """-1, 0 or 1; x / abs(x) for a complex number."""
-
-def square(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """x * x."""
-
-def reciprocal(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """1 / x in the dtype of x."""
-
-class _maximum:
+class _pow(_Methods):
     def __call__(
-        self, x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """x1 ** x2."""
+
+pow: _pow
+
+class _float_power(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """x1 ** x2 in double precision."""
+
+float_power: _float_power
+
+class _negative(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """-x."""
+
+negative: _negative
+
+class _positive(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """+x."""
+
+positive: _positive
+
+class _absolute(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The magnitude; real for a complex number."""
+
+absolute: _absolute
+
+class _abs(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The magnitude; real for a complex number."""
+
+abs: _abs
+
+class _fabs(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The magnitude as a float."""
+
+fabs: _fabs
+
+class _sign(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """-1, 0 or 1; x / abs(x) for a complex number."""
+
+sign: _sign
+
+class _square(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """x * x."""
+
+square: _square
+
+class _reciprocal(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """1 / x in the dtype of x."""
+
+reciprocal: _reciprocal
+
+class _maximum(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
     ) -> ndarray:
         """The larger of each pair; NaN wins."""
 
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As maximum, of every pair of elements."""
-
-    def accumulate(self, array: Any, axis: Any = 0, dtype: Any = None, out: Any = None) -> Any:
-        """The running results of maximum along an axis."""
-
-    def at(self, a: Any, indices: Any, b: Any, /) -> Any:
-        """As add.at, keeping the largest; it sorts the values."""
-
-    def reduce(
-        self,
-        array: Any,
-        axis: Any = 0,
-        dtype: Any = None,
-        out: Any = None,
-        keepdims: Any = False,
-        initial: Any = None,
-        where: Any = True,
-    ) -> Any:
-        """Joins the elements along axes by maximum."""
-
 maximum: _maximum
 
-class _minimum:
+class _minimum(_Methods):
     def __call__(
-        self, x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
     ) -> ndarray:
         """The smaller of each pair; NaN wins."""
 
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As minimum, of every pair of elements."""
-
-    def accumulate(self, array: Any, axis: Any = 0, dtype: Any = None, out: Any = None) -> Any:
-        """The running results of minimum along an axis."""
-
-    def at(self, a: Any, indices: Any, b: Any, /) -> Any:
-        """The same with the smallest."""
-
-    def reduce(
-        self,
-        array: Any,
-        axis: Any = 0,
-        dtype: Any = None,
-        out: Any = None,
-        keepdims: Any = False,
-        initial: Any = None,
-        where: Any = True,
-    ) -> Any:
-        """Joins the elements along axes by minimum."""
-
 minimum: _minimum
 
-def fmax(x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The larger of each pair; NaN loses."""
-
-def fmin(x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The smaller of each pair; NaN loses."""
-
-def gcd(x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The greatest common divisor."""
-
-def lcm(x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The least common multiple."""
-
-def conjugate(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The complex conjugate."""
-
-def conj(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The complex conjugate."""
-
-def bitwise_and(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """x1 & x2."""
-
-def bitwise_or(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """The bits that are set in either."""
-
-class _bitwise_xor:
+class _fmax(_Methods):
     def __call__(
-        self, x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The larger of each pair; NaN loses."""
+
+fmax: _fmax
+
+class _fmin(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The smaller of each pair; NaN loses."""
+
+fmin: _fmin
+
+class _gcd(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The greatest common divisor."""
+
+gcd: _gcd
+
+class _lcm(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The least common multiple."""
+
+lcm: _lcm
+
+class _conjugate(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The complex conjugate."""
+
+conjugate: _conjugate
+
+class _conj(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The complex conjugate."""
+
+conj: _conj
+
+class _bitwise_and(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """x1 & x2."""
+
+bitwise_and: _bitwise_and
+
+class _bitwise_or(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The bits that are set in either."""
+
+bitwise_or: _bitwise_or
+
+class _bitwise_xor(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
     ) -> ndarray:
         """x1 ^ x2."""
 
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As bitwise_xor, of every pair of elements."""
-
 bitwise_xor: _bitwise_xor
 
-def invert(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """~x."""
-
-def bitwise_not(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """~x."""
-
-def bitwise_invert(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """~x."""
-
-def left_shift(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """x1 << x2."""
-
-def bitwise_left_shift(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """x1 << x2."""
-
-def right_shift(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """x1 >> x2."""
-
-def bitwise_right_shift(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """x1 >> x2."""
-
-def bitwise_count(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The number of ones in abs(x), as uint8."""
-
-def sqrt(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The square root."""
-
-def cbrt(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The cube root."""
-
-def exp(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """e ** x."""
-
-def exp2(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """2 ** x."""
-
-def expm1(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """exp(x) - 1, accurate near 0."""
-
-def log(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The natural logarithm."""
-
-def log2(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The logarithm to base 2."""
-
-def log10(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The logarithm to base 10."""
-
-def log1p(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """log(1 + x), accurate near 0."""
-
-def logaddexp(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """log(exp(x1) + exp(x2)) without overflow."""
-
-def logaddexp2(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """log2(2 ** x1 + 2 ** x2) without overflow."""
-
-def sin(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The sine."""
-
-def cos(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The cosine."""
-
-def tan(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The tangent."""
-
-def arcsin(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The inverse sine."""
-
-def asin(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The inverse sine."""
-
-def arccos(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The inverse cosine."""
-
-def acos(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The inverse cosine."""
-
-def arctan(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The inverse tangent."""
-
-def atan(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The inverse tangent."""
-
-def arctan2(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """The angle of the point (x2, x1)."""
-
-def atan2(x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The angle of the point (x2, x1)."""
-
-class _hypot:
+class _invert(_Methods):
     def __call__(
-        self, x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """~x."""
+
+invert: _invert
+
+class _bitwise_not(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """~x."""
+
+bitwise_not: _bitwise_not
+
+class _bitwise_invert(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """~x."""
+
+bitwise_invert: _bitwise_invert
+
+class _left_shift(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """x1 << x2."""
+
+left_shift: _left_shift
+
+class _bitwise_left_shift(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """x1 << x2."""
+
+bitwise_left_shift: _bitwise_left_shift
+
+class _right_shift(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """x1 >> x2."""
+
+right_shift: _right_shift
+
+class _bitwise_right_shift(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """x1 >> x2."""
+
+bitwise_right_shift: _bitwise_right_shift
+
+class _bitwise_count(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The number of ones in abs(x), as uint8."""
+
+bitwise_count: _bitwise_count
+
+class _sqrt(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The square root."""
+
+sqrt: _sqrt
+
+class _cbrt(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The cube root."""
+
+cbrt: _cbrt
+
+class _exp(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """e ** x."""
+
+exp: _exp
+
+class _exp2(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """2 ** x."""
+
+exp2: _exp2
+
+class _expm1(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """exp(x) - 1, accurate near 0."""
+
+expm1: _expm1
+
+class _log(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The natural logarithm."""
+
+log: _log
+
+class _log2(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The logarithm to base 2."""
+
+log2: _log2
+
+class _log10(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The logarithm to base 10."""
+
+log10: _log10
+
+class _log1p(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """log(1 + x), accurate near 0."""
+
+log1p: _log1p
+
+class _logaddexp(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """log(exp(x1) + exp(x2)) without overflow."""
+
+logaddexp: _logaddexp
+
+class _logaddexp2(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """log2(2 ** x1 + 2 ** x2) without overflow."""
+
+logaddexp2: _logaddexp2
+
+class _sin(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The sine."""
+
+sin: _sin
+
+class _cos(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The cosine."""
+
+cos: _cos
+
+class _tan(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The tangent."""
+
+tan: _tan
+
+class _arcsin(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The inverse sine."""
+
+arcsin: _arcsin
+
+class _asin(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The inverse sine."""
+
+asin: _asin
+
+class _arccos(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The inverse cosine."""
+
+arccos: _arccos
+
+class _acos(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The inverse cosine."""
+
+acos: _acos
+
+class _arctan(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The inverse tangent."""
+
+arctan: _arctan
+
+class _atan(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The inverse tangent."""
+
+atan: _atan
+
+class _arctan2(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The angle of the point (x2, x1)."""
+
+arctan2: _arctan2
+
+class _atan2(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The angle of the point (x2, x1)."""
+
+atan2: _atan2
+
+class _hypot(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
     ) -> ndarray:
         """sqrt(x1 ** 2 + x2 ** 2) without overflow."""
 
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As hypot, of every pair of elements."""
-
 hypot: _hypot
 
-def sinh(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The hyperbolic sine."""
+class _sinh(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The hyperbolic sine."""
 
-def cosh(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The hyperbolic cosine."""
+sinh: _sinh
 
-def tanh(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The hyperbolic tangent."""
+class _cosh(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The hyperbolic cosine."""
 
-def arcsinh(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The inverse hyperbolic sine."""
+cosh: _cosh
 
-def asinh(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The inverse hyperbolic sine."""
+class _tanh(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The hyperbolic tangent."""
 
-def arccosh(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The inverse hyperbolic cosine."""
+tanh: _tanh
 
-def acosh(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The inverse hyperbolic cosine."""
+class _arcsinh(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The inverse hyperbolic sine."""
 
-def arctanh(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The inverse hyperbolic tangent."""
+arcsinh: _arcsinh
 
-def atanh(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """The inverse hyperbolic tangent."""
+class _asinh(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The inverse hyperbolic sine."""
 
-def degrees(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """Radians as degrees."""
+asinh: _asinh
 
-def rad2deg(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """Radians as degrees."""
+class _arccosh(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The inverse hyperbolic cosine."""
 
-def radians(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """Degrees as radians."""
+arccosh: _arccosh
 
-def deg2rad(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """Degrees as radians."""
+class _acosh(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The inverse hyperbolic cosine."""
+
+acosh: _acosh
+
+class _arctanh(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The inverse hyperbolic tangent."""
+
+arctanh: _arctanh
+
+class _atanh(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The inverse hyperbolic tangent."""
+
+atanh: _atanh
+
+class _degrees(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """Radians as degrees."""
+
+degrees: _degrees
+
+class _rad2deg(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """Radians as degrees."""
+
+rad2deg: _rad2deg
+
+class _radians(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """Degrees as radians."""
+
+radians: _radians
+
+class _deg2rad(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """Degrees as radians."""
+
+deg2rad: _deg2rad
 
 def angle(z: Any, deg: Any = False) -> ndarray:
     """The angle of a complex number."""
@@ -463,25 +1424,108 @@ def angle(z: Any, deg: Any = False) -> ndarray:
 def sinc(x: Any) -> ndarray:
     """sin(pi * x) / (pi * x)."""
 
-def heaviside(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """0 where x1 < 0, x2 where it is 0, else 1."""
+class _heaviside(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """0 where x1 < 0, x2 where it is 0, else 1."""
 
-def floor(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """Rounds down."""
+heaviside: _heaviside
 
-def ceil(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """Rounds up."""
+class _floor(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """Rounds down."""
 
-def trunc(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """Rounds towards zero."""
+floor: _floor
 
-def fix(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """Rounds towards zero."""
+class _ceil(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """Rounds up."""
 
-def rint(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """Rounds to the nearest whole number, halves to even."""
+ceil: _ceil
+
+class _trunc(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """Rounds towards zero."""
+
+trunc: _trunc
+
+class _fix(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """Rounds towards zero."""
+
+fix: _fix
+
+class _rint(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """Rounds to the nearest whole number, halves to even."""
+
+rint: _rint
 
 def round(a: Any, decimals: Any = 0, out: Any = None) -> ndarray:
     """Rounds to a number of decimals, halves to even."""
@@ -489,153 +1533,312 @@ def round(a: Any, decimals: Any = 0, out: Any = None) -> ndarray:
 def around(a: Any, decimals: Any = 0, out: Any = None) -> ndarray:
     """Rounds to a number of decimals, halves to even."""
 
-def modf(x: Any, /) -> Any:
-    """The pair of the fractional and the whole part."""
+class _copysign(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """x1 with the sign of x2."""
 
-def copysign(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """x1 with the sign of x2."""
+copysign: _copysign
 
-def nextafter(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """The float next to x1 towards x2."""
+class _nextafter(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """The float next to x1 towards x2."""
 
-def ldexp(x1: Any, x2: Any, /) -> ndarray:
-    """x1 * 2 ** x2 for a whole x2."""
+nextafter: _nextafter
 
-class _equal:
-    def __call__(self, x1: Any, x2: Any, /, out: Any = None, *, where: Any = True) -> ndarray:
+class _ldexp(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """x1 * 2 ** x2 for a whole x2."""
+
+ldexp: _ldexp
+
+class _equal(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
         """x1 == x2."""
-
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As equal, of every pair of elements."""
 
 equal: _equal
 
-class _not_equal:
-    def __call__(self, x1: Any, x2: Any, /, out: Any = None, *, where: Any = True) -> ndarray:
+class _not_equal(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
         """x1 != x2."""
-
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As not_equal, of every pair of elements."""
 
 not_equal: _not_equal
 
-class _less:
-    def __call__(self, x1: Any, x2: Any, /, out: Any = None, *, where: Any = True) -> ndarray:
+class _less(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
         """x1 < x2."""
-
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As less, of every pair of elements."""
 
 less: _less
 
-class _less_equal:
-    def __call__(self, x1: Any, x2: Any, /, out: Any = None, *, where: Any = True) -> ndarray:
+class _less_equal(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
         """x1 <= x2."""
-
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As less_equal, of every pair of elements."""
 
 less_equal: _less_equal
 
-class _greater:
-    def __call__(self, x1: Any, x2: Any, /, out: Any = None, *, where: Any = True) -> ndarray:
+class _greater(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
         """x1 > x2."""
-
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As greater, of every pair of elements."""
 
 greater: _greater
 
-class _greater_equal:
-    def __call__(self, x1: Any, x2: Any, /, out: Any = None, *, where: Any = True) -> ndarray:
+class _greater_equal(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
         """x1 >= x2."""
-
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As greater_equal, of every pair of elements."""
 
 greater_equal: _greater_equal
 
-class _logical_and:
+class _logical_and(_Methods):
     def __call__(
-        self, x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
     ) -> ndarray:
         """Whether both are true."""
 
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As logical_and, of every pair of elements."""
-
-    def accumulate(self, array: Any, axis: Any = 0, dtype: Any = None, out: Any = None) -> Any:
-        """The running results of logical_and along an axis."""
-
-    def reduce(
-        self,
-        array: Any,
-        axis: Any = 0,
-        dtype: Any = None,
-        out: Any = None,
-        keepdims: Any = False,
-        initial: Any = None,
-        where: Any = True,
-    ) -> Any:
-        """Joins the elements along axes by logical_and."""
-
 logical_and: _logical_and
 
-class _logical_or:
+class _logical_or(_Methods):
     def __call__(
-        self, x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
     ) -> ndarray:
         """Whether either is true."""
 
-    def outer(self, A: Any, B: Any, /, *, out: Any = None, dtype: Any = None) -> Any:
-        """As logical_or, of every pair of elements."""
-
-    def accumulate(self, array: Any, axis: Any = 0, dtype: Any = None, out: Any = None) -> Any:
-        """The running results of logical_or along an axis."""
-
-    def reduce(
-        self,
-        array: Any,
-        axis: Any = 0,
-        dtype: Any = None,
-        out: Any = None,
-        keepdims: Any = False,
-        initial: Any = None,
-        where: Any = True,
-    ) -> Any:
-        """Joins the elements along axes by logical_or."""
-
 logical_or: _logical_or
 
-def logical_xor(
-    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True
-) -> ndarray:
-    """Whether just one is true."""
+class _logical_xor(_Methods):
+    def __call__(
+        self,
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """Whether just one is true."""
 
-def logical_not(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """Whether it is false."""
+logical_xor: _logical_xor
 
-def isnan(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """Whether it is NaN."""
+class _logical_not(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """Whether it is false."""
 
-def isinf(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """Whether it is infinite."""
+logical_not: _logical_not
 
-def isfinite(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """Whether it is neither infinite nor NaN."""
+class _isnan(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """Whether it is NaN."""
 
-def isposinf(x: Any) -> ndarray:
+isnan: _isnan
+
+class _isinf(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """Whether it is infinite."""
+
+isinf: _isinf
+
+class _isfinite(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """Whether it is neither infinite nor NaN."""
+
+isfinite: _isfinite
+
+def isposinf(x: Any, out: Any = None) -> ndarray:
     """Whether it is plus infinity."""
 
-def isneginf(x: Any) -> ndarray:
+def isneginf(x: Any, out: Any = None) -> ndarray:
     """Whether it is minus infinity."""
 
-def signbit(x: Any, /, out: Any = None, *, dtype: Any = None, where: Any = True) -> ndarray:
-    """Whether its sign bit is set."""
+class _signbit(_Methods):
+    def __call__(
+        self,
+        x: Any,
+        /,
+        out: Any = None,
+        *,
+        dtype: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        subok: Any = True,
+    ) -> ndarray:
+        """Whether its sign bit is set."""
+
+signbit: _signbit
 
 def isreal(x: Any) -> ndarray:
     """Whether its imaginary part is 0."""
@@ -654,6 +1857,10 @@ def clip(
     *,
     min: Any = None,
     max: Any = None,
+    dtype: Any = None,
+    where: Any = True,
+    casting: Any = "same_kind",
+    order: Any = "K",
 ) -> ndarray:
     """Bounds the values from below and above."""
 
@@ -803,7 +2010,7 @@ def squeeze(a: Any, axis: Any = None) -> ndarray:
 def expand_dims(a: Any, axis: Any = 0) -> ndarray:
     """Inserts axes of extent 1."""
 
-def broadcast_to(array: Any, shape: Any) -> Any:
+def broadcast_to(array: Any, shape: Any, subok: Any = False) -> Any:
     """The array repeated to fill a shape."""
 
 def transpose(a: Any, axes: Any = None) -> ndarray:
@@ -848,10 +2055,31 @@ def flatnonzero(a: Any) -> Any:
 def put(a: Any, ind: Any, v: Any, mode: Any = "raise") -> Any:
     """Sets the elements at row-major positions."""
 
-def matmul(x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None) -> ndarray:
+def matmul(
+    x1: Any,
+    x2: Any,
+    /,
+    out: Any = None,
+    *,
+    dtype: Any = None,
+    casting: Any = "same_kind",
+    order: Any = "K",
+    subok: Any = True,
+) -> ndarray:
     """The matrix product, as the operator @; leading axes broadcast."""
 
-def vecdot(x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, axis: Any = -1) -> ndarray:
+def vecdot(
+    x1: Any,
+    x2: Any,
+    /,
+    out: Any = None,
+    *,
+    dtype: Any = None,
+    casting: Any = "same_kind",
+    order: Any = "K",
+    subok: Any = True,
+    axis: Any = -1,
+) -> ndarray:
     """Dot products along an axis, with x1 conjugated."""
 
 def dot(a: Any, b: Any, out: Any = None) -> ndarray:
@@ -860,14 +2088,15 @@ def dot(a: Any, b: Any, out: Any = None) -> ndarray:
 def tensordot(a: Any, b: Any, axes: Any = 2) -> ndarray:
     """Sums over the given pairs of axes, or the last few of a with the first of b."""
 
-def einsum(*operands: Any, out: Any = None, dtype: Any = None, optimize: Any = False) -> ndarray:
+def einsum(
+    *operands: Any,
+    out: Any = None,
+    dtype: Any = None,
+    optimize: Any = False,
+    casting: Any = "safe",
+    order: Any = "K",
+) -> ndarray:
     """Einstein's summation, contracted pair by pair in a cheap order."""
-
-def shape(a: Any) -> Any:
-    """The extents of the axes."""
-
-def ndim(a: Any) -> Any:
-    """The number of axes."""
 
 def size(a: Any, axis: Any = None) -> Any:
     """The number of elements."""
@@ -1001,6 +2230,12 @@ def seterr(
     """Sets modes and gives the old ones. Warnings are never reported, and 'raise' is
     refused."""
 
+def apply_over_axes(func: Any, a: Any, axes: Any) -> Any:
+    """Calls func(a, axis) for each axis in turn, and puts back an axis that it drops."""
+
+def mask_indices(n: Any, mask_func: Any, k: Any = 0) -> Any:
+    """The indices that a function such as triu keeps of an n by n matrix."""
+
 def indices(dimensions: Any, dtype: Any = ..., sparse: Any = False) -> Any:
     """Each element's index along each axis of a grid."""
 
@@ -1074,8 +2309,8 @@ def compress(condition: Any, a: Any, axis: Any = None, out: Any = None) -> Any:
 def extract(condition: Any, arr: Any) -> Any:
     """The elements where the condition holds."""
 
-def unravel_index(indices: Any, shape: Any) -> Any:
-    """For each axis, the indices of row-major positions."""
+def unravel_index(indices: Any, shape: Any, order: Any = "C") -> Any:
+    """For each axis, the indices of flat positions."""
 
 def interp(
     x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period: Any = None
@@ -1115,8 +2350,15 @@ def dsplit(ary: Any, indices_or_sections: Any) -> Any:
 def unstack(x: Any, /, *, axis: Any = 0) -> Any:
     """A tuple of the arrays along an axis."""
 
+def min_scalar_type(a: Any, /) -> Any:
+    """The smallest dtype of its kind that has a number in its range; for an array, its
+    dtype."""
+
 def isfortran(a: Any) -> Any:
     """Whether it is column-major without gaps, and not row-major too."""
+
+def require(a: Any, dtype: Any = None, requirements: Any = None) -> Any:
+    """As asarray, with a copy unless it has the flags, such as 'C', 'F', 'W' and 'O'."""
 
 def nansum(
     a: Any,
@@ -1203,18 +2445,12 @@ def nanargmin(a: Any, axis: Any = None, out: Any = None, *, keepdims: Any = Fals
 def nanargmax(a: Any, axis: Any = None, out: Any = None, *, keepdims: Any = False) -> Any:
     """As argmax, without NaN."""
 
-def pad(
-    array: Any,
-    pad_width: Any,
-    mode: Any = "constant",
-    *,
-    constant_values: Any = None,
-    end_values: Any = None,
-    stat_length: Any = None,
-    reflect_type: Any = None,
-) -> Any:
-    """The array with edges, by any of NumPy's modes that has a name. Values are 0 unless
-    given."""
+def pad(array: Any, pad_width: Any, mode: Any = "constant", **kwargs: Any) -> Any:
+    """The array with edges, by any of NumPy's modes. The keywords are constant_values,
+    end_values, stat_length and reflect_type. Values are 0 unless given."""
+
+def poly1d(c_or_r: Any, r: Any = False, variable: Any = None) -> Any:
+    """A polynomial, from its coefficients with the highest power first, or else its roots."""
 
 def polyval(p: Any, x: Any) -> Any:
     """The polynomial's values; p starts with the highest power."""
@@ -1283,10 +2519,14 @@ def vdot(a: Any, b: Any, /) -> ndarray:
 def inner(a: Any, b: Any, /) -> ndarray:
     """Sums over the last axes of both."""
 
-def matvec(x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None) -> ndarray:
+def matvec(
+    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, casting: Any = "same_kind"
+) -> ndarray:
     """Matrices times vectors."""
 
-def vecmat(x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None) -> ndarray:
+def vecmat(
+    x1: Any, x2: Any, /, out: Any = None, *, dtype: Any = None, casting: Any = "same_kind"
+) -> ndarray:
     """Conjugated vectors times matrices."""
 
 def kron(a: Any, b: Any) -> ndarray:
@@ -1295,7 +2535,8 @@ def kron(a: Any, b: Any) -> ndarray:
 def cross(
     a: Any, b: Any, axisa: Any = -1, axisb: Any = -1, axisc: Any = -1, axis: Any = None
 ) -> ndarray:
-    """The cross product of vectors of three elements."""
+    """The cross product of vectors of three elements. One of two lies in a plane, and two
+    such give only the third element."""
 
 def trace(
     a: Any, offset: Any = 0, axis1: Any = 0, axis2: Any = 1, dtype: Any = None, out: Any = None
@@ -1404,10 +2645,45 @@ def ptp(a: Any, axis: Any = None, out: Any = None, keepdims: Any = False) -> nda
 def count_nonzero(a: Any, axis: Any = None, *, keepdims: Any = False) -> Any:
     """How many are not zero."""
 
-def frexp(x: Any, /) -> Any:
+def divmod(
+    x1: Any,
+    x2: Any,
+    out1: Any = None,
+    out2: Any = None,
+    /,
+    *,
+    out: Any = None,
+    where: Any = True,
+    casting: Any = "same_kind",
+    dtype: Any = None,
+) -> Any:
+    """The pair x1 // x2, x1 % x2."""
+
+def modf(
+    x: Any,
+    out1: Any = None,
+    out2: Any = None,
+    /,
+    *,
+    out: Any = None,
+    where: Any = True,
+    casting: Any = "same_kind",
+) -> Any:
+    """The pair of the fractional and the whole part."""
+
+def frexp(
+    x: Any,
+    out1: Any = None,
+    out2: Any = None,
+    /,
+    *,
+    out: Any = None,
+    where: Any = True,
+    casting: Any = "same_kind",
+) -> Any:
     """The mantissas, from 0.5 up to 1, and the exponents of two."""
 
-def spacing(x: Any, /) -> Any:
+def spacing(x: Any, /, out: Any = None, *, where: Any = True, casting: Any = "same_kind") -> Any:
     """The distance to the next float."""
 
 def packbits(a: Any, /, axis: Any = None, bitorder: Any = "big") -> Any:
@@ -1456,8 +2732,15 @@ def unique_inverse(x: Any) -> Any:
 def unique_all(x: Any) -> Any:
     """The values, their first indices, the inverse indices and the counts."""
 
-def isin(element: Any, test_elements: Any, assume_unique: Any = False, invert: Any = False) -> Any:
-    """Whether each element is among the others."""
+def isin(
+    element: Any,
+    test_elements: Any,
+    assume_unique: Any = False,
+    invert: Any = False,
+    *,
+    kind: Any = None,
+) -> Any:
+    """Whether each element is among the others. Every kind sorts those."""
 
 def union1d(ar1: Any, ar2: Any) -> Any:
     """The distinct elements of either array."""
@@ -1480,7 +2763,7 @@ def atleast_2d(*arys: Any) -> Any:
 def atleast_3d(*arys: Any) -> Any:
     """Each array with at least three axes."""
 
-def broadcast_arrays(*args: Any) -> Any:
+def broadcast_arrays(*args: Any, subok: Any = False) -> Any:
     """The arrays repeated to their common shape."""
 
 def convolve(a: Any, v: Any, mode: Any = "full") -> Any:
@@ -1558,5 +2841,6 @@ def copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) ->
 def put_along_axis(arr: Any, indices: Any, values: Any, axis: Any) -> Any:
     """Sets the elements that take_along_axis would give."""
 
-def fill_diagonal(a: Any, val: Any) -> Any:
-    """Sets the main diagonal."""
+def fill_diagonal(a: Any, val: Any, wrap: Any = False) -> Any:
+    """Sets the main diagonal. With wrap, it starts again in a tall matrix after a row's
+    gap."""

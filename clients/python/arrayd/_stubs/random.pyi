@@ -18,6 +18,7 @@ def standard_normal(
     seed: Any = None,
     offset: Any = 0,
     generator: Any = "philox",
+    out: Any = None,
 ) -> Any:
     """As randn, with the shape as one argument."""
 
@@ -28,6 +29,7 @@ def random(
     seed: Any = None,
     offset: Any = 0,
     generator: Any = "philox",
+    out: Any = None,
 ) -> Any:
     """As rand, with the shape as one argument."""
 
@@ -38,6 +40,7 @@ def random_sample(
     seed: Any = None,
     offset: Any = 0,
     generator: Any = "philox",
+    out: Any = None,
 ) -> Any:
     """As rand, with the shape as one argument."""
 
@@ -48,6 +51,7 @@ def ranf(
     seed: Any = None,
     offset: Any = 0,
     generator: Any = "philox",
+    out: Any = None,
 ) -> Any:
     """As rand, with the shape as one argument."""
 
@@ -58,6 +62,7 @@ def sample(
     seed: Any = None,
     offset: Any = 0,
     generator: Any = "philox",
+    out: Any = None,
 ) -> Any:
     """As rand, with the shape as one argument."""
 
@@ -87,12 +92,44 @@ def randint(
 ) -> Any:
     """As integers, without endpoint."""
 
+def vonmises(
+    mu: Any, kappa: Any, size: Any = None, dtype: Any = ..., *, seed: Any = None, offset: Any = 0
+) -> Any:
+    """Angles from -pi to pi, gathered about mu."""
+
+def zipf(a: Any, size: Any = None, dtype: Any = ..., *, seed: Any = None, offset: Any = 0) -> Any:
+    """Counts from 1 whose chances go as k ** -a, as far as int64 reaches."""
+
+def hypergeometric(
+    ngood: Any,
+    nbad: Any,
+    nsample: Any,
+    size: Any = None,
+    dtype: Any = ...,
+    *,
+    seed: Any = None,
+    offset: Any = 0,
+) -> Any:
+    """Counts of good items among nsample that are picked without replacement."""
+
+def multivariate_hypergeometric(
+    colors: Any,
+    nsample: Any,
+    size: Any = None,
+    method: Any = "marginals",
+    *,
+    seed: Any = None,
+    offset: Any = 0,
+) -> Any:
+    """The same for items of several colours: a count of each."""
+
 def choice(
     a: Any,
     size: Any = None,
     replace: Any = True,
     p: Any = None,
     axis: Any = 0,
+    shuffle: Any = True,
     *,
     dtype: Any = None,
     seed: Any = None,
@@ -105,6 +142,18 @@ def permutation(x: Any, axis: Any = 0, *, dtype: Any = None, seed: Any = None) -
 
 def shuffle(x: Any, axis: Any = 0, *, seed: Any = None) -> Any:
     """Permutes an array in place."""
+
+def permuted(x: Any, *, axis: Any = None, out: Any = None, seed: Any = None) -> Any:
+    """Each line along an axis in a random order of its own; without an axis, all the
+    elements."""
+
+def random_integers(
+    low: Any, high: Any = None, size: Any = None, *, seed: Any = None, offset: Any = 0
+) -> Any:
+    """Integers from low to high inclusive, or from 1 to low."""
+
+def tomaxint(size: Any = None, *, seed: Any = None, offset: Any = 0) -> Any:
+    """Integers from 0 to the largest int64."""
 
 def uniform(
     low: Any = 0.0,
@@ -156,12 +205,14 @@ def exponential(
 def standard_exponential(
     size: Any = None,
     dtype: Any = ...,
+    method: Any = "zig",
+    out: Any = None,
     *,
     seed: Any = None,
     offset: Any = 0,
     generator: Any = "philox",
 ) -> Any:
-    """Waiting times with the mean 1."""
+    """Waiting times with the mean 1. Both methods give the same."""
 
 def laplace(
     loc: Any = 0.0,
@@ -255,6 +306,29 @@ def triangular(
 ) -> Any:
     """The triangular distribution."""
 
+def power(
+    a: Any,
+    size: Any = None,
+    dtype: Any = ...,
+    *,
+    seed: Any = None,
+    offset: Any = 0,
+    generator: Any = "philox",
+) -> Any:
+    """Values from 0 to 1 whose density grows as x ** (a - 1)."""
+
+def wald(
+    mean: Any,
+    scale: Any,
+    size: Any = None,
+    dtype: Any = ...,
+    *,
+    seed: Any = None,
+    offset: Any = 0,
+    generator: Any = "philox",
+) -> Any:
+    """The inverse Gaussian distribution."""
+
 def poisson(
     lam: Any = 1.0,
     size: Any = None,
@@ -301,6 +375,17 @@ def geometric(
 ) -> Any:
     """Counts of trials up to the first success."""
 
+def logseries(
+    p: Any,
+    size: Any = None,
+    dtype: Any = ...,
+    *,
+    seed: Any = None,
+    offset: Any = 0,
+    generator: Any = "philox",
+) -> Any:
+    """Counts from 1 whose chances go as p ** k / k."""
+
 def gamma(
     shape: Any,
     scale: Any = 1.0,
@@ -317,6 +402,7 @@ def standard_gamma(
     shape: Any,
     size: Any = None,
     dtype: Any = ...,
+    out: Any = None,
     *,
     seed: Any = None,
     offset: Any = 0,
@@ -370,18 +456,45 @@ def f(
 ) -> Any:
     """Fisher's distribution."""
 
-def multivariate_normal(
-    mean: Any,
-    cov: Any,
+def noncentral_chisquare(
+    df: Any,
+    nonc: Any,
     size: Any = None,
+    dtype: Any = ...,
     *,
-    dtype: Any = float,
-    tol: Any = 1e-06,
     seed: Any = None,
     offset: Any = 0,
     generator: Any = "philox",
 ) -> Any:
-    """Normal vectors with a covariance."""
+    """The noncentral chi-squared distribution."""
+
+def noncentral_f(
+    dfnum: Any,
+    dfden: Any,
+    nonc: Any,
+    size: Any = None,
+    dtype: Any = ...,
+    *,
+    seed: Any = None,
+    offset: Any = 0,
+    generator: Any = "philox",
+) -> Any:
+    """Fisher's distribution with a noncentral numerator."""
+
+def multivariate_normal(
+    mean: Any,
+    cov: Any,
+    size: Any = None,
+    check_valid: Any = "warn",
+    tol: Any = 1e-06,
+    *,
+    method: Any = "svd",
+    dtype: Any = float,
+    seed: Any = None,
+    offset: Any = 0,
+    generator: Any = "philox",
+) -> Any:
+    """Normal vectors with a covariance. Every method gives the same."""
 
 def dirichlet(
     alpha: Any,

@@ -45,9 +45,6 @@ def make_lsq_spline(
     """The BSpline with the knots t that is nearest to the points in weighted least
     squares."""
 
-def NdBSpline(t: Any, c: Any, k: Any, *, extrapolate: Any = None) -> Any:
-    """A product of splines along several axes, with a vector of knots for each."""
-
 def RegularGridInterpolator(
     points: Any,
     values: Any,
@@ -102,6 +99,13 @@ def barycentric_interpolate(
 ) -> Any:
     """Its values at x, or those of one or several derivatives."""
 
+def NdBSpline(t: Any, c: Any, k: Any, *, extrapolate: Any = None) -> Any:
+    """A product of splines along several axes, with a vector of knots for each."""
+
+def NdPPoly(c: Any, x: Any, extrapolate: Any = None) -> Any:
+    """A piecewise polynomial on a grid. c has an axis of powers for each of the grid's,
+    and then one of pieces for each."""
+
 def RBFInterpolator(
     y: Any,
     d: Any,
@@ -113,6 +117,9 @@ def RBFInterpolator(
 ) -> Any:
     """Interpolates scattered values by radial basis functions and a polynomial."""
 
+def NearestNDInterpolator(x: Any, y: Any, rescale: Any = False, tree_options: Any = None) -> Any:
+    """Gives each point the value of the nearest scattered one."""
+
 def BSpline(t: Any, c: Any, k: Any, extrapolate: Any = True, axis: Any = 0) -> Any:
     """A spline of degree k with the knots t, as a sum of B-splines."""
 
@@ -121,3 +128,27 @@ def splder(tck: Any, n: Any = 1) -> Any:
 
 def splantider(tck: Any, n: Any = 1) -> Any:
     """The n-th integral, likewise."""
+
+def InterpolatedUnivariateSpline(
+    x: Any,
+    y: Any,
+    w: Any = None,
+    bbox: Any = (None, None),
+    k: Any = 3,
+    ext: Any = 0,
+    check_finite: Any = False,
+) -> Any:
+    """The spline of degree k through the points."""
+
+def LSQUnivariateSpline(
+    x: Any,
+    y: Any,
+    t: Any,
+    w: Any = None,
+    bbox: Any = (None, None),
+    k: Any = 3,
+    ext: Any = 0,
+    check_finite: Any = False,
+) -> Any:
+    """The spline with the inner knots t that is nearest to the points in weighted least
+    squares."""
