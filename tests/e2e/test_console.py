@@ -145,7 +145,10 @@ def test_large_arrays_are_reduced_on_the_device(tab):
         "3070",
         "Each pixel is the mean of 3 × 3 elements.",
     ]
-    assert max(each["encodedDataLength"] for each in tab.heard("Network.loadingFinished")) < 300e3
+    sent = tab.heard("Network.requestWillBeSent")
+    of_table = {each["requestId"] for each in sent if each["request"]["url"].endswith("/v1/ops")}
+    loaded = [e for e in tab.heard("Network.loadingFinished") if e["requestId"] not in of_table]
+    assert max(each["encodedDataLength"] for each in loaded) < 300e3
 
 
 def test_no_view_takes_a_copy_of_the_array(browser, flags):

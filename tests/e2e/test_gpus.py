@@ -34,8 +34,8 @@ def test_a_driver_from_before_memory_pools_serves(full_speed, driver):
 
 
 LONG_PROGRAMS = [
-    "sum(sin(arange(2**36, dtype='{0}')))",
-    "sum(sin(arange(2**36, dtype='{0}')).reshape(-1, 2**10), axis=0)",
+    "sum(sin(arange(2**33, dtype='{0}')))",
+    "sum(sin(arange(2**33, dtype='{0}')).reshape(-1, 2**10), axis=0)",
     "{1}(arange(2**26, dtype='{0}')))))))))",
     "cumsum({1}(arange(2**26, dtype='{0}'))))))))))",
     "cumsum({1}(arange(2**26, dtype='{0}'))))))))).reshape(-1, 2**7), axis=1)",

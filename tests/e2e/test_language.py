@@ -81,7 +81,7 @@ def test_names_are_locals_then_inputs_then_stored_then_numpy(server):
         ("weigths", "NameError", 1, 1, "did you mean 'weights'"),
         ("np.random.rndn(2)", "AttributeError", 1, 11, "did you mean 'randn'"),
         ("a[3]", "IndexError", 1, 2, "index 3 is out of bounds for axis 0 with size 3"),
-        ("add(a, a, subok=True)", "TypeError", 1, 1, "'subok'"),
+        ("add(a, a, other=True)", "TypeError", 1, 1, "'other'"),
         ("sum(a", "SyntaxError", 1, 6, "')'"),
         ("1 +* 2", "SyntaxError", 1, 4, "'*'"),
         ("1 2", "SyntaxError", 1, 3, "'2'"),

@@ -55,7 +55,7 @@ def test_a_write_shows_through_a_strided_view(server):
         ("for i in range(2, 14): a.strided(0, 2, 80, i, 8)[...] += 1", "read-only"),
         ("outline(a, (1,))", "tuple of arrays"),
         ("outline(a, (), (a,))", "tuple of arrays"),
-        ("outline({1})", "no outline"),
+        ("outline(len)", "no outline"),
     ],
 )
 def test_refusals(server, program, message):

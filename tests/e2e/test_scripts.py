@@ -184,7 +184,7 @@ log"""
         ("with errstate(over='raise'): pass\n1", "ValueError", "not 'raise'"),
         ("assert sum(ones(2)) == 3\n1", "AssertionError", "does not hold"),
         ("assert 0, f'off by {1}'\n1", "AssertionError", "off by"),
-        ("raise NotImplementedError('later')\n1", "RuntimeError", "later"),
+        ("raise NotImplementedError('later')\n1", "NotImplementedError", "later"),
         ("a = 1; del a; a", "NameError", "'a'"),
         ("print(f'{1')", "SyntaxError", "no closing"),
         ("print(f'{missing}')", "NameError", "missing"),

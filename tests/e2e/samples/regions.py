@@ -16,7 +16,7 @@ AGREED = {
         ndimage.center_of_mass(r, i, i); ndimage.histogram(r, -1, 1, 3, i, 2)
         ndimage.distance_transform_edt(r > 0); ndimage.distance_transform_cdt(r > 0)
         ndimage.distance_transform_bf(r > 0)""",
-    "functions/test_statistics.py": """spatial.distance.pdist(r); spatial.distance.squareform(v[1:])
+    "functions/test_stats.py": """spatial.distance.pdist(r); spatial.distance.squareform(v[1:])
         spatial.distance_matrix(r, r); spatial.distance.minkowski(v, i, 3)
         spatial.distance.euclidean(v, i); spatial.distance.sqeuclidean(v, i)
         spatial.distance.cityblock(v, i); spatial.distance.chebyshev(v, i)
@@ -34,6 +34,6 @@ AGREED = {
 ELSEWHERE = {
     "functions/test_regions.py": """ndimage.find_objects(i); ndimage.value_indices(i)
         ndimage.labeled_comprehension(v, i, [1, 7], np.sum, float, 0)""",
-    "functions/test_statistics.py": """spatial.distance.hellinger(i, i)
+    "functions/test_stats.py": """spatial.distance.hellinger(i, i)
         spatial.distance.kl_divergence(i, i)""",
 }
