@@ -12,11 +12,11 @@
     X(INT8, "int8", SIGNED, i8, "i1", "b byte")                                                    \
     X(INT16, "int16", SIGNED, i16, "i2", "h short")                                                \
     X(INT32, "int32", SIGNED, i32, "i4", "i intc")                                                 \
-    X(INT64, "int64", SIGNED, i64, "i8", "l q n p int int_ intp long longlong")                        \
+    X(INT64, "int64", SIGNED, i64, "i8", "l q n p int int_ intp long longlong")                    \
     X(UINT8, "uint8", UNSIGNED, u8, "u1", "B ubyte")                                               \
     X(UINT16, "uint16", UNSIGNED, u16, "u2", "H ushort")                                           \
     X(UINT32, "uint32", UNSIGNED, u32, "u4", "I uintc")                                            \
-    X(UINT64, "uint64", UNSIGNED, u64, "u8", "L Q N P uint uintp ulong ulonglong")                     \
+    X(UINT64, "uint64", UNSIGNED, u64, "u8", "L Q N P uint uintp ulong ulonglong")                 \
     X(FLOAT16, "float16", FLOAT, f16, "f2", "e half")                                              \
     X(FLOAT32, "float32", FLOAT, f32, "f4", "f single")                                            \
     X(FLOAT64, "float64", FLOAT, f64, "f8", "d float double")                                      \

@@ -3,8 +3,8 @@
 // Each ends with a row whose `names` is NULL.
 extern const Op ops_creation[], ops_ranges[], ops_random[], ops_integers[], ops_draws[],
     ops_arithmetic[], ops_maths[], ops_special[], ops_comparison[], ops_selection[],
-    ops_reduction[], ops_running[], ops_sorting[], ops_shaping[], ops_axes[],
-    ops_joining[], ops_indexing[], ops_slices[], ops_writing[], ops_products[], ops_solvers[],
+    ops_reduction[], ops_running[], ops_sorting[], ops_shaping[], ops_axes[], ops_joining[],
+    ops_indexing[], ops_slices[], ops_writing[], ops_products[], ops_solvers[],
     ops_decompositions[], ops_fourier[], ops_inspection[], ops_memory[], ops_kinds[], ops_host[],
     ops_outline[], ops_support[];
 

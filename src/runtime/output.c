@@ -10,7 +10,8 @@
 
 // These compute in the common dtype of the array and of `out`.
 #define TOTALS                                                                                     \
-    "sum prod nansum nanprod cumsum cumprod nancumsum nancumprod cumulative_sum cumulative_prod trace"
+    "sum prod nansum nanprod cumsum cumprod nancumsum nancumprod cumulative_sum cumulative_prod "  \
+    "trace"
 #define MEANS "mean nanmean"
 
 // These cast each of their arrays to the dtype of `out`.

@@ -8,7 +8,8 @@
 // in the call's `dtype`.
 bool output_prepare(Call *call, Value out);
 
-// Casts the result by `casting`, or if that is NULL by the function's own rule, writes it, and gives `out`.
+// Casts the result by `casting`, or if that is NULL by the function's own rule, writes it, and
+// gives `out`.
 Value output_write(Env *env, const Op *op, Value result, Value out, const Span *casting);
 
 #endif

@@ -5,11 +5,13 @@ static Meaning find_meaning(const Op *op, Span name) {
         return MEANING_OWN;
     // copyto's `where` is its own, and so are the `casting` and `order` of astype.
     if (strstr(op->parameters, "out=") && span_among(name, "where casting order"))
-        return span_is(name, "where") ? MEANING_WHERE : span_is(name, "order") ? MEANING_ORDER : MEANING_CASTING;
+        return span_is(name, "where")   ? MEANING_WHERE
+               : span_is(name, "order") ? MEANING_ORDER
+                                        : MEANING_CASTING;
     return span_is(name, "out")       ? MEANING_OUT
            : span_is(name, "initial") ? MEANING_INITIAL
            : span_is(name, "device")  ? MEANING_DEVICE
-           : span_is(name, "subok")  ? MEANING_SUBOK
+           : span_is(name, "subok")   ? MEANING_SUBOK
                                       : MEANING_OWN;
 }
 

@@ -5,7 +5,16 @@
 #include "runtime/op.h"
 
 // What a parameter means in every row that has it.
-typedef enum { MEANING_OWN, MEANING_OUT, MEANING_WHERE, MEANING_INITIAL, MEANING_DEVICE, MEANING_CASTING, MEANING_ORDER, MEANING_SUBOK } Meaning;
+typedef enum {
+    MEANING_OWN,
+    MEANING_OUT,
+    MEANING_WHERE,
+    MEANING_INITIAL,
+    MEANING_DEVICE,
+    MEANING_CASTING,
+    MEANING_ORDER,
+    MEANING_SUBOK
+} Meaning;
 
 typedef struct {
     Span names[OP_MAX_PARAMETERS];

@@ -141,7 +141,7 @@ typedef struct Graph {
         unsigned selection_count;
     } recent;
     int64_t fetches;
-    int64_t nodes_at_fetch; // at the latest of them
+    int64_t nodes_at_fetch;  // at the latest of them
     struct Windows *windows; // NULL until one is read
     // The kernels that were launched and not yet waited for.
     struct {

@@ -44,7 +44,7 @@ static Value build_comparison(Call *call) {
     const unsigned code = call->op->code, first = (code & SWAPPED) != 0;
     DType dtype;
     if (!operands_promote(call->env, call->args, 2, &dtype) || !ufunc_check_truth_dtype(call, 2) ||
- (call->casting && !operands_check_casts(call, call->args, 2, dtype)))
+        (call->casting && !operands_check_casts(call, call->args, 2, dtype)))
         return NO_VALUE;
     Node *result =
         compare(call->env, code & OPERATION, call->args[first], call->args[!first], dtype);
@@ -110,10 +110,10 @@ const Op ops_comparison[] = {
      .formula = is_inf},
     {"isfinite", ONE_OPERAND, RULE_PREDICATE, "Whether it is neither infinite nor NaN.",
      ufunc_unary, .formula = is_finite},
-    {"isposinf", "x, out=None", RULE_PREDICATE, "Whether it is plus infinity.", ufunc_unary, 0, OP_REAL,
-     is_positive_inf},
-    {"isneginf", "x, out=None", RULE_PREDICATE, "Whether it is minus infinity.", ufunc_unary, 0, OP_REAL,
-     is_negative_inf},
+    {"isposinf", "x, out=None", RULE_PREDICATE, "Whether it is plus infinity.", ufunc_unary, 0,
+     OP_REAL, is_positive_inf},
+    {"isneginf", "x, out=None", RULE_PREDICATE, "Whether it is minus infinity.", ufunc_unary, 0,
+     OP_REAL, is_negative_inf},
     {"signbit", ONE_OPERAND, RULE_PREDICATE, "Whether its sign bit is set.", ufunc_unary, 0,
      OP_REAL, sign_bit},
     {"isreal", "x", RULE_PREDICATE, "Whether its imaginary part is 0.", ufunc_unary,

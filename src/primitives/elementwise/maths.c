@@ -83,11 +83,13 @@ static Value build_ldexp(Call *call) {
         return FAIL_VALUE(call->env->error, ERROR_TYPE, "it is not defined for %s and %s",
                           dtype_name(a->dtype), dtype_name(exponent->dtype));
     DType dtype = promote_to_inexact(a->dtype);
-    if ((value_is_given(call->args[3]) && !argument_float_dtype(call->env, call->args[3], &dtype)) ||
+    if ((value_is_given(call->args[3]) &&
+         !argument_float_dtype(call->env, call->args[3], &dtype)) ||
         !check_casting(call->env, a->dtype, dtype, call_casting(call)))
         return NO_VALUE;
     const DType wide = promote(dtype, DTYPE_FLOAT32);
-    return value_array(CAST(BINARY(ldexp, CAST(CAST(a, dtype), wide), CAST(exponent, wide)), dtype));
+    return value_array(
+        CAST(BINARY(ldexp, CAST(CAST(a, dtype), wide), CAST(exponent, wide)), dtype));
 }
 
 // A float32 step would be lost in rounding to float16, so this takes a step of float16's own size.

@@ -47,8 +47,9 @@ static Value build_clip(Call *call) {
         }
     }
     DType dtype;
-    if (!operands_promote(env, operands, count, &dtype) || !argument_dtype(env, call->args[DTYPE], &dtype) ||
-    !operands_check_casts(call, operands, count, dtype))
+    if (!operands_promote(env, operands, count, &dtype) ||
+        !argument_dtype(env, call->args[DTYPE], &dtype) ||
+        !operands_check_casts(call, operands, count, dtype))
         return NO_VALUE;
     result = graph_cast(call->graph, result, dtype);
     for (size_t i = 1; i < count; i++)
@@ -76,9 +77,12 @@ static Value build_astype(Call *call) {
 const Op ops_selection[] = {
     {"where", "condition, x=None, y=None, /", RULE_ELEMENTWISE,
      "x where the condition holds, else y; alone, as nonzero.", build_where, 0, OP_CREATES},
-    {"clip ndarray.clip", "a, a_min=None, a_max=None, out=None, *, min=None, max=None, dtype=None, where=True, " "casting='same_kind', order='K'",
+    {"clip ndarray.clip",
+     "a, a_min=None, a_max=None, out=None, *, min=None, max=None, dtype=None, where=True, "
+     "casting='same_kind', order='K'",
      RULE_ELEMENTWISE, "Bounds the values from below and above.", build_clip},
-    {"astype ndarray.astype", "x, dtype, order='K', casting='unsafe', subok=True, copy=True, *, device=None",
-     RULE_OTHER, "The values converted to a dtype.", build_astype},
+    {"astype ndarray.astype",
+     "x, dtype, order='K', casting='unsafe', subok=True, copy=True, *, device=None", RULE_OTHER,
+     "The values converted to a dtype.", build_astype},
     {NULL},
 };

@@ -9,7 +9,8 @@
 // For the second operand in a formula of one.
 #define UNUSED __attribute__((unused))
 
-#define UFUNC_OPTIONS "out=None, *, dtype=None, where=True, casting='same_kind', order='K', subok=True"
+#define UFUNC_OPTIONS                                                                              \
+    "out=None, *, dtype=None, where=True, casting='same_kind', order='K', subok=True"
 #define ONE_OPERAND "x, /, " UFUNC_OPTIONS
 #define TWO_OPERANDS "x1, x2, /, " UFUNC_OPTIONS
 

@@ -132,7 +132,7 @@ const Op ops_products[] = {
     {"tensordot linalg.tensordot", "a, b, axes=2", RULE_OTHER,
      "Sums over the given pairs of axes, or the last few of a with the first of b.",
      build_tensordot},
-    {"einsum", "*operands, out=None, dtype=None, optimize=False, casting='safe', order='K'", RULE_OTHER,
-     "Einstein's summation, contracted pair by pair in a cheap order.", einsum_build},
+    {"einsum", "*operands, out=None, dtype=None, optimize=False, casting='safe', order='K'",
+     RULE_OTHER, "Einstein's summation, contracted pair by pair in a cheap order.", einsum_build},
     {NULL},
 };
