@@ -61,7 +61,7 @@ def gpu(device):
         pytest.skip("needs a GPU: tests/run --device cuda:0")
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def full_speed():
     if os.environ.get("TEST_SANITIZED"):
         pytest.skip("it takes long, and the sanitizers would see nothing new in it")

@@ -14,7 +14,7 @@ import pytest
 from browser import Browser, Tab, find_chromium
 from harness import ROOT, Server, npy_bytes, require_program, wait_until
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("full_speed")]
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 ENDLESS = "x = rand(1000)\nfor i in range(10**9):\n    x = x + 1\nx"

@@ -34,7 +34,9 @@ DATA = {
 
 
 @pytest.mark.parametrize("name", DATA)
-def test_one_long_row(server, name):
+def test_one_long_row(request, server, name):
+    if name not in ("a few NaN", "misleading"):
+        request.getfixturevalue("full_speed")
     x = DATA[name]()
     server.upload("x", x)
     for program in [
