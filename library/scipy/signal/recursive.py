@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, DType, Like, axis_of, check, fresh
+from library.core import Array, DType, Like, any_true, axis_of, check, fresh
 from library.numpy._steps import inexact, resized, wide
 from library.scipy.signal._filters import (
     denominator,
@@ -109,10 +109,24 @@ def lfiltic(b: Like, a: Like, y: Like, x: Like = None) -> Any:
     return fresh(((left_by(x, b) - left_by(y, a)) / a[0]).astype(dtype))
 
 
+def _long_division(dividend: Array, divisor: Array) -> Array:
+    """Term by term on the host, which is exact wherever each term is."""
+    rest, factors = dividend.tolist(), divisor.tolist()
+    for place in range(len(rest)):
+        term = rest[place] = rest[place] / factors[0]
+        for delay in range(1, min(len(factors), len(rest) - place)):
+            rest[place + delay] -= term * factors[delay]
+    return np.array(rest)
+
+
 def deconvolve(signal: Like, divisor: Like) -> Any:
     """The quotient and the remainder of a signal's division by another."""
     signal, divisor = filled_line(signal, "signal"), filled_line(divisor, "divisor")
     if divisor.size > signal.size:
         return np.zeros(0), signal.copy()
     quotient = lfilter(1.0, divisor, signal[: signal.size - divisor.size + 1])
+    # A fast-growing response makes the blocks' states cancel, though the quotient may be small.
+    response = lfilter(divisor[:1], divisor, 1.0 * (np.arange(quotient.size) == 0))
+    if any_true(~(np.abs(response) < 2.0**20)) and not any_true(~np.isfinite(divisor)):
+        quotient = _long_division(signal[: quotient.size], divisor).astype(quotient.dtype)
     return quotient, signal - np.convolve(divisor, quotient)

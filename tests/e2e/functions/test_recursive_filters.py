@@ -156,3 +156,10 @@ def test_smoothing_where_scipy_fails(server):
     for poles in ("0.3, pi", "-0.3, 0"):
         y = server.run(f"signal.symiirorder2(x, {poles}, 1e-30)", x=X[0])
         np.testing.assert_allclose(y, fft.idct(fft.dct(X[0]) * gains), 0, 1e-12)
+
+
+@pytest.mark.parametrize("divisor", [[1, 3], [2, -5, 1], [1, 2j]])
+def test_a_long_division_of_whole_numbers_is_exact(server, divisor):
+    quotient = np.random.default_rng(0).integers(0, 9, 2000)
+    found, rest = server.run(f"signal.deconvolve(y, {divisor})", y=np.convolve(quotient, divisor))
+    assert np.array_equal(found, quotient) and not rest.any()
