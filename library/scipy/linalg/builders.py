@@ -84,7 +84,7 @@ def fiedler_companion(a: Like) -> Any:
     """A companion matrix with five diagonals."""
     a = np.atleast_1d(a)
     if a.shape[-1] < 2:
-        return np.zeros((*a.shape[:-1], 0), a.dtype)
+        return np.zeros(a.shape[:-1] + (0,) * (1 + a.shape[-1]), a.dtype)
     i, j = _rows(a.shape[-1] - 1), np.arange(a.shape[-1] - 1)
     is_one = np.where(i % 2 == 0, j == i + 2, j == np.maximum(i - 2, 0))
     is_given = (i % 2 == 0) & (np.abs(j - i) <= 1) & ((j != i) | (i == 0))
@@ -103,7 +103,7 @@ def fiedler(a: Like) -> Any:
     """The distance between each two elements."""
     a = np.atleast_1d(a)
     if a.shape[-1] < 2:
-        return np.zeros(a.shape + (1,) * a.shape[-1])
+        return np.zeros(a.shape + a.shape[-1:])
     return np.abs(a[..., None] - a[..., None, :])
 
 

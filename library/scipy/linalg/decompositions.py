@@ -6,7 +6,7 @@ import numpy as np
 
 from library.core import Array, Like, choice, flag, fresh, integer, integers, number
 from library.numpy._steps import adjoint, scaled, with_axes, zero_padded
-from library.scipy.linalg._steps import from_triangle, offsets, operand, square, substituted
+from library.scipy.linalg._steps import from_triangle, operand, square, substituted
 
 
 def cholesky(
@@ -20,10 +20,8 @@ def cholesky(
 def cho_factor(
     a: Like, lower: bool = False, overwrite_a: bool = False, check_finite: bool = True
 ) -> Any:
-    """What cho_solve takes: a with the Cholesky factor in one triangle, and `lower`."""
-    factor, lower = cholesky(a, lower, overwrite_a, check_finite), flag(lower)
-    is_other = offsets(factor) > 0 if lower else offsets(factor) < 0
-    return np.where(is_other, np.asarray(a, factor.dtype), factor), lower
+    """What cho_solve takes: the Cholesky factor, and `lower`."""
+    return cholesky(a, lower, overwrite_a, check_finite), flag(lower)
 
 
 def qr(

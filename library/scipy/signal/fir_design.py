@@ -181,8 +181,10 @@ def minimum_phase(
     else:
         gain = np.abs(np.fft.fft(h, length))
         logs = np.log(gain + 1e-7 * np.min(np.where(gain > 0, gain, np.inf))) / (1 + half)
-    # A cepstrum without negative times has minimum phase. The middle one's weight is SciPy's.
-    time, middle = np.arange(length), 1 if method == "hilbert" else length % 2
-    fold = np.where(time == length // 2, middle, 1 + np.sign(length - 2 * time) * np.sign(time))
+    # A cepstrum without negative times has minimum phase.
+    time = np.arange(length)
+    fold = 1 + np.sign(length - 2 * time) * np.sign(time)
+    if method == "hilbert":
+        fold = np.where(time == length // 2, 1, fold)
     taps = np.fft.ifft(np.exp(np.fft.fft(np.fft.ifft(logs).real * fold))).real
     return fresh(taps[: (h.size + 1) // 2 if half else h.size].astype(dtype))

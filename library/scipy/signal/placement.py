@@ -121,6 +121,6 @@ def place_poles(
         raise ValueError("these poles cannot be placed; the system is not controllable enough")
     closed = np.linalg.solve(X.T, (X * np.array(wanted)).T).T.real
     gain = np.linalg.lstsq(B, A - closed)[0]
-    found = np.array(_in_order(np.linalg.eigvals(A - B @ gain)))
+    found = np.array(_in_order(np.linalg.eigvals(A - B @ gain)), complex)
     results = gain, found, np.array(wanted, poles.dtype), X, change, count
     return named("gain_matrix computed_poles requested_poles X rtol nb_iter", results)

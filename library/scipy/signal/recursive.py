@@ -8,7 +8,6 @@ import numpy as np
 from library.core import Array, DType, Like, any_true, axis_of, check, fresh
 from library.numpy._steps import inexact, resized, wide
 from library.scipy.signal._filters import (
-    denominator,
     filled_line,
     fitted,
     line,
@@ -71,6 +70,7 @@ def sosfilt(sos: Like, x: Like, axis: int = -1, zi: Like = None) -> Any:
 
 def _steady(b: Array, a: Array) -> tuple[Array, Array]:
     """The state and the output that a constant input of 1 leads to, for filters in rows."""
+    check(a[..., 0] != 0, ValueError("a[0] must not be 0"))
     b, a = wide(b) / a[..., :1], wide(a) / a[..., :1]
     total = np.sum(a, -1, keepdims=True)
     check(total != 0, np.linalg.LinAlgError("a filter with a pole at 1 has no steady state"))
@@ -80,10 +80,8 @@ def _steady(b: Array, a: Array) -> tuple[Array, Array]:
 
 def lfilter_zi(b: Like, a: Like) -> Any:
     """The state of lfilter once a constant input of 1 has settled."""
-    b, a = filled_line(b, "b"), denominator(a) if np.size(a) > 1 else filled_line(a, "a")
+    b, a = filled_line(b, "b"), filled_line(a, "a")
     count, dtype = max(a.size, b.size), np.result_type(inexact(b), inexact(a))
-    if count < 2:
-        raise ValueError("a filter needs two coefficients to have a state")
     return fresh(_steady(fitted(b, count), fitted(a, count))[0].astype(dtype))
 
 

@@ -5,13 +5,17 @@ from typing import Any
 import numpy as np
 
 from library.core import Array, Like, fresh, integer
-from library.numpy._steps import inexact, zero_padded
+from library.numpy._steps import zero_padded
 from library.scipy.signal.forms import normalize, tf2zpk, zpk2tf
 
 
 def abcd_normalize(A: Like = None, B: Like = None, C: Like = None, D: Like = None) -> Any:
     """The four matrices of a state-space system, with zeros for those that are left out."""
     given = [None if each is None else np.atleast_2d(each) for each in (A, B, C, D)]
+    parts = [each for each in (A, B, C, D) if each is not None]
+    dtype = np.result_type(
+        1.0, *[each if np.isscalar(each) else np.asarray(each) for each in parts]
+    )
 
     def extent(name: str, *sources: tuple[int, int]) -> int:
         for place, axis in sources:
@@ -29,7 +33,7 @@ def abcd_normalize(A: Like = None, B: Like = None, C: Like = None, D: Like = Non
             matrix = np.zeros(shape)
         if matrix.shape != shape:
             raise ValueError(f"{name} must have shape {shape}, not {matrix.shape}")
-        matrices.append(matrix)
+        matrices.append(matrix.astype(dtype, copy=False))
     return tuple(matrices)
 
 
@@ -55,7 +59,7 @@ def _characteristic(matrix: Array) -> Any:
 
 def ss2tf(A: Like, B: Like, C: Like, D: Like, input: int = 0) -> Any:
     """The transfer function from one input, with a row of the numerator for each output."""
-    A, B, C, D = [inexact(each) for each in abcd_normalize(A, B, C, D)]
+    A, B, C, D = abcd_normalize(A, B, C, D)
     if not 0 <= integer(input) < D.shape[1]:
         raise ValueError(f"the system has no input {input}")
     a = _characteristic(A)

@@ -28,14 +28,9 @@ def _ending(dtype: Any, out: Any) -> Any:
 
 def reals(out: Any, *values: Like) -> tuple[Any, ...]:
     """The values in float64, and then a function that gives a result in their dtype."""
-    dtype = np.float32 if common_dtype(*values) == np.float32 else np.float64
-    return (*[real_array(value, np.float64) for value in values], _ending(dtype, out))
-
-
-def narrow_reals(out: Any, *values: Like) -> tuple[Any, ...]:
-    """For the functions to which SciPy gives float32 from every dtype that it holds."""
     is_narrow = np.promote_types(common_dtype(*values), np.float32) == np.float32
-    return (*reals(out, *values)[:-1], _ending(np.float32 if is_narrow else np.float64, out))
+    dtype = np.float32 if is_narrow else np.float64
+    return (*[real_array(value, np.float64) for value in values], _ending(dtype, out))
 
 
 def real_or_complex(out: Any, value: Like) -> tuple[Any, ...]:

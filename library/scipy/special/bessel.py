@@ -11,7 +11,6 @@ from library.scipy.special._steps import (
     cases,
     fitted,
     horner,
-    narrow_reals,
     parity,
     reals,
     steps_for,
@@ -162,7 +161,7 @@ def _raised(n: Any, x: Any, value: Any, following: Any, first_order: float) -> t
 
 def yn(n: Like, x: Like, /, out: Any = None) -> Any:
     """The Bessel function of the second kind and a whole order."""
-    n, x, done = narrow_reals(out, n, x)
+    n, x, done = reals(out, n, x)
     n = np.trunc(n)
     value = _raised(np.abs(n), x, _y(0, x), _y(1, x), 0)[0]
     return done(np.where(n < 0, parity(n) * value, value))

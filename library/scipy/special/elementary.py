@@ -8,7 +8,6 @@ import numpy as np
 from library.core import Like, join, row
 from library.scipy.special._steps import (
     cases,
-    narrow_reals,
     real_or_complex,
     reals,
     times_exp,
@@ -41,7 +40,7 @@ def exp10(x: Like, /, out: Any = None) -> Any:
 @row(rule="ELEMENTWISE")
 def round(x: Like, /, out: Any = None) -> Any:
     """The nearest whole number; of two, the even one."""
-    x, done = narrow_reals(out, x)
+    x, done = reals(out, x)
     return done(np.rint(x))
 
 
@@ -85,7 +84,7 @@ def cosm1(x: Like, /, out: Any = None) -> Any:
 @row(rule="ELEMENTWISE")
 def powm1(x: Like, y: Like, /, out: Any = None) -> Any:
     """x**y - 1, accurate near 0."""
-    x, y, done = narrow_reals(out, x, y)
+    x, y, done = reals(out, x, y)
     power = x**y
     is_near = (np.abs(power - 1) < 0.5) & (y != 0) & (np.abs(x) != 1)
     return done(np.where(is_near, np.expm1(y * np.log(np.abs(x))), power - 1))

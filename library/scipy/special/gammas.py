@@ -11,7 +11,6 @@ from library.scipy.special._steps import (
     cases,
     is_pole,
     is_whole,
-    narrow_reals,
     parity,
     real_or_complex,
     reals,
@@ -87,7 +86,7 @@ def _best(direct: Any, logarithm: Any, sign: Any) -> Any:
 @row(rule="ELEMENTWISE")
 def poch(z: Like, m: Like, /, out: Any = None) -> Any:
     """The rising factorial, gamma(z + m) / gamma(z)."""
-    z, m, done = narrow_reals(out, z, m)
+    z, m, done = reals(out, z, m)
     value = _best(*_rising(z, m))
     value = np.where(is_whole(z) & is_whole(m) & (m > 0), np.rint(value), value)
     is_infinite = (z + m <= 0) & (sin_pi(z, m) == 0) & ~is_pole(z)
@@ -128,7 +127,7 @@ def betaln(a: Like, b: Like, /, out: Any = None) -> Any:
 @row(rule="ELEMENTWISE")
 def binom(x: Like, y: Like, /, out: Any = None) -> Any:
     """The binomial coefficient of real numbers."""
-    x, y, done = narrow_reals(out, x, y)
+    x, y, done = reals(out, x, y)
     less, more = np.minimum(y, x - y), np.maximum(y, x - y)
     # Reflected, the gamma function of `less` cancels against that of `more`.
     is_reflected = (less < -0.5) & (np.abs(less) > np.abs(x))

@@ -4,7 +4,7 @@ from typing import Any
 
 from library.core import Like
 from library.scipy.special._incomplete import beta_logit, beta_pair, gamma_pair, gamma_point
-from library.scipy.special._steps import narrow_reals, reals, special
+from library.scipy.special._steps import reals, special
 
 
 def gammainc(a: Like, x: Like, /, out: Any = None) -> Any:
@@ -33,23 +33,23 @@ def gammainccinv(a: Like, y: Like, /, out: Any = None) -> Any:
 
 def betainc(a: Like, b: Like, x: Like, /, out: Any = None) -> Any:
     """The regularised incomplete beta function."""
-    a, b, x, done = narrow_reals(out, a, b, x)
+    a, b, x, done = reals(out, a, b, x)
     return done(beta_pair(a, b, x, 1 - x)[0])
 
 
 def betaincc(a: Like, b: Like, x: Like, /, out: Any = None) -> Any:
     """1 - betainc(a, b, x), accurate in the tail."""
-    a, b, x, done = narrow_reals(out, a, b, x)
+    a, b, x, done = reals(out, a, b, x)
     return done(beta_pair(a, b, x, 1 - x)[1])
 
 
 def betaincinv(a: Like, b: Like, y: Like, /, out: Any = None) -> Any:
     """The x at which betainc is y."""
-    a, b, y, done = narrow_reals(out, a, b, y)
+    a, b, y, done = reals(out, a, b, y)
     return done(special.expit(beta_logit(a, b, y, 1 - y)))
 
 
 def betainccinv(a: Like, b: Like, y: Like, /, out: Any = None) -> Any:
     """The x at which betaincc is y."""
-    a, b, y, done = narrow_reals(out, a, b, y)
+    a, b, y, done = reals(out, a, b, y)
     return done(special.expit(beta_logit(a, b, 1 - y, y)))

@@ -11,7 +11,6 @@ from library.scipy.special._steps import (
     divergence,
     horner,
     log_ratio,
-    narrow_reals,
     reals,
     special,
 )
@@ -20,7 +19,7 @@ from library.scipy.special._steps import (
 @row(rule="ELEMENTWISE")
 def entr(x: Like, /, out: Any = None) -> Any:
     """-x log(x), which is 0 at 0 and -inf below."""
-    x, done = narrow_reals(out, x)
+    x, done = reals(out, x)
     return done(cases(x < 0, -np.inf, x == 0, 0, -x * np.log(x)))
 
 
@@ -32,7 +31,7 @@ def _of_positive(x: Any, y: Any, value: Any, at_zero: Any) -> Any:
 @row(rule="ELEMENTWISE")
 def rel_entr(x: Like, y: Like, /, out: Any = None) -> Any:
     """x log(x / y), which is 0 where x is 0, and inf outside its domain."""
-    x, y, done = narrow_reals(out, x, y)
+    x, y, done = reals(out, x, y)
     logarithm = np.where(np.abs(x - y) < y / 2, np.log1p((x - y) / y), log_ratio(x, y))
     return done(_of_positive(x, y, x * logarithm, 0))
 
@@ -40,14 +39,14 @@ def rel_entr(x: Like, y: Like, /, out: Any = None) -> Any:
 @row(rule="ELEMENTWISE")
 def kl_div(x: Like, y: Like, /, out: Any = None) -> Any:
     """rel_entr(x, y) - x + y, accurate where x is near y."""
-    x, y, done = narrow_reals(out, x, y)
+    x, y, done = reals(out, x, y)
     return done(_of_positive(x, y, divergence(x, y, y - x), y))
 
 
 @row(rule="ELEMENTWISE")
 def huber(delta: Like, r: Like, /, out: Any = None) -> Any:
     """A loss that is r**2 / 2 up to delta, and linear beyond."""
-    delta, r, done = narrow_reals(out, delta, r)
+    delta, r, done = reals(out, delta, r)
     size = np.abs(r)
     return done(cases(delta < 0, np.inf, size <= delta, r / 2 * r, delta * (size - delta / 2)))
 
@@ -55,7 +54,7 @@ def huber(delta: Like, r: Like, /, out: Any = None) -> Any:
 @row(rule="ELEMENTWISE")
 def pseudo_huber(delta: Like, r: Like, /, out: Any = None) -> Any:
     """delta**2 (sqrt(1 + (r / delta)**2) - 1), a smooth form of huber."""
-    delta, r, done = narrow_reals(out, delta, r)
+    delta, r, done = reals(out, delta, r)
     ratio = delta / np.abs(r)
     loss = np.abs(r) * (delta / (np.hypot(ratio, 1) + ratio))
     return done(cases(delta < 0, np.inf, (delta == 0) | (r == 0), 0, ratio > 1e9, r / 2 * r, loss))
@@ -81,28 +80,28 @@ def _restored(y: Any, power: Any) -> Any:
 @row(rule="ELEMENTWISE")
 def boxcox(x: Like, lmbda: Like, /, out: Any = None) -> Any:
     """(x**lmbda - 1) / lmbda, which is log(x) where lmbda is 0."""
-    x, lmbda, done = narrow_reals(out, x, lmbda)
+    x, lmbda, done = reals(out, x, lmbda)
     return done(_transformed(np.log(x), lmbda))
 
 
 @row(rule="ELEMENTWISE")
 def boxcox1p(x: Like, lmbda: Like, /, out: Any = None) -> Any:
     """boxcox of 1 + x."""
-    x, lmbda, done = narrow_reals(out, x, lmbda)
+    x, lmbda, done = reals(out, x, lmbda)
     return done(_transformed(np.log1p(x), lmbda))
 
 
 @row(rule="ELEMENTWISE")
 def inv_boxcox(y: Like, lmbda: Like, /, out: Any = None) -> Any:
     """The inverse of boxcox."""
-    y, lmbda, done = narrow_reals(out, y, lmbda)
+    y, lmbda, done = reals(out, y, lmbda)
     return done(np.exp(_restored(y, lmbda)))
 
 
 @row(rule="ELEMENTWISE")
 def inv_boxcox1p(y: Like, lmbda: Like, /, out: Any = None) -> Any:
     """The inverse of boxcox1p."""
-    y, lmbda, done = narrow_reals(out, y, lmbda)
+    y, lmbda, done = reals(out, y, lmbda)
     return done(np.expm1(_restored(y, lmbda)))
 
 

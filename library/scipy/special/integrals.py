@@ -7,7 +7,7 @@ import numpy as np
 
 from library.core import Like, row
 from library.scipy.special._fits import SICI_FAR
-from library.scipy.special._steps import cases, fitted, horner, narrow_reals, times_exp
+from library.scipy.special._steps import cases, fitted, horner, reals, times_exp
 
 _EULER = 0.5772156649015329
 
@@ -36,7 +36,7 @@ def _far_ei(x: Any, factor: float) -> Any:
 @row(rule="ELEMENTWISE")
 def exp1(x: Like, /, out: Any = None) -> Any:
     """The exponential integral E1."""
-    x, done = narrow_reals(out, x)
+    x, done = reals(out, x)
     odd, even = _halves(x, x * x, 11)
     return done(cases(x < 0, np.nan, x < 1.5, odd - even, np.exp(-x) * _fraction(1, x)))
 
@@ -44,7 +44,7 @@ def exp1(x: Like, /, out: Any = None) -> Any:
 @row(rule="ELEMENTWISE")
 def expi(x: Like, /, out: Any = None) -> Any:
     """The exponential integral Ei."""
-    x, done = narrow_reals(out, x)
+    x, done = reals(out, x)
     odd, even = _halves(x, x * x, 54)
     return done(cases(x < 0, -exp1(-x), x < 40, odd + even, _far_ei(x, 1)))
 
@@ -52,7 +52,7 @@ def expi(x: Like, /, out: Any = None) -> Any:
 @row(rule="ELEMENTWISE")
 def expn(n: Like, x: Like, /, out: Any = None) -> Any:
     """The exponential integral of a whole order."""
-    n, x, done = narrow_reals(out, n, x)
+    n, x, done = reals(out, n, x)
     n, term, series = np.trunc(n), 1.0, 0.0
     digamma = -_EULER
     for k in range(24):
@@ -65,7 +65,7 @@ def expn(n: Like, x: Like, /, out: Any = None) -> Any:
 
 def shichi(x: Like, /, out: Any = None) -> Any:
     """The hyperbolic sine and cosine integrals."""
-    x, done = narrow_reals(out, x)
+    x, done = reals(out, x)
     (odd, even), far = _halves(x, x * x, 54), _far_ei(np.abs(x), 0.5)
     is_near = np.abs(x) < 40
     return done((np.where(is_near, odd, np.copysign(far, x)), np.where(is_near, even, far)))
@@ -73,7 +73,7 @@ def shichi(x: Like, /, out: Any = None) -> Any:
 
 def sici(x: Like, /, out: Any = None) -> Any:
     """The sine and cosine integrals."""
-    x, done = narrow_reals(out, x)
+    x, done = reals(out, x)
     (odd, even), size = _halves(x, -x * x, 16), np.abs(x)
     f, g = fitted(SICI_FAR[0], 4 / size) / size, fitted(SICI_FAR[1], 4 / size) / size / size
     angle = np.where(size == np.inf, 0, size)

@@ -9,7 +9,6 @@ from library.core import Like, check, common_dtype, fresh, integer, join, requir
 from library.scipy.special._steps import (
     cases,
     is_whole,
-    narrow_reals,
     parity,
     reals,
     special,
@@ -36,7 +35,7 @@ def _associated(n: Any, m: Any, x: Any, sine: Any, power: Any) -> Any:
 
 def lpmv(m: Like, v: Like, x: Like, /, out: Any = None) -> Any:
     """The associated Legendre function of a whole order m and a whole degree v."""
-    m, v, x, done = narrow_reals(out, m, v, x)
+    m, v, x, done = reals(out, m, v, x)
     check(is_whole(v) | np.isnan(v), NotImplementedError("a fractional degree is not supported"))
     n = np.where(v < 0, -1 - v, v)
     sine = np.where(m == 0, 1, np.sqrt((1 - x) * (1 + x)))

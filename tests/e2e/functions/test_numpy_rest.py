@@ -94,13 +94,17 @@ def test_arguments(server):
         """written(fill_diagonal, x, [1, 2], wrap=True); written(fill_diagonal, x.T, 5, True)
         stack(unravel_index(k, (2, 4), 'F')); ravel_multi_index((k, k), (7, 8), order=None)
         r_['-1', x, x]; r_['0,2', [1, 2], 3:5]; r_['0,2,0', [1, 2], 3:5]; r_['1,3,-2', k[0], 0:3]
-        c_['0', 1, 3:5]; c_[1, 2]; cross(k[:, :2], k[0]); cross(x[:, :2], x[0, 1:]); median(z, 0)
+        c_['0', 1, 3:5]; c_[1, 2]; median(z, 0)
         nanmedian(where(m, nan, z), 1); median(where(m, nan, z), 1); bincount(k[0, :0], x[0, :0], 2)
         isin(k, [1], kind='table')
         take(x[0, 0], [0, 0], 0)
         quantile(k, float32([0.5])); round(polyfit(x[:, 0], x[:, 1], 1.5), 9)
         pad(k, (1, 2), lambda line, width, axis, more: line[: width[0]].fill(more['v']), v=9)""",
     )
+    # NumPy 2.5 no longer takes vectors in a plane, but CuPy does.
+    k, planar = INPUTS["k"], INPUTS["k"] * np.int16([1, 1, 0])
+    wanted = np.cross(planar, k[0]), np.cross(planar, planar[0])[:, 2]
+    assert_same(server.run("cross(k[:, :2], k[0]), cross(k[:, :2], k[0, :2])", k=k), wanted)
     calls = """r_[1, '0']; r_['x', 1]; linalg.cross(x[:, :2], x[:, :2]); pad(x, 1, other=1)
         quantile(x, zeros((1, 1, 1))); quantile(z, 0.5); bincount(x[0, :0])
         searchsorted(x[0], 1, sorter=x[0]); unravel_index(1, 2, 'K'); nan_to_num(x[0], nan=x)"""

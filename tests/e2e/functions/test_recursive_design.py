@@ -81,7 +81,7 @@ def test_forms(server):
         signal.tf2ss(v[:6].reshape(2, 3), v[:4]), signal.tf2ss(1, 2), signal.zpk2ss(z, p, 2)
         signal.tf2ss([1, 2], [2])
         signal.ss2tf(v[:9].reshape(3, 3), v[:6].reshape(3, 2), v[:6].reshape(2, 3), eye(2), 1)
-        signal.ss2zpk(1, 2, 3, 4), signal.abcd_normalize(A=eye(2), D=[[1, 2, 3]])
+        signal.ss2zpk(1, 2, 3, 4), signal.abcd_normalize(A=eye(2), D=[[1.0, 2, 3]])
         signal.abcd_normalize(1, 2)
         signal.abcd_normalize(eye(2), [[1]], [[1, 1]], 1)
         [signal.unique_roots([2, 1, 1.0008, 1.0016, 1j], rtype=r) for r in ('min', 'max', 'avg')]

@@ -103,7 +103,7 @@ def test_filters(server):
         signal.sosfilt(sos.astype('f4'), x.astype('c8'))
         signal.sosfilt(2 * sos, x)
         signal.sosfilt(sos, x, zi=ones((2, 2)))
-        signal.lfilter_zi(b, r_[0, 2 * a]), signal.sosfilt_zi(sos)
+        signal.lfilter_zi(b, 2 * a), signal.sosfilt_zi(sos)
         signal.lfilter_zi(b, [1, -1])
         signal.lfiltic(b, [2, 1], x[0]), signal.lfiltic(b, a, [1], x[0, :2])
         signal.deconvolve([1, 2, 3, 5], [2, 1])

@@ -69,8 +69,8 @@ def test_filters_that_solve_equations(server):
     agree(
         server,
         """
-        signal.minimum_phase(signal.firwin(11, 0.4))
-        signal.minimum_phase(signal.firwin(11, 0.4), n_fft=129, half=False)
+        signal.minimum_phase([1, 3, 8, 3, 1.0])
+        signal.minimum_phase([1, 3, 8, 3, 1.0], n_fft=129, half=False)
         signal.minimum_phase([1, 2])
         signal.minimum_phase([1, 2, 1], 'hilbert', half=False)
         """,

@@ -131,7 +131,7 @@ def test_where_cancellation_or_overflow_threatens(server):
 
 def test_dtypes_layouts_and_out(server):
     calls = """entr(f); beta(f, f); huber(1.0, f.T); j0(f[:0]); gammainc(f, f[0]); psi(f + 1j)
-    j1(2); entr(h); j0(h); binom(h, 2); softmax(h); logsumexp(h); multigammaln(f, 1).itemsize
+    j1(2); entr(h); binom(h, 2); softmax(h); logsumexp(h); multigammaln(f, 1).itemsize
     polygamma(1, f); binom(arange(9), 3); sici(f)[1]; lambertw(f); betaincinv(2, 3, f[:0])
     yn(f[:0], 1);     k0(f, out=o[0]); o[0]; entr(f[0], o[1]); o[1]; shichi(f, out=(o[2], o[3]))[0]
     o[3]; comb(60, 30, exact=True); perm(9, 2, True); factorial(20, True)

@@ -73,7 +73,7 @@ def test_statistics(server, dtype):
 
 def test_bad_arguments(server):
     setup = "from scipy import stats; from scipy.spatial import distance as d; x = eye(3)"
-    calls = """d.euclidean(x, x); d.minkowski(x[0], x[1], 0); d.cosine(x[0], x[1], -x[0])
+    calls = """d.cityblock(x, x); d.minkowski(x[0], x[1], 0); d.cosine(x[0], x[1], -x[0])
         d.hamming(x[0], [1]); d.sokalsneath([0], [0]); d.pdist(x[0]); d.cdist(x, x, 3)
         d.cdist(x, x, w=[1]); d.cdist(x, x, 'se', V=[1]); d.pdist(x, 'mahalanobis')
         d.cdist(x, x, out=ones((3, 3), 'f4')); d.squareform([1, 2]); d.squareform(x)

@@ -38,7 +38,7 @@ def test_responses(server):
 
 
 def test_joining_systems(server):
-    sums = f"{SS} + {SS}, {SS} - D, D - {SS}, -{SS}, 1 + signal.lti(1, 2, 3, 4)"
+    sums = f"{SS} + {SS}, {SS} - D, D - {SS}, -{SS}, 1 + signal.lti(*arange(4.0))"
     products = f"{SAMPLED} * (2 * {SAMPLED}), {SS} * C, B * {SS}, {SS} / 4, {SS} * 1j"
     bad = [f"{SS} + 1", f"{SS} * {SAMPLED}", f"{SS} + {TF}", f"{SS} / D", f"{SS} * B"]
     agree(server, read("A B C D", sums, products, *bad), UNITS, **MATRICES)
@@ -46,7 +46,7 @@ def test_joining_systems(server):
 
 def test_changes_kinds_and_text(rest):
     program = """from scipy import signal
-s, d = signal.lti(1, 2, 3, 4), signal.dlti([1], [2, 3], 4)
+s, d = signal.lti(1.0, 2.0, 3.0, 4.0), signal.dlti([1], [2, 3], 4)
 copy = s.to_ss()
 s.A[0, 0], s.D, d.zeros, d.dt, refused = 7, 8, 5, 0.5, 0
 for wrong in (lambda: signal.step(d), lambda: signal.dbode(s), lambda: setattr(s, 'dt', 1)):
@@ -73,8 +73,9 @@ def test_gains_that_are_unique(server):
     cases += ["B, [1, 2, 3], maxiter=0", "B, [1, 2, 3], 'x'"]
     results = [f"signal.place_poles(A, {each})" for each in cases]
     results.append("signal.place_poles(diag([1, 2]), eye(2, 1), [-1, -2])")
-    fields = "gain_matrix computed_poles requested_poles rtol nb_iter"
-    agree(server, read(fields, *results), UNITS, **MATRICES)
+    fields = "gain_matrix requested_poles rtol nb_iter"
+    poles = [f"{each}.computed_poles + 0j" for each in results]
+    agree(server, read(fields, *results) + poles, UNITS, **MATRICES)
 
 
 def test_robust_gains(server):

@@ -17,7 +17,8 @@ fft; ifft; rfft; irfft; fft2; ifft2; fftn; ifftn; dct; idct; dst; idst; dctn; id
 rfftfreq(4); next_fast_len(13)
 """
 LINALG = """
-solve(p, v); inv(p); det; solve_triangular(p, v); cholesky(p); cho_factor(p); lstsq(p, v); pinv(p)
+solve(p, v); inv(p); det; solve_triangular(p, v); cholesky(p); lstsq(p, v); pinv(p)
+cho_factor(diag(v * v + 1))
 cho_solve((p, True), v); pinvh(p); lu; lu_factor; lu_solve((p, i), v); svdvals; polar(p)
 norm; bandwidth; issymmetric; ishermitian; expm; cosm; sinm; tanm; coshm; sinhm; tanhm; sqrtm(p)
 eigvalsh(p); logm(p); signm(p); fractional_matrix_power(p, 0.3); toeplitz(v)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from library.core import Array, Like, axis_of, check, flag, fresh, number, real_array
-from library.numpy._steps import vector, wide
+from library.numpy._steps import vector, wide, with_axes
 from library.scipy.spatial.distance._metrics import (
     distance,
     for_coordinates,
@@ -21,19 +21,20 @@ from library.scipy.stats._samples import relative_entropy, result_dtype
 _KEEP_FLOATS = "cityblock correlation cosine sqeuclidean"
 
 
-def _vectors(u: Like, v: Like) -> tuple[Array, ...]:
+def _vectors(u: Like, v: Like, may_stack: bool = False) -> tuple[Array, ...]:
     """CuPy's callers pass a matrix of one row."""
     u, v = [a[0] if a.ndim == 2 and len(a) == 1 else a for a in (np.asarray(u), np.asarray(v))]
-    return tuple(np.broadcast_arrays(wide(vector(u, "u")), wide(vector(v, "v"))))
+    u, v = (with_axes(u, 1), with_axes(v, 1)) if may_stack else (vector(u, "u"), vector(v, "v"))
+    return tuple(np.broadcast_arrays(wide(u), wide(v)))
 
 
-def _real_vectors(u: Like, v: Like) -> list[Array]:
-    return [real_array(each) for each in _vectors(u, v)]
+def _real_vectors(u: Like, v: Like, may_stack: bool = False) -> list[Array]:
+    return [real_array(each) for each in _vectors(u, v, may_stack)]
 
 
 def _between(metric: str, u: Like, v: Like, w: Like) -> Any:
-    a, b = _real_vectors(u, v)
-    found = distance(metric, a, b, read_weights(w, a.size))
+    a, b = _real_vectors(u, v, metric == "sqeuclidean")
+    found = distance(metric, a, b, read_weights(w, a.shape[-1]))
     dtype = np.result_type(np.asarray(u), np.asarray(v))
     if metric == "sokalsneath":
         check(~np.isnan(found), ValueError("the vectors must not both be all false"))
@@ -47,8 +48,8 @@ def _between(metric: str, u: Like, v: Like, w: Like) -> Any:
 
 def minkowski(u: Like, v: Like, p: float = 2, w: Like = None) -> Any:
     """The p-norm of two vectors' difference. w weights the terms of its sum."""
-    (a, b), dtype = _vectors(u, v), result_dtype(u, v)
-    found = power_distance(a - b, number(p), read_weights(w, a.size))
+    (a, b), dtype = _vectors(u, v, True), result_dtype(u, v)
+    found = power_distance(a - b, number(p), read_weights(w, a.shape[-1]))
     keeps_dtype = dtype.kind == "f" and p != 2 and (w is None or p == math.inf)
     return fresh(found.astype(dtype) if keeps_dtype else found)
 
