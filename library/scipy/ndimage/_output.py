@@ -26,6 +26,14 @@ class Output:
         """SciPy keeps a bool in a byte, so a half is false, and the next pass reads that byte."""
         return sums.astype(np.uint8 if self.dtype == bool else self.dtype)
 
+    def nearest(self, values: Array) -> Any:
+        """An integer result is the nearest that its dtype has; a half goes away from 0."""
+        if self.dtype.kind not in "iu":
+            return self.rounded(values)
+        limits = np.iinfo(self.dtype)
+        values = np.maximum(values + np.copysign(0.5, values), float(limits.min))
+        return np.where(values >= float(limits.max), limits.max, values.astype(self.dtype))
+
     def finish(self, image: Array) -> Array:
         result = np.array(image, self.dtype, order="C")
         if self.output is None:

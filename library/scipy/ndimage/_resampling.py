@@ -182,11 +182,3 @@ class Resampler(Output):
         corners = [[[tap] for tap in taps[::-1]] for taps in itertools.product(*axes)]
         terms = [self.weighted(image, corner, start) for corner in corners]
         return sum(terms[1:], terms[0])
-
-    def nearest(self, values: Array) -> Any:
-        """An integer result is the nearest that its dtype has; a half goes away from 0."""
-        if self.dtype.kind not in "iu":
-            return self.rounded(values)
-        limits = np.iinfo(self.dtype)
-        values = np.maximum(values + np.copysign(0.5, values), float(limits.min))
-        return np.where(values >= float(limits.max), limits.max, values.astype(self.dtype))

@@ -1,35 +1,33 @@
 """Morphology."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from library.core import Array, Like, check, count_along, integer, real_array
+from library.core import Array, Like, check, integer, real_array
 from library.numpy._steps import wide
 from library.scipy.ndimage._filter import Filter
+from library.scipy.ndimage._output import Output
 from library.scipy.ndimage._windows import windows_of
 from library.scipy.ndimage.extremes import maximum_filter, minimum_filter
 
 
 def _with_heights(
     filter: Filter, heights: Array, footprint: Like, origin: Any, largest: bool
-) -> Array:
-    """As in SciPy, a height is added in the image's dtype, but the footprint's first in float64."""
+) -> Any:
     mask = np.ones(heights.shape, bool) if footprint is None else np.asarray(footprint, bool)
     if mask.shape != heights.shape:
         raise RuntimeError(f"the structure has the shape {heights.shape}, not {mask.shape}")
     check(np.any(mask), ValueError("the footprint must not be all zeros"))
     filter.require_one_mode()
     windows = filter.windows(heights.shape, origin)
-    longer = filter.extended(filter.image, windows, keeps_dtype=True)
+    longer = filter.extended(filter.image, windows)
     if filter.image.size == 0:
-        return filter.finish(filter.image)
-    longer = longer.astype(np.uint8 if longer.dtype == bool else longer.dtype)
-    boxes = windows_of(longer, heights.shape, list(windows))
-    is_first = count_along(1, 0, mask.size).reshape(mask.shape) == np.argmax(mask)
-    sums = np.where(is_first, wide(boxes) + heights, wide(boxes + heights.astype(boxes.dtype)))
+        return filter.image
+    sums = windows_of(longer, heights.shape, list(windows)) + heights
     sums, last = np.where(mask, sums, -np.inf if largest else np.inf), range(longer.ndim, sums.ndim)
-    return filter.finish(filter.rounded((np.max if largest else np.min)(sums, tuple(last))))
+    return (np.max if largest else np.min)(sums, tuple(last))
 
 
 class _Steps:
@@ -51,14 +49,14 @@ class _Steps:
         self.footprint = None if footprint is None else real_array(footprint)
         self.heights = None if structure is None else real_array(structure, np.float64)
 
-    def eroded(self, image: Like, output: Any = None) -> Array:
+    def eroded(self, image: Array, output: Any = None) -> Any:
         filter = Filter(image, output, self.mode, self.cval, self.axes)
         if self.heights is not None:
             return _with_heights(filter, -self.heights, self.footprint, self.origin, False)
         settings = output, self.mode, self.cval, self.origin
         return minimum_filter(image, self.size, self.footprint, *settings, axes=self.axes)
 
-    def dilated(self, image: Like, output: Any = None) -> Array:
+    def dilated(self, image: Array, output: Any = None) -> Any:
         """The window is turned round, which moves the middle of an even width."""
         filter = Filter(image, output, self.mode, self.cval, self.axes)
         window = self.footprint if self.heights is None else self.heights
@@ -71,11 +69,39 @@ class _Steps:
         settings = output, self.mode, self.cval, origin
         return maximum_filter(image, self.size, footprint, *settings, axes=self.axes)
 
-    def both(self, image: Array, output: Any, erodes_first: bool) -> Array:
-        """Between the steps SciPy keeps a bool in a byte, to which heights have been added."""
-        first, second = (self.eroded, self.dilated) if erodes_first else (self.dilated, self.eroded)
-        between = np.uint8 if image.dtype == bool and self.heights is not None else None
-        return second(first(image, between), image.dtype if output is None else output)
+    def opened(self, image: Array, output: Any) -> Any:
+        return self.dilated(self.eroded(image), output)
+
+    def closed(self, image: Array, output: Any) -> Any:
+        return self.eroded(self.dilated(image), output)
+
+    def gradient(self, image: Array, out: Array | None) -> Any:
+        return np.subtract(self.dilated(image), self.eroded(image, out), out=out)
+
+    def laplace(self, image: Array, out: Array | None) -> Any:
+        image = image.copy()
+        total = self.eroded(image, out)
+        np.add(self.dilated(image), total, out=total)
+        return np.subtract(np.subtract(total, image, out=total), image, out=total)
+
+    def peaks(self, image: Array, output: Any) -> Any:
+        image = image.copy()
+        opened = self.opened(image, output)
+        return _difference(image, opened, opened)
+
+    def valleys(self, image: Array, output: Any) -> Any:
+        image = image.copy()
+        closed = self.closed(image, output)
+        return _difference(closed, image, closed)
+
+    def run(self, formula: Callable[[Array, Any], Any], input: Like, output: Any) -> Any:
+        """With heights the whole formula is in float64, so that no integer wraps round."""
+        image = real_array(input)
+        if self.heights is None:
+            return formula(image, output)
+        result = Output(output, image.shape, image.dtype)
+        values = formula(wide(image), None)
+        return result.finish(values >= 0.5 if result.dtype == bool else result.nearest(values))
 
 
 def _array_only(output: Any) -> Array | None:
@@ -104,7 +130,8 @@ def grey_erosion(
     axes: Any = None,
 ) -> Any:
     """The least of each window's elements minus the structure's heights."""
-    return _Steps(size, footprint, structure, mode, cval, origin, axes).eroded(input, output)
+    steps = _Steps(size, footprint, structure, mode, cval, origin, axes)
+    return steps.run(steps.eroded, input, output)
 
 
 def grey_dilation(
@@ -120,7 +147,8 @@ def grey_dilation(
     axes: Any = None,
 ) -> Any:
     """The greatest of them plus the heights, with the window turned round."""
-    return _Steps(size, footprint, structure, mode, cval, origin, axes).dilated(input, output)
+    steps = _Steps(size, footprint, structure, mode, cval, origin, axes)
+    return steps.run(steps.dilated, input, output)
 
 
 def grey_opening(
@@ -137,7 +165,7 @@ def grey_opening(
 ) -> Any:
     """Eroded and then dilated, which cuts off narrow peaks."""
     steps = _Steps(size, footprint, structure, mode, cval, origin, axes)
-    return steps.both(np.asarray(input), output, True)
+    return steps.run(steps.opened, input, output)
 
 
 def grey_closing(
@@ -154,7 +182,7 @@ def grey_closing(
 ) -> Any:
     """Dilated and then eroded, which fills narrow valleys."""
     steps = _Steps(size, footprint, structure, mode, cval, origin, axes)
-    return steps.both(np.asarray(input), output, False)
+    return steps.run(steps.closed, input, output)
 
 
 def morphological_gradient(
@@ -171,8 +199,7 @@ def morphological_gradient(
 ) -> Any:
     """The dilation minus the erosion."""
     steps = _Steps(size, footprint, structure, mode, cval, origin, axes)
-    out = _array_only(output)
-    return np.subtract(steps.dilated(input), steps.eroded(input, out), out=out)
+    return steps.run(steps.gradient, input, _array_only(output))
 
 
 def morphological_laplace(
@@ -189,9 +216,7 @@ def morphological_laplace(
 ) -> Any:
     """The dilation plus the erosion, minus twice the image."""
     steps = _Steps(size, footprint, structure, mode, cval, origin, axes)
-    image, total = np.array(input), steps.eroded(input, _array_only(output))
-    np.add(steps.dilated(image), total, out=total)
-    return np.subtract(np.subtract(total, image, out=total), image, out=total)
+    return steps.run(steps.laplace, input, _array_only(output))
 
 
 def white_tophat(
@@ -208,9 +233,7 @@ def white_tophat(
 ) -> Any:
     """The image minus its opening, which leaves the narrow peaks."""
     steps = _Steps(size, footprint, structure, mode, cval, origin, axes)
-    image = np.array(input)
-    opened = steps.both(image, output, True)
-    return _difference(image, opened, opened)
+    return steps.run(steps.peaks, input, output)
 
 
 def black_tophat(
@@ -227,6 +250,4 @@ def black_tophat(
 ) -> Any:
     """The closing minus the image, which leaves the narrow valleys."""
     steps = _Steps(size, footprint, structure, mode, cval, origin, axes)
-    image = np.array(input)
-    closed = steps.both(image, output, False)
-    return _difference(closed, image, closed)
+    return steps.run(steps.valleys, input, output)

@@ -12,7 +12,8 @@ import numpy as np
 from library.core import Array, count_along
 from library.numpy._steps import zero_padded
 from library.scipy.signal._frames import frames
-from library.scipy.signal._scans import Move, halves_of, scan
+from library.scipy.signal._halves import halves_of
+from library.scipy.signal._scans import Move, scan
 
 
 def _pieces(a: Array) -> Array:

@@ -2,7 +2,10 @@
 
 A line is cut into blocks. What each block's input adds to the state is found for all at once, a
 scan of those gives the state before each block, and the outputs follow from both. Everything is in
-float64 or complex128, with a line to each row, and a[0] is 1.
+float64 or complex128, with a line to each row. Except in `recur` and `_stepped`, a[0] is 1.
+
+What the blocks of an unstable filter add can be huge, and cancel to a small output. A result that
+has lost its digits in that way is found by putting it back into the recurrence.
 """
 
 import functools
@@ -11,8 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, any_true, check, count_along, peek_all
+from library.core import Array, any_true, count_along, peek_all
 from library.numpy._steps import zero_padded
+from library.scipy.signal._division import long_division
 from library.scipy.signal._filters import fitted
 from library.scipy.signal._frames import frames
 from library.scipy.signal._high_orders import divided_blocks
@@ -31,6 +35,8 @@ from library.scipy.signal._transitions import (
 _MOST_DELAYS = 64
 # The same for any matrix, at a cost of its cube.
 _MOST_STATES = 16
+# The samples of a line that one long division takes.
+_STEPS = 2048
 
 
 def _in_blocks(lines: Array, width: int) -> Array:
@@ -51,8 +57,11 @@ def _toeplitz(response: list[Any], rows: int) -> Array:
     return frames(np.array([0.0] * (rows - 1) + response), 0, len(response))[::-1]
 
 
-def _low_order(b: list[Any], a: list[Any], x: Array, first: Array) -> tuple[Array, Array]:
-    """Blocks are matrix products. A state is rounded once, as it is in each step of a loop."""
+def _low_order(b: list[Any], a: list[Any], x: Array, first: Array) -> tuple[Array, Array, bool]:
+    """Blocks are matrix products. A state is rounded once, as it is in each step of a loop.
+
+    The third result is whether the filter can magnify a state much within these lines.
+    """
     order, count = len(a) - 1, x.shape[1]
     # Wider blocks cost the host more and the scan less. No response may overflow within one.
     growth = math.log2(2 + max([abs(each) for each in a if abs(each) < math.inf], default=0))
@@ -73,7 +82,8 @@ def _low_order(b: list[Any], a: list[Any], x: Array, first: Array) -> tuple[Arra
     y = blocks @ _toeplitz([b[0]] + [state[0][0] for state in forced[:-1]], width)
     y = y + states @ _toeplitz([state[0][0] for state in free[order - 1 : -1]], order)
     last = mover(free[rest : rest + order])(states[:, -1]) + x[:, -rest:] @ to_state[-rest:]
-    return y.reshape(len(x), -1)[:, :count], last
+    grows = not all([abs(each[0]) < 1024 for column in power for each in column])
+    return y.reshape(len(x), -1)[:, :count], last, grows
 
 
 def _divided(x: Array, a: Array, is_doubled: bool) -> Any:
@@ -108,25 +118,62 @@ def _tamed(a: Array) -> Any:
     return np.where(np.isfinite(a), a, 0)
 
 
-def _long(b: Array, a: Array, x: Array, first: Array) -> tuple[Array, Array]:
-    """The numerator, then the denominator, and that once more for what the result has missed."""
-    count, total = x.shape[1], x.shape[1] + first.shape[1]
-    wanted = fitted(_times(x, b), total) + fitted(first, total)
+def _driven(b: Array, x: Array, first: Array) -> Any:
+    """What the numerator and the first state give the denominator, and the last state too."""
+    total = x.shape[1] + first.shape[1]
+    return fitted(_times(x, b), total) + fitted(first, total)
 
-    def largest(lines: Array) -> Any:
-        return np.max(np.abs(_tamed(lines)), 1)
 
+def _missed(a: Array, wanted: Array, y: Array) -> Any:
+    return wanted - fitted(_times(y, a), wanted.shape[1])
+
+
+def _is_off(
+    b: Array, a: Array, x: Array, y: Array, missed: Array, roundings: int, limit: Any
+) -> bool:
+    """Whether y misses the recurrence by so many roundings of its terms, below `limit`."""
+    terms = np.maximum.accumulate(np.abs(x) * np.sum(np.abs(b)) + np.abs(y) * np.sum(np.abs(a)), 1)
+    is_near = np.abs(missed[:, : x.shape[1]]) - roundings * 2.0**-52 * terms <= 1e-300
+    return any_true(~is_near[:, 1:] & (terms[:, :-1] < np.fmin(limit, 1e300 / np.sum(np.abs(a)))))
+
+
+def _in_parallel(b: Array, a: Array, x: Array, first: Array) -> tuple[Array, Array] | None:
+    """None where that is less accurate than a loop."""
+    order, count = first.shape[1], x.shape[1]
+    if order <= _MOST_DELAYS:
+        taps = peek_all(np.concatenate([fitted(b, order + 1), fitted(a, order + 1)]))
+        y, last, grows = _low_order(taps[: order + 1], taps[order + 1 :], x, first)
+        if not grows:
+            return y, last
+        # Nothing has cancelled once the outputs have outgrown the inputs. Within a block, a
+        # repeated pole magnifies the rounding of the state, but that does not build up.
+        wanted, roundings = _driven(b, x, first), 2 * 128 ** min(order, 3)
+        limit = np.max(np.abs(wanted), 1, keepdims=True) * np.sum(np.abs(a)) * 2.0**20
+        return None if _is_off(b, a, x, y, _missed(a, wanted, y), roundings, limit) else (y, last)
+    # The numerator, then the denominator, and that once more for what the result has missed.
+    wanted = _driven(b, x, first)
     for is_doubled in (False, True):
         y, missed = np.zeros_like(x), wanted
         for _ in range(2):
             y = y + _divided(_tamed(missed[:, :count]), a, is_doubled)
-            missed = wanted - fitted(_times(y, a), total)
-        # A loop too would miss a rounding or so of each term.
-        fails = largest(missed[:, :count]) > 2e-15 * np.sum(np.abs(a)) * largest(y) + 1e-300
-        if not any_true(fails):
+            missed = _missed(a, wanted, y)
+        if not _is_off(b, a, x, y, missed, 8, math.inf):
+            return y, missed[:, count:]
+    return None
+
+
+def _stepped(b: Array, a: Array, x: Array, first: Array) -> tuple[Array, Array]:
+    """A sample at a time, until all lines have overflowed."""
+    outputs, state, count = [], first * a[0], x.shape[1]
+    for start in range(0, count, _STEPS):
+        width = min(_STEPS, count - start)
+        rest = long_division(_driven(b, x[:, start : start + width], state), a, width)
+        outputs.append(rest[:, :width])
+        state = rest[:, width:]
+        if not any_true(np.isfinite(rest[:, width - 1])):
+            outputs.append(np.full((len(x), count - start - width), np.nan))
             break
-    check(~fails, ValueError("this filter is too ill-conditioned for its order; use sosfilt"))
-    return y, missed[:, count:]
+    return np.concatenate(outputs, 1) / a[0], state / a[0]
 
 
 def _first_wild(lines: Array) -> Any:
@@ -140,16 +187,13 @@ def recur(b: Array, a: Array, x: Array, first: Array) -> tuple[Array, Array]:
     if x.size == 0:
         return x, first
     if a.size == 1:
-        whole = convolved(x, b) + fitted(first, count + order)
+        whole = convolved(x, b / a[0]) + fitted(first, count + order)
         return whole[:, :count], whole[:, count:]
-    if order > _MOST_DELAYS:
-        y, last = _long(b, a, _tamed(x), _tamed(first))
-    else:
-        taps = peek_all(np.concatenate([fitted(b, order + 1), fitted(a, order + 1)]))
-        y, last = _low_order(taps[: order + 1], taps[order + 1 :], _tamed(x), _tamed(first))
+    tame = _tamed(x), _tamed(first)
+    y, last = _in_parallel(b / a[0], a / a[0], *tame) or _stepped(b, a, *tame)
     wild, places = np.minimum(_first_wild(x), _first_wild(first)), count_along(2, 1, count)
     nan = complex(math.nan, math.nan) if x.dtype.kind == "c" else math.nan
-    spoilt = np.where((places == wild) & ~np.isfinite(x), b[0] * x, nan)
+    spoilt = np.where((places == wild) & ~np.isfinite(x), b[0] / a[0] * x, nan)
     return np.where(places < wild, y, spoilt), np.where(wild < 2**62, nan, last)
 
 

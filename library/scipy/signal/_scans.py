@@ -5,22 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, join
+from library.core import Array
 from library.numpy._steps import zero_padded
 
 Move = Callable[[Array], Any]
-
-
-def _leading(a: Array) -> Any:
-    if a.dtype.kind == "c":
-        return join(_leading(a.real), _leading(a.imag))
-    return ((a.view(np.int64) + 2**26) & -(2**27)).view(np.float64)
-
-
-def halves_of(a: Array) -> list[Array]:
-    """Of 26 bits each, so that their products are exact."""
-    high = _leading(a)
-    return [high, a - high]
 
 
 def scan(added: Array, moves: list[Move]) -> Array:

@@ -10,27 +10,21 @@ from typing import Any
 import numpy as np
 
 from library.core import Array
-from library.scipy.signal._scans import Move, halves_of
+from library.scipy.signal._halves import halves, halves_of
+from library.scipy.signal._scans import Move
 
 Pair = tuple[Any, Any]
 State = list[Pair]
 ZERO: Pair = (0.0, 0.0)
 
 
-def _halves(x: Any) -> Pair:
-    """As halves_of, for a number."""
-    spread = x * 134217729.0
-    high = spread - (spread - x)
-    return high, x - high
-
-
 def add_product(total: Pair, first: Pair, second: Pair) -> Pair:
     (x, x_rest), (y, y_rest) = first, second
     if x.real and x.imag:
         # A product is exact only where one factor is real or imaginary.
-        total = add_product(total, (x.imag * 1j, 0.0), second)
+        total = add_product(total, (complex(0, x.imag), 0.0), second)
         x = x.real
-    (x1, x2), (y1, y2), product = _halves(x), _halves(y), x * y
+    (x1, x2), (y1, y2), product = halves(x), halves(y), x * y
     rest = x1 * y1 - product + x1 * y2 + x2 * y1 + x2 * y2 + (x * y_rest + x_rest * y)
     high = total[0] + product
     part = high - product
@@ -70,8 +64,8 @@ def rounded(states: list[State]) -> Array:
 def _pieces(pair: Pair, is_complex: bool) -> list[Any]:
     """Short numbers that add up to it."""
     if is_complex:
-        return [*_halves(pair[0].real), *_halves(pair[0].imag * 1j), pair[1]]
-    return [*_halves(pair[0]), pair[1]]
+        return [*halves(pair[0].real), *halves(pair[0].imag * 1j), pair[1]]
+    return [*halves(pair[0]), pair[1]]
 
 
 def mover(power: list[State]) -> Move:

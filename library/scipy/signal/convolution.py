@@ -198,9 +198,7 @@ def choose_conv_method(in1: Like, in2: Like, mode: str = "full", measure: bool =
 def correlation_lags(in1_len: int, in2_len: int, mode: str = "full") -> Any:
     """The lag of each element of the correlation of two vectors."""
     n, m, mode = integer(in1_len), integer(in2_len), choice(mode, "mode", _MODES)
-    start, stop = _kept(n, m, mode)
-    is_late = mode == "same" and n % 2 == 1 and m % 2 == 0  # as in SciPy
-    return np.arange(start, stop) - (m - 1) + int(is_late)
+    return np.arange(*_kept(n, m, mode)) - (m - 1)
 
 
 def _convolve2d(in1: Like, in2: Like, mode: str, boundary: str, fill: Like, turns: bool) -> Any:
@@ -215,8 +213,6 @@ def _convolve2d(in1: Like, in2: Like, mode: str, boundary: str, fill: Like, turn
     parts, value = _parts(a, b, mode), constant_of(fill, a.dtype)
     if mode == "same" and turns:
         parts = [(m // 2, m // 2 + n) for n, m in zip(a.shape, b.shape, strict=True)]
-    if turns and mode == "valid" and a.size < b.size:
-        a, b = a.conj(), b.conj()  # SciPy conjugates the smaller one
     b = np.flip(b).conj() if turns else b
     return _summed(a, b, parts) if mode == "valid" else _summed(a, b, parts, edge, value)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, DType, Like, any_true, axis_of, check, fresh
+from library.core import Array, DType, Like, axis_of, check, fresh
 from library.numpy._steps import inexact, resized, wide
 from library.scipy.signal._filters import (
     filled_line,
@@ -46,7 +46,7 @@ def lfilter(b: Like, a: Like, x: Like, axis: int = -1, zi: Like = None) -> Any:
     if a.size > 1:
         check(a[0] != 0, ValueError("a[0] must not be 0"))
     lines, first = _as_lines(x, axis, dtype), _as_lines(np.broadcast_to(first, shape), axis, dtype)
-    y, last = recur(b / a[0], a / a[0], lines, first)
+    y, last = recur(b, a, lines, first)
     y = fresh(_from_lines(y, x.shape, axis, dtype))
     return y if zi is None else (y, fresh(_from_lines(last, shape, axis, dtype)))
 
@@ -107,24 +107,10 @@ def lfiltic(b: Like, a: Like, y: Like, x: Like = None) -> Any:
     return fresh(((left_by(x, b) - left_by(y, a)) / a[0]).astype(dtype))
 
 
-def _long_division(dividend: Array, divisor: Array) -> Array:
-    """Term by term on the host, which is exact wherever each term is."""
-    rest, factors = dividend.tolist(), divisor.tolist()
-    for place in range(len(rest)):
-        term = rest[place] = rest[place] / factors[0]
-        for delay in range(1, min(len(factors), len(rest) - place)):
-            rest[place + delay] -= term * factors[delay]
-    return np.array(rest)
-
-
 def deconvolve(signal: Like, divisor: Like) -> Any:
     """The quotient and the remainder of a signal's division by another."""
     signal, divisor = filled_line(signal, "signal"), filled_line(divisor, "divisor")
     if divisor.size > signal.size:
         return np.zeros(0), signal.copy()
     quotient = lfilter(1.0, divisor, signal[: signal.size - divisor.size + 1])
-    # A fast-growing response makes the blocks' states cancel, though the quotient may be small.
-    response = lfilter(divisor[:1], divisor, 1.0 * (np.arange(quotient.size) == 0))
-    if any_true(~(np.abs(response) < 2.0**20)) and not any_true(~np.isfinite(divisor)):
-        quotient = _long_division(signal[: quotient.size], divisor).astype(quotient.dtype)
     return quotient, signal - np.convolve(divisor, quotient)

@@ -134,9 +134,8 @@ def istft(
     norms = _overlap_added((taper * taper).astype(real)[None], count, hop)
     edge = taper.size // 2 if flag(boundary) else 0
     x = (sums / np.where(norms > 1e-10, norms, 1))[..., edge : norms.size - edge]
-    x = np.moveaxis(x, -1, time_axis - (freq_axis < time_axis))
-    # SciPy counts the times along the first axis, whichever they lie on.
-    return np.arange(x.shape[0]) / number(fs), fresh(x)
+    times = np.arange(x.shape[-1]) / number(fs)
+    return times, fresh(np.moveaxis(x, -1, time_axis - (freq_axis < time_axis)))
 
 
 def _layered(window: Any, nperseg: int, noverlap: int, power: int) -> Any:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from library.core import Array, DType, Like, check, fresh, number, pick, real_array
-from library.numpy._steps import inexact, part_dtype, vector, wide
+from library.numpy._steps import inexact, vector, wide, zero_padded
 from library.scipy.signal._filters import filled_line
 from library.scipy.signal.recursive import lfilter
 
@@ -18,23 +18,27 @@ _CUBIC_POLE = math.sqrt(3) - 2
 _QUADRATIC_POLE = math.sqrt(8) - 3
 # Up to this much smoothing, the poles of a cubic spline are real.
 _LEAST_SMOOTHING = 1 / 144
+_MOST_REACH = 2**24
 
 
-def _cut_off(weights: Array, is_small: Array, precision: float | None) -> Array:
-    """Up to the first that is small, which must come before the last; all without a precision."""
-    if precision is None:
-        return weights
-    small_before = np.cumsum(is_small) - is_small
-    check(np.any(is_small[:-1]), ValueError("the signal is too short to reach that precision"))
-    return np.where(small_before == 0, weights, 0)
+def _reach(x: Array, radius: float, precision: float | None) -> int:
+    """How many powers of a pole count: with a precision, only those within the signal."""
+    count = int((-800 if precision else -50) / math.log(radius)) + 4 if radius else 4
+    if precision is None and count > max(x.shape[-1], _MOST_REACH):
+        raise ValueError(f"a pole of size {radius} is too near to 1")
+    return count if precision is None else min(count, x.shape[-1])
 
 
-def _reach(count: int, radius: float) -> Any:
-    """Places in a signal, as far as the powers of a pole have not vanished."""
-    return np.arange(min(count, int(-800 / math.log(radius)) + 4 if radius else 4))
-
-
-def _weighed(x: Array, weights: Array) -> Any:
+def _weighed(x: Array, weights: Array, sizes: Array, precision: float | None) -> Any:
+    """The sum over the mirrored signal, or up to the first of the sizes within precision."""
+    count = x.shape[-1]
+    if precision is not None:
+        is_small = sizes <= precision
+        check(np.any(is_small[:-1]), ValueError("the signal is too short to reach that precision"))
+        weights = np.where(np.cumsum(is_small) - is_small == 0, weights, 0)
+    elif weights.size > count:
+        laps = zero_padded(weights, 0, 0, -weights.size % (2 * count)).reshape(-1, 2, count)
+        weights = np.sum(laps[:, 0] + laps[:, 1, ::-1], 0)
     terms = np.where(weights == 0, 0, x[..., : weights.size] * weights)
     return np.sum(terms, -1, keepdims=True)
 
@@ -46,63 +50,50 @@ def _from_outputs(a: list[float], inputs: Array, outputs: list[Array]) -> Any:
 
 
 def _first_order(x: Array, gain: float, pole: float, precision: float | None) -> Any:
-    weights = pole ** (_reach(x.shape[-1], abs(pole)) + 1.0)
-    weights = _cut_off(weights, np.abs(weights) <= (precision or 0), precision)
-    y = _from_outputs([1, -pole], x, [x[..., :1] + _weighed(x, weights)])[..., ::-1] * gain
+    weights = pole ** np.arange(1.0, _reach(x, abs(pole), precision) + 1)
+    start = x[..., :1] + _weighed(x, weights, np.abs(weights), precision)
+    y = _from_outputs([1, -pole], x, [start])[..., ::-1] * gain
     return _from_outputs([1, -pole], y, [y[..., :1] / (1 - pole)])[..., ::-1]
 
 
 def _second_order(x: Array, r: float, omega: float, precision: float | None) -> Any:
+    if x.shape[-1] == 1:
+        return x
     a = [1, -2 * r * math.cos(omega), r * r]
-    gain, count, least = sum(a), _reach(x.shape[-1], abs(r)).size, precision or 0
+    gain, count = sum(a), _reach(x, abs(r), precision)
     # The responses to an impulse of one pass, and of both.
     once = lfilter(gain, a, np.eye(1, count + 2)[0])
     centre = gain * gain * (1 + a[2]) / ((1 - a[2]) * ((1 + a[2]) ** 2 - a[1] ** 2))
     twice = lfilter([centre, centre * a[1] * a[2] / (1 + a[2])], a, np.eye(1, count + 2)[0])
-    mirrored = [
-        _weighed(x, _cut_off(each, np.abs(each) <= least, precision))
-        for each in (once[1:-1], once[2:])
-    ]
-    # SciPy's cspline1d, which alone has no precision, swaps these two samples.
-    own, before = (x[..., :1], x[..., 1:2]) if precision is None else (x[..., 1:2], x[..., :1])
-    starts = [gain * x[..., :1] + mirrored[0], gain * own + once[1] * before + mirrored[1]]
+    first, second = [_weighed(x, each, np.abs(each), precision) for each in (once[1:-1], once[2:])]
+    starts = [gain * x[..., :1] + first, gain * x[..., 1:2] + once[1] * x[..., :1] + second]
     y = _from_outputs(a, gain * x, starts)[..., ::-1]
     folded = [twice[:-2] + twice[1:-1], np.concatenate([twice[1:2], twice[:-3]]) + twice[2:]]
-    ends = [
-        _weighed(x[..., ::-1], _cut_off(each, each * each <= least, precision)) for each in folded
-    ]
+    ends = [_weighed(x[..., ::-1], each, each * each, precision) for each in folded]
     return _from_outputs(a, gain * y, ends)[..., ::-1]
 
 
-def _read(
-    signal: Like, precision: float, defaults: tuple[float, float]
-) -> tuple[Array, DType, float]:
-    """The defaults are for single and for double precision."""
+def _read(signal: Like, precision: float) -> tuple[Array, DType, float | None]:
     x, precision = inexact(signal), number(precision)
     if x.ndim not in (1, 2) or x.shape[-1] == 0:
         raise ValueError(f"a signal with one or two axes is needed, not shape {x.shape}")
-    dtype = np.promote_types(x.dtype, np.float32)
-    return (
-        wide(x),
-        dtype,
-        precision if 0 < precision <= 1 else defaults[part_dtype(dtype) == np.float64],
-    )
+    return wide(x), np.promote_types(x.dtype, np.float32), precision if 0 < precision <= 1 else None
 
 
 def symiirorder1(signal: Like, c0: float, z1: float, precision: float = -1.0) -> Any:
     """The filter c0 / ((1 - z1 / z) (1 - z1 z)) along the last axis, with mirrored edges."""
-    x, dtype, precision = _read(signal, precision, (1e-6, 1e-11))
+    x, dtype, least = _read(signal, precision)
     if not abs(number(z1)) < 1:
         raise ValueError(f"z1 must lie between -1 and 1, not be {z1}")
-    return fresh(_first_order(x, number(c0), number(z1), precision).astype(dtype))
+    return fresh(_first_order(x, number(c0), number(z1), least).astype(dtype))
 
 
 def symiirorder2(input: Like, r: float, omega: float, precision: float = -1.0) -> Any:
     """Likewise for the poles r exp(±j omega), with a gain of 1 for a constant."""
-    x, dtype, precision = _read(real_array(input), precision, (1e-6, 1e-11))
+    x, dtype, least = _read(real_array(input), precision)
     if not abs(number(r)) < 1:
         raise ValueError(f"r must lie between -1 and 1, not be {r}")
-    return fresh(_second_order(x, number(r), number(omega), precision).astype(dtype))
+    return fresh(_second_order(x, number(r), number(omega), least).astype(dtype))
 
 
 def _interpolating(x: Array, pole: float, precision: float | None) -> Any:
@@ -145,13 +136,9 @@ def qspline1d(signal: Like, lamb: float = 0.0) -> Any:
 
 def _plane_coefficients(signal: Like, pole: float, lamb: float, precision: float) -> Any:
     is_smoothed = lamb > _LEAST_SMOOTHING
-    x, dtype, precision = _read(
-        real_array(signal) if is_smoothed else signal, precision, (1e-3, 1e-6)
-    )
+    x, dtype, least = _read(real_array(signal) if is_smoothed else signal, precision)
     for _ in range(2):
-        x = (
-            _smoothing(x, lamb, precision) if is_smoothed else _interpolating(x, pole, precision)
-        ).T
+        x = (_smoothing(x, lamb, least) if is_smoothed else _interpolating(x, pole, least)).T
     return fresh(x.astype(dtype))
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from harness import ApiError
 from oracle import random_array
 from scipy import fft, signal
 from signal_oracle import agree
@@ -47,10 +46,12 @@ concatenate([first, signal.lfilter(b, a, x[333:], zi=state)[0]])"""
     assert abs(y[:, 0] - exact).max() <= 4 * abs(signal.dlsim((b, a, 1), x)[1][:, 0] - exact).max()
 
 
-def test_a_long_filter_that_cannot_be_accurate_is_refused(server):
-    b, a = signal.butter(72, 0.4)
-    with pytest.raises(ApiError, match="ill-conditioned"):
-        server.run("signal.lfilter(b, a, x)", b=b, a=a, x=X.ravel())
+def test_an_ill_conditioned_long_filter_is_as_accurate_as_a_loop(server):
+    (b, a), x = signal.butter(72, 0.4), X.ravel()
+    y = server.run("signal.lfilter(b, a, x)", b=b, a=a, x=x)
+    # The recurrence holds to the roundings of its terms.
+    missed = np.convolve(a, y)[: x.size] - np.convolve(b, x)[: x.size]
+    assert abs(missed).max() <= 2e-15 * abs(a).sum() * abs(y).max()
 
 
 @pytest.mark.parametrize("a", [[1, -1.2, 0.5], ECHO * 0.9 + 0.001], ids=["low", "high"])
@@ -68,7 +69,7 @@ def test_nothing_wild_reaches_earlier_outputs_or_other_lines(server, a):
 def test_an_unstable_filter_overflows_only_where_a_loop_does(server):
     x = np.zeros((2, 5000))
     x[0, 4500] = x[1, 10] = 1
-    for a in ([1.0, -2], [1, -1e30]):
+    for a in ([1.0, -2], [1, -1e30], [1, 2j]):
         y = server.run("signal.lfilter([1], a, x)", a=np.array(a), x=x)
         wanted = signal.lfilter([1], a, x)
         np.testing.assert_array_equal(np.isfinite(y), np.isfinite(wanted))
@@ -126,18 +127,17 @@ def test_filters(server):
 def test_splines(server):
     image = random_array((20, 24), "float64")
     calls = """
-        signal.cspline1d(v), signal.cspline1d(v[:5] * 1j, 0.5), signal.qspline1d([1, 2])
         signal.cspline1d(v, -1)
         signal.cspline1d(v[:0])
         signal.qspline1d(v, 1)
-        signal.cspline2d(x), signal.cspline2d(x, 0.5), signal.qspline2d(x.astype('f4'))
-        signal.symiirorder1(x, 2, -0.4, 1e-3), signal.symiirorder1(v[:38], 1, 0.5)
-        signal.symiirorder1(v[:37], 1, 0.5)
+        signal.cspline2d(x, 0, 1e-6), signal.cspline2d(x, 0.5, 1e-6), signal.qspline2d(x, 0, 1e-3)
+        signal.symiirorder1(x, 2, -0.4, 1e-3), signal.symiirorder1(v[:38], 1, 0.5, 1e-11)
+        signal.symiirorder1(v[:37], 1, 0.5, 1e-11)
         signal.symiirorder1(v, 1, 1)
-        signal.symiirorder2(v[:27], 0.4, 0.7), signal.symiirorder2(x, 0.4, 0, 1e-3)
-        signal.symiirorder2(v[:26], 0.4, 0.7)
+        signal.symiirorder2(v[:27], 0.4, 0.7, 1e-11), signal.symiirorder2(x, 0.4, 0, 1e-3)
+        signal.symiirorder2(v[:26], 0.4, 0.7, 1e-11)
         signal.symiirorder2(v * 1j, 0.4, 0.7)
-        signal.spline_filter(x.astype('f4'))
+        signal.cspline1d(v), signal.qspline1d(v * 1j), signal.spline_filter(float32(x)).itemsize
         signal.spline_filter(x.astype(int))
         signal.cspline1d_eval(v[:5], 4 * x, 0.5, 1), signal.qspline1d_eval(v[:5], 9 * v)
         signal.cspline1d_eval(v[:0], v)
@@ -146,20 +146,37 @@ def test_splines(server):
     agree(server, calls, 256, x=image, v=X[0])
 
 
-def test_smoothing_where_scipy_fails(server):
+@pytest.mark.parametrize("count", [1, 3, 150])
+def test_splines_are_exact_at_the_edges(server, count):
     """The transfer function is applied to the mirrored signal, by a cosine transform."""
-    w = np.pi * np.arange(150) / 150
-    gains = 1 / ((4 + 2 * np.cos(w)) / 6 + 0.02 * (2 - 2 * np.cos(w)) ** 2)
-    y = server.run("signal.cspline2d(x, 0.02, 1e-30)", x=X[0])
-    np.testing.assert_allclose(y, fft.idct(fft.dct(X[0]) * gains**2), 0, 1e-12)
-    gains = abs(np.polyval([1, 0.6, 0.09], 1) / np.polyval([1, 0.6, 0.09], np.exp(1j * w))) ** 2
-    for poles in ("0.3, pi", "-0.3, 0"):
-        y = server.run(f"signal.symiirorder2(x, {poles}, 1e-30)", x=X[0])
-        np.testing.assert_allclose(y, fft.idct(fft.dct(X[0]) * gains), 0, 1e-12)
+    x, w = X[0, :count], np.pi * np.arange(count) / count
+    cubic, bend, z = (4 + 2 * np.cos(w)) / 6, (2 - 2 * np.cos(w)) ** 2, np.exp(1j * w)
+    gains = {
+        "cspline1d(x)": 1 / cubic,
+        "qspline1d(x)": 8 / (6 + 2 * np.cos(w)),
+        "cspline2d(x, 0.02)": (cubic + 0.02 * bend) ** -2,
+        "spline_filter(x[None])[0]": cubic / (cubic + 5 * bend),
+        "symiirorder1(x, 0.01, 0.9)": 0.01 / abs(1 - 0.9 * z) ** 2,
+        "symiirorder2(x, 0.3, pi)": abs(1.3 / (z + 0.3)) ** 4,
+        "symiirorder2(x, -0.3, 0)": abs(1.3 / (z + 0.3)) ** 4,
+    } | ({"cspline1d(x, 2)": 1 / (cubic + 2 * bend)} if count > 2 else {})
+    found = server.run(", ".join(f"signal.{call}" for call in gains), x=x)
+    for (call, gain), y in zip(gains.items(), found, strict=True):
+        np.testing.assert_allclose(y, fft.idct(fft.dct(x) * gain), 0, 1e-12, err_msg=call)
 
 
-@pytest.mark.parametrize("divisor", [[1, 3], [2, -5, 1], [1, 2j]])
+@pytest.mark.parametrize("divisor", [[1, 3], [3, 7], [2, -5, 1], [1, 2j], [1, 3, *[0] * 70, 1]])
 def test_a_long_division_of_whole_numbers_is_exact(server, divisor):
-    quotient = np.random.default_rng(0).integers(0, 9, 2000)
+    quotient = np.random.default_rng(0).integers(0, 9, 2100 if len(divisor) < 4 else 100)
     found, rest = server.run(f"signal.deconvolve(y, {divisor})", y=np.convolve(quotient, divisor))
     assert np.array_equal(found, quotient) and not rest.any()
+
+
+@pytest.mark.parametrize("lines", [1, 70])
+def test_an_input_that_cancels_the_growth_of_an_unstable_filter(server, lines):
+    q = np.random.default_rng(0).integers(0, 9, (lines, 200)) * 1.0
+    program = """first, state = signal.lfilter([1], [1, 3], x[:, :99], zi=0 * x[:, :1])
+joined = hstack([first, signal.lfilter([1], [1, 3], x[:, 99:], zi=state)[0]])
+joined, signal.sosfilt([1, 0, 0, 1, 3, 0], x), signal.filtfilt([1, 3], [1, 3], q)"""
+    for y in server.run(program, q=q, x=signal.lfilter([1, 3], [1], q)):
+        np.testing.assert_array_equal(y, q)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from harness import ApiError
 from image_checks import check_all
-from oracle import assert_same, check, random_array
+from oracle import assert_same, check, numpy_run, random_array
 from refusals import assert_refused_alike
 from scipy import ndimage
 
@@ -86,16 +86,34 @@ def test_grey_morphology(server, dtype):
         for settings in (
             "(2, 3), origin=(-1, 1)",
             "footprint=s > 0, mode='constant', cval=3, output=zeros(x.shape)",
-            "structure=s, footprint=s > -1, mode='wrap', origin=(0, -1)",
-            "structure=s[0], axes=0",
         )
     ]
     calls += [
         "white_tophat(x > 0, 2)",
-        "grey_closing(x > 1, structure=s)",
         "grey_erosion(x[:0], 3)",
     ]
-    check_all(server, calls, x=random_array((6, 7), dtype), s=3 * random_array((3, 4), "f8", 1))
+    x, s = random_array((6, 7), dtype), 3 * random_array((3, 4), "f8", 1)
+    check_all(server, calls, x=x, s=s)
+    # With heights, the result is that of float64, rounded once and held within the dtype.
+    settings = (
+        "structure=s, footprint=s > -1, mode='wrap', origin=(0, -1)",
+        "structure=s[0], axes=0",
+    )
+    calls = [f"ndimage.{name}(x, {each})" for name in names.split() for each in settings]
+    program = ", ".join(calls)
+    wanted = numpy_run(program, x=x.astype("f8"), s=s)
+    for call, found, exact in zip(calls, server.run(program, x=x, s=s), wanted, strict=True):
+        if x.dtype.kind != "f":
+            exact = np.clip(np.rint(exact), np.iinfo(dtype).min, np.iinfo(dtype).max)
+        assert_same(found, exact.astype(dtype), label=call)
+
+
+def test_heights_do_not_wrap_round(server):
+    program = """x, s = uint8([0, 1, 100, 254, 255]), [0, 2, 0]
+ndimage.grey_erosion(x, structure=s), ndimage.grey_dilation(x, structure=s), ndimage.grey_erosion(
+    x > 0, structure=[0, 1, 0])"""
+    wanted = np.uint8([0, 0, 1, 100, 253]), np.uint8([2, 100, 254, 255, 255]), np.zeros(5, bool)
+    assert_same(server.run(program), wanted)
 
 
 def test_labels_have_scipys_numbers(server):

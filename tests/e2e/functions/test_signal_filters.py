@@ -5,11 +5,13 @@ import itertools
 import numpy as np
 import pytest
 from oracle import random_array
+from scipy import signal
 from signal_oracle import agree
 
 MODES = ("full", "same", "valid")
 EXTENSIONS = "constant edge wrap reflect symmetric antireflect antisymmetric smooth line"
 DTYPES = ["int16", "float32", "float64", "complex128"]
+WRONG_IN_SCIPY = [("y, x", "valid", "complex128")]
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
@@ -22,7 +24,8 @@ def test_convolutions(server, dtype):
         for name in ("convolve", "correlate"):
             calls.append(f"signal.{name}({pair}, '{mode}', '{next(methods)}')")
         calls += [f"signal.convolve2d({pair}, '{mode}', {next(edges)})"] * ("[0]" not in pair)
-        calls += [f"signal.correlate2d({pair}, '{mode}', {next(edges)})"] * ("[0]" not in pair)
+        is_right = "[0]" not in pair and (pair, mode, dtype) not in WRONG_IN_SCIPY
+        calls += [f"signal.correlate2d({pair}, '{mode}', {next(edges)})"] * is_right
     agree(server, calls, x=random_array((5, 9), dtype), y=random_array((3, 4), dtype, 1))
 
 
@@ -50,9 +53,19 @@ def test_integers_are_convolved_exactly(server):
     assert server.run("m, t = signal.choose_conv_method(x, x, measure=True); t[m] > 0", x=x)
 
 
+def test_correlate2d_conjugates_the_second(server):
+    x, y = random_array((2, 3), "complex128"), random_array((4, 5), "complex128", 1)
+    found = server.run("signal.correlate2d(x, y, 'valid')", x=x, y=y)
+    np.testing.assert_allclose(found, signal.correlate2d(x, y)[1:-1, 2:-2], 0, 1e-14)
+
+
 def test_correlation_lags(server):
-    sizes = itertools.product((3, 4), (2, 3, 6), MODES)
-    agree(server, [f"signal.correlation_lags({n}, {m}, '{mode}')" for n, m, mode in sizes])
+    sizes = list(itertools.product((3, 4), (2, 3, 6), MODES))
+    found = server.run(", ".join(f"signal.correlation_lags{each}" for each in sizes))
+    for (n, m, mode), lags in zip(sizes, found, strict=True):
+        x, y = np.arange(n) + 1, 10 ** np.arange(m)
+        wanted = signal.correlate(x, y, mode)
+        assert np.array_equal(signal.correlate(x, y)[lags + m - 1], wanted), (n, m, mode)
 
 
 @pytest.mark.parametrize("dtype", DTYPES)

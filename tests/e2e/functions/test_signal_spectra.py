@@ -30,8 +30,8 @@ def test_spectra(server, dtype):
 
 def test_inverse_transforms(server):
     calls = """
-        signal.istft(z), signal.istft(z[0].astype('complex64'), 3, nperseg=9, scaling='psd')
-        signal.istft(z, 1, 'hamming', 7, 6, 8, boundary=False)
+        signal.istft(z)[1], signal.istft(z[0].astype('complex64'), 3, nperseg=9, scaling='psd')
+        signal.istft(z, 1, 'hamming', 7, 6, 8, boundary=False)[1]
         signal.istft(z, input_onesided=False, time_axis=0, freq_axis=2)
         signal.istft(z[0, 0])
         signal.istft(z, time_axis=1)
@@ -40,6 +40,8 @@ def test_inverse_transforms(server):
         signal.check_NOLA('hann', 8, -1)
     """
     agree(server, calls, 256, z=random_array((3, 5, 6), "complex128"))
+    times, x = server.run("signal.istft(ones((3, 5, 6)), 2)")
+    assert x.shape == (3, 20) and times.tolist() == [i / 2 for i in range(20)]
 
 
 def test_empty_signals_and_bad_arguments(server):

@@ -14,9 +14,9 @@ AGREED = {
 {_calls("lfilter lfiltic", "v, [2, 1], v")}; signal.lfilter_zi({_TF}); signal.deconvolve(v, [2, 1])
 signal.sosfilt({_SOS}, x); signal.sosfilt_zi({_SOS}); signal.decimate({_IMAGE}, 2)
 signal.filtfilt({_TF}, {_IMAGE}); signal.sosfiltfilt({_SOS}, {_IMAGE})
-{_calls("cspline1d qspline1d", "v")}; {_calls("cspline2d qspline2d", _IMAGE)}
+{_calls("cspline1d qspline1d", "tile(v, 9)")}; {_calls("cspline2d qspline2d", f"{_IMAGE}, 0, 1e-6")}
 {_calls("cspline1d_eval qspline1d_eval", "v, x")}; signal.gauss_spline(x, 3)
-{_calls("symiirorder1 symiirorder2", f"{_IMAGE}, 0.2, 0.3")}
+{_calls("symiirorder1 symiirorder2", f"{_IMAGE}, 0.2, 0.3, 1e-6")}
 """,
     "functions/test_recursive_design.py": f"""
 {_calls("buttap besselap", "3")}; {_calls("cheb1ap cheb2ap", "3, 2")}; signal.ellipap(3, 1, 30)
