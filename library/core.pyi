@@ -117,6 +117,9 @@ def compute(*arrays: Like) -> None:
     """Writes them to memory now, and waits, so that nothing computes them again and what they
     were made of can be freed."""
 
+def stored(a: Array) -> Array:
+    """It will go to memory, so that no reader computes it again. This does not wait."""
+
 def any_true(a: Like) -> bool:
     """Waits for the answer, which in a dry run is False."""
 

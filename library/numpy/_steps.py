@@ -201,3 +201,15 @@ def lines_of(a: Array, axis: int) -> list[Array]:
     for _ in range(a.ndim - 1):
         lines = [line for part in lines for line in part]
     return lines
+
+
+def horner(coefficients: Sequence[Any] | Array, x: Any) -> Any:
+    """The constant comes first.
+
+    In this and every long chain the running value is the left operand. When a formula outgrows a
+    kernel, the operands that were met before the chain each go to memory.
+    """
+    total = coefficients[-1]
+    for coefficient in coefficients[-2::-1]:
+        total = total * x + coefficient
+    return total

@@ -8,7 +8,9 @@ enum { SHAPE, NDIM, SIZE, DTYPE, ITEMSIZE, NBYTES };
 // `code` is one of the above.
 static Value build_property(Call *call) {
     Env *env = call->env;
-    const Node *a = value_to_node(env, call->args[0], DTYPE_NONE);
+    // NumPy takes None for a single object.
+    const Value given = call->args[0].kind == VALUE_NONE ? value_bool(false) : call->args[0];
+    const Node *a = value_to_node(env, given, DTYPE_NONE);
     AxisSet axes;
     if (!a || !argument_axes(env, call->args[1], a->shape, &axes))
         return NO_VALUE;

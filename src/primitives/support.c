@@ -284,6 +284,10 @@ static Value build_blank(Call *call) {
                : NO_VALUE;
 }
 
+static Value build_stored(Call *call) {
+    return value_array(graph_store(call->graph, compose_array(call->env, call->args[0])));
+}
+
 static Value build_scatter(Call *call) {
     Env *env = call->env;
     Node *base = compose_array(env, call->args[0]),
@@ -361,6 +365,7 @@ const Op ops_support[] = {
     CORE("count_along", "ndim, axis, count", build_count_along, 0, OP_HIDDEN),
     CORE("pick", "a, places", build_pick, 0, OP_HIDDEN),
     CORE("gather", "a, places", build_gather, 0, OP_HIDDEN),
+    CORE("stored", "a", build_stored, 0, OP_HIDDEN),
     CORE("blank", "shape, dtype", build_blank, 0, OP_HIDDEN | OP_CREATES),
     CORE("scatter", "base, places, values, adds=False, only=None", build_scatter, 0, OP_HIDDEN),
     CORE("join", "real, imag", build_join, 0, OP_HIDDEN | OP_KEEPS_ORDER),

@@ -55,7 +55,10 @@ def find(name: str) -> type[Instance]:
         return find(row.name)
 
     def initialise(self: Instance, /, *args: Any, **kwargs: Any) -> None:
-        vars(self).update(vars(_calls.call_row(row, args, kwargs)))
+        made = _calls.call_row(row, args, kwargs)
+        vars(self).update(vars(made))
+        if "_row_name" in vars(type(self)):  # the server may choose a subclass
+            self.__class__ = type(made)
 
     task = _outline.Task(f"np.class_members(np.{name})", ())
     bases, described = _outline.lazily(task, Kind.FUSES)

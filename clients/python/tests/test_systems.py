@@ -14,6 +14,9 @@ def test_a_system():
     found, wanted = cp.ones((2, 1)) * found, np.ones((2, 1)) * wanted
     assert isinstance(found, ours.StateSpace) and (found.outputs, found.dt) == (2, None)
     np.testing.assert_allclose(ours.step(found)[1].get(), wanted.step()[1], 0, 1e-12)
+    assert isinstance(found, ours.lti) and not isinstance(found, ours.dlti)
+    assert isinstance(ours.dlti([1], [1, 2]), ours.TransferFunction)
+    assert isinstance(ours.TransferFunction([1], [1, 2], dt=1), ours.dlti)
     gain = ours.place_poles(found.A, found.B, [-1, -2]).gain_matrix
     np.testing.assert_allclose(gain.get(), [[0, -3]], 0, 1e-12)
     with pytest.raises(AttributeError, match="discrete"):

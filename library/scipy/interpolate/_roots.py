@@ -5,15 +5,9 @@ from typing import Any
 import numpy as np
 
 from library.core import Array, any_true
+from library.numpy._steps import horner
 
 _SIZE_BITS = 2**63 - 1
-
-
-def horner(c: Any, s: Any) -> Any:
-    total = c[0]
-    for power in range(1, len(c)):
-        total = total * s + c[power]
-    return total
 
 
 def _in_order(bits: Any) -> Any:
@@ -27,17 +21,17 @@ def _as_float(rank: Any) -> Any:
 
 def _bisect(c: Array, low: Array, high: Array) -> Any:
     """Where each changes its sign, to the nearer of two neighbouring floats."""
-    is_rising = horner(c, low) < 0
+    is_rising = horner(c[::-1], low) < 0
     first, last = _in_order(np.array(low).view(np.int64)), _in_order(np.array(high).view(np.int64))
     for _ in range(8):
         for _ in range(8):
             middle = (first >> 1) + (last >> 1) + (first & last & 1)
-            is_before = (horner(c, _as_float(middle)) < 0) == is_rising
+            is_before = (horner(c[::-1], _as_float(middle)) < 0) == is_rising
             first, last = np.where(is_before, middle, first), np.where(is_before, last, middle)
         if not any_true(last - first != 1):
             break
     low, high = _as_float(first), _as_float(last)
-    return np.where(np.abs(horner(c, low)) <= np.abs(horner(c, high)), low, high)
+    return np.where(np.abs(horner(c[::-1], low)) <= np.abs(horner(c[::-1], high)), low, high)
 
 
 def bound_of(c: Array) -> Any:
@@ -54,7 +48,7 @@ def real_roots(c: Array, low: Array, high: Array) -> Any:
         return np.zeros((0, low.size))
     turns = real_roots(c[:-1] * np.arange(degree, 0, -1)[:, None], low, high)
     edges = np.sort(np.concatenate([low[None], np.fmin(turns, high), high[None]]), 0)
-    values, sizes = horner(c, edges), horner(np.abs(c), np.abs(edges))
+    values, sizes = horner(c[::-1], edges), horner(np.abs(c[::-1]), np.abs(edges))
     is_root = np.isfinite(sizes) & (np.abs(values) <= 2.0**-51 * sizes)
     signs = np.where(is_root, 0, np.sign(values))
     crossing = np.full((degree, low.size), np.nan)

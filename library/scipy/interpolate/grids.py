@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from library.core import Array, Like, check, choice, flag
-from library.numpy._steps import inexact
+from library.numpy._steps import horner, inexact
 from library.scipy.interpolate._arguments import (
     before,
     coordinates,
@@ -13,7 +13,6 @@ from library.scipy.interpolate._arguments import (
     reals,
 )
 from library.scipy.interpolate._basis import tensor_values
-from library.scipy.interpolate._roots import horner
 from library.scipy.interpolate._slopes import hermite, monotone_slopes
 from library.scipy.interpolate.fitting import make_interp_spline
 from library.scipy.interpolate.products import NdBSpline
@@ -41,7 +40,7 @@ def _monotone(grid: Any, values: Array, points: list[Array]) -> Any:
             np.take_along_axis(each, chosen, 0)[0]
             for each in hermite(y, monotone_slopes(h, d), h, d)
         ]
-        return horner(c, before(points[axis] - x[piece], rest))
+        return horner(c[::-1], before(points[axis] - x[piece], rest))
 
     return along([])
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from library.core import Array, Like, flag, integer, number
-from library.numpy._steps import zero_padded
+from library.numpy._steps import horner, zero_padded
 from library.scipy.interpolate._arguments import before, doubles, extrapolation, reals
 from library.scipy.interpolate._basis import spline_values
 from library.scipy.interpolate._piecewise import _Piecewise
-from library.scipy.interpolate._roots import bound_of, horner, real_roots
+from library.scipy.interpolate._roots import bound_of, real_roots
 
 
 def _combined(factors: list[list[float]], c: Array) -> Any:
@@ -29,7 +29,7 @@ class PPoly(_Piecewise):
         super().__init__(c, x, extrapolate, axis)
 
     def _values(self, c: Any, offsets: Any, widths: Any) -> Any:
-        return horner(c, offsets)
+        return horner(c[::-1], offsets)
 
     def _derived(self, c: Array) -> Any:
         return c[:-1] * before(np.arange(len(c) - 1, 0, -1), c.ndim - 1)
@@ -54,7 +54,7 @@ class PPoly(_Piecewise):
         offsets = real_roots(c, low, high)
         is_zero = np.all(c == 0, 0)
         found = np.where(offsets == widths, x[1:], x[:-1] + sign * offsets)
-        arriving = np.roll(horner(c, widths), 1)
+        arriving = np.roll(horner(c[::-1], widths), 1)
         jumps = reports_jumps & (numbers > 0) & (np.sign(arriving) * np.sign(c[-1]) < 0)
         starts = np.where(jumps | is_zero & (widths > 0), x[:-1], np.nan)
         # A piece that is 0 throughout gives its start and NaN, for which infinity stands here.

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, blank, count_along, peek_all, pick, scatter
+from library.core import Array, blank, count_along, peek_all, pick, scatter, stored
 from library.numpy._steps import is_inexact, zero_padded
 from library.scipy.ndimage._windows import at_place, by_blocks, windows_of
 
@@ -16,13 +16,6 @@ from library.scipy.ndimage._windows import at_place, by_blocks, windows_of
 _MOST_IN_NETWORK = 27
 # Beyond this width of a window along one axis, counting costs more than a wavelet matrix.
 _WIDEST_COUNTED = 128
-
-
-def _stored(a: Array) -> Array:
-    """In memory, as a write to part of an array is, so that no reader computes it again."""
-    part = blank([a.size + 1], a.dtype)[:-1].reshape(a.shape)
-    part[...] = a
-    return part
 
 
 def _by_network(items: list[Any], rank: int) -> Any:
@@ -118,9 +111,10 @@ def at_rank(
     if count > _WIDEST_COUNTED and footprint is None and count in widths:
         return _along_axis(longer, count, axes[list(widths).index(count)], rank)
     # Each comparison of float16 would take casts, for which a kernel has no room.
-    longer = _stored(longer.astype(np.float32) if longer.dtype == np.float16 else longer)
-    windows = windows_of(longer, widths, axes)
+    longer = longer.astype(np.float32) if longer.dtype == np.float16 else longer
     if count > _MOST_IN_NETWORK:
-        return _by_counting(longer, windows, footprint, rank)
+        return _by_counting(longer, windows_of(longer, widths, axes), footprint, rank)
+    # The network fills a kernel, which has no room for the work before it.
+    windows = windows_of(stored(longer), widths, axes)
     places = range(count) if footprint is None else peek_all(np.argsort(~footprint, None)[:count])
     return _by_network([at_place(windows, widths, int(place)) for place in places], rank)

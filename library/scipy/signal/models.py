@@ -1,7 +1,6 @@
 """Linear systems.
 
-SciPy has a continuous and a discrete class of each form, and picks one as the object is made. Here
-a form has one class, whose objects are continuous if their dt is None.
+A form has a continuous and a discrete class, of which an object takes one as it is made.
 """
 
 from collections.abc import Callable
@@ -56,6 +55,9 @@ class _System:
             self._parts, self._dt = other._parts, other._dt
         else:
             self._parts, self._dt = read(*system), dt
+        for form, continuous, discrete in _FORMS:
+            if type(self) in (form, continuous, discrete):
+                self.__class__ = continuous if self._dt is None else discrete
 
     def _copy(self) -> Any:
         parts = [each if np.isscalar(each) else fresh(np.asarray(each)) for each in self._parts]
@@ -125,9 +127,8 @@ class _System:
         return cont2discrete(self, dt, method, alpha)
 
     def __repr__(self) -> str:
-        name = type(self).__name__ + ("Continuous" if self._dt is None else "Discrete")
         parts = "".join([f"{each!r},\n" for each in self._parts])
-        return f"{name}(\n{parts}dt: {self._dt!r}\n)"
+        return f"{type(self).__name__}(\n{parts}dt: {self._dt!r}\n)"
 
 
 class TransferFunction(_System):
@@ -270,17 +271,56 @@ class StateSpace(_System):
         return -self + other
 
 
-def _in_its_form(system: tuple[Like, ...], dt: Any) -> Any:
+def _become(self: Any, system: tuple[Like, ...], dt: Any) -> None:
+    self._dt = dt
+    if type(self) not in (lti, dlti):
+        return
     if len(system) not in (2, 3, 4):
         raise ValueError(f"a system has 2, 3 or 4 parts, not {len(system)}")
-    return [TransferFunction, ZerosPolesGain, StateSpace][len(system) - 2](*system, dt=dt)
+    self.__class__ = _FORMS[len(system) - 2][0]
+    self.__init__(*system, dt=dt)
 
 
-def lti(*system: Like) -> Any:
-    """A continuous TransferFunction, ZerosPolesGain or StateSpace, from its 2, 3 or 4 parts."""
-    return _in_its_form(system, None)
+class lti(_System):
+    """The continuous systems. From 2, 3 or 4 parts it makes one of the form that has so many."""
+
+    def __init__(self, *system: Like) -> None:
+        _become(self, system, None)
 
 
-def dlti(*system: Like, dt: Any = True) -> Any:
-    """A discrete one, likewise."""
-    return _in_its_form(system, _interval(dt))
+class dlti(_System):
+    """The discrete ones, likewise."""
+
+    def __init__(self, *system: Like, dt: Any = True) -> None:
+        _become(self, system, _interval(dt))
+
+
+class TransferFunctionContinuous(TransferFunction, lti):
+    """What TransferFunction gives without a dt."""
+
+
+class TransferFunctionDiscrete(TransferFunction, dlti):
+    """What TransferFunction gives with a dt."""
+
+
+class ZerosPolesGainContinuous(ZerosPolesGain, lti):
+    """What ZerosPolesGain gives without a dt."""
+
+
+class ZerosPolesGainDiscrete(ZerosPolesGain, dlti):
+    """What ZerosPolesGain gives with a dt."""
+
+
+class StateSpaceContinuous(StateSpace, lti):
+    """What StateSpace gives without a dt."""
+
+
+class StateSpaceDiscrete(StateSpace, dlti):
+    """What StateSpace gives with a dt."""
+
+
+_FORMS: list[Any] = [
+    (TransferFunction, TransferFunctionContinuous, TransferFunctionDiscrete),
+    (ZerosPolesGain, ZerosPolesGainContinuous, ZerosPolesGainDiscrete),
+    (StateSpace, StateSpaceContinuous, StateSpaceDiscrete),
+]

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import special as special  # type: ignore[import-untyped]
 
 from library.core import Array, Like, any_true, common_dtype, fresh, into, peek, real_array
+from library.numpy._steps import horner
 
 TINY = 2.0**-1022
 _MOST_STEPS = 1000
@@ -73,18 +74,6 @@ def is_pole(x: Any) -> Any:
 def parity(n: Any) -> Any:
     """(-1)**n."""
     return np.where(is_whole(n / 2), 1.0, -1.0)
-
-
-def horner(coefficients: Sequence[float], x: Any) -> Any:
-    """The constant comes first.
-
-    In this and every long chain the running value is the left operand. When a formula outgrows a
-    kernel, the operands that were met before the chain each go to memory.
-    """
-    total = coefficients[-1]
-    for coefficient in coefficients[-2::-1]:
-        total = total * x + coefficient
-    return total
 
 
 def horner_slope(coefficients: Sequence[float], x: Any, y: Any) -> Any:

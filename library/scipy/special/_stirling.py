@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from library.core import join
-from library.scipy.special._steps import cases, horner, horner_slope, is_pole, special
+from library.numpy._steps import horner
+from library.scipy.special._steps import cases, horner_slope, is_pole, special
 
 # B(2), B(4) and so on.
 BERNOULLI = [1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6, -3617 / 510, 43867 / 798]

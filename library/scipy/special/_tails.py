@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from library.core import any_true, compute
-from library.scipy.special._steps import divergence, horner, special
+from library.numpy._steps import horner
+from library.scipy.special._steps import divergence, special
 from library.scipy.special._stirling import log_rising, log_rising_slightly, stirling_error
 
 # The lower half of Gauss and Legendre's 32 points on [0, 1], from mpmath's roots of the polynomial.

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from library.core import Like, flag, row
+from library.numpy._steps import horner
 from library.scipy.special._fits import I_FAR, J_NEAR, K_FAR, K_NEAR, P_FAR, Q_FAR, Y_NEAR
 from library.scipy.special._steps import (
     cases,
     fitted,
-    horner,
     parity,
     reals,
     steps_for,

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from library.core import Like, row
+from library.numpy._steps import horner
 from library.scipy.special._steps import (
     cases,
     divergence,
-    horner,
     log_ratio,
     reals,
     special,

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from library.core import Like, row
+from library.numpy._steps import horner
 from library.scipy.special._fits import SICI_FAR
-from library.scipy.special._steps import cases, fitted, horner, reals, times_exp
+from library.scipy.special._steps import cases, fitted, reals, times_exp
 
 _EULER = 0.5772156649015329
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from library.core import Like, fresh, join, number, real_array
-from library.scipy.special._steps import cases, horner
+from library.numpy._steps import horner
+from library.scipy.special._steps import cases
 
 # 1 / e, and what float64 leaves of it.
 _BRANCH = 0.36787944117144233

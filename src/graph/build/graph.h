@@ -225,6 +225,9 @@ Node *graph_update(Graph *graph, Node *a, const Region *region, Node *values, Co
 // Only for graph_update, and no element may be read before it is replaced.
 Node *graph_blank(Graph *graph, DType dtype, const Shape *shape);
 
+// The same values, which one kernel writes to memory, so that no reader computes them again.
+Node *graph_store(Graph *graph, Node *a);
+
 // Refuses at once to cut `a` into `count` pieces along an axis, if they would be too many nodes.
 bool graph_check_pieces(Graph *graph, const Node *a, int axis, size_t count);
 

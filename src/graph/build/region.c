@@ -70,3 +70,17 @@ Node *graph_update(Graph *graph, Node *a, const Region *region, Node *values, Co
                                       {node_unreshaped(a), values, distances},
                                       .layout = node_keep_layout(graph, &region->layout)});
 }
+
+Node *graph_store(Graph *graph, Node *a) {
+    if (!a || !node_has_operands(a) || a->shape->size == 0)
+        return a;
+    const Layout layout = layout_contiguous(a->shape);
+    Node *blank = graph_blank(graph, a->dtype, a->shape);
+    return blank ? node_create(graph, &(Node){NODE_UPDATE,
+                                              a->dtype,
+                                              COMBINE_REPLACE,
+                                              a->shape,
+                                              {blank, a},
+                                              .layout = node_keep_layout(graph, &layout)})
+                 : NULL;
+}

@@ -126,7 +126,8 @@ static Value build_factorial(Call *call) {
 
 static Value build_prod(Call *call) {
     const Value list = iterator_collect(call->env, VALUE_LIST, call->args[0]);
-    Value product = list.kind == VALUE_ABSENT ? list : value_integer(1);
+    const Value start = call->args[1].kind == VALUE_ABSENT ? value_integer(1) : call->args[1];
+    Value product = list.kind == VALUE_ABSENT ? list : start;
     for (size_t i = 0; i < list.count && product.kind != VALUE_ABSENT; i++)
         product = operator_binary(call->env, OPERATOR_MULTIPLY, product, list.items[i]);
     return product;
@@ -148,7 +149,7 @@ const Op ops_math[] = {
     ROW("isinf", "x, /", build_class, IS_INFINITE)
     ROW("isfinite", "x, /", build_class, IS_FINITE)
     ROW("ldexp", "x, i, /", build_ldexp, 0)
-    ROW("prod", "iterable, /", build_prod, 0)
+    ROW("prod", "iterable, /, *, start=1", build_prod, 0)
     ROW("factorial", "n, /", build_factorial, 0)
     {NULL},
 };

@@ -209,6 +209,12 @@ bool object_set_attribute(Env *env, Value value, Span name, Value item) {
                           : NO_VALUE;
     if (set.kind != VALUE_ABSENT)
         return python_call(env, set, (Value[]){value, item}, deletes ? 1 : 2).kind != VALUE_ABSENT;
+    if (value.kind == VALUE_OBJECT && span_is(name, "__class__")) {
+        if (item.kind != VALUE_CLASS || item.record->form != class_of(value).record->form)
+            return FAIL(env->error, ERROR_TYPE, "__class__ must be a class of the same kind");
+        value.record->slots[OBJECT_CLASS] = item;
+        return true;
+    }
     Value *attributes = &value.record->slots[value.kind == VALUE_OBJECT  ? OBJECT_ATTRIBUTES
                                              : value.kind == VALUE_CLASS ? CLASS_MEMBERS
                                                                          : DEFINITION_ATTRIBUTES];

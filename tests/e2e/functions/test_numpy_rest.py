@@ -160,3 +160,11 @@ sums += [[math.inf, 1.0], [math.nan, math.inf], x.ravel() * 10.0 ** np.arange(21
     calls = """math.ldexp(-1, 9999); math.ldexp(1, 1.0); math.fsum([1e308, 1e308, -1e308])
         math.fsum([inf, -inf]); math.fsum(['a'])"""
     assert_refused_alike(server, "import math", calls)
+
+
+def test_what_has_no_axes_and_pythons_own(server):
+    check(server, "ndim(None), size(None), len(shape(None))")
+    check(server, "import math\nmath.prod([2, 3], start=0.5), math.prod([], start=arange(2))")
+    classes = "class A: n = 1\nclass B: n = 2\na = A()\n"
+    check(server, classes + "a.__class__ = B\na.n, isinstance(a, A)")
+    check(server, classes + "a.__class__ = ValueError\na.n")

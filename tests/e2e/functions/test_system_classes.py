@@ -53,9 +53,18 @@ for wrong in (lambda: signal.step(d), lambda: signal.dbode(s), lambda: setattr(s
     try: wrong()
     except AttributeError: refused += 1
 kinds = isinstance(s, signal.StateSpace), isinstance(d, signal.TransferFunction)
+kinds += tuple([isinstance(each, kind) for each in (copy, d) for kind in (signal.lti, signal.dlti)])
 text = f'{s} {copy} {d} {refused} {kinds} {issubclass(signal.BadCoefficients, UserWarning)}'
 """
     assert rest.post(program + "print(text)")["output"] == numpy_run(program + "text") + "\n"
+
+
+def test_each_form_has_two_classes(server):
+    kinds = ["TransferFunctionContinuous", "TransferFunctionDiscrete", "ZerosPolesGainContinuous"]
+    kinds += ["ZerosPolesGainDiscrete", "StateSpaceContinuous", "StateSpaceDiscrete"]
+    made = [f"signal.{f}(*[1] * {n})" for n in (2, 3, 4) for f in ("lti", "dlti")]
+    pairs = zip(made, kinds, strict=True)
+    assert all(server.run(", ".join(f"type({each}) is signal.{kind}" for each, kind in pairs)))
 
 
 def test_chirp_transforms(server):

@@ -24,7 +24,10 @@ ELSEWHERE = {
     "functions/test_poly1d.py": "poly1d(v)",
     "functions/test_system_classes.py": """signal.lti(v, v); signal.dlti(v, v); signal.CZT(4)
         signal.TransferFunction(v, v); signal.ZerosPolesGain(v, v, 1); signal.ZoomFFT(4, 0.5)
-        signal.StateSpace(r, r, r, r); signal.BadCoefficients()""",
+        signal.StateSpace(r, r, r, r); signal.BadCoefficients()
+        signal.TransferFunctionContinuous(v, v); signal.TransferFunctionDiscrete(v, v, dt=1)
+        signal.ZerosPolesGainContinuous(v, v, 1); signal.ZerosPolesGainDiscrete(v, v, 1, dt=1)
+        signal.StateSpaceContinuous(r, r, r, r); signal.StateSpaceDiscrete(r, r, r, r, dt=1)""",
     "test_outline.py": """object_with(poly1d); class_members(poly1d)
         method_outcome(poly1d(v), 'deriv')""",
 }
