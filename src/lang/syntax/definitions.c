@@ -118,8 +118,8 @@ static Syntax *parse_decorated(Parser *parser, Span *name) {
         *name = node->name;
         return node;
     }
-    // The build reads the library's @row, which is no decorator at run time.
-    const bool is_marker = parser->source == SOURCE_LIBRARY && parser_is_at(parser, "row");
+    // The build reads the library's @row(...), which is no decorator at run time.
+    const bool is_row = parser->source == SOURCE_LIBRARY && parser_is_at(parser, "row");
     Syntax *decorator = parse_expression(parser);
     if (!parser_ends_line(parser))
         parser_unexpected(parser, "the end of the line");
@@ -130,7 +130,8 @@ static Syntax *parse_decorated(Parser *parser, Span *name) {
     parser_enter(parser);
     Syntax *inner = context_failed(parser->context) ? decorator : parse_decorated(parser, name);
     parser->nesting--;
-    if (is_marker)
+    if (is_row && (context_failed(parser->context) || decorator->kind != SYNTAX_CHAIN ||
+                   decorator->first->next->kind == SYNTAX_CALL))
         return inner;
     decorator->next = parser_create(parser, SYNTAX_CALL, position, inner);
     return parser_create(parser, SYNTAX_CHAIN, position, decorator);
