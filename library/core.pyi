@@ -120,6 +120,9 @@ def compute(*arrays: Like) -> None:
 def stored(a: Array) -> Array:
     """It will go to memory, so that no reader computes it again. This does not wait."""
 
+def compute_iteration() -> None:
+    """Has a loop compute this iteration at its end, as a program's does. It does not wait."""
+
 def any_true(a: Like) -> bool:
     """Waits for the answer, which in a dry run is False."""
 

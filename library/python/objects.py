@@ -14,10 +14,13 @@ def object_with(cls: Any, /, **attributes: Any) -> Any:
 
 def method_outcome(obj: Any, name: str, /, *args: Any, **kwargs: Any) -> Any:
     """What a method gives, in a form that has an outline: a list for an iterator, {None: None} for
-    NotImplemented, and for None, {None: the object's attributes}, which it may have changed."""
+    NotImplemented, and for None, {None: the object's attributes}, which it may have changed.
+    For the object itself that dict also has the key 'is_itself'."""
     result = (
         setattr(obj, *args) if name == "__setattr__" else getattr(obj, name)(*args, **kwargs)  # type: ignore[func-returns-value]
     )
+    if result is obj and name != "__iter__":
+        return {None: obj.__dict__, "is_itself": True}
     if result is None or result is NotImplemented:
         return {None: obj.__dict__ if result is None else None}
     return list(result) if name == "__iter__" else result

@@ -225,6 +225,12 @@ static Value build_compute(Call *call) {
                               : graph_run_for(call->graph, outputs, arrays.count, BOUNDARY_HOST)));
 }
 
+// The collector takes the iteration for one that has waited.
+static Value build_compute_iteration(Call *call) {
+    call->graph->nodes_at_fetch = call->graph->nodes;
+    return value_none();
+}
+
 static Value build_count_along(Call *call) {
     const Value *args = call->args;
     int64_t count = 0;
@@ -362,6 +368,7 @@ const Op ops_support[] = {
     CORE("guard", "value, fails, fault", build_guard, 0, OP_HIDDEN),
     CORE("any_true", "a", build_any_true, 0, OP_HIDDEN),
     CORE("compute", "*arrays", build_compute, 0, OP_HIDDEN),
+    CORE("compute_iteration", "", build_compute_iteration, 0, OP_HIDDEN),
     CORE("count_along", "ndim, axis, count", build_count_along, 0, OP_HIDDEN),
     CORE("pick", "a, places", build_pick, 0, OP_HIDDEN),
     CORE("gather", "a, places", build_gather, 0, OP_HIDDEN),

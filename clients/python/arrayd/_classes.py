@@ -6,9 +6,9 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from . import _calls, _instances, _outline
+from . import _calls, _errors, _instances, _outline
 from ._graph import Kind
-from ._instances import Instance
+from ._instances import Instance as Instance
 from ._table import read_signature
 
 
@@ -16,13 +16,13 @@ def _call_method(self: Instance, name: str, /, *args: Any, **kwargs: Any) -> Any
     result = _calls.call("method_outcome", self, name, *args, **kwargs)
     if name == "__array__":
         return result.get()
-    if type(result) is not dict or list(result) != [None]:
+    if type(result) is not dict or None not in result:
         return iter(result) if name == "__iter__" else result
     if result[None] is None:
         return NotImplemented
     vars(self).clear()
     vars(self).update(result[None])
-    return None
+    return self if "is_itself" in result else None
 
 
 def _make_member(row_name: str, name: str, kind: str, help_or_value: Any) -> Any:
@@ -49,10 +49,13 @@ def _make_member(row_name: str, name: str, kind: str, help_or_value: Any) -> Any
 
 
 @functools.cache
-def find(name: str) -> type[Instance]:
+def find(name: str) -> Any:
     row = _calls.find_row(name)
     if row.name != name:
         return find(row.name)
+    prefix, _, short = name.rpartition(".")
+    if prefix in ("builtins", "exceptions"):
+        return _errors.find_class(short)
 
     def initialise(self: Instance, /, *args: Any, **kwargs: Any) -> None:
         made = _calls.call_row(row, args, kwargs)
@@ -62,15 +65,16 @@ def find(name: str) -> type[Instance]:
 
     task = _outline.Task(f"np.class_members(np.{name})", ())
     bases, described = _outline.lazily(task, Kind.FUSES)
+    module = f"arrayd.{prefix}".rstrip(".")
+    naming = {"__doc__": row.help, "__module__": module, "_row_name": name}
+    if any(issubclass(base, BaseException) for base in bases):  # it is raised on this side
+        return type(short, tuple(bases), naming)
     members = {each: _make_member(name, each, *about) for each, about in described.items()}
-    prefix, _, short = name.rpartition(".")
-    members.update(
-        __init__=initialise,
-        __doc__=row.help,
-        __module__=f"arrayd.{prefix}".rstrip("."),
-        __signature__=read_signature(row.parameters),
-        _row_name=name,
-    )
+    members.update(naming, __init__=initialise, __signature__=read_signature(row.parameters))
+    if prefix == "scipy.sparse" and "format" in members:
+        from .scipy.sparse._members import amend
+
+        amend(members)
     return type(short, (*bases, Instance), members)
 
 

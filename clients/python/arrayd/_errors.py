@@ -58,10 +58,15 @@ _CLASSES: dict[str, type[Exception]] = {
 }
 
 
+def find_class(name: str) -> Any:
+    """Python's or NumPy's of this name, or None."""
+    return _CLASSES.get(name) or getattr(builtins, name, None)
+
+
 def from_details(details: dict[str, Any]) -> Exception:
     """Of a reply's "error", which the exception keeps as its `details`."""
     code, name, message = details["code"], details["type"], details["message"]
-    kind = _CLASSES.get(name) or getattr(builtins, name, None)
+    kind = find_class(name)
     if code == "unauthenticated":
         message += "; set ARRAYD_TOKEN, or call connect(url, token=...)"
     elif code in ("busy", "cancelled"):

@@ -13,6 +13,7 @@ import numpy as np
 from . import _calls, _layout, _text
 from ._array import ndarray
 from ._exchange import asarray
+from ._instances import Instance
 
 
 def _dtype_of(value: Any) -> Any:
@@ -85,8 +86,9 @@ def shares_memory(a: Any, b: Any, max_work: Any = None) -> bool:
 
 
 def get_array_module(*args: Any) -> ModuleType:
-    """arrayd if any argument is one of its arrays, and else NumPy."""
-    return sys.modules["arrayd"] if any(isinstance(arg, ndarray) for arg in args) else np
+    """arrayd if any argument is one of its arrays or objects, and else NumPy."""
+    is_ours = any(isinstance(arg, (ndarray, Instance)) for arg in args)
+    return sys.modules["arrayd"] if is_ours else np
 
 
 def shape(a: Any) -> tuple[int, ...]:

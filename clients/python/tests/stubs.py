@@ -35,6 +35,9 @@ MODULES = {
     "scipy.fftpack": "scipy/fftpack",
     "scipy.interpolate": "scipy/interpolate",
     "scipy.linalg": "scipy/linalg",
+    "scipy.sparse": "scipy/sparse/__init__",
+    "scipy.sparse.csgraph": "scipy/sparse/csgraph",
+    "scipy.sparse.linalg": "scipy/sparse/linalg",
     "scipy.stats": "scipy/stats",
     "spatial": "scipy/spatial/__init__",
     "spatial.distance": "scipy/spatial/distance",
@@ -123,14 +126,13 @@ def write_members(table):
     return HEAD.replace("Any", "Any, Self") + write_class("Members", table, "ndarray", own)
 
 
+def name_file(prefix):
+    return (prefix.replace(".", "_") if "scipy" in prefix else prefix.rpartition(".")[2]) or "numpy"
+
+
 def write_all(server):
     table = _table.read_table(server.get("/v1/ops")["ops"])
-    texts = {
-        prefix.replace("scipy.", "scipy_").rpartition(".")[2] or "numpy": write_module(
-            table, prefix
-        )
-        for prefix in MODULES
-    }
+    texts = {name_file(prefix): write_module(table, prefix) for prefix in MODULES}
     return {**texts, "ndarray": write_members(table), "__init__": ""}
 
 

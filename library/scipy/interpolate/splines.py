@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from library.core import Array, Like, axis_of, bare_object, check, integer
-from library.numpy._steps import zero_padded
+from library.numpy._steps import vector, zero_padded
 from library.scipy.interpolate._arguments import (
     before,
     doubles,
@@ -14,9 +14,11 @@ from library.scipy.interpolate._arguments import (
     integral,
     order_of,
     reals,
+    require_finite,
     with_points_at,
 )
-from library.scipy.interpolate._basis import check_knots, degree_of, spline_values
+from library.scipy.interpolate._basis import basis_at, check_knots, degree_of, spline_values
+from library.scipy.sparse.classes import csr_array, csr_matrix
 
 
 def _derived(t: Array, c: Array, k: int, times: int) -> tuple[Array, Array, int]:
@@ -69,6 +71,26 @@ class BSpline:
         k = degree_of(len(t) - 2)
         knots = np.concatenate([np.full(k, t[0] - 1), t, np.full(k, t[-1] + 1)])
         return cls.construct_fast(knots, 1.0 * (np.arange(knots.size) == k), k, extrapolate)
+
+    @classmethod
+    def design_matrix(cls, x: Like, t: Like, k: int, extrapolate: Any = False) -> Any:
+        """A CSR array of each B-spline's value at each point."""
+        points, t, k, mode = (
+            vector(reals(x), "x"),
+            reals(t),
+            degree_of(k),
+            extrapolation(extrapolate, False),
+        )
+        count = check_knots(t, k)
+        require_finite(points, "x")
+        if mode == "periodic":
+            points = in_period(points, t[k], t[count])
+        elif not mode:
+            check((points >= t[k]) & (points <= t[count]), ValueError("x lies outside the knots"))
+        first, values = basis_at(t, k, points)
+        columns, ends = first[:, None] + np.arange(k + 1), np.arange(points.size + 1) * (k + 1)
+        parts = np.stack(values, 1).ravel(), columns.ravel(), ends
+        return csr_array(csr_matrix(parts, (points.size, count)))
 
     @property
     def tck(self) -> tuple[Array, Array, int]:

@@ -60,7 +60,7 @@ def roots_of(parents: Array) -> Any:
             return parents
 
 
-def _lowest_linked(nodes: Array, first: Array, second: Array) -> Any:
+def lowest_linked(nodes: Array, first: Array, second: Array) -> Any:
     """For each of the nodes 0, 1, 2..., the lowest that it reaches by links of first to second.
 
     In a round each root hooks on to the lowest root beside it. One that neither hooks nor is hooked
@@ -113,7 +113,7 @@ def components(image: Array, offsets: Sequence[Offset]) -> tuple[Array, Array]:
             firsts.append(pick(runs, places))
             seconds.append(pick(runs, places + flat_distance(offset, image.shape)))
     nodes = count_along(1, 0, int(runs[-1]) + 1).astype(dtype)
-    roots = _lowest_linked(nodes, np.concatenate(firsts), np.concatenate(seconds))
+    roots = lowest_linked(nodes, np.concatenate(firsts), np.concatenate(seconds))
     # Node 0 is no run, and its own root.
     numbers = np.cumsum(roots == nodes, None, dtype) - 1
     compute(roots, numbers)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from library.core import Array, Like, check, choice, flag, integer, number, real_array, row
+from library.scipy.sparse.classes import coo_array, coo_matrix
 from library.scipy.spatial._boxes import Search, build
 
 
@@ -131,6 +132,17 @@ class KDTree:
         pairs = np.stack([first, second], 1)[first < second]
         is_set = choice(output_type, "output_type", "set ndarray") == "set"
         return {tuple(each) for each in pairs.tolist()} if is_set else pairs
+
+    def sparse_distance_matrix(
+        self, other: Any, max_distance: float, p: float = 2.0, output_type: str = "coo_matrix"
+    ) -> Any:
+        """The distances up to a limit between two trees' points, as 'coo_matrix' or 'coo_array'."""
+        is_array = choice(output_type, "output_type", "coo_matrix coo_array") == "coo_array"
+        search = other._search(self.data, p)[0]
+        radii = np.full(self.n, search.raised(number(max_distance)))
+        row, col, distances = _joined(search.within(radii, lambda *found: found))
+        made = coo_matrix((search.rooted(distances), (row, col)), (self.n, other.n))
+        return coo_array(made) if is_array else made
 
     def count_neighbors(
         self, other: Any, r: Like, p: float = 2.0, weights: Any = None, cumulative: bool = True

@@ -9,6 +9,3 @@ if TYPE_CHECKING:
     from ..._stubs.signal import *  # noqa: F403
 else:
     __getattr__, __dir__ = _expose(__name__, "signal.")
-
-    class BadCoefficients(UserWarning):
-        """For filters of warnings that name it. The server gives no warnings."""

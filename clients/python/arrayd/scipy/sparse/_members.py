@@ -1,0 +1,80 @@
+"""What sparse matrices have on this side: the ways from and to SciPy, and warnings."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import operator
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from types import GenericAlias
+from typing import Any
+
+from ... import _classes
+from ..._exchange import asarray
+from ._functions import issparse
+
+_COMPARISONS = "eq", "ne", "lt", "le", "gt", "ge"
+
+
+def _parts(matrix: Any, move: Callable[[Any], Any]) -> tuple[Any, ...]:
+    """The tuple that the constructor of its format takes."""
+    if matrix.format == "coo":
+        return move(matrix.data), tuple(map(move, matrix.coords))
+    names = ["offsets"] if matrix.format == "dia" else ["indices", "indptr"]
+    return tuple([move(getattr(matrix, name)) for name in ("data", *names)])
+
+
+def _uploaded(value: Any) -> Any:
+    """Whoever has one of SciPy's matrices has imported SciPy."""
+    theirs = sys.modules.get("scipy.sparse")
+    if theirs is None or not theirs.issparse(value):
+        return value
+    value = value if value.format in ("csr", "csc", "coo", "dia") else value.tocsr()
+    kind: Any = _classes.find(
+        f"scipy.sparse.{value.format}_{'matrix' if theirs.isspmatrix(value) else 'array'}"
+    )
+    return kind(_parts(value, asarray), value.shape)
+
+
+def get(self: Any, stream: Any = None) -> Any:
+    """Downloads it as a scipy.sparse object of the same class."""
+    theirs = importlib.import_module("scipy.sparse")
+    # SciPy's own code trusts the indices, so the constructor here checks them first.
+    own: Any = _classes.find(self._row_name)
+    checked = own(_parts(self, lambda each: each), self.shape)
+    return getattr(theirs, own.__name__)(_parts(checked, lambda each: each.get(stream)), self.shape)
+
+
+def _iterate(self: Any) -> Iterator[Any]:
+    """A request for each row, where the server's method would make all at once."""
+    rows, shape = self.tocsr(), self.shape
+    return (rows[i].tocsr() if shape[1:] else rows[i] for i in range(shape[0]))
+
+
+def _warning(compare: Any, function: Any) -> Any:
+    @functools.wraps(compare)
+    def method(self: Any, other: Any) -> Any:
+        result = compare(self, other)
+        if issparse(result) and function(0, 0 if issparse(other) else other):
+            message = (
+                "this comparison holds for every zero, so its result is full; use the opposite"
+            )
+            kind: Any = _classes.find("scipy.sparse.SparseEfficiencyWarning")
+            warnings.warn(message, kind, stacklevel=2)
+        return result
+
+    return method
+
+
+def amend(members: dict[str, Any]) -> None:
+    initialise = members["__init__"]
+
+    def take(self: Any, arg1: Any, *args: Any, **kwargs: Any) -> None:
+        initialise(self, _uploaded(arg1), *args, **kwargs)
+
+    members.update(__init__=take, __iter__=_iterate, get=get)
+    members["__class_getitem__"] = classmethod(GenericAlias)
+    for name in _COMPARISONS:
+        members[f"__{name}__"] = _warning(members[f"__{name}__"], getattr(operator, name))

@@ -1,0 +1,204 @@
+"""Sparse solvers."""
+
+from typing import Any
+
+import numpy as np
+
+from library.core import (
+    Array,
+    DType,
+    Like,
+    choice,
+    compute,
+    compute_iteration,
+    flag,
+    integer,
+    number,
+)
+from library.scipy.sparse.linalg._loops import (
+    dot,
+    epsilon,
+    limit_of,
+    multiplier,
+    operator_of,
+    over,
+    projected,
+    tolerance_of,
+    vector_of,
+    working_dtype,
+)
+from library.scipy.sparse.linalg.operators import Function
+
+
+def _ranked(values: Array, which: str) -> Any:
+    """The places of rising values, from the most wanted."""
+    places = np.arange(values.size)
+    if which == "BE":
+        return np.argsort(np.minimum(2 * places[::-1], 2 * places + 1))
+    keys = np.abs(values) if which[1] == "M" else values
+    return np.argsort(-keys if which[0] == "L" else keys)
+
+
+class _Lanczos:
+    """Lanczos's method with thick restarts. The basis is orthonormal under `weigh`."""
+
+    def __init__(self, apply: Function, weigh: Function, size: int, dtype: DType, rng: Any) -> None:
+        self.apply, self.weigh, self.size, self.dtype = apply, weigh, size, dtype
+        self.draws = np.random.default_rng(0 if rng is None else rng)
+
+    def _noise(self) -> Any:
+        return (self.draws.random(self.size) - 0.5).astype(self.dtype)
+
+    def _length(self, w: Array) -> Any:
+        largest = np.max(np.abs(w))
+        unit = over(w, largest)
+        return largest * np.sqrt(dot(unit, self.weigh(unit)).real)
+
+    def _next(self, known: Array) -> tuple[Any, Any, Any]:
+        """The next vector, and the entries of the tridiagonal matrix on and below its diagonal."""
+        w = self.apply(known[-1])
+        parts, w = projected(known, w, self.weigh(w))
+        # Where the vectors so far span an invariant subspace, a random one begins another.
+        is_spent = self._length(w) <= 8 * epsilon(self.dtype) * np.max(np.abs(parts))
+        w = np.where(is_spent, self._noise(), w)
+        more, w = projected(known, w, self.weigh(w))
+        beta = self._length(w)
+        alpha = parts[-1] + np.where(is_spent, 0, more[-1])
+        return over(w, beta), alpha.real, np.where(is_spent, 0, beta)
+
+    def solve(
+        self, k: int, which: str, v0: Like, ncv: Any, maxiter: Any, tol: float
+    ) -> tuple[Any, Any]:
+        """The wanted eigenvalues in float64, and their vectors as columns."""
+        count = min(max(2 * k + 1, 20) if ncv is None else integer(ncv), self.size)
+        if not 0 < k < count:
+            raise ValueError(f"k must be above 0, and below ncv and {self.size}; it is {k}")
+        start = self._noise() if v0 is None else vector_of(v0, "v0", self.size).astype(self.dtype)
+        if not np.any(start != 0):
+            raise ValueError("v0 must not be zero")
+        basis, table = np.zeros((count + 1, self.size), self.dtype), np.zeros((count + 1, count))
+        basis[0], eps = start / self._length(start), epsilon(self.dtype)
+        limit, kept, before = limit_of(maxiter, "maxiter", 10 * self.size), 0, None
+        for cycle in range(limit):
+            for j in range(kept, count):
+                basis[j + 1], table[j, j], table[j + 1, j] = self._next(basis[: j + 1])
+                compute_iteration()
+            compute(basis, table)
+            if not np.all(np.isfinite(table)):
+                raise ValueError("the products are not finite, or M is not positive definite")
+            values, vectors = np.linalg.eigh(table[:count])
+            kept, size = k + (count - k) // 2, np.max(np.abs(values))
+            order = _ranked(values, which)[:kept]
+            values, vectors = values[order], vectors[:, order]
+            errors, wanted = table[count, count - 1] * vectors[-1], np.sort(values[:k])
+            allowed = np.maximum(max(tol, eps) * np.abs(values), 4 * epsilon(table.dtype) * size)
+            basis[:kept], basis[kept] = vectors.T.astype(self.dtype) @ basis[:count], basis[count]
+            table = np.zeros_like(table)
+            table[:kept, :kept], table[kept, :kept] = np.diag(values), errors
+            compute(basis, table, values, wanted, allowed, size)
+            if count == self.size:
+                return values[:k], basis[:k].T
+            # One more cycle shows whether a repeated eigenvalue has further vectors.
+            if np.all(np.abs(errors[:k]) <= allowed[:k]):
+                is_same = before is not None and np.all(
+                    np.abs(wanted - before) <= max(tol, eps**0.5) * size
+                )
+                if is_same or cycle == limit - 1:
+                    return values[:k], basis[:k].T
+                before = wanted
+        raise RuntimeError(f"no convergence in {limit} restarts; raise maxiter, ncv or tol")
+
+
+def eigsh(
+    A: Any,
+    k: int = 6,
+    M: Any = None,
+    sigma: float | None = None,
+    which: str = "LM",
+    v0: Like = None,
+    ncv: int | None = None,
+    maxiter: int | None = None,
+    tol: float = 0,
+    return_eigenvectors: bool = True,
+    Minv: Any = None,
+    OPinv: Any = None,
+    mode: str = "normal",
+    rng: Any = None,
+) -> Any:
+    """k rising eigenvalues of a Hermitian matrix, and their vectors. M needs Minv, and sigma needs
+    OPinv, the inverse of A - sigma M."""
+    A, which = operator_of(A, "A", -1), choice(which, "which", "LM SM LA SA BE")
+    size, has_vectors = A.shape[0], flag(return_eigenvectors)
+    given = {"M": M, "Minv": Minv, "OPinv": OPinv}
+    M, Minv, OPinv = [
+        None if e is None else operator_of(e, name, size) for name, e in given.items()
+    ]
+    if choice(mode, "mode", "normal buckling cayley") != "normal":
+        raise NotImplementedError(f"the mode {mode!r} is not supported")
+    if OPinv is None if sigma is not None else M is not None and Minv is None:
+        raise NotImplementedError(
+            "nothing factorises a sparse matrix, so sigma needs OPinv, and M needs Minv"
+        )
+    if (OPinv is not None and sigma is None) or (
+        Minv is not None and (M is None or sigma is not None)
+    ):
+        raise ValueError("OPinv goes only with sigma, and Minv only with M and without sigma")
+    dtype = working_dtype(A, M)
+    weigh = multiplier(M, dtype)
+    first, second = (
+        (multiplier(A, dtype), multiplier(Minv, dtype))
+        if sigma is None
+        else (weigh, multiplier(OPinv, dtype))
+    )
+    method = _Lanczos(lambda x: second(first(x)), weigh, size, dtype, rng)
+    values, vectors = method.solve(integer(k), which, v0, ncv, maxiter, tolerance_of(tol, "tol"))
+    values = values if sigma is None else number(sigma) + 1 / values
+    order = np.argsort(values)
+    values = values[order].astype(np.finfo(dtype).dtype)
+    return (values, vectors[:, order]) if has_vectors else values
+
+
+def svds(
+    A: Any,
+    k: int = 6,
+    ncv: int | None = None,
+    tol: float = 0,
+    which: str = "LM",
+    v0: Like = None,
+    maxiter: int | None = None,
+    return_singular_vectors: Any = True,
+    solver: str = "arpack",
+    rng: Any = None,
+    options: None = None,
+    *,
+    random_state: Any = None,
+) -> Any:
+    """u, s and vh for the k largest or least singular values, which rise."""
+    A, which = operator_of(A, "A"), {"LM": "LA", "SM": "SA"}[choice(which, "which", "LM SM")]
+    wanted = return_singular_vectors
+    wanted = (
+        choice(wanted, "return_singular_vectors", "u vh")
+        if isinstance(wanted, str)
+        else flag(wanted)
+    )
+    if choice(solver, "solver", "arpack lobpcg propack") != "arpack" or options is not None:
+        raise NotImplementedError(
+            "the only solver is 'arpack', a Lanczos method, and it has no options"
+        )
+    is_wide, dtype = A.shape[0] < A.shape[1], working_dtype(A)
+    forward, backward = [multiplier(each, dtype) for each in ((A.H, A) if is_wide else (A, A.H))]
+    seed = random_state if rng is None else rng
+    # The product of a tall matrix's adjoint with itself has the right singular vectors.
+    method = _Lanczos(lambda x: backward(forward(x)), lambda x: x, min(A.shape), dtype, seed)
+    vectors = method.solve(integer(k), which, v0, ncv, maxiter, tolerance_of(tol, "tol") ** 2)[1]
+    vectors = np.linalg.qr(vectors)[0]
+    left, values, turn = np.linalg.svd(forward(vectors), full_matrices=False)
+    left, values, right = left[:, ::-1], values[::-1].copy(), (vectors @ turn.T.conj())[:, ::-1]
+    if wanted is False:
+        return values
+    u, v = (right, left) if is_wide else (left, right)
+    return (
+        None if wanted == "vh" else u.copy(),
+        values,
+        None if wanted == "u" else v.T.conj().copy(),
+    )
