@@ -23,12 +23,16 @@ __attribute__((constructor)) static void compute_powers(void) {
             powers_of_ten[power - LEAST_POWER] = leading_bits(rising, true);
         if (power > 0 && -power >= LEAST_POWER)
             powers_of_ten[-power - LEAST_POWER] = leading_bits(falling, false);
-        UnsignedInteger carry = 0, rest = 0;
+        UnsignedInteger carry = 0;
+        uint64_t rest = 0;
         for (int i = 0; i < LIMBS; i++) {
             carry = (carry >> 64) + (UnsignedInteger)rising[i] * 5;
             rising[i] = (uint64_t)carry;
-            rest = rest % 5 << 64 | falling[LIMBS - 1 - i];
-            falling[LIMBS - 1 - i] = (uint64_t)(rest / 5);
+            // 2^64 is 5 * (UINT64_MAX / 5) + 1, which spares a division of 128 bits.
+            uint64_t *limb = &falling[LIMBS - 1 - i];
+            const uint64_t left = *limb % 5 + rest;
+            *limb = rest * (UINT64_MAX / 5) + *limb / 5 + left / 5;
+            rest = left % 5;
         }
     }
 }

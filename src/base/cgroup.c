@@ -43,12 +43,12 @@ static uint64_t read_memory(const char *folder) {
 }
 
 static uint64_t read_cores(const char *folder) {
-    uint64_t quota = read_number(folder, "cpu.max", 0), period = read_number(folder, "cpu.max", 1);
-    if (period == UINT64_MAX) {
-        quota = read_number(folder, "cpu.cfs_quota_us", 0);
+    uint64_t quota = read_number(folder, "cpu.max", 0), period = UINT64_MAX;
+    if (quota != UINT64_MAX)
+        period = read_number(folder, "cpu.max", 1);
+    else if ((quota = read_number(folder, "cpu.cfs_quota_us", 0)) != UINT64_MAX)
         period = read_number(folder, "cpu.cfs_period_us", 0);
-    }
-    return quota == UINT64_MAX || period == UINT64_MAX ? UINT64_MAX : (quota - 1) / period + 1;
+    return period == UINT64_MAX ? UINT64_MAX : (quota - 1) / period + 1;
 }
 
 static bool lists(Span list, const char *word) {
@@ -110,49 +110,46 @@ static uint64_t walk_up(const char *root, const Mount *mount, Span group, LimitR
     return least;
 }
 
-static uint64_t find_in_mounts(const char *root, const char *controller, Span group,
-                               LimitReader *read_limit) {
-    FILE *file = open_in(root, "proc/self/mountinfo");
-    uint64_t least = UINT64_MAX;
-    char *line = NULL;
-    Mount mount;
-    for (size_t capacity = 0; file && getline(&line, &capacity, file) > 0;) {
-        const uint64_t limit = read_mount(span_of(line), controller, &mount)
-                                   ? walk_up(root, &mount, group, read_limit)
-                                   : UINT64_MAX;
-        least = MIN(least, limit);
-    }
-    free(line);
-    if (file)
-        fclose(file);
-    return least;
-}
-
 // Each line of /proc/self/cgroup is NUMBER:CONTROLLERS:GROUP. The unified tree lists no controller.
-static uint64_t find_limit(const char *root, const char *controller, LimitReader *read_limit) {
-    FILE *file = open_in(root, "proc/self/cgroup");
+static uint64_t find_limit(const char *root, Span groups, Span mounts, const char *controller,
+                           LimitReader *read_limit) {
     uint64_t least = UINT64_MAX;
-    char *line = NULL;
-    for (size_t capacity = 0; file && getline(&line, &capacity, file) > 0;) {
-        Span rest = span_of(line);
-        span_split(&rest, ':');
-        const Span controllers = span_split(&rest, ':');
+    while (groups.length > 0) {
+        Span group = span_split(&groups, '\n');
+        span_split(&group, ':');
+        const Span controllers = span_split(&group, ':');
         if (controllers.length > 0 && !lists(controllers, controller))
             continue;
-        const uint64_t limit = find_in_mounts(root, controllers.length > 0 ? controller : NULL,
-                                              span_trim(rest), read_limit);
-        least = MIN(least, limit);
+        Mount mount;
+        for (Span rest = mounts; rest.length > 0;) {
+            const Span line = span_split(&rest, '\n');
+            const uint64_t limit =
+                memmem(line.data, line.length, " - cgroup", strlen(" - cgroup")) &&
+                        read_mount(line, controllers.length > 0 ? controller : NULL, &mount)
+                    ? walk_up(root, &mount, group, read_limit)
+                    : UINT64_MAX;
+            least = MIN(least, limit);
+        }
     }
-    free(line);
-    if (file)
-        fclose(file);
     return least;
 }
 
-uint64_t cgroup_memory_bytes(const char *root) {
-    return find_limit(root, "memory", read_memory);
+// The caller frees `*text`.
+static Span read_whole(const char *root, const char *name, char **text) {
+    FILE *file = open_in(root, name);
+    const ssize_t length = file ? getdelim(text, &(size_t){0}, '\0', file) : 0;
+    if (file)
+        fclose(file);
+    return length > 0 ? (Span){*text, (size_t)length} : span_of("");
 }
 
-uint64_t cgroup_core_count(const char *root) {
-    return find_limit(root, "cpu", read_cores);
+CgroupLimits cgroup_read_limits(const char *root) {
+    char *texts[2] = {NULL};
+    const Span groups = read_whole(root, "proc/self/cgroup", &texts[0]),
+               mounts = read_whole(root, "proc/self/mountinfo", &texts[1]);
+    const CgroupLimits limits = {find_limit(root, groups, mounts, "memory", read_memory),
+                                 find_limit(root, groups, mounts, "cpu", read_cores)};
+    free(texts[0]);
+    free(texts[1]);
+    return limits;
 }

@@ -7,9 +7,12 @@
 
 #include <stdint.h>
 
-// Both are UINT64_MAX where there is no limit. `root` goes before every path, and is "" but in
-// tests.
-uint64_t cgroup_memory_bytes(const char *root);
-uint64_t cgroup_core_count(const char *root);
+// Each is UINT64_MAX where there is no limit.
+typedef struct {
+    uint64_t memory_bytes, core_count;
+} CgroupLimits;
+
+// `root` goes before every path, and is "" but in tests.
+CgroupLimits cgroup_read_limits(const char *root);
 
 #endif

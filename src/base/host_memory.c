@@ -17,7 +17,8 @@ enum {
 // malloc_trim does not reach what is free at the top of a thread's heap, so together those tops may
 // keep no more than a quarter of the limit.
 static void bound_heaps(size_t limit) {
-    const size_t heaps = HEAPS_PER_CORE * (size_t)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
+    const long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    const size_t heaps = HEAPS_PER_CORE * (size_t)MAX(cores, 1);
     mallopt(M_MMAP_THRESHOLD, LEAST_MAPPED_BYTES);
     mallopt(M_TRIM_THRESHOLD, (int)MIN(limit / 4 / heaps, MOST_KEPT_BY_A_HEAP));
 }

@@ -12,13 +12,13 @@ static int core_count;
 
 static void measure(void) {
     const size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    const uint64_t most_bytes = cgroup_memory_bytes(""), most_cores = cgroup_core_count("");
+    const CgroupLimits limits = cgroup_read_limits("");
     cpu_set_t allowed;
     const int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                               ? CPU_COUNT(&allowed)
                               : sysconf(_SC_NPROCESSORS_ONLN);
-    memory_bytes = MIN(bytes, most_bytes);
-    core_count = (int)MIN((uint64_t)cores, most_cores);
+    memory_bytes = MIN(bytes, limits.memory_bytes);
+    core_count = (int)MIN((uint64_t)cores, limits.core_count);
 }
 
 static pthread_once_t measured = PTHREAD_ONCE_INIT;

@@ -41,8 +41,8 @@ static int remove_root(void **state) {
 }
 
 static void no_files_is_no_limit(void **state) {
-    assert_true(cgroup_memory_bytes(*state) == UINT64_MAX);
-    assert_true(cgroup_core_count(*state) == UINT64_MAX);
+    assert_true(cgroup_read_limits(*state).memory_bytes == UINT64_MAX);
+    assert_true(cgroup_read_limits(*state).core_count == UINT64_MAX);
 }
 
 static void a_container_has_its_limit_at_the_top(void **state) {
@@ -50,8 +50,8 @@ static void a_container_has_its_limit_at_the_top(void **state) {
     put(*state, "proc/self/mountinfo", UNIFIED);
     put(*state, "sys/fs/cgroup/memory.max", "4096\n");
     put(*state, "sys/fs/cgroup/cpu.max", "max 100000\n");
-    assert_int_equal(cgroup_memory_bytes(*state), 4096);
-    assert_true(cgroup_core_count(*state) == UINT64_MAX);
+    assert_int_equal(cgroup_read_limits(*state).memory_bytes, 4096);
+    assert_true(cgroup_read_limits(*state).core_count == UINT64_MAX);
 }
 
 static void a_systemd_unit_has_the_least_limit_on_its_path(void **state) {
@@ -61,10 +61,10 @@ static void a_systemd_unit_has_the_least_limit_on_its_path(void **state) {
     put(*state, "sys/fs/cgroup/gpu.slice/memory.max", "8000\n");
     put(*state, "sys/fs/cgroup/gpu.slice/cpu.max", "250000 100000\n");
     put(*state, "sys/fs/cgroup/gpu.slice/a:b.service/memory.max", "max\n");
-    assert_int_equal(cgroup_memory_bytes(*state), 8000);
-    assert_int_equal(cgroup_core_count(*state), 3);
+    assert_int_equal(cgroup_read_limits(*state).memory_bytes, 8000);
+    assert_int_equal(cgroup_read_limits(*state).core_count, 3);
     put(*state, "sys/fs/cgroup/gpu.slice/a:b.service/memory.high", "6000\n");
-    assert_int_equal(cgroup_memory_bytes(*state), 6000);
+    assert_int_equal(cgroup_read_limits(*state).memory_bytes, 6000);
 }
 
 static void a_slurm_job_under_version_1(void **state) {
@@ -81,8 +81,8 @@ static void a_slurm_job_under_version_1(void **state) {
     put(*state, "sys/fs/cgroup/cpu,cpuacct/slurm/cpu.cfs_period_us", "100000\n");
     put(*state, "sys/fs/cgroup/cpu,cpuacct/slurm/job_9/cpu.cfs_quota_us", "-1\n");
     put(*state, "sys/fs/cgroup/cpu,cpuacct/slurm/job_9/cpu.cfs_period_us", "100000\n");
-    assert_int_equal(cgroup_memory_bytes(*state), 5000);
-    assert_int_equal(cgroup_core_count(*state), 2);
+    assert_int_equal(cgroup_read_limits(*state).memory_bytes, 5000);
+    assert_int_equal(cgroup_read_limits(*state).core_count, 2);
 }
 
 // As Docker does under version 1, where a container sees the host's names for its groups.
@@ -93,9 +93,9 @@ static void a_mount_of_a_part_of_the_tree(void **state) {
         "41 36 0:36 /a\\134x2db/bo /other ro - cgroup cgroup rw,memory\n");
     put(*state, "other/memory.limit_in_bytes", "1000\n");
     put(*state, "my groups/memory.limit_in_bytes", "9000\n");
-    assert_int_equal(cgroup_memory_bytes(*state), 9000);
+    assert_int_equal(cgroup_read_limits(*state).memory_bytes, 9000);
     put(*state, "my groups/inner/memory.limit_in_bytes", "3000\n");
-    assert_int_equal(cgroup_memory_bytes(*state), 3000);
+    assert_int_equal(cgroup_read_limits(*state).memory_bytes, 3000);
 }
 
 #define IN_A_ROOT(test) cmocka_unit_test_setup_teardown(test, make_root, remove_root)

@@ -25,8 +25,8 @@ typedef struct {
     Lane lane;
     Signals signals;
     int64_t began;
+    SmallScratch *scratch; // NULL until its first small kernel
     Scalar slot[LANE_SLOT_BYTES / sizeof(Scalar)];
-    SmallScratch scratch;
 } CpuLane;
 
 static void close_device(Device *device) {
@@ -37,8 +37,8 @@ static void close_device(Device *device) {
 
 static Lane *open_lane(Device *device, bool urgent, Error *error) {
     (void)urgent;
-    // The pages of the slot and the scratch stay untouched until they are used.
-    CpuLane *lane = aligned_alloc(_Alignof(CpuLane), sizeof *lane);
+    // The pages of the slot stay untouched until they are used.
+    CpuLane *lane = malloc(sizeof *lane);
     if (!lane) {
         (void)FAIL_HOST_MEMORY(error);
         return NULL;
@@ -49,6 +49,7 @@ static Lane *open_lane(Device *device, bool urgent, Error *error) {
 }
 
 static void close_lane(Lane *lane) {
+    free(((CpuLane *)lane)->scratch);
     free(lane);
 }
 
@@ -111,7 +112,10 @@ static bool launch(Lane *lane, Context *context, const Kernel *kernel, const voi
                    void *const *addresses) {
     const Prepared *prepared = handle;
     if (!prepared->routines[0]) {
-        small_run(kernel, prepared->steps, addresses, &((CpuLane *)lane)->scratch);
+        SmallScratch **scratch = &((CpuLane *)lane)->scratch;
+        if (!*scratch && !(*scratch = aligned_alloc(_Alignof(SmallScratch), sizeof **scratch)))
+            return FAIL_HOST_MEMORY(&context->error);
+        small_run(kernel, prepared->steps, addresses, *scratch);
         return true;
     }
     Workers *workers = ((CpuDevice *)lane->device)->workers;
