@@ -1,10 +1,18 @@
 #include "server/http/exchange.h"
 
+#include "server/http/head.h"
+
 #include <microhttpd.h>
 #include <strings.h>
 
+static const char *find_header(const Exchange *exchange, const char *name) {
+    return exchange->absent_headers & head_bit_of(span_of(name))
+               ? NULL
+               : MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
+}
+
 Span exchange_header(const Exchange *exchange, const char *name) {
-    const char *value = MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
+    const char *value = find_header(exchange, name);
     return span_of(value ? value : "");
 }
 
@@ -27,7 +35,7 @@ static enum MHD_Result take_line(void *argument, enum MHD_ValueKind kind, const 
 
 bool exchange_read_list(Exchange *exchange, const char *name, Span *list) {
     *list = (Span){0};
-    if (!MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name))
+    if (!find_header(exchange, name))
         return true;
     ListReader reader = {name};
     MHD_get_connection_values(exchange->connection, MHD_HEADER_KIND, take_line, &reader);

@@ -20,6 +20,7 @@ typedef struct Exchange {
     Context context;
     Ticket ticket;
 
+    uint64_t absent_headers; // as head_check gives them
     const struct Route *route;
     bool is_read;                 // a GET or a HEAD
     Span if_match, if_none_match; // `data` is NULL for one that is absent

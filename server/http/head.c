@@ -1,7 +1,5 @@
 #include "server/http/head.h"
 
-#include "base/span.h"
-
 #include <microhttpd.h>
 #include <strings.h>
 
@@ -24,13 +22,21 @@ static const char *const single_headers[] = {"Authorization",    "Content-Length
 typedef struct {
     Error *error;
     size_t visible_bytes;
+    uint64_t present;
     const char *values[COUNT_OF(single_headers)];
 } HeaderReader;
 
 // libmicrohttpd writes NULs over colons and line ends, and trims white space.
 static size_t count_visible(Span text) {
-    size_t count = 0;
-    for (size_t i = 0; i < text.length; i++)
+    const uint64_t ones = UINT64_MAX / 255;
+    size_t count = 0, i = 0;
+    for (uint64_t word; i + sizeof word <= text.length; i += sizeof word) {
+        memcpy(&word, text.data + i, sizeof word);
+        // The top bit of each byte then tells whether it is above a space.
+        word |= (word & 0x7F * ones) + (0x7F - ' ') * ones;
+        count += (word >> 7 & ones) * ones >> 56;
+    }
+    for (; i < text.length; i++)
         count += (unsigned char)text.data[i] > ' ';
     return count;
 }
@@ -39,6 +45,7 @@ static enum MHD_Result take_header(void *argument, enum MHD_ValueKind kind, cons
                                    size_t name_length, const char *value, size_t value_length) {
     (void)kind;
     HeaderReader *reader = argument;
+    reader->present |= head_bit_of((Span){name, name_length});
     const size_t name_bytes = count_visible((Span){name, name_length});
     reader->visible_bytes += name_bytes + count_visible((Span){value, value_length});
     if (name_bytes < name_length)
@@ -79,13 +86,14 @@ static bool has_raw_nul(Span head, const RawTarget *target, const char *version,
 }
 
 bool head_check(struct MHD_Connection *connection, const RawTarget *target, const char *method,
-                const char *version, Error *error) {
+                const char *version, uint64_t *absent, Error *error) {
     if (target->has_nul)
         return FAIL(error, ERROR_VALUE, "the path and the query must not have a NUL (%%00)");
     if (target->has_slash)
         return FAIL(error, ERROR_VALUE, "no name or id in a path has a slash (%%2F)");
     HeaderReader reader = {error};
     MHD_get_connection_values_n(connection, MHD_HEADER_KIND, take_header, &reader);
+    *absent = ~reader.present;
     const union MHD_ConnectionInfo *info =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE);
     if (info &&

@@ -4,6 +4,9 @@
 #define ARRAYD_SERVER_HTTP_HEAD_H
 
 #include "base/error.h"
+#include "base/span.h"
+
+#include <stdint.h>
 
 struct MHD_Connection;
 
@@ -15,8 +18,15 @@ typedef struct {
 
 RawTarget head_note_target(const char *target);
 
-// `method` and `version` are the strings that libmicrohttpd gave.
+// Headers whose names have the same length, and begin with the same letter, share a bit.
+static inline uint64_t head_bit_of(Span name) {
+    return name.length ? UINT64_C(1) << (name.length + 5 * ((unsigned char)name.data[0] & 31U)) % 64
+                       : 0;
+}
+
+// `method` and `version` are the strings that libmicrohttpd gave. `absent` gets the bits of no
+// header that it has, since most that are looked for are not there.
 bool head_check(struct MHD_Connection *connection, const RawTarget *target, const char *method,
-                const char *version, Error *error);
+                const char *version, uint64_t *absent, Error *error);
 
 #endif

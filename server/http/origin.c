@@ -3,7 +3,6 @@
 #include "server/listener.h"
 
 #include <arpa/inet.h>
-#include <stdio.h>
 #include <strings.h>
 #include <unistd.h>
 
@@ -32,7 +31,7 @@ bool origin_is_allowed(const Exchange *exchange) {
 static bool is_own_host(const TransportOptions *options, Span host) {
     char text[256] = "";
     struct in6_addr address;
-    snprintf(text, sizeof text, "%.*s", SPAN_PRINT(host));
+    memcpy(text, host.data, MIN(host.length, sizeof text - 1));
     if (inet_pton(AF_INET, text, &address) == 1 || inet_pton(AF_INET6, text, &address) == 1 ||
         same_name(host, span_of("localhost")) || is_listed(options->allowed_hosts, host))
         return true;

@@ -43,11 +43,18 @@ void reply_error(Document *document, const Error *error, Span output) {
     text_add(&document->text, "}\n");
 }
 
+// For what every reply has, since formatting takes a twentieth of a small request.
+static void write_plain(Text *out, const char *before, const char *word, const char *after) {
+    text_add(out, before);
+    text_add(out, word);
+    text_add(out, after);
+}
+
 static void write_type(Text *out, const Array *array, bool shape_unknown) {
     if (array->dtype == DTYPE_NONE)
         text_add(out, "\"dtype\": null");
     else
-        text_format(out, "\"dtype\": \"%s\"", dtype_name(array->dtype));
+        write_plain(out, "\"dtype\": \"", dtype_name(array->dtype), "\"");
     text_add(out, shape_unknown ? ", \"shape\": null" : ", \"shape\": [");
     for (int axis = 0; !shape_unknown && axis < array->shape.axes; axis++)
         text_format(out, "%s%" PRId64, axis ? ", " : "", array->shape.extents[axis]);
@@ -93,8 +100,8 @@ static void write_part(Document *document, const EvalReply *reply, const ResultP
     write_type(out, &part->stored.array, part->shape_unknown);
     if (!reply->device)
         return;
-    text_format(out, ", \"device\": \"%s\", %s", reply->device->name,
-                reply->wants_binary ? "\"base64\": \"" : "\"data\": ");
+    write_plain(out, ", \"device\": \"", reply->device->name,
+                reply->wants_binary ? "\", \"base64\": \"" : "\", \"data\": ");
     document_add_array(document, &part->stored.array,
                        reply->wants_binary ? ENCODING_BASE64 : ENCODING_JSON);
     text_add(out, reply->wants_binary ? "\"" : "");

@@ -174,7 +174,7 @@ static enum MHD_Result handle(void *argument, struct MHD_Connection *connection,
             return MHD_NO;
         // Where a malformed request ends is in doubt, so its refusal closes the connection.
         const bool is_clear = head_check(connection, &exchange->peer->target, method, version,
-                                         &exchange->context.error);
+                                         &exchange->absent_headers, &exchange->context.error);
         exchange->unread =
             !begin(argument, exchange, method, path) && (!is_clear || is_refused_at_once(exchange));
         return !exchange->unread || response_queue(exchange) ? MHD_YES : MHD_NO;
