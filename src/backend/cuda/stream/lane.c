@@ -8,8 +8,8 @@
 #include <utlist.h>
 
 // A wait spins for this long. After that it sleeps between looks, for a small part of the time so
-// far.
-#define SPIN_TIME (2 * MILLISECOND)
+// far. Linux adds 50 microseconds or more to a sleep, which must be such a part too.
+#define SPIN_TIME (8 * MILLISECOND)
 #define LONGEST_NAP MILLISECOND
 
 // A kernel that fails announces nothing, so after this long the driver is asked.
