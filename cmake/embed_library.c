@@ -1,14 +1,24 @@
-// embed-library OUTPUT FILE...: writes the files of library/ as the `library_files` of the function
-// table. library/README.md says how a definition becomes a row.
+// embed-library OUTPUT FILE...: writes the files of library/ as the arrays of runtime/embedded.h.
+// library/README.md says how a definition becomes a row.
 #include "lang/syntax/lexer.h"
+#include "runtime/embedded.h"
 #include "runtime/op.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { MOST_NAMES = 1 << 14 };
+
 typedef struct {
-    FILE *out;
     Context *context;
+    FILE *code;
+    FILE *out; // gathers `all_text`
+    char *all_text;
+    size_t length;
+    LibraryName names[MOST_NAMES];
+    size_t name_count, row_count;
+
+    // The file that is being read.
     const char *path;
     int number;
     Span text;
@@ -26,13 +36,27 @@ static void write_escaped(FILE *out, Span text) {
     }
 }
 
+static void write_span(FILE *out, Span text) {
+    fprintf(out, "%.*s", (int)text.length, text.data);
+}
+
+// Ends the text that has been gathered since the last one, and writes where it lies.
+static LibraryText end_text(Source *source) {
+    const size_t start = source->length;
+    fputc('\0', source->out);
+    const LibraryText text = {
+        (uint32_t)start, fflush(source->out) == 0 ? (uint32_t)(source->length - start - 1) : 0};
+    fprintf(source->code, "{%u, %u}, ", text.start, text.length);
+    return text;
+}
+
 // The first paragraph of a docstring, on one line.
 static void write_summary(FILE *out, Span docstring) {
     const char *space = "";
     for (Span line; docstring.length > 0 && (line = span_split(&docstring, '\n')).length > 0;
          space = " ") {
         fputs(space, out);
-        write_escaped(out, line);
+        write_span(out, line);
     }
 }
 
@@ -68,8 +92,8 @@ static void write_parameters(FILE *out, Lexer *lexer, bool drops_self) {
         } else if (!drops_self) {
             const bool is_string = token.kind == TOKEN_LITERAL && token.value.kind == VALUE_STRING;
             fprintf(out, is_string ? "%s'" : "%s", separator);
-            write_escaped(out, is_string ? (Span){token.text.data + 1, token.text.length - 2}
-                                         : token.text);
+            write_span(out,
+                       is_string ? (Span){token.text.data + 1, token.text.length - 2} : token.text);
             fputs(is_string ? "'" : "", out);
             separator = "";
         }
@@ -131,7 +155,24 @@ static Details read_details(const Source *source, Span rest) {
     return details;
 }
 
-static bool write_row(const Source *source, Span rest, Details details) {
+static Span text_of(const Source *source, LibraryText text) {
+    return (Span){source->all_text + text.start, text.length};
+}
+
+static bool add_names(Source *source, LibraryText all) {
+    for (Span rest = text_of(source, all); rest.length > 0;) {
+        const Span name = span_split(&rest, ' ');
+        if (source->name_count == MOST_NAMES)
+            return FAIL(&source->context->error, ERROR_TOO_LARGE, "there are too many names");
+        source->names[source->name_count++] =
+            (LibraryName){{(uint32_t)(name.data - source->all_text), (uint32_t)name.length},
+                          (uint32_t)source->row_count};
+    }
+    source->row_count++;
+    return true;
+}
+
+static bool write_row(Source *source, Span rest, Details details) {
     FILE *out = source->out;
     Lexer lexer = lexer_start(source->context, rest);
     const bool is_class = span_is(lexer_next(&lexer).text, "class");
@@ -139,31 +180,34 @@ static bool write_row(const Source *source, Span rest, Details details) {
     const bool is_special = span_starts_with(name, "__");
     if (span_starts_with(name, "_") && !is_special)
         return true;
-    fputs("    {\"", out);
+    fputs("    {", source->code);
     write_prefix(source);
-    fprintf(out, "%.*s%s%.*s\", \"", (int)name.length, name.data, details.aliases.length ? " " : "",
-            (int)details.aliases.length, details.aliases.data);
+    write_span(out, name);
+    fputs(details.aliases.length ? " " : "", out);
+    write_span(out, details.aliases);
+    const LibraryText names = end_text(source);
     if (is_class)
         write_class_parameters(source, lexer.rest);
     else
         write_parameters(out, &lexer, false);
-    fprintf(out, "\", RULE_%.*s, \"", (int)details.rule.length, details.rule.data);
+    end_text(source);
     const Span docstring = read_docstring(&lexer);
     write_summary(out, docstring);
+    end_text(source);
     const bool is_pythons = strstr(source->path, "/python/") || strstr(source->path, "/cupy/");
-    fprintf(out, "\", NULL, %d, %d},\n", source->number,
+    fprintf(source->code, "RULE_%.*s, %d, %d},\n", SPAN_PRINT(details.rule), source->number,
             (is_class ? OP_CLASS : 0) | (is_special ? OP_HIDDEN : 0) |
                 (is_pythons ? OP_PYTHON : 0) | (details.is_attribute ? OP_ATTRIBUTE : 0) |
                 (details.is_view ? OP_VIEW : 0) | (details.is_subscripted ? OP_SUBSCRIPTED : 0));
-    return is_special || docstring.length > 0 ||
-           FAIL(&source->context->error, ERROR_SYNTAX, "%.*s needs a docstring", SPAN_PRINT(name));
+    return is_special || docstring.length > 0 ? add_names(source, names)
+                                              : FAIL(&source->context->error, ERROR_SYNTAX,
+                                                     "%.*s needs a docstring", SPAN_PRINT(name));
 }
 
-static bool write_rows(const Source *source) {
+static bool write_rows(Source *source) {
     const bool is_private = strrchr(source->path, '/')[1] == '_';
     const Details none = read_details(source, span_of(""));
     Details details = none;
-    fprintf(source->out, "static const Op rows_%d[] = {\n", source->number);
     for (const char *line = source->text.data; !is_private && (line = strchr(line, '\n'));) {
         const Span rest = span_after(source->text, (size_t)(++line - source->text.data));
         if (span_starts_with(rest, "@row("))
@@ -174,26 +218,52 @@ static bool write_rows(const Source *source) {
             return false;
         details = none;
     }
-    fputs("    {NULL},\n};\n\n", source->out);
     return !context_failed(source->context);
 }
 
 // The first line of the file's docstring, without its full stop, is the name of its family.
-static void write_entry(const Source *source) {
-    FILE *out = source->out;
+static bool write_file(Source *source) {
     const char *const suffix = strrchr(source->path, '.');
-    fputs("    {{\"", out);
+    fputs("    {", source->code);
     for (const char *c = source->path; c < suffix; c++)
-        fputc(*c == '/' ? '.' : *c, out);
-    fprintf(out, "\", %td}, {\"", suffix - source->path);
-    write_escaped(out, source->text);
-    fprintf(out, "\", %zu}, {\"", source->text.length);
+        fputc(*c == '/' ? '.' : *c, source->out);
+    end_text(source);
+    write_span(source->out, source->text);
+    end_text(source);
     Span docstring = span_after(source->text, strspn(source->text.data, "\"")),
          title = span_split(&docstring, '\n');
     while (title.length > 0 && strchr(".\"", title.data[title.length - 1]))
         title.length--;
-    write_escaped(out, title);
-    fprintf(out, "\", rows_%d}},\n", source->number);
+    write_span(source->out, title);
+    end_text(source);
+    fputs("},\n", source->code);
+    return true;
+}
+
+static bool write_index(const Source *source) {
+    FILE *code = source->code;
+    const size_t size = (size_t)2 << log2_up((int64_t)source->name_count);
+    size_t *slots = context_allocate(source->context, size, sizeof *slots);
+    fputs("const LibraryName library_names[] = {\n", code);
+    for (size_t i = 0; slots && i < source->name_count; i++) {
+        const LibraryName *added = &source->names[i];
+        const Span name = text_of(source, added->name);
+        size_t place = name_hash(span_of(""), name) % size;
+        for (; slots[place]; place = (place + 1) % size)
+            if (span_equal(name, text_of(source, source->names[slots[place] - 1].name)))
+                return FAIL(&source->context->error, ERROR_SYNTAX, "two functions are named %.*s",
+                            SPAN_PRINT(name));
+        slots[place] = i + 1;
+        fprintf(code, "    {{%u, %u}, %u},\n", added->name.start, added->name.length, added->row);
+    }
+    fputs("};\n\nconst uint16_t library_slots[] = {\n", code);
+    for (size_t i = 0; slots && i < size; i++)
+        fprintf(code, "%zu,\n", slots[i]);
+    fprintf(code,
+            "};\n\nconst size_t library_row_count = %zu, library_name_count = %zu, "
+            "library_slot_count = %zu;\n",
+            source->row_count, source->name_count, size);
+    return slots != NULL;
 }
 
 static bool read_source(Source *source) {
@@ -207,25 +277,42 @@ static bool read_source(Source *source) {
            FAIL(&source->context->error, ERROR_MISSING, "it cannot be read");
 }
 
+static bool write_array(Source *source, const char *declaration, bool (*write)(Source *),
+                        char **paths, int count) {
+    fprintf(source->code, "const %s[] = {\n", declaration);
+    for (source->number = 0; source->number < count; source->number++) {
+        source->path = paths[source->number];
+        if (!read_source(source) || !write(source)) {
+            error_prefix(&source->context->error, source->path);
+            return false;
+        }
+    }
+    return fputs("};\n\n", source->code) >= 0;
+}
+
+static bool write_library(Source *source, char **paths, int count) {
+    fputs("#include \"runtime/embedded.h\"\n#include \"runtime/op.h\"\n\n", source->code);
+    if (!write_array(source, "LibraryRow library_rows", write_rows, paths, count) ||
+        !write_array(source, "LibraryFile library_files", write_file, paths, count) ||
+        ferror(source->out) || !write_index(source))
+        return false;
+    fprintf(source->code, "const size_t library_file_count = %d;\n\nconst char library_text[] = \"",
+            count);
+    write_escaped(source->code, (Span){source->all_text, source->length});
+    return fputs("\";\n", source->code) >= 0 && !ferror(source->code);
+}
+
 int main(int count, char **arguments) {
     Context context;
     context_init(&context);
-    const int files = count - 2;
-    FILE *out = files > 0 ? fopen(arguments[1], "w") : NULL;
-    Source *sources = out ? context_allocate(&context, (size_t)files, sizeof *sources) : NULL;
-    bool ok = sources && fputs("#include \"runtime/table.h\"\n\n", out) >= 0;
-    for (int i = 0; ok && i < files; i++) {
-        sources[i] = (Source){out, &context, arguments[i + 2], i};
-        if (!(ok = read_source(&sources[i]) && write_rows(&sources[i])))
-            fprintf(stderr, "%s: %s\n", sources[i].path, context.error.message);
-    }
-    if (ok) {
-        fputs("const LibraryFile library_files[] = {\n", out);
-        for (int i = 0; i < files; i++)
-            write_entry(&sources[i]);
-        fprintf(out, "};\n\nconst size_t library_file_count = %d;\n", files);
-    }
-    ok = out && !ferror(out) && fclose(out) == 0 && ok;
+    static Source source;
+    source.context = &context;
+    source.code = count > 2 ? fopen(arguments[1], "w") : NULL;
+    source.out = open_memstream(&source.all_text, &source.length);
+    const bool ok = source.code && source.out && write_library(&source, arguments + 2, count - 2) &&
+                    fclose(source.code) == 0 && fclose(source.out) == 0;
+    if (!ok)
+        fprintf(stderr, "embed-library has failed. %s\n", context.error.message);
     context_finish(&context);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -2,7 +2,7 @@
 
 #include "backend/device.h"
 #include "lang/syntax/parser.h"
-#include "primitives/families.h"
+#include "runtime/table.h"
 #include "server/http/request.h"
 
 // Takes over both. A failure gives NULL, which json_pack and this pass on.
@@ -111,7 +111,7 @@ static json_t *about_traits(const Op *op) {
     return names;
 }
 
-static json_t *about_op(const OpFamily *family, const Op *op) {
+static json_t *about_op(const Op *op) {
     json_t *aliases = json_array();
     Span names = span_of(op->names);
     const Span name = span_split(&names, ' ');
@@ -120,16 +120,16 @@ static json_t *about_op(const OpFamily *family, const Op *op) {
         aliases = append(aliases, json_stringn(alias.data, alias.length));
     }
     return json_pack("{ss% so ss ss ss sb ss so}", "name", name.data, name.length, "aliases",
-                     aliases, "family", family->name, "parameters", op->parameters, "dtype_rule",
-                     op_rule_name(op->rule), "elementwise", op_is_elementwise(op), "help", op->help,
-                     "traits", about_traits(op));
+                     aliases, "family", op_entry(op)->family, "parameters", op->parameters,
+                     "dtype_rule", op_rule_name(op->rule), "elementwise", op_is_elementwise(op),
+                     "help", op->help, "traits", about_traits(op));
 }
 
-json_t *about_ops(void) {
+json_t *about_ops(const OpTable *table) {
     json_t *ops = json_array();
-    for (size_t i = 0; op_family(i); i++)
-        for (const Op *op = op_family(i)->rows; op->names; op++)
-            if (!(op->flags & OP_HIDDEN))
-                ops = append(ops, about_op(op_family(i), op));
+    const Op *op;
+    for (size_t i = 0; (op = op_at(table, i)); i++)
+        if (!(op->flags & OP_HIDDEN))
+            ops = append(ops, about_op(op));
     return json_pack("{so}", "ops", ops);
 }

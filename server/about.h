@@ -9,6 +9,6 @@
 
 json_t *about_server(Service *service, const TransportOptions *options, const Caller *caller);
 json_t *about_devices(Scheduler *scheduler);
-json_t *about_ops(void);
+json_t *about_ops(const OpTable *table);
 
 #endif

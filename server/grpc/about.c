@@ -59,5 +59,5 @@ void serve_list_devices(Rpc *rpc, const void *request) {
 
 void serve_list_ops(Rpc *rpc, const void *request) {
     (void)request;
-    reply_with(rpc, &arrayd__v1__list_ops_response__descriptor, about_ops());
+    reply_with(rpc, &arrayd__v1__list_ops_response__descriptor, about_ops(&rpc->service->ops));
 }

@@ -29,7 +29,7 @@ static void get_devices(Exchange *exchange) {
 }
 
 static void get_ops(Exchange *exchange) {
-    reply_json(&exchange->reply, about_ops());
+    reply_json(&exchange->reply, about_ops(&exchange->service->ops));
 }
 
 static void get_description(Exchange *exchange) {

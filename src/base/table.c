@@ -45,13 +45,6 @@ void table_remove(Table *table, TableEntry *entry) {
     free(entry);
 }
 
-void table_spread(Table *table) {
-    int is_out_of_memory = 0;
-    while (table->head && !is_out_of_memory &&
-           table->head->hh.tbl->num_buckets < table->head->hh.tbl->num_items)
-        HASH_EXPAND_BUCKETS(hh, table->head->hh.tbl, is_out_of_memory);
-}
-
 size_t table_count(const Table *table) {
     return HASH_COUNT(table->head);
 }

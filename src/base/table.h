@@ -22,8 +22,6 @@ void *table_get(const Table *table, Span key);
 TableEntry *table_add(Table *table, Span key, void *value);
 
 void table_remove(Table *table, TableEntry *entry);
-// Makes look-ups quicker in a table that is complete, by giving it a bucket for each entry.
-void table_spread(Table *table);
 
 size_t table_count(const Table *table);
 

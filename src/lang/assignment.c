@@ -111,17 +111,20 @@ static bool assign_timed(Machine *machine, const Variable *variable, Value value
     return !old.is_unread || collector_compute_unread(machine, old, false);
 }
 
+static bool assign_name(Machine *machine, const Variable *variable, Value value) {
+    if (machine->is_timed && !machine->frame->is_library)
+        return assign_timed(machine, variable, value);
+    if (machine->owns_values && value.kind == VALUE_ARRAY && !machine->frame->is_library &&
+        (value = cell_create(machine->env, cell_read(machine->env, value), OP_CREATES)).kind ==
+            VALUE_ABSENT)
+        return false;
+    *machine_variable(machine, variable) = value;
+    return true;
+}
+
 bool execute_assignment(Machine *machine, const Syntax *target, Value value) {
-    if (target->kind == SYNTAX_NAME && machine->is_timed && !machine->frame->is_library)
-        return assign_timed(machine, target->variable, value);
-    if (target->kind == SYNTAX_NAME) {
-        if (machine->owns_values && value.kind == VALUE_ARRAY && !machine->frame->is_library &&
-            (value = cell_create(machine->env, cell_read(machine->env, value), OP_CREATES)).kind ==
-                VALUE_ABSENT)
-            return false;
-        *machine_variable(machine, target->variable) = value;
-        return true;
-    }
+    if (target->kind == SYNTAX_NAME)
+        return assign_name(machine, target->variable, value);
     const size_t height = machine->height;
     Place place;
     const bool ok = target->kind == SYNTAX_COLLECTION

@@ -56,7 +56,7 @@ static Value call_row(Machine *machine, Value callee, size_t base, size_t positi
     Env *env = machine->env;
     const Op *op = callee.op;
     Arguments arguments;
-    if (callee.naming != NAMING_QUALIFIED && span_starts_with(span_of(op->names), "builtins.") &&
+    if (callee.naming != NAMING_QUALIFIED && span_starts_with(op_name(op), "builtins.") &&
         !(view_arguments(machine, base, positional, callee.naming, &arguments) &&
           (op = overloads_choose(env, op, &arguments))))
         return NO_VALUE;
@@ -154,7 +154,7 @@ static bool push_keywords(Machine *machine, Value dict) {
     return true;
 }
 
-Value evaluate_call(Machine *machine, Value callee, const Syntax *link) {
+Value evaluate_call(Machine *machine, const Value *callee, const Syntax *link) {
     const size_t base = machine->height;
     const Syntax *keyword = link->first;
     bool is_traced = false;
@@ -174,8 +174,8 @@ Value evaluate_call(Machine *machine, Value callee, const Syntax *link) {
                 : !push_keywords(machine, evaluate(machine, keyword->first)))
             return NO_VALUE;
     machine_begin(machine, link);
-    machine->env->guessed |= callee.guessed && callee.kind != VALUE_FUNCTION;
-    return (is_traced ? traced_call : machine_call)(machine, callee, base, positional);
+    machine->env->guessed |= callee->guessed && callee->kind != VALUE_FUNCTION;
+    return (is_traced ? traced_call : machine_call)(machine, *callee, base, positional);
 }
 
 Value machine_call_back(Env *env, Value callee, const Arguments *arguments) {

@@ -103,7 +103,7 @@ static void visit(Round *round, const Value *value) {
         for (size_t i = 0; !contents->is_plain && i < contents->count; i++)
             reach(round, &contents->items[i]);
     } else {
-        if (value_is_record(*value))
+        if (value_is_record(*value) && !value_is_shared(*value))
             visit_record(round, value->record);
         keep(round, value->self);
         if (value->self)

@@ -2,9 +2,47 @@
 #include "lang/machine.h"
 #include "runtime/operator.h"
 
+enum { MOST_SPREAD_AT_ONCE = 1 << 10 };
+
+// A constant or a variable that needs no more than to be copied; else NULL.
+static inline const Value *find_ready(Machine *machine, const Syntax *node) {
+    if (node->is_shown || *machine_astray(machine) || error_failed(machine->env->error))
+        return NULL;
+    if (node->kind == SYNTAX_LITERAL)
+        return node->value;
+    if (node->kind != SYNTAX_NAME || machine_is_librarys(machine, node->variable))
+        return node->constant;
+    const Value *slot = machine_variable(machine, node->variable);
+    return slot->kind != VALUE_ABSENT && !slot->is_unread &&
+                   (slot->cell || slot->kind < VALUE_LIST || slot->kind > VALUE_SET)
+               ? slot
+               : NULL;
+}
+
+// Whether machine_conclude would do nothing for a value of this kind and cell.
+static inline bool is_concluded(Machine *machine, ValueKind kind, const Cell *cell) {
+    const Env *env = machine->env;
+    return (cell || kind < VALUE_LIST || kind > VALUE_SET) && !error_failed(env->error) &&
+           !env->guessed && !*machine_astray(machine);
+}
+
+static bool push_item(Machine *machine, const Syntax *node) {
+    const Value *ready = find_ready(machine, node);
+    if (!ready || value_is_traced(*ready) || machine->height == machine->capacity)
+        return machine_push(machine, evaluate(machine, node));
+    machine->stack[machine->height++] = *ready;
+    return true;
+}
+
 bool evaluate_spread(Machine *machine, Value iterable) {
     Env *env = machine->env;
     const size_t base = machine->height;
+    if (iterable.kind == VALUE_TUPLE && iterable.count <= MOST_SPREAD_AT_ONCE) {
+        for (size_t i = 0; i < iterable.count; i++)
+            machine_push(machine, cell_adopt(env, operator_item(env, iterable, i)));
+        env->guessed |= iterable.guessed;
+        return !error_failed(env->error);
+    }
     const Value iterator =
         machine_push(machine, iterable) ? iterator_create(env, iterable) : NO_VALUE;
     if (iterator.kind == VALUE_ABSENT || !iterator_check_room(env, iterator))
@@ -29,7 +67,7 @@ bool evaluate_items(Machine *machine, const Syntax *first, const Syntax **rest) 
          item = item->next) {
         const size_t base = machine->height;
         if (item->kind == SYNTAX_STARRED ? !evaluate_spread(machine, evaluate(machine, item->first))
-                                         : !machine_push(machine, evaluate(machine, item)))
+                                         : !push_item(machine, item))
             return false;
         for (size_t i = base; item->kind == SYNTAX_STARRED && item->is_shown && i < machine->height;
              i++)
@@ -109,40 +147,53 @@ static Value evaluate_text(Machine *machine, const Syntax *node) {
 }
 
 // `value` is on the stack.
-static Value apply_link(Machine *machine, Value value, const Syntax *link) {
+static Value apply_link(Machine *machine, const Value *value, const Syntax *link) {
     Env *env = machine->env;
     if (link->kind == SYNTAX_CALL)
         return evaluate_call(machine, value, link);
-    const Value operand = link->kind == SYNTAX_ATTRIBUTE ? value
-                          : link->kind == SYNTAX_SUBSCRIPT
-                              ? evaluate_index(machine, value, link->first)
+    if (link->kind == SYNTAX_ATTRIBUTE) {
+        machine_begin(machine, link);
+        return value_is_traced(*value)
+                   ? operator_attribute(env, traced_pin(machine, *value), link->name)
+                   : operator_attribute(env, *value, link->name);
+    }
+    const Value operand = link->kind == SYNTAX_SUBSCRIPT
+                              ? evaluate_index(machine, *value, link->first)
                               : evaluate_traced(machine, link->first);
     if (!machine_push(machine, operand))
         return NO_VALUE;
     machine_begin(machine, link);
-    return link->kind == SYNTAX_ATTRIBUTE
-               ? operator_attribute(env, machine_pin(machine, value), link->name)
-           : link->kind == SYNTAX_SUBSCRIPT
-               ? operator_subscript(env, value, operand)
-               : machine_apply(machine, operator_binary, link->op, value, operand);
+    return link->kind == SYNTAX_SUBSCRIPT
+               ? operator_subscript(env, *value, operand)
+               : machine_apply(machine, operator_binary, link->op, *value, operand);
 }
 
 Value evaluate_chain(Machine *machine, const Syntax *node, const Syntax *end) {
     const Syntax *head = node->first;
     const size_t base = machine->height;
-    const bool is_named =
-        head->kind == SYNTAX_NAME && head->next != end && head->next->kind != SYNTAX_OPERATION;
-    Value value = is_named ? machine_conclude(machine, head, lookup_name(machine, head, head->next))
-                           : evaluate_traced(machine, head);
+    while (head->next != end && head->next->constant)
+        head = head->next;
+    const bool is_named = head->kind == SYNTAX_NAME && !head->constant && head->next != end &&
+                          head->next->kind != SYNTAX_OPERATION;
+    Value value = head->constant ? *head->constant
+                  : is_named     ? lookup_name(machine, head, head->next)
+                                 : evaluate_traced(machine, head);
+    if ((is_named || head->constant) && !is_concluded(machine, value.kind, value.cell))
+        value = machine_conclude(machine, head, value);
     for (const Syntax *link = head->next; link != end && machine_push(machine, value);
          link = link->next) {
-        value = machine_conclude(machine, link, apply_link(machine, value, link));
+        value = apply_link(machine, &value, link);
+        if (!is_concluded(machine, value.kind, value.cell))
+            value = machine_conclude(machine, link, value);
         machine->height = base;
     }
     return error_failed(machine->env->error) ? NO_VALUE : value;
 }
 
 bool evaluate_truth(Machine *machine, const Syntax *node, Value value, bool *guessed) {
+    if (value.kind == VALUE_BOOL && !value.trace && !value.guessed &&
+        is_concluded(machine, VALUE_BOOL, NULL))
+        return value.integer != 0;
     const size_t height = machine->height;
     bool truth = false;
     if (machine_push(machine, value))
@@ -154,7 +205,7 @@ bool evaluate_truth(Machine *machine, const Syntax *node, Value value, bool *gue
 }
 
 // `and`, `or`, a conditional, and a comparison: these may leave operands unevaluated.
-static Value evaluate_choice(Machine *machine, const Syntax *node) {
+__attribute__((noinline)) static Value evaluate_choice(Machine *machine, const Syntax *node) {
     Env *env = machine->env;
     const Syntax *child = node->first;
     bool guessed = false;
@@ -173,8 +224,9 @@ static Value evaluate_choice(Machine *machine, const Syntax *node) {
             evaluate_traced(machine, node->kind == SYNTAX_COMPARISON ? child->first : child);
         if (node->kind == SYNTAX_COMPARISON && machine_push(machine, right)) {
             machine_begin(machine, child);
-            value = machine_conclude(
-                machine, child, machine_apply(machine, operator_binary, child->op, left, right));
+            value = machine_apply(machine, operator_binary, child->op, left, right);
+            if (!is_concluded(machine, value.kind, value.cell))
+                value = machine_conclude(machine, child, value);
         }
         left = right;
     }
@@ -183,6 +235,8 @@ static Value evaluate_choice(Machine *machine, const Syntax *node) {
 }
 
 static Value evaluate_by_kind(Machine *machine, const Syntax *node) {
+    if (node->constant)
+        return *node->constant;
     switch (node->kind) {
     case SYNTAX_LITERAL:
         return *node->value;
@@ -222,40 +276,31 @@ static Value evaluate_by_kind(Machine *machine, const Syntax *node) {
     }
 }
 
-// A variable that needs no more than to be copied; else NULL.
-static const Value *find_ready(Machine *machine, const Syntax *node) {
-    const Value *slot =
-        node->kind == SYNTAX_NAME ? machine_variable(machine, node->variable) : NULL;
-    return slot && slot->kind != VALUE_ABSENT && !slot->is_unread &&
-                   (slot->cell || slot->kind < VALUE_LIST || slot->kind > VALUE_SET)
-               ? slot
-               : NULL;
-}
-
 static Value evaluate_operation(Machine *machine, const Syntax *node) {
     Env *env = machine->env;
     // A guess made for an earlier operand of the caller says nothing about this one.
     const bool guessed = env->guessed;
     const size_t height = machine->height;
     env->guessed = false;
-    const Value value = machine_conclude(
-        machine, node, env_check_stack(env) ? evaluate_by_kind(machine, node) : NO_VALUE);
+    Value value = env_check_stack(env) ? evaluate_by_kind(machine, node) : NO_VALUE;
+    if (!is_concluded(machine, value.kind, value.cell))
+        value = machine_conclude(machine, node, value);
     env->guessed |= guessed;
     machine->height = height;
-    return !node->is_shown || show(machine, value) ? value : NO_VALUE;
+    if (node->is_shown && !show(machine, value))
+        value = NO_VALUE;
+    return value;
 }
 
 Value evaluate_traced(Machine *machine, const Syntax *node) {
-    if (error_failed(machine->env->error))
-        return NO_VALUE;
-    if (node->is_shown || *machine_astray(machine))
-        return evaluate_operation(machine, node);
-    if (node->kind == SYNTAX_LITERAL)
-        return *node->value;
     const Value *ready = find_ready(machine, node);
-    return ready ? *ready : evaluate_operation(machine, node);
+    if (ready)
+        return *ready;
+    return error_failed(machine->env->error) ? NO_VALUE : evaluate_operation(machine, node);
 }
 
 Value evaluate(Machine *machine, const Syntax *node) {
-    return machine_pin(machine, evaluate_traced(machine, node));
+    // Only a loop that has been recorded leaves traced numbers.
+    return machine->tracer ? machine_pin(machine, evaluate_traced(machine, node))
+                           : evaluate_traced(machine, node);
 }

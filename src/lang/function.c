@@ -1,13 +1,7 @@
 // Functions and classes that are written in the language.
 #include "graph/run/recording.h"
+#include "lang/definition.h"
 #include "lang/machine.h"
-
-static Value find_help(const Syntax *block) {
-    const Syntax *first = block->first;
-    return first && first->kind == SYNTAX_LITERAL && first->value->kind == VALUE_STRING
-               ? *first->value
-               : value_none();
-}
 
 Value function_define(Machine *machine, const Syntax *node) {
     const NameScope *scope = node->scope;
@@ -15,14 +9,10 @@ Value function_define(Machine *machine, const Syntax *node) {
     for (const Syntax *parameter = node->first->next; parameter; parameter = parameter->next)
         if (parameter->first && !machine_push(machine, evaluate(machine, parameter->first)))
             return NO_VALUE;
-    const Value function = value_record(machine->env->context, VALUE_DEFINITION,
-                                        DEFINITION_SLOTS + defaults + (size_t)scope->capture_count);
+    const Value function = definition_create(machine->env->context, node);
     if (function.kind == VALUE_ABSENT)
         return function;
     Value *slots = function.record->slots;
-    function.record->code = scope;
-    slots[DEFINITION_NAME] = value_string(node->name);
-    slots[DEFINITION_HELP] = find_help(node->first);
     if (machine->frame->globals)
         slots[DEFINITION_GLOBALS] = (Value){VALUE_NAMESPACE, .record = machine->frame->globals};
     for (size_t i = 0; i < defaults; i++)
@@ -46,7 +36,6 @@ typedef struct {
 
 static bool bind_keyword(const Binding *binding, Value name, Value value) {
     Env *env = binding->env;
-    Suggestion nearest = {.wanted = name.string};
     Value *slot = binding->slots;
     for (const Syntax *parameter = binding->function->first->next; parameter;
          parameter = parameter->next, slot++) {
@@ -63,6 +52,7 @@ static bool bind_keyword(const Binding *binding, Value name, Value value) {
         *slot = value;
         return true;
     }
+    Suggestion nearest = {.wanted = name.string};
     for (const Syntax *parameter = binding->function->first->next; parameter;
          parameter = parameter->next)
         if (!span_equal(parameter->name, name.string))
@@ -71,14 +61,14 @@ static bool bind_keyword(const Binding *binding, Value name, Value value) {
                        SPAN_PRINT(name.string), nearest.text);
 }
 
-static bool bind(const Binding *binding, const Value *defaults) {
+static bool bind_given(const Binding *binding) {
     Env *env = binding->env;
-    const Syntax *parameters = binding->function->first->next;
     const size_t most = (size_t)binding->function->scope->positional_count,
                  direct = MIN(binding->positional, most);
     bool takes_all = direct == binding->positional;
     Value *slot = binding->slots;
-    for (const Syntax *parameter = parameters; parameter; parameter = parameter->next, slot++) {
+    for (const Syntax *parameter = binding->function->first->next; parameter;
+         parameter = parameter->next, slot++) {
         takes_all |= parameter->role == PARAMETER_GATHERS;
         if (slot < binding->slots + direct)
             *slot = binding->given[slot - binding->slots];
@@ -95,8 +85,13 @@ static bool bind(const Binding *binding, const Value *defaults) {
     for (const Value *pair = binding->given + binding->positional; pair < binding->end; pair += 2)
         if (!context_check(env->context) || !bind_keyword(binding, pair[0], pair[1]))
             return false;
-    slot = binding->slots;
-    for (const Syntax *parameter = parameters; parameter; parameter = parameter->next, slot++) {
+    return true;
+}
+
+static bool bind_defaults(const Binding *binding, const Value *defaults) {
+    Value *slot = binding->slots;
+    for (const Syntax *parameter = binding->function->first->next; parameter;
+         parameter = parameter->next, slot++) {
         if (slot->kind == VALUE_ABSENT && !parameter->first)
             return REFUSE_CALL(binding, "is missing the argument '%.*s'",
                                SPAN_PRINT(parameter->name));
@@ -104,6 +99,27 @@ static bool bind(const Binding *binding, const Value *defaults) {
             *slot = *defaults;
         defaults += parameter->first != NULL;
     }
+    return true;
+}
+
+// The slots take the arguments' place, so that one which is no longer read can be freed.
+static bool bind(Machine *machine, const Record *function, size_t base, size_t positional) {
+    const NameScope *scope = function->code;
+    const size_t end = machine->height, count = (size_t)scope->slot_count;
+    const bool are_in_place = !scope->gathers && end == base + positional &&
+                              positional <= (size_t)scope->positional_count;
+    if (!machine_reserve(machine, are_in_place ? count - positional : count))
+        return false;
+    Value *given = machine->stack + base;
+    const Binding binding = {machine->env, scope->node,
+                             given,        machine->stack + end,
+                             positional,   are_in_place ? given : machine->stack + end};
+    if ((!are_in_place && !bind_given(&binding)) ||
+        !bind_defaults(&binding, function->slots + DEFINITION_SLOTS))
+        return false;
+    if (!are_in_place)
+        memmove(given, binding.slots, count * sizeof(Value));
+    machine->height = base + count;
     return true;
 }
 
@@ -122,16 +138,9 @@ Value function_call(Machine *machine, Value function, size_t base, size_t positi
     Env *env = machine->env;
     const Value *kept = function.record->slots;
     const NameScope *scope = function.record->code;
-    const size_t end = machine->height, count = (size_t)scope->slot_count;
-    if (!machine_reserve(machine, count) ||
-        !bind(&(Binding){env, scope->node, machine->stack + base, machine->stack + end, positional,
-                         machine->stack + end},
-              kept + DEFINITION_SLOTS))
-        return NO_VALUE;
-    // The slots take the arguments' place, so that one which is no longer read can be freed.
-    memmove(machine->stack + base, machine->stack + end, count * sizeof(Value));
-    machine->height = base + count;
-    if (!machine_box(machine, scope, base, kept + DEFINITION_SLOTS + scope->default_count))
+    if (!bind(machine, function.record, base, positional) ||
+        (scope->has_boxes &&
+         !machine_box(machine, scope, base, kept + DEFINITION_SLOTS + scope->default_count)))
         return NO_VALUE;
 
     Frame frame = {scope, kept[DEFINITION_GLOBALS].record, base};
@@ -155,7 +164,7 @@ static Value gather_members(Machine *machine, const NameScope *scope) {
     Env *env = machine->env;
     const Value members = mapping_create(env, VALUE_DICT);
     bool ok = members.cell && mapping_set(env, members, value_string(span_of("__doc__")),
-                                          find_help(scope->node->first));
+                                          definition_find_help(scope->node->first));
     for (const Variable *variable = scope->first; ok && variable; variable = variable->next) {
         const Value member = *machine_variable(machine, variable);
         ok = variable_is_captured(variable) || member.kind == VALUE_ABSENT ||

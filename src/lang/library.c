@@ -1,5 +1,6 @@
 #include "lang/library.h"
 
+#include "lang/linking.h"
 #include "lang/liveness.h"
 
 #include <stdlib.h>
@@ -25,7 +26,8 @@ void library_close(Library *library) {
 
 size_t library_find(Span module) {
     size_t file = 0;
-    while (file < library_file_count && !span_equal(module, library_files[file].module))
+    while (file < library_file_count &&
+           !span_equal(module, library_span(library_files[file].module)))
         file++;
     return file;
 }
@@ -34,17 +36,18 @@ static void parse(const Library *library, const LibraryFile *source, ParsedFile 
                   Error *error) {
     Context *context = &parsed->context;
     context_init(context);
-    const Unit *unit =
-        unit_resolve(context, library->table, parse_source(context, source->text, SOURCE_LIBRARY),
-                     SOURCE_LIBRARY, source->module);
-    if (unit && liveness_analyse(context, unit)) {
+    const Unit *unit = unit_resolve(
+        context, library->table, parse_source(context, library_span(source->text), SOURCE_LIBRARY),
+        SOURCE_LIBRARY, library_span(source->module));
+    if (unit && liveness_analyse(context, unit) &&
+        linking_find_constants(context, library->table, unit)) {
         parsed->unit = unit;
         return;
     }
     const Error *cause = &context->error;
     if (cause->kind == ERROR_SYNTAX)
-        error_set(error, ERROR_INTERNAL, "%.*s, line %d: %s", SPAN_PRINT(source->module),
-                  cause->line, cause->message);
+        error_set(error, ERROR_INTERNAL, "%.*s, line %d: %s",
+                  SPAN_PRINT(library_span(source->module)), cause->line, cause->message);
     error_set(error, cause->kind, "%s", cause->message);
     context_finish(context);
 }

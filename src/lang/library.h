@@ -3,6 +3,7 @@
 #define ARRAYD_LANG_LIBRARY_H
 
 #include "lang/scope.h"
+#include "runtime/embedded.h"
 
 typedef struct {
     const OpTable *table; // borrowed

@@ -38,9 +38,9 @@ static Value find_built_in(const Machine *machine, const Variable *variable) {
 // add.at.
 static bool is_qualified(const Machine *machine, const Variable *variable, const Syntax *link) {
     const Variable *origin = variable->origin;
-    const Value built_in = origin->built_in;
-    if (built_in.kind != VALUE_MODULE && built_in.kind != VALUE_FUNCTION)
+    if (origin->built_in.kind != VALUE_MODULE && origin->built_in.kind != VALUE_FUNCTION)
         return false;
+    const Value built_in = origin->built_in;
     char prefix[64];
     snprintf(prefix, sizeof prefix, "%.*s.", SPAN_PRINT(origin->name));
     return op_find_value(machine->env->table,
@@ -49,23 +49,11 @@ static bool is_qualified(const Machine *machine, const Variable *variable, const
                .kind != VALUE_ABSENT;
 }
 
-static Value look_up(Machine *machine, const Variable *variable, const Syntax *link) {
+// For a variable that has no value, or one that cannot be called.
+static Value look_further(Machine *machine, const Variable *variable, const Value *value,
+                          bool is_called) {
     Env *env = machine->env;
-    Value *slot = machine_variable(machine, variable);
-    if (slot->kind == VALUE_ABSENT && variable->definition &&
-        !module_define(machine, machine->frame->globals, variable))
-        return NO_VALUE;
-    if (slot->kind == VALUE_ABSENT && variable->outer && !variable_is_captured(variable))
-        return look_up(machine, variable->outer, link);
-    if (slot->is_unread)
-        slot->is_unread = false;
-    const bool is_set = slot->kind != VALUE_ABSENT, is_called = link && link->kind == SYNTAX_CALL;
-    if (is_set && link && link->kind == SYNTAX_ATTRIBUTE && is_qualified(machine, variable, link))
-        return variable->origin->built_in;
-    // In a call a function comes first, so that mean(mean) works on an array called mean.
-    if (is_set && (!is_called || (slot->kind != VALUE_ARRAY && !value_is_number(*slot) &&
-                                  !value_is_collection(*slot))))
-        return *slot;
+    const bool is_set = value->kind != VALUE_ABSENT;
     const Value built_in =
         is_called || variable_is_top(variable) ? find_built_in(machine, variable) : NO_VALUE;
     const Op *namesake = is_called && built_in.kind == VALUE_MODULE
@@ -76,7 +64,31 @@ static Value look_up(Machine *machine, const Variable *variable, const Syntax *l
     if (built_in.kind == VALUE_FUNCTION || built_in.kind == VALUE_DTYPE ||
         (built_in.kind != VALUE_ABSENT && !is_set))
         return op_realise(env, built_in);
-    return is_set ? *slot : refuse_name(machine, variable, is_called);
+    return is_set ? *value : refuse_name(machine, variable, is_called);
+}
+
+static Value look_up(Machine *machine, const Variable *variable, const Syntax *link) {
+    const bool is_called = link && link->kind == SYNTAX_CALL;
+    if (machine_is_librarys(machine, variable)) {
+        const Value value = module_read_variable(machine, variable);
+        return value.kind != VALUE_ABSENT || error_failed(machine->env->error)
+                   ? value
+                   : look_further(machine, variable, &value, is_called);
+    }
+    Value *slot = machine_variable(machine, variable);
+    if (slot->kind == VALUE_ABSENT)
+        return variable->outer && !variable_is_captured(variable)
+                   ? look_up(machine, variable->outer, link)
+                   : look_further(machine, variable, slot, is_called);
+    if (slot->is_unread)
+        slot->is_unread = false;
+    if (link && link->kind == SYNTAX_ATTRIBUTE && is_qualified(machine, variable, link))
+        return variable->origin->built_in;
+    // In a call a function comes first, so that mean(mean) works on an array called mean.
+    if (is_called &&
+        (slot->kind == VALUE_ARRAY || value_is_number(*slot) || value_is_collection(*slot)))
+        return look_further(machine, variable, slot, true);
+    return *slot;
 }
 
 Value lookup_name(Machine *machine, const Syntax *node, const Syntax *link) {

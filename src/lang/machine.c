@@ -1,16 +1,20 @@
 #include "lang/machine.h"
 
+bool machine_grow(Machine *machine, size_t count) {
+    const size_t capacity = machine->height + MAX(count, MAX(machine->height, 48));
+    Value *stack = context_reserve(machine->env->context, capacity, sizeof *stack);
+    if (!stack)
+        return false;
+    if (machine->height > 0)
+        memcpy(stack, machine->stack, machine->height * sizeof *stack);
+    machine->stack = stack;
+    machine->capacity = capacity;
+    return true;
+}
+
 bool machine_reserve(Machine *machine, size_t count) {
-    if (count > machine->capacity - machine->height) {
-        const size_t capacity = machine->height + MAX(count, MAX(machine->height, 16));
-        Value *stack = context_reserve(machine->env->context, capacity, sizeof *stack);
-        if (!stack)
-            return false;
-        if (machine->height > 0)
-            memcpy(stack, machine->stack, machine->height * sizeof *stack);
-        machine->stack = stack;
-        machine->capacity = capacity;
-    }
+    if (count > machine->capacity - machine->height && !machine_grow(machine, count))
+        return false;
     for (; count > 0; count--)
         machine->stack[machine->height++] = NO_VALUE;
     return true;
@@ -33,6 +37,21 @@ void machine_locate(const Machine *machine, const Syntax *node) {
         env->failure.module = frame->scope->unit->name;
         env->failure.module_line = node->position.line;
     }
+}
+
+Value machine_conclude(Machine *machine, const Syntax *node, Value result) {
+    Env *env = machine->env;
+    if (!result.cell && result.kind >= VALUE_LIST && result.kind <= VALUE_SET)
+        result = cell_adopt(env, result);
+    if (error_failed(env->error)) {
+        machine_locate(machine, node);
+        return NO_VALUE;
+    }
+    // Writing one byte of the value stalls the copy that follows, so it is mostly left alone.
+    if (env->guessed || *machine_astray(machine))
+        result.guessed = true;
+    env->guessed = false;
+    return result;
 }
 
 void machine_capture(const Machine *machine, const NameScope *scope, Value *boxes) {

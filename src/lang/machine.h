@@ -14,9 +14,9 @@
 
 // One run of a scope.
 typedef struct Frame {
-    const NameScope *scope;  // NULL in the outermost frame, which runs nothing
-    Record *globals;         // the namespace of its module; NULL in the program
-    size_t base;             // where its slots begin on the stack
+    const NameScope *scope; // NULL in the outermost frame, which runs nothing
+    Record *globals; // the namespace of its module; NULL in the program and in shared functions
+    size_t base;     // where its slots begin on the stack
     const Syntax *statement; // the innermost that is running, or NULL
     struct Frame *caller;
     bool is_library, is_program; // whose text it is; with neither, a stored module's
@@ -63,21 +63,25 @@ typedef enum { FLOW_NEXT, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN, FLOW_FAILED } 
 // Pushes `count` absent values. The stack may move.
 bool machine_reserve(Machine *machine, size_t count);
 
+// Makes room for so many more. The stack may move.
+bool machine_grow(Machine *machine, size_t count);
+
 // False for NO_VALUE. What an evaluation or a statement pushes is popped at its end.
 static inline bool machine_push(Machine *machine, Value value) {
-    if (value.kind == VALUE_ABSENT)
+    if (value.kind == VALUE_ABSENT ||
+        (machine->height == machine->capacity && !machine_grow(machine, 1)))
         return false;
-    if (machine->height == machine->capacity) {
-        if (!machine_reserve(machine, 1))
-            return false;
-        machine->height--;
-    }
     machine->stack[machine->height++] = value;
     return true;
 }
 
 // The stack from `base` on, as a new tuple, list or slice.
 Value machine_collect(Machine *machine, ValueKind kind, size_t base);
+
+// Whether it is a variable of a file of the library, which module_read_variable reads.
+static inline bool machine_is_librarys(const Machine *machine, const Variable *variable) {
+    return variable->scope->kind == SCOPE_MODULE && machine->frame->is_library;
+}
 
 // The slot itself, which may hold a box.
 static inline Value *machine_slot(const Machine *machine, const Variable *variable) {
@@ -114,20 +118,7 @@ static inline void machine_begin(const Machine *machine, const Syntax *node) {
 void machine_locate(const Machine *machine, const Syntax *node);
 
 // Ends one operation: places its error, or marks its result if it rests on a guess.
-static inline Value machine_conclude(Machine *machine, const Syntax *node, Value result) {
-    Env *env = machine->env;
-    if (!result.cell && result.kind >= VALUE_LIST && result.kind <= VALUE_SET)
-        result = cell_adopt(env, result);
-    if (error_failed(env->error)) {
-        machine_locate(machine, node);
-        return NO_VALUE;
-    }
-    // Writing one byte of the value stalls the copy that follows, so it is mostly left alone.
-    if (env->guessed || *machine_astray(machine))
-        result.guessed = true;
-    env->guessed = false;
-    return result;
-}
+Value machine_conclude(Machine *machine, const Syntax *node, Value result);
 
 // Copies the boxes that a scope shares with the current one, for a frame of it to be opened with.
 void machine_capture(const Machine *machine, const NameScope *scope, Value *boxes);
@@ -198,7 +189,7 @@ Value lookup_name(Machine *machine, const Syntax *node, const Syntax *link);
 // The arguments are the stack from `base` on: `positional` values, and then a name and a value for
 // each keyword.
 Value machine_call(Machine *machine, Value callee, size_t base, size_t positional);
-Value evaluate_call(Machine *machine, Value callee, const Syntax *link);
+Value evaluate_call(Machine *machine, const Value *callee, const Syntax *link);
 Value machine_call_back(Env *env, Value callee, const Arguments *arguments);
 
 // function.c
@@ -241,8 +232,9 @@ bool module_prepare(Machine *machine, const Unit *unit);
 Value module_import(Machine *machine, Span name);
 Value evaluate_import(Machine *machine, const Syntax *node);
 
-// Runs the statement that assigns one of the library's variables.
-bool module_define(Machine *machine, Record *module, const Variable *variable);
+// One of the library's. Unless it is constant, its first use in a request runs the statement that
+// assigns it. NO_VALUE, without an error, if it has no value.
+Value module_read_variable(Machine *machine, const Variable *variable);
 
 Value module_load_row(Env *env, const Op *op);
 Value *module_find_global(Env *env, Record *module, Span name);

@@ -1,7 +1,7 @@
 // Imports, and the namespaces of the library's files and of stored modules.
 //
 // A stored module runs whole at its first import. Of a library file only the statement runs that
-// assigns the name which is needed, so a call costs the same however long its file is.
+// assigns the name which is needed, and only if that is no constant of linking.h.
 #include "lang/machine.h"
 #include "runtime/operator.h"
 
@@ -44,39 +44,75 @@ static bool run_in_module(Machine *machine, Record *module, const Syntax *node) 
     return !error_failed(env->error);
 }
 
-// Callers hold values that the collector cannot see, and a definition is short.
-bool module_define(Machine *machine, Record *module, const Variable *variable) {
-    machine->env->builders++;
-    const bool ok = run_in_module(machine, module, variable->definition);
-    machine->env->builders--;
-    return ok;
-}
-
-Value *module_find_global(Env *env, Record *module, Span name) {
-    const Variable *variable = table_get(&unit_of(module)->top.names, name);
-    if (!variable || !variable->is_assigned)
-        return NULL;
-    Value *slot = &module->slots[variable->slot];
-    return slot->kind != VALUE_ABSENT || !variable->definition ||
-                   module_define(env->machine, module, variable)
-               ? slot
-               : NULL;
-}
-
-static Record *open_library_file(Machine *machine, size_t file) {
-    const Unit *unit = library_load(machine->program->library, file, machine->env->error);
+static Record *open_library_file(Machine *machine, const Unit *unit) {
     for (size_t i = 0; i < machine->namespaces.count; i++)
         if (unit_of(machine->namespaces.items[i]) == unit)
             return machine->namespaces.items[i];
-    return unit ? create_namespace(machine, unit) : NULL;
+    return create_namespace(machine, unit);
+}
+
+static const Unit *load_library_file(Machine *machine, Span name) {
+    const size_t file = library_find(name);
+    if (file < library_file_count)
+        return library_load(machine->program->library, file, machine->env->error);
+    error_set(machine->env->error, ERROR_INTERNAL, "the library has no file %.*s",
+              SPAN_PRINT(name));
+    return NULL;
+}
+
+static const Variable *find_assigned(const Unit *unit, Span name) {
+    const Variable *variable = unit ? table_get(&unit->top.names, name) : NULL;
+    return variable && variable->is_assigned ? variable : NULL;
+}
+
+// What `from library.file import name` refers to; NULL for any other definition.
+static const Variable *find_imported(Machine *machine, const Variable *variable) {
+    const Syntax *source = syntax_last(variable->definition->first);
+    if (source->kind != SYNTAX_IMPORT || !source->first || variable->scope->unit->has_global ||
+        !span_starts_with(source->name, "library.") || span_is(source->name, "library.core"))
+        return NULL;
+    return ((Variable *)variable)->imported =
+               find_assigned(load_library_file(machine, source->name), source->first->name);
+}
+
+Value module_read_variable(Machine *machine, const Variable *variable) {
+    Env *env = machine->env;
+    for (const Variable *imported;
+         !variable->constant && variable->definition &&
+         ((imported = variable->imported) || (imported = find_imported(machine, variable)));)
+        variable = imported;
+    if (variable->constant)
+        return *variable->constant;
+    Record *module = variable->is_assigned && !error_failed(env->error)
+                         ? open_library_file(machine, variable->scope->unit)
+                         : NULL;
+    if (!module)
+        return NO_VALUE;
+    if (module->slots[variable->slot].kind == VALUE_ABSENT && variable->definition) {
+        // Callers hold values that the collector cannot see, and a definition is short.
+        env->builders++;
+        run_in_module(machine, module, variable->definition);
+        env->builders--;
+    }
+    return error_failed(env->error) ? NO_VALUE : module->slots[variable->slot];
+}
+
+Value *module_find_global(Env *env, Record *module, Span name) {
+    const Variable *variable = find_assigned(unit_of(module), name);
+    if (!variable)
+        return NULL;
+    if (unit_of(module)->source == SOURCE_LIBRARY)
+        module->slots[variable->slot] = module_read_variable(env->machine, variable);
+    return error_failed(env->error) ? NULL : &module->slots[variable->slot];
 }
 
 Value module_load_row(Env *env, const Op *op) {
-    Record *module = open_library_file(env->machine, op->code);
-    const Value *found = module ? module_find_global(env, module, op_short_name(op)) : NULL;
-    return found ? *found
-                 : FAIL_VALUE(env->error, ERROR_INTERNAL, "the library does not define %s",
-                              op->names);
+    Machine *machine = env->machine;
+    const Variable *variable = find_assigned(
+        library_load(machine->program->library, op->code, env->error), op_short_name(op));
+    return variable ? module_read_variable(machine, variable)
+                    : FAIL_VALUE(env->error, ERROR_INTERNAL, "the library does not define %s",
+                                 op->names);
 }
 
 Value module_import(Machine *machine, Span name) {
@@ -99,18 +135,15 @@ Value module_import(Machine *machine, Span name) {
 }
 
 static Value find_module(Machine *machine, Span name) {
-    const Value built_in = op_find_value(machine->env->table, span_of("import."), name);
+    const SourceKind source = machine->frame->scope->unit->source;
+    const Value built_in = source_find_built_in_module(source, machine->env->table, name);
     if (built_in.kind != VALUE_ABSENT)
         return built_in;
-    if (!machine->frame->is_library)
+    if (source != SOURCE_LIBRARY)
         return module_import(machine, name);
-    if (span_is(name, "library.core"))
-        return (Value){VALUE_MODULE, .string = span_of("core.")};
-    const size_t file = library_find(name);
-    Record *module = file < library_file_count ? open_library_file(machine, file) : NULL;
-    return module ? (Value){VALUE_NAMESPACE, .record = module}
-                  : FAIL_VALUE(machine->env->error, ERROR_INTERNAL, "the library has no file %.*s",
-                               SPAN_PRINT(name));
+    const Unit *unit = load_library_file(machine, name);
+    Record *module = unit ? open_library_file(machine, unit) : NULL;
+    return module ? (Value){VALUE_NAMESPACE, .record = module} : NO_VALUE;
 }
 
 Value evaluate_import(Machine *machine, const Syntax *node) {

@@ -53,6 +53,8 @@ static bool resolve_function(Resolver *resolver, Syntax *node) {
             return false;
         scope->default_count += parameter->first != NULL;
         scope->positional_count += parameter->role <= PARAMETER_EITHER;
+        scope->gathers |=
+            parameter->role == PARAMETER_GATHERS || parameter->role == PARAMETER_GATHERS_KEYWORDS;
     }
     return variables_declare_all(resolver, node->first) && resolve(resolver, node->first);
 }
@@ -97,14 +99,22 @@ static bool resolve_scope(Resolver *resolver, Syntax *node) {
     return ok;
 }
 
+static void note_definition(const Syntax *target, const Syntax *statement) {
+    if (target->kind == SYNTAX_NAME)
+        target->variable->definition = statement;
+    for (const Syntax *item = target->first; item && target->kind != SYNTAX_CHAIN;
+         item = item->next)
+        note_definition(item, statement);
+}
+
 static bool resolve_assignment(Resolver *resolver, Syntax *node) {
     Syntax *source = (Syntax *)syntax_last(node->first);
     bool ok = resolve(resolver, source);
-    for (Syntax *target = node->first; ok && target != source; target = target->next)
+    for (Syntax *target = node->first; ok && target != source; target = target->next) {
         ok = resolve_target(resolver, target, true);
-    if (ok && resolver->unit->source == SOURCE_LIBRARY && resolver->blocks == 1 &&
-        node->first->kind == SYNTAX_NAME)
-        node->first->variable->definition = node;
+        if (ok && resolver->unit->source == SOURCE_LIBRARY && resolver->blocks == 1)
+            note_definition(target, node);
+    }
     return ok;
 }
 
@@ -170,6 +180,7 @@ static bool resolve(Resolver *resolver, Syntax *node) {
                  (!first->next->next || resolve_target(resolver, first->next->next, false))));
     case SYNTAX_GLOBAL:
     case SYNTAX_NONLOCAL:
+        unit->has_global |= node->kind == SYNTAX_GLOBAL;
         return resolver->scope->parent || node->kind == SYNTAX_GLOBAL ||
                REFUSE_AT(resolver, node, "'nonlocal' is outside a function");
     case SYNTAX_BLOCK: {
@@ -202,6 +213,12 @@ Value unit_find_built_in(const Unit *unit, const OpTable *table, Span name) {
         return value_string(unit->name);
     const Value starred = find_starred(unit, table, name);
     return starred.kind != VALUE_ABSENT ? starred : op_find_bare(table, name, unit->naming);
+}
+
+Value source_find_built_in_module(SourceKind source, const OpTable *table, Span name) {
+    return source == SOURCE_LIBRARY && span_is(name, "library.core")
+               ? (Value){VALUE_MODULE, .string = span_of("core.")}
+               : op_find_value(table, span_of("import."), name);
 }
 
 static void close_unit(void *unit) {

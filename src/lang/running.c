@@ -24,9 +24,7 @@ bool program_open(Program *program) {
     env->stack_limit = (uintptr_t)__builtin_frame_address(0) - STACK_BYTES;
     env->builders = 1; // until the program starts, and after it
     // With a stack from the start, the address of any slot can be formed.
-    const bool has_stack = machine_reserve(machine, 1);
-    machine->height = 0;
-    return has_stack;
+    return machine_grow(machine, 1);
 }
 
 static Value give_cell(Env *env, Value value) {

@@ -7,6 +7,7 @@
 #ifndef ARRAYD_LANG_SCOPE_H
 #define ARRAYD_LANG_SCOPE_H
 
+#include "base/table.h"
 #include "lang/syntax/parser.h"
 #include "runtime/table.h"
 
@@ -27,6 +28,9 @@ typedef struct Variable {
     Value built_in;           // what its name means otherwise, if it is never assigned
     const Value *given;       // its input or stored array, or NULL
     const Syntax *definition; // in the library: the statement that assigns it, at its first use
+    const Value *constant;    // and what that gives, if all requests can share it
+    // The variable of another of its files that this one imports, once a request has needed it.
+    const struct Variable *_Atomic imported;
 } Variable;
 
 typedef enum {
@@ -46,6 +50,8 @@ typedef struct NameScope {
     Variable *first, *last;
     // A function's parameters take the first slots, and a comprehension's iterators do.
     int slot_count, capture_count, default_count, positional_count;
+    bool has_boxes; // for variables of its own, or that it captures
+    bool gathers;   // it has *args or **kwargs
     Table names;    // of Variable; only the top level keeps them once the text is resolved
     Table captures; // by the address of their origin
 } NameScope;
@@ -61,6 +67,7 @@ typedef struct Unit {
     Pointers imports; // of Syntax: those that are not built in
     bool collects;    // it has loops or writes
     bool is_timed;    // it may read a clock or wait for the device
+    bool has_global;  // a `global` statement
 } Unit;
 
 // Parses nothing: it takes a tree, and gives its names their variables. The context holds the unit.
@@ -69,6 +76,9 @@ Unit *unit_resolve(Context *context, const OpTable *table, Syntax *tree, SourceK
 
 // What a name that has no value means in the unit; NO_VALUE if nothing.
 Value unit_find_built_in(const Unit *unit, const OpTable *table, Span name);
+
+// What an import of that name gives in a text of that kind, if it is built in; else NO_VALUE.
+Value source_find_built_in_module(SourceKind source, const OpTable *table, Span name);
 
 static inline bool variable_is_captured(const Variable *variable) {
     return variable->origin != variable;

@@ -136,13 +136,16 @@ Flow execute_block(Machine *machine, const Syntax *block, Value *result) {
         machine->frame->statement = statement;
         machine_begin(machine, statement);
         env->guessed = false;
-        if (context_check(env->context))
+        // The library's blocks are short.
+        if ((machine->frame->is_library && statement != block->first) ||
+            context_check(env->context))
             flow = execute_by_kind(machine, statement, result);
         machine->height = height;
         machine->frame->statement = statement;
         // The collector does not know of `result`, which counts only after a return or at the end.
         const bool is_final = flow != FLOW_NEXT || statement == machine->program->last;
-        if (error_failed(env->error) || (!is_final && !collector_end_write(machine, true))) {
+        if (error_failed(env->error) ||
+            (!is_final && env->updated && !collector_end_write(machine, true))) {
             machine_locate(machine, statement);
             flow = FLOW_FAILED;
         }

@@ -63,7 +63,7 @@ static Variable *reach(Resolver *resolver, NameScope *scope, Variable *origin) {
         return NULL;
     variable->origin = origin;
     variable->outer = outer;
-    origin->is_boxed = true;
+    origin->is_boxed = origin->scope->has_boxes = scope->has_boxes = true;
     scope->capture_count++;
     return remember(resolver, &scope->captures, key, variable);
 }

@@ -11,7 +11,7 @@ extern const Op ops_creation[], ops_ranges[], ops_random[], ops_integers[], ops_
 extern const Op ops_numbers[], ops_types[], ops_sequences[], ops_lists[], ops_dicts[],
     ops_strings[], ops_printing[], ops_math[], ops_core[];
 
-static const OpFamily families[] = {
+const OpFamily op_families[] = {
     {"Creation", ops_creation},
     {"Ranges", ops_ranges},
     {"Random numbers", ops_random},
@@ -50,11 +50,5 @@ static const OpFamily families[] = {
     {"For the library", ops_core},
     {"For the library", ops_support},
     {"For the library", ops_draws},
+    {NULL},
 };
-
-const OpFamily *op_family(size_t number) {
-    if (number < COUNT_OF(families))
-        return &families[number];
-    number -= COUNT_OF(families);
-    return number < library_file_count ? &library_files[number].family : NULL;
-}

@@ -1,10 +1,10 @@
-// All the functions that programs can call.
+// The functions that are written in C.
 #ifndef ARRAYD_PRIMITIVES_FAMILIES_H
 #define ARRAYD_PRIMITIVES_FAMILIES_H
 
 #include "runtime/table.h"
 
-// Those written in C and then the library's, from 0 on; NULL after the last.
-const OpFamily *op_family(size_t number);
+// For op_table_open.
+extern const OpFamily op_families[];
 
 #endif

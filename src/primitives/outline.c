@@ -149,16 +149,15 @@ static bool refuse(Env *env, Value value) {
 // The row that gives this class, or NULL.
 static const Op *find_class_row(Env *env, Value class) {
     const Span name = class.record->slots[CLASS_NAME].string;
-    for (const TableEntry *entry = env->table->by_name.head; entry; entry = table_next(entry)) {
-        const Value *row = table_value(entry);
-        if (row->kind != VALUE_FUNCTION || !(row->op->flags & OP_CLASS))
+    const Op *op;
+    for (size_t i = 0; (op = op_at(env->table, i)); i++) {
+        const Span full = op_name(op);
+        if (!(op->flags & OP_CLASS) ||
+            !span_equal(span_after(full, full.length - MIN(name.length, full.length)), name))
             continue;
-        const Span full = op_name(row->op);
-        if (!span_equal(span_after(full, full.length - MIN(name.length, full.length)), name))
-            continue;
-        const Value loaded = op_realise(env, *row);
+        const Value loaded = env->interpreter->load(env, op);
         if (loaded.kind == VALUE_CLASS && loaded.record == class.record)
-            return row->op;
+            return op;
     }
     return NULL;
 }

@@ -29,7 +29,7 @@ static Value function_attribute(Env *env, const Op *function, Span name) {
         return string_of(span_is(name, "__doc__") ? span_of(function->help)
                                                   : op_short_name(function));
     if (op_is_ufunc(function) && span_among(name, "nin nout nargs")) {
-        const size_t operands = op_signature(env->table, function)->required;
+        const size_t operands = op_signature(function)->required;
         return value_integer(span_is(name, "nout") ? 1 : operands + span_is(name, "nargs"));
     }
     // Such as add.at and str.upper.
@@ -172,7 +172,7 @@ Value operator_try_attribute(Env *env, Value value, Span name) {
 
 bool operator_set_attribute(Env *env, Value value, Span name, Value item) {
     if (value.kind == VALUE_OBJECT || value.kind == VALUE_CLASS ||
-        (value.kind == VALUE_DEFINITION && !value.self))
+        (value.kind == VALUE_DEFINITION && !value.self && !value_is_shared(value)))
         return object_set_attribute(env, value, name, item);
     Value *variable = value.kind == VALUE_NAMESPACE
                           ? env->interpreter->find_global(env, value.record, name)

@@ -13,7 +13,6 @@
 #include <stdio.h>
 
 static bool bind_keyword(Call *call, const Signature *signature, Span name, Value value) {
-    Suggestion nearest = {.wanted = name};
     for (size_t i = 0; i < signature->count; i++) {
         if (!span_equal(name, signature->names[i]))
             continue;
@@ -23,6 +22,7 @@ static bool bind_keyword(Call *call, const Signature *signature, Span name, Valu
         call->args[i] = value;
         return true;
     }
+    Suggestion nearest = {.wanted = name};
     for (size_t i = 0; i < signature->count; i++)
         suggestion_offer(&nearest, signature->names[i]);
     return FAIL(call->env->error, ERROR_TYPE,
@@ -77,7 +77,7 @@ static bool read_common(Call *call, Meaning meaning, Value *given, Common *commo
 
 static bool bind(Call *call, const Arguments *arguments, Common *common) {
     Error *error = call->env->error;
-    const Signature *signature = op_signature(call->env->table, call->op);
+    const Signature *signature = op_signature(call->op);
     const size_t direct = MIN(arguments->positional, signature->positional);
     for (size_t i = 0; i < direct; i++)
         call->args[i] = arguments->values[i];

@@ -160,18 +160,17 @@ typedef struct Op {
     unsigned code; // for a builder that serves several rows; in the library, its file's number
     int flags;
     Node *(*formula)(Graph *graph, Node *a, Node *b); // for elementwise rows that are no ScalarOp
+    // Of its first name, and of that up to its last dot. The table fills them in.
+    unsigned name_length, prefix_length;
 } Op;
 
 static inline Span op_name(const Op *op) {
-    Span names = span_of(op->names);
-    return span_split(&names, ' ');
+    return (Span){op->names, op->name_length};
 }
 
 // The last part of its name, as a program's text has it after the dot.
 static inline Span op_short_name(const Op *op) {
-    const Span name = op_name(op);
-    const char *dot = memrchr(name.data, '.', name.length);
-    return dot ? span_after(name, (size_t)(dot + 1 - name.data)) : name;
+    return span_after(op_name(op), op->prefix_length);
 }
 
 // Call at each level of a recursion whose depth a program decides.

@@ -13,15 +13,18 @@ static Value call_function(Env *env, Operator op, const Value *operands, size_t 
     return op_call(env, env->table->of_operators[op], &(Arguments){operands, NULL, count, count});
 }
 
+static bool may_have_methods(ValueKind kind, Operator op) {
+    return kind == VALUE_OBJECT || kind == VALUE_DICT_VIEW || kind == VALUE_SET ||
+           (op < OPERATOR_EQUAL && kind == VALUE_DICT) ||
+           (op == OPERATOR_REMAINDER && kind == VALUE_STRING);
+}
+
 // Calls a's method for the operator, such as __radd__ for the `form` "r". NO_VALUE without an error
 // if there is none, or if it declines.
 static Value call_method(Env *env, const char *form, Operator op, Value a, const Value *b) {
 #define OPERATOR_METHOD(name, symbol, function, method) method,
     static const char *const methods[] = {OPERATORS(OPERATOR_METHOD)};
-    const bool has_methods = a.kind == VALUE_OBJECT || a.kind == VALUE_DICT_VIEW ||
-                             (op < OPERATOR_EQUAL ? value_is_mapping(a) : a.kind == VALUE_SET) ||
-                             (op == OPERATOR_REMAINDER && a.kind == VALUE_STRING);
-    if (!has_methods || !methods[op])
+    if (!may_have_methods(a.kind, op) || !methods[op])
         return NO_VALUE;
     char name[16];
     snprintf(name, sizeof name, "__%s%s__", form, methods[op]);
@@ -109,11 +112,7 @@ static Value repeat(Env *env, Value repeated, Value count) {
                                          : join(env, repeated, times, NO_VALUE);
 }
 
-static Value apply(Env *env, Operator op, Value a, Value b) {
-    if (op >= OPERATOR_EQUAL)
-        return python_compare(env, op, a, b);
-    if (value_is_number(a) && value_is_number(b))
-        return number_arithmetic(env, op, a, b);
+static Value apply_to_sequences(Env *env, Operator op, Value a, Value b) {
     a = cell_read(env, a);
     b = cell_read(env, b);
     env->guessed |= a.guessed || b.guessed;
@@ -169,7 +168,7 @@ static Value apply_to_arrays(Env *env, Operator op, Value a, Value b) {
     // As in NumPy, an integer scalar repeats a sequence.
     if (op == OPERATOR_MULTIPLY && value_is_scalar(array) && dtype_is_integer(array.node->dtype) &&
         (value_is_sequence(other) || other.kind == VALUE_STRING))
-        return apply(env, op, a, b);
+        return apply_to_sequences(env, op, a, b);
     return call_function(env, op, (Value[]){a, b}, 2);
 }
 
@@ -178,15 +177,20 @@ Value operator_binary(Env *env, Operator op, Value a, Value b) {
         return NO_VALUE;
     const bool is_special =
         env->table->of_operators[op] && !(value_is_number(a) && value_is_number(b));
-    Value result = is_special ? call_methods(env, op, a, b) : NO_VALUE;
-    if (result.kind != VALUE_ABSENT || error_failed(env->error))
-        return result;
+    if (is_special && (may_have_methods(a.kind, op) || may_have_methods(b.kind, op))) {
+        const Value result = call_methods(env, op, a, b);
+        if (result.kind != VALUE_ABSENT || error_failed(env->error))
+            return result;
+    }
     if (is_special && (a.kind == VALUE_ARRAY || b.kind == VALUE_ARRAY))
         return apply_to_arrays(env, op, a, b);
     // Whether something is None does not depend on the data in it.
     if (a.kind != VALUE_NONE && b.kind != VALUE_NONE)
         env->guessed |= a.guessed || b.guessed;
-    result = apply(env, op, a, b);
+    const Value result = op >= OPERATOR_EQUAL ? python_compare(env, op, a, b)
+                         : value_is_number(a) && value_is_number(b)
+                             ? number_arithmetic(env, op, a, b)
+                             : apply_to_sequences(env, op, a, b);
     if (result.kind == VALUE_ABSENT)
         error_set(env->error, ERROR_TYPE, "unsupported operand types for %s: '%s' and '%s'",
                   operator_symbol(op), value_type_name(a), value_type_name(b));

@@ -131,7 +131,7 @@ Order order_of_result(const Call *call, const Shape *shape) {
     operands.axes = shape->axes;
     operands.count = 0;
     operands.added = call->added_axes;
-    const AxisSet dropped = find_dropped(call, op_signature(call->env->table, op), shape);
+    const AxisSet dropped = find_dropped(call, op_signature(op), shape);
     for (size_t i = 0; i < OP_MAX_PARAMETERS; i++)
         if (!op_is_elementwise(op) || has_cell(call->args[i]))
             add_operand(&operands, call->args[i], dropped, false);
@@ -186,8 +186,7 @@ bool order_read_for_operands(Call *call, Value value) {
         return false;
     const bool gathers = call->op->parameters[0] == '*';
     const Value *operands = gathers ? call->args[0].items : call->args;
-    const size_t count =
-        gathers ? call->args[0].count : op_signature(call->env->table, call->op)->required;
+    const size_t count = gathers ? call->args[0].count : op_signature(call->op)->required;
     for (size_t i = 0; letter == 'A' && i < count; i++)
         if (has_cell(operands[i])) {
             const View view = view_of(operands[i]);

@@ -23,7 +23,7 @@
 #define NARROWING "take compress ndarray.compress argmin argmax nanargmin nanargmax"
 
 static Value *find_dtype_argument(Call *call) {
-    const Signature *signature = op_signature(call->env->table, call->op);
+    const Signature *signature = op_signature(call->op);
     for (size_t i = 0; i < signature->count; i++)
         if (span_is(signature->names[i], "dtype"))
             return &call->args[i];

@@ -50,6 +50,14 @@ static bool is_unchanged(const Value *old, const Value *item) {
                                            item->is_plain == old->is_plain);
 }
 
+// Quickly, for the commonest values: whether reading it would change nothing.
+static bool is_current(const Value *value) {
+    const Cell *cell = value->cell;
+    if (value->kind == VALUE_ARRAY)
+        return !cell || (!value->view && !cell->own && value->node == cell->node);
+    return value->kind == VALUE_STRING || (value->kind == VALUE_TUPLE && value->is_plain);
+}
+
 typedef struct {
     int budget;
     bool keeps_objects;
@@ -69,6 +77,10 @@ static Value read_within(Env *env, Value value, int depth, Reading *reading) {
         const Value *old = &value.items[i];
         if (value_is_atom(*old))
             continue;
+        if (is_current(old)) {
+            value.guessed |= old->guessed;
+            continue;
+        }
         const Value item = read_within(env, *old, depth - 1, reading);
         if (error_failed(env->error))
             return NO_VALUE;

@@ -1,6 +1,10 @@
 #include "runtime/table.h"
 
+#include "runtime/embedded.h"
+
 #include <stdlib.h>
+
+enum { MOST_OWN_NAMES = 2048, OWN_SLOTS = 2 * MOST_OWN_NAMES };
 
 // Each of the `names` is a module whose members' names begin with `prefix`. Those under "import."
 // can be imported, and those under "scope." need no import.
@@ -61,81 +65,160 @@ static const struct {
     {"builtins.NotImplemented", {VALUE_NOT_IMPLEMENTED}},
 };
 
-static Span key_of(const uintptr_t *address) {
-    return (Span){(const char *)address, sizeof *address};
+// Each kind has a list that a name's number refers to.
+typedef enum { NAME_NONE, NAME_MODULE, NAME_ROW, NAME_CONSTANT, NAME_DTYPE } NameKind;
+
+typedef struct {
+    NameKind kind;
+    uint32_t number;
+} Referent;
+
+typedef struct {
+    Span text;
+    Referent referent;
+} OwnName;
+
+// Its own names and rows are those written in C. The library's have their index from the build.
+typedef struct OpIndex {
+    uint16_t slots[OWN_SLOTS]; // an open hash table of the names' numbers from 1
+    OwnName names[MOST_OWN_NAMES];
+    struct {
+        const Op *op;
+        const char *family;
+    } rows[MOST_OWN_NAMES];
+    uint32_t name_count, row_count;
+
+    pthread_mutex_t mutex; // for making entries
+    OpEntry *entries;      // with room for all, in the order of their first use
+    size_t entry_count;
+    const OpEntry *_Atomic by_number[];
+} OpIndex;
+
+static OpEntry read_entry(const OpIndex *index, size_t number) {
+    if (number < index->row_count) {
+        const Op *op = index->rows[number].op;
+        return (OpEntry){*op, index->rows[number].family, signature_read(op)};
+    }
+    const LibraryRow *row = &library_rows[number - index->row_count];
+    return (OpEntry){{library_span(row->names).data, library_span(row->parameters).data,
+                      (Rule)row->rule, library_span(row->help).data, NULL, (unsigned)row->file,
+                      row->flags},
+                     library_span(library_files[row->file].family).data};
 }
 
-static bool add_values(Table *table, Span names, Value value, Error *error) {
-    while (names.length > 0) {
-        const Span name = span_split(&names, ' ');
-        if (table_find(table, name))
-            return FAIL(error, ERROR_INTERNAL, "two functions are named %.*s", SPAN_PRINT(name));
-        Value *kept = malloc(sizeof *kept);
-        if (!kept || !table_add(table, name, kept)) {
-            free(kept);
-            return FAIL_HOST_MEMORY(error);
-        }
-        *kept = value;
+static const OpEntry *make_entry(OpIndex *index, size_t number) {
+    pthread_mutex_lock(&index->mutex);
+    if (!index->by_number[number]) {
+        OpEntry *entry = &index->entries[index->entry_count++];
+        *entry = read_entry(index, number);
+        Op *op = &entry->op;
+        op->name_length = (unsigned)strcspn(op->names, " ");
+        const char *dot = memrchr(op->names, '.', op->name_length);
+        op->prefix_length = dot ? (unsigned)(dot + 1 - op->names) : 0;
+        index->by_number[number] = entry;
     }
+    pthread_mutex_unlock(&index->mutex);
+    return index->by_number[number];
+}
+
+static const Op *get_row(OpIndex *index, size_t number) {
+    const OpEntry *entry = index->by_number[number];
+    return &(entry ? entry : make_entry(index, number))->op;
+}
+
+const Op *op_at(const OpTable *table, size_t number) {
+    return number < table->index->row_count + library_row_count ? get_row(table->index, number)
+                                                                : NULL;
+}
+
+static bool is_named(Span full, Span prefix, Span name) {
+    return full.length == prefix.length + name.length &&
+           span_equal(span_after(full, prefix.length), name) &&
+           span_equal((Span){full.data, prefix.length}, prefix);
+}
+
+// `random` and `fft` are both modules and functions. The modules were added first.
+static Referent find(const OpIndex *index, Span prefix, Span name, bool takes_modules) {
+    const uint32_t hash = name_hash(prefix, name);
+    for (size_t place = hash, number; (number = index->slots[place % OWN_SLOTS]); place++) {
+        const OwnName *own = &index->names[number - 1];
+        if (is_named(own->text, prefix, name) &&
+            (takes_modules || own->referent.kind != NAME_MODULE))
+            return own->referent;
+    }
+    for (size_t place = hash, number; (number = library_slots[place & (library_slot_count - 1)]);
+         place++)
+        if (is_named(library_span(library_names[number - 1].name), prefix, name))
+            return (Referent){NAME_ROW, index->row_count + library_names[number - 1].row};
+    return (Referent){NAME_NONE};
+}
+
+static bool add_name(OpIndex *index, Span name, Referent referent, Error *error) {
+    if (index->name_count == MOST_OWN_NAMES)
+        return FAIL(error, ERROR_INTERNAL, "the function table is full");
+    size_t place = name_hash(span_of(""), name);
+    while (index->slots[place % OWN_SLOTS])
+        place++;
+    index->names[index->name_count++] = (OwnName){name, referent};
+    index->slots[place % OWN_SLOTS] = (uint16_t)index->name_count;
     return true;
 }
 
-static bool add_signature(OpTable *table, const Op *op, Error *error) {
-    Signature *signature = malloc(sizeof *signature);
-    if (!signature ||
-        !table_add(&table->signatures, key_of(&(uintptr_t){(uintptr_t)op}), signature)) {
-        free(signature);
-        return FAIL_HOST_MEMORY(error);
-    }
-    *signature = signature_read(op);
-    return true;
-}
-
-// Short codes such as f4 and i are dtypes only in quotes.
-static bool add_dtype(Table *table, DType dtype, const char *all_names, Error *error) {
+static bool add_names(OpIndex *index, const char *all_names, Referent referent, Error *error) {
     for (Span names = span_of(all_names); names.length > 0;) {
         const Span name = span_split(&names, ' ');
-        if (name.length > 3 && !table_find(table, name) &&
-            !add_values(table, name, (Value){VALUE_DTYPE, .is_plain = true, .dtype = dtype}, error))
+        const bool is_taken =
+            referent.kind != NAME_MODULE && find(index, span_of(""), name, false).kind != NAME_NONE;
+        // Short codes such as f4 and i are dtypes only in quotes.
+        if (referent.kind == NAME_DTYPE && (is_taken || name.length <= 3))
+            continue;
+        if (is_taken)
+            return FAIL(error, ERROR_INTERNAL, "two functions are named %.*s", SPAN_PRINT(name));
+        if (!add_name(index, name, referent, error))
             return false;
     }
     return true;
 }
 
-bool op_table_open(OpTable *table, const OpFamily *(*family)(size_t number), Error *error) {
-    *table = (OpTable){0};
+static bool fill(OpIndex *index, const OpFamily *families, Error *error) {
     bool ok = true;
-    for (size_t i = 0; family(i); i++)
-        for (const Op *op = family(i)->rows; ok && op->names; op++)
-            ok = add_values(&table->by_name, span_of(op->names), (Value){VALUE_FUNCTION, .op = op},
-                            error) &&
-                 (!op->build || add_signature(table, op, error));
-    for (size_t i = 0; ok && i < COUNT_OF(modules); i++)
-        ok = add_values(&table->modules, span_of(modules[i].names),
-                        (Value){VALUE_MODULE, .string = span_of(modules[i].prefix)}, error);
-    for (size_t i = 0; ok && i < COUNT_OF(constants); i++)
-        ok = add_values(&table->by_name, span_of(constants[i].names), constants[i].value, error);
+    for (uint32_t i = 0; ok && i < COUNT_OF(modules); i++)
+        ok = add_names(index, modules[i].names, (Referent){NAME_MODULE, i}, error);
+    for (const OpFamily *family = families; family->name; family++)
+        for (const Op *op = family->rows; ok && op->names; op++) {
+            index->rows[index->row_count].op = op;
+            index->rows[index->row_count].family = family->name;
+            ok = add_names(index, op->names, (Referent){NAME_ROW, index->row_count++}, error);
+        }
+    for (uint32_t i = 0; ok && i < COUNT_OF(constants); i++)
+        ok = add_names(index, constants[i].names, (Referent){NAME_CONSTANT, i}, error);
     for (DType dtype = 0; ok && dtype < DTYPE_COUNT; dtype++)
-        ok = add_dtype(&table->by_name, dtype, dtype_name(dtype), error) &&
-             add_dtype(&table->by_name, dtype, dtype_aliases(dtype), error);
-    table_spread(&table->by_name);
-    table_spread(&table->signatures);
+        ok = add_names(index, dtype_name(dtype), (Referent){NAME_DTYPE, dtype}, error) &&
+             add_names(index, dtype_aliases(dtype), (Referent){NAME_DTYPE, dtype}, error);
+    return ok;
+}
+
+bool op_table_open(OpTable *table, const OpFamily *families, Error *error) {
+    const size_t most_rows = MOST_OWN_NAMES + library_row_count;
+    OpIndex *index = calloc(1, sizeof *index + most_rows * sizeof *index->by_number);
+    *table = (OpTable){index};
+    if (!index || !(index->entries = malloc(most_rows * sizeof *index->entries)))
+        return FAIL_HOST_MEMORY(error);
+    index->mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    if (!fill(index, families, error))
+        return false;
 #define OPERATOR_FUNCTION(name, symbol, function, method) function,
     static const char *const functions[] = {OPERATORS(OPERATOR_FUNCTION)};
     for (Operator op = 0; op < OPERATOR_COUNT; op++)
         if (functions[op])
             table->of_operators[op] = op_find(table, span_of(""), span_of(functions[op]));
-    return ok;
+    return true;
 }
 
 void op_table_close(OpTable *table) {
-    table_clear(&table->signatures, free);
-    table_clear(&table->by_name, free);
-    table_clear(&table->modules, free);
-}
-
-const Signature *op_signature(const OpTable *table, const Op *op) {
-    return table_get(&table->signatures, key_of(&(uintptr_t){(uintptr_t)op}));
+    if (table->index)
+        free(table->index->entries);
+    free(table->index);
 }
 
 const char *op_rule_name(Rule rule) {
@@ -144,45 +227,56 @@ const char *op_rule_name(Rule rule) {
     return names[rule];
 }
 
-static const Value *find(const Table *table, Span prefix, Span name) {
-    char full[64];
-    if (prefix.length + name.length > sizeof full)
-        return NULL;
-    memcpy(full, prefix.data, prefix.length);
-    memcpy(full + prefix.length, name.data, name.length);
-    return table_get(table, (Span){full, prefix.length + name.length});
+const Op *op_find(const OpTable *table, Span prefix, Span name) {
+    const Referent found = find(table->index, prefix, name, false);
+    return found.kind == NAME_ROW ? get_row(table->index, found.number) : NULL;
 }
 
-const Op *op_find(const OpTable *table, Span prefix, Span name) {
-    const Value *found = find(&table->by_name, prefix, name);
-    return found && found->kind == VALUE_FUNCTION ? found->op : NULL;
+static Value find_value(const OpTable *table, Span prefix, Span name, bool takes_modules) {
+    const Referent found = find(table->index, prefix, name, takes_modules);
+    switch (found.kind) {
+    case NAME_MODULE:
+        return (Value){VALUE_MODULE, .string = span_of(modules[found.number].prefix)};
+    case NAME_ROW:
+        return (Value){VALUE_FUNCTION, .op = get_row(table->index, found.number)};
+    case NAME_CONSTANT:
+        return constants[found.number].value;
+    case NAME_DTYPE:
+        return (Value){VALUE_DTYPE, .is_plain = true, .dtype = (DType)found.number};
+    default:
+        return NO_VALUE;
+    }
 }
 
 Value op_find_value(const OpTable *table, Span prefix, Span name) {
-    const Value *found = find(&table->modules, prefix, name);
-    return found || (found = find(&table->by_name, prefix, name)) ? *found : NO_VALUE;
+    return find_value(table, prefix, name, true);
 }
 
 Value op_find_bare(const OpTable *table, Span name, Naming naming) {
-    const Value *own = find(&table->by_name, span_of("builtins."), name);
-    const Value numpys = op_find_value(table, span_of(""), name);
-    Value value = own ? *own : numpys;
+    const Value own = find_value(table, span_of("builtins."), name, false),
+                numpys = op_find_value(table, span_of(""), name);
+    Value value = own.kind != VALUE_ABSENT ? own : numpys;
     if (value.kind == VALUE_ABSENT)
         return op_find_value(table, span_of("scope."), name);
-    if (numpys.kind == VALUE_FUNCTION && (!own || own->op != numpys.op))
+    if (numpys.kind == VALUE_FUNCTION && (own.kind == VALUE_ABSENT || own.op != numpys.op))
         value.naming = (uint8_t)naming;
     return value;
 }
 
+static void offer(Suggestion *suggestion, Span prefix, Span name) {
+    if (name.length > prefix.length && memcmp(name.data, prefix.data, prefix.length) == 0)
+        suggestion_offer(suggestion, span_after(name, prefix.length));
+}
+
 void op_suggest(const OpTable *table, Span prefix, Suggestion *suggestion) {
-    for (const TableEntry *entry = table->by_name.head; entry; entry = table_next(entry)) {
-        const Span name = table_key(entry);
-        const Value *value = table_value(entry);
-        const bool is_listed = value->kind == VALUE_FUNCTION
-                                   ? !(value->op->flags & OP_HIDDEN)
-                                   : prefix.length > 0 || !memchr(name.data, '.', name.length);
-        if (is_listed && name.length > prefix.length &&
-            memcmp(name.data, prefix.data, prefix.length) == 0)
-            suggestion_offer(suggestion, span_after(name, prefix.length));
-    }
+    const OpIndex *index = table->index;
+    for (const OwnName *name = index->names; name < index->names + index->name_count; name++)
+        if (name->referent.kind == NAME_ROW
+                ? !(index->rows[name->referent.number].op->flags & OP_HIDDEN)
+                : name->referent.kind != NAME_MODULE &&
+                      (prefix.length > 0 || !memchr(name->text.data, '.', name->text.length)))
+            offer(suggestion, prefix, name->text);
+    for (size_t i = 0; i < library_name_count; i++)
+        if (!(library_rows[library_names[i].row].flags & OP_HIDDEN))
+            offer(suggestion, prefix, library_span(library_names[i].name));
 }

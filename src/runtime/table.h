@@ -3,16 +3,13 @@
 #define ARRAYD_RUNTIME_TABLE_H
 
 #include "base/suggestion.h"
-#include "base/table.h"
 #include "runtime/operators.h"
 #include "runtime/signature.h"
 
-// Read-only once opened. A name begins with its module's prefix: none for NumPy, "builtins." for
+// All threads share it. A name begins with its module's prefix: none for NumPy, "builtins." for
 // Python's own, and a type's name for its methods.
 typedef struct OpTable {
-    Table by_name;                          // of Value, owned: functions and constants
-    Table modules;                          // likewise; `random` and `fft` are in both
-    Table signatures;                       // owned, by the address of their row
+    struct OpIndex *index;
     const Op *of_operators[OPERATOR_COUNT]; // NULL where NumPy has no function
 } OpTable;
 
@@ -21,24 +18,29 @@ typedef struct {
     const Op *rows;
 } OpFamily;
 
-// A file of library/, as the build embeds it. Its rows come from its signatures and docstrings.
+// Each Op that the table gives out is part of one of these, which is made at its first use.
 typedef struct {
-    Span module; // as an import names it
-    Span text;
-    OpFamily family;
-} LibraryFile;
+    Op op;
+    const char *family;
+    Signature signature; // of a row with a builder
+} OpEntry;
 
-extern const LibraryFile library_files[];
-extern const size_t library_file_count;
-
-// `family` gives each family by its number from 0 on, and NULL after the last.
-bool op_table_open(OpTable *table, const OpFamily *(*family)(size_t number), Error *error);
+// `families` are those written in C, and end with one that has no name. The library's follow them.
+bool op_table_open(OpTable *table, const OpFamily *families, Error *error);
 void op_table_close(OpTable *table);
+
+// The rows from 0 on, family by family; NULL after the last.
+const Op *op_at(const OpTable *table, size_t number);
 
 const char *op_rule_name(Rule rule);
 
-// Of a row with a builder.
-const Signature *op_signature(const OpTable *table, const Op *op);
+static inline const OpEntry *op_entry(const Op *op) {
+    return (const OpEntry *)op;
+}
+
+static inline const Signature *op_signature(const Op *op) {
+    return &op_entry(op)->signature;
+}
 
 // The function, dtype, constant or module called `prefix` + `name`, or NO_VALUE. The prefix
 // "import." finds the modules that a program can import.

@@ -207,6 +207,14 @@ enum {
     DEFINITION_SLOTS
 };
 
+// The `form` of one of the library's that all requests share. Nothing may be written to it, not
+// even the collector's mark.
+enum { DEFINITION_SHARED = 1 };
+
+static inline bool value_is_shared(Value value) {
+    return value.kind == VALUE_DEFINITION && value.record->form == DEFINITION_SHARED;
+}
+
 // Python's name for its type, for messages.
 const char *value_type_name(Value value);
 

@@ -69,7 +69,7 @@ Service *service_open(const ServiceOptions *options, Error *error) {
     service->jobs = (Jobs){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
     service->workspaces = (Workspaces){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
     uint64_t seed;
-    if (seed_pick(&seed, error) && op_table_open(&service->ops, op_family, error) &&
+    if (seed_pick(&seed, error) && op_table_open(&service->ops, op_families, error) &&
         library_open(&service->library, &service->ops, error) &&
         scheduler_open(&service->scheduler, &options->scheduler, error) &&
         open_host_memory(service) && open_depot(service, error) && open_callers(service, error)) {

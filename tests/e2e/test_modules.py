@@ -85,3 +85,10 @@ def test_the_librarys_files_are_private(server):
     assert not server.run("hasattr(np, 'core.blank') or hasattr(np, 'core')")
     with pytest.raises(ApiError, match="^404"):
         server.call("core.blank", 5, "float64")
+
+
+def test_no_request_changes_the_library_for_another(server):
+    with pytest.raises(ApiError, match="cannot be changed"):
+        server.run("np.poly1d.deriv.note = 1")
+    assert server.run("np.poly1d.deriv = lambda self: 7\nnp.poly1d([1, 2]).deriv()") == 7
+    assert server.run("np.poly1d([3, 2]).deriv()(0)") == 3

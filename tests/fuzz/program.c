@@ -50,7 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static Library library;
     Error error = {0};
     REQUIRE(library.table ||
-            (op_table_open(&table, op_family, &error) && library_open(&library, &table, &error)));
+            (op_table_open(&table, op_families, &error) && library_open(&library, &table, &error)));
     run(&library, (Span){(const char *)data, size}, false);
     run(&library, (Span){(const char *)data, size}, true);
     return 0;

@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static bool is_open;
     Context context;
     context_init(&context);
-    REQUIRE(is_open || (is_open = op_table_open(&table, op_family, &context.error)));
+    REQUIRE(is_open || (is_open = op_table_open(&table, op_families, &context.error)));
     const Span text = {(const char *)data, size};
     StepLines lines = {.inputs = &(Given){span_of("x")}, .input_count = 1};
     Rolled rolled;

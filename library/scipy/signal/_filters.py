@@ -9,8 +9,7 @@ from library.core import Array, Like, check, flag, number
 from library.numpy._steps import inexact, vector, zero_padded
 
 # Far beyond any filter whose design survives float64.
-_MOST_ORDER = 500
-_MOST_ROOTS = 2048
+_MOST_ORDER, _MOST_ROOTS = 500, 2048
 
 
 def line(value: Like, name: str) -> Array:

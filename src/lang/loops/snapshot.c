@@ -135,7 +135,7 @@ static void add_value(Walk *walk, const Value *value, int depth) {
         add(walk, (int64_t)value->key);
         add_counter(walk, &value->self->integer);
     } else if (!value_is_atom(*value)) {
-        if (value_is_record(*value))
+        if (value_is_record(*value) && !value_is_shared(*value))
             add_record(walk, value->record, depth);
         else
             add(walk, (int64_t)value->key);

@@ -99,6 +99,8 @@ typedef struct Syntax {
         struct Variable *variable; // of a name
         struct NameScope *scope;
     };
+    // In the library: its value, if that never differs. Of a link, that of the chain so far.
+    const Value *constant;
     struct Liveness *liveness; // of a statement, where that was worked out
 } Syntax;
 

@@ -52,6 +52,10 @@ static uint64_t hash_object(Env *env, Value object) {
                : (error_set(env->error, ERROR_TYPE, "__hash__ must give an integer"), 0U);
 }
 
+static uint64_t hash_string(Span string) {
+    return XXH3_64bits(string.data, string.length);
+}
+
 static uint64_t hash_of(Walk *walk, Value value) {
     Env *env = walk->env;
     if (value_is_scalar(value))
@@ -64,7 +68,7 @@ static uint64_t hash_of(Walk *walk, Value value) {
     switch (value.kind) {
     case VALUE_STRING:
     case VALUE_MODULE:
-        return XXH3_64bits(value.string.data, value.string.length);
+        return hash_string(value.string);
     case VALUE_DTYPE:
         return mix(value.dtype, hash);
     case VALUE_TUPLE:
@@ -91,7 +95,8 @@ static uint64_t hash_of(Walk *walk, Value value) {
 
 bool python_hash(Env *env, Value value, uint32_t *hash) {
     env->builders++;
-    *hash = (uint32_t)hash_of(&(Walk){env}, value);
+    *hash = (uint32_t)(value.kind == VALUE_STRING ? hash_string(value.string)
+                                                  : hash_of(&(Walk){env}, value));
     env->builders--;
     return !error_failed(env->error);
 }

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_WITHOUT_INDEX = 8, PROBES_BETWEEN_CHECKS = 1 << 10 };
+enum { MOST_WITHOUT_INDEX = 8, MOST_SEARCHED_BY_NAME = 16, PROBES_BETWEEN_CHECKS = 1 << 10 };
 
 Value mapping_create(Env *env, ValueKind kind) {
     const Value mapping = cell_adopt(env, (Value){kind, .is_plain = true});
@@ -102,21 +102,26 @@ static bool build_index(Env *env, Cell *cell) {
     return true;
 }
 
-static bool holds_key(Env *env, const Cell *cell, size_t position, const Value *key) {
-    if (position >= cell->contents.count)
-        return false;
-    const Value *items = cell->contents.items, held = items[position];
+static bool equals_key(Env *env, const Cell *cell, size_t position, const Value *key) {
+    const Value *items = cell->contents.items;
     const uint32_t *index = cell->index;
-    if (held.hash != key->hash || held.kind == VALUE_ABSENT)
-        return false;
-    if (held.kind == VALUE_STRING && key->kind == VALUE_STRING)
-        return span_equal(held.string, key->string);
-    const bool equal = python_equal(env, held, *key);
+    const bool equal = python_equal(env, items[position], *key);
     // A key's __eq__ can reach the dict.
     if (items != cell->contents.items || index != cell->index || position >= cell->contents.count ||
         items[position].kind == VALUE_ABSENT)
         return FAIL(env->error, ERROR_RAISED, "the dict changed while its keys were compared");
     return equal;
+}
+
+static inline bool holds_key(Env *env, const Cell *cell, size_t position, const Value *key) {
+    if (position >= cell->contents.count)
+        return false;
+    const Value *held = &cell->contents.items[position];
+    if (held->hash != key->hash || held->kind == VALUE_ABSENT)
+        return false;
+    return held->kind == VALUE_STRING && key->kind == VALUE_STRING
+               ? span_equal(held->string, key->string)
+               : equals_key(env, cell, position, key);
 }
 
 // A scalar on the device is fetched once, and kept as a constant.
@@ -162,6 +167,16 @@ Value *mapping_find(Env *env, Value mapping, Value key) {
 }
 
 Value mapping_get_name(Env *env, Value mapping, Span name) {
+    // The attributes of most objects and classes are so few that a hash would cost more.
+    const Value *contents = &mapping.cell->contents;
+    bool has_only_strings = contents->count / 2 <= MOST_SEARCHED_BY_NAME;
+    for (size_t i = 0; has_only_strings && i < contents->count; i += 2) {
+        has_only_strings = contents->items[i].kind == VALUE_STRING;
+        if (has_only_strings && span_equal(contents->items[i].string, name))
+            return contents->items[i + 1];
+    }
+    if (has_only_strings)
+        return NO_VALUE;
     const Value *entry = mapping_find(env, mapping, value_string(name));
     return entry ? entry[1] : NO_VALUE;
 }

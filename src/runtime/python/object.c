@@ -72,11 +72,11 @@ static ErrorKind find_error_kind(Span name, Value lineage, bool is_built_in) {
     return found;
 }
 
-static bool check_members(Env *env, Value members) {
+static bool check_members(Env *env, Value members, bool is_built_in) {
     static const char *const unsupported[] = {
         "__new__",      "__setattr__", "__delattr__",     "__getattribute__",  "__init_subclass__",
         "__set_name__", "__del__",     "__array_ufunc__", "__array_function__"};
-    for (size_t i = 0; i < COUNT_OF(unsupported); i++)
+    for (size_t i = 0; !is_built_in && i < COUNT_OF(unsupported); i++)
         if (value_is_given(mapping_get_name(env, members, span_of(unsupported[i]))))
             return FAIL(env->error, ERROR_SYNTAX, "a class with %s is not supported",
                         unsupported[i]);
@@ -100,7 +100,7 @@ Value class_create(Env *env, Span name, Value bases, Value members, bool is_buil
                               "a base must be an exception or a class of the program's; list, "
                               "dict, ndarray and the like cannot be one");
     const Value class = value_record(env->context, VALUE_CLASS, CLASS_SLOTS);
-    if (class.kind == VALUE_ABSENT || !check_members(env, members))
+    if (class.kind == VALUE_ABSENT || !check_members(env, members, is_built_in))
         return NO_VALUE;
     Value *slots = class.record->slots;
     slots[CLASS_NAME] = value_string(context_copy(env->context, name));
