@@ -13,9 +13,8 @@ from setuptools import Distribution, Extension, setup
 from setuptools.errors import BaseError, CCompilerError
 
 COMPILED = """
-    _calls _conversions _creation _device _filling _functions _graph _http _indexing _layout _link
-    _operators _outline _peeking _pieces _program _protocols _recording _rules _storage _stream
-    _text _views _workspace _writing
+    _bodies _calls _graph _indexing _layout _operators _pieces _program _recording _rules _storage
+    _views _workspace _writing
 """.split()  # noqa: SIM905
 DIRECTIVES = {"language_level": 3, "annotation_typing": False, "auto_pickle": False}
 FLAGS = [] if os.name == "nt" else ["-O2", "-g0"]

@@ -42,6 +42,8 @@ def tile(A: Like, reps: Any) -> Any:
 def repeat(a: Like, repeats: Like, axis: int | None = None) -> Any:
     """Each element repeated along an axis."""
     a, axis = with_axis(a, axis)
+    if type(repeats) is int and 0 <= repeats < 2**31:
+        return fresh(_repeated(a, axis, repeats, True))
     times = np.asarray(repeats, None if isinstance(repeats, (np.ndarray, np.generic)) else np.int64)
     require_cast(times.dtype, np.int64, "safe")
     if times.ndim > 1 or times.size not in (1, a.shape[axis]):

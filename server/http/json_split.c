@@ -13,18 +13,38 @@ static bool refuse(Context *context, const char *wanted, Span rest) {
                 wanted, (int)(rest.length < 24 ? rest.length : 24), rest.data);
 }
 
-// Whether it is a string that stands for the bytes between its quotes, as nearly all do.
+// Whether it is a string of printable ASCII whose only escapes are ends of lines, as nearly all
+// are. jansson takes twenty times as long over a program.
 static bool is_plain_string(Span text) {
     size_t end = 1;
-    while (end < text.length && text.data[end] >= ' ' && text.data[end] <= '~' &&
-           text.data[end] != '"' && text.data[end] != '\\')
-        end++;
+    for (; end < text.length; end++) {
+        const char c = text.data[end];
+        if (c < ' ' || c > '~' || c == '"')
+            break;
+        if (c == '\\' && (++end == text.length || text.data[end] != 'n'))
+            return false;
+    }
     return end + 1 == text.length && text.data[0] == '"' && text.data[end] == '"';
+}
+
+static Span decode_plain(Context *context, Span inner) {
+    char *decoded = context_reserve(context, inner.length + 1, 1), *end = decoded;
+    if (!decoded)
+        return (Span){0};
+    for (const char *escape; (escape = memchr(inner.data, '\\', inner.length));) {
+        const size_t length = (size_t)(escape - inner.data);
+        end = mempcpy(end, inner.data, length);
+        *end++ = '\n';
+        inner = span_after(inner, length + 2);
+    }
+    end = mempcpy(end, inner.data, inner.length);
+    *end = '\0';
+    return (Span){decoded, (size_t)(end - decoded)};
 }
 
 bool json_decode_string(Context *context, Span text, Span *string) {
     if (is_plain_string(text)) {
-        *string = context_copy(context, (Span){text.data + 1, text.length - 2});
+        *string = decode_plain(context, (Span){text.data + 1, text.length - 2});
         return !context_failed(context);
     }
     if (!span_starts_with(text, "\""))

@@ -7,7 +7,7 @@
 
 #include "lang/scope.h"
 
-enum { RECENT_PROGRAMS = 64, RECENT_MAX_BYTES = 1024 };
+enum { RECENT_PROGRAMS = 64, RECENT_MAX_BYTES = 4096 };
 
 // Starts as {0}.
 typedef struct {

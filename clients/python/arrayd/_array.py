@@ -43,18 +43,19 @@ class ndarray(Operators, Conversions, Members):
     __module__ = "arrayd"
     __array_priority__ = 10  # above NumPy's, and below Dask's
 
-    def __new__(
-        cls,
+    def __init__(
+        self,
         shape: Any,
         dtype: Any = float,
         memptr: None = None,
         strides: None = None,
         order: str = "C",
-    ) -> Self:
+    ) -> None:
         if memptr is not None or strides is not None:
             raise _errors.no_equivalent("an array over given memory")
-        made: Self = _calls.call("empty", shape, dtype, order)
-        return made
+        made = _calls.call("empty", shape, dtype, order)
+        for field in _storage.FIELDS:
+            setattr(self, field, getattr(made, field))
 
     def __class_getitem__(cls, _: Any) -> type[Self]:
         return cls

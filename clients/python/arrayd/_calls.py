@@ -84,8 +84,11 @@ def _bind_method(method: Row, name: str) -> Row:
 
 def _view(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     function, counts, keywords = _views.RULES[row.name]
-    is_plain = len(args) in counts and isinstance(args[0], Array) and kwargs.keys() <= keywords
-    return function(*args, **kwargs) if is_plain else None
+    if len(args) not in counts or not isinstance(args[0], Array):
+        return None
+    if not kwargs:
+        return function(*args)
+    return function(*args, **kwargs) if keywords.issuperset(kwargs) else None
 
 
 @functools.lru_cache(maxsize=4096)
@@ -98,11 +101,13 @@ def find_rule(row: Row) -> _rules.Rule | None:
 
 
 def _tidy(kwargs: dict[str, Any]) -> dict[str, Any]:
-    return {
-        name: value[0] if name == "out" and isinstance(value, tuple) and len(value) == 1 else value
-        for name, value in kwargs.items()
-        if value is not _NO_VALUE and not any(value is idle for idle in _IDLE.get(name, ()))
-    }
+    tidy = {}
+    for name, value in kwargs.items():
+        if value is _NO_VALUE or (name in _IDLE and any([value is idle for idle in _IDLE[name]])):
+            continue
+        is_lone_out = name == "out" and isinstance(value, tuple) and len(value) == 1
+        tidy[name] = value[0] if is_lone_out else value
+    return tidy
 
 
 def call_row(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:

@@ -89,8 +89,7 @@ def prefer_counted(mask: Array) -> Array:
     """In `x[x > 0] = f(x[x > 0])`, the second mask is the first, and so has its count."""
     node = _storage.node_of(mask)
     counted = node.place.counted and node.place.counted()
-    formula = node.text.partition("=")[2]
-    if mask._suffix or not (counted and formula and formula == counted.text.partition("=")[2]):
+    if mask._suffix or not (counted and node.text and node.text == counted.text):
         return mask
     same: Array = _storage.wrap(counted)
     return same

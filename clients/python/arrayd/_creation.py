@@ -48,7 +48,7 @@ def derive_in_order(
     text: str, inputs: tuple[Node, ...], dtype: DType, shape: Shape, axes: Sequence[int]
 ) -> Any:
     """A new array whose axes lie in memory in this order. The text is a name or a call."""
-    if list(axes) != sorted(axes):
+    if not _layout.is_in_order(axes):
         text, shape = f"{text}.transpose({','.join(map(str, axes))})", _layout.pick(shape, axes)
     return _storage.arrange(_recording.derive(text, inputs, dtype, shape, Kind.FUSES), axes)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -30,12 +29,10 @@ def _bind(
 
 
 def _read_shape(given: Any) -> Shape | None:
-    extents = given if isinstance(given, tuple | list) else (given,)
-    if not all([type(each) is int or isinstance(each, np.integer) for each in extents]):
+    shape = _layout.read_extents(given)
+    if shape is None or not _layout.is_shape(shape):
         return None
-    shape = tuple(map(operator.index, extents))
-    fits = len(shape) <= _layout.MAX_AXES and math.prod([n or 1 for n in shape]) <= _MOST_ELEMENTS
-    return shape if fits and min(shape, default=0) >= 0 else None
+    return shape if math.prod([n or 1 for n in shape]) <= _MOST_ELEMENTS else None
 
 
 def filled(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
@@ -64,7 +61,8 @@ def filled(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         axes = axes[:: -1 if _storage.is_contiguous(model, "F") else 1]
     index = None if named.get("device") is None else _device.as_index(named["device"])
     place = _recording.find_place(model._cell if model is not None else (), index)
-    element = np.full((), value, dtype).item() if is_number else 0
+    is_given = is_number and "fill_value" in named
+    element = np.full((), value, dtype).item() if is_given else value if is_number else 0
     array = _creation.fill(place, shape, dtype, number(element), axes)
     if not is_number:
         _writing.assign(array, value)

@@ -26,8 +26,12 @@ LARGE_BYTES = 1 << 20  # from here on, it matters whether a value is written to 
 Site: TypeAlias = tuple[CodeType, int]  # a place in the user's code
 
 IS_COMPILED = not __file__.endswith((".py", ".pyc"))
-_serials = itertools.count()
+_blocks = itertools.count()
+_names: list[str] = []  # that no node has had. They are made a block at a time, which is quicker.
+_ENDINGS = [f"{serial:02}" for serial in reversed(range(100))]
 _PACKAGE = os.path.dirname(__file__) + os.sep
+_get_frame = sys._getframe
+_count_references = getattr(sys, "getrefcount", None)
 
 
 class Kind(IntEnum):
@@ -42,8 +46,12 @@ _FUSES = Kind.FUSES
 
 
 def _create_name() -> str:
-    serial = next(_serials)
-    return f"v{serial}"
+    while True:
+        try:
+            return _names.pop()
+        except IndexError:
+            start = f"v{next(_blocks)}"
+            _names.extend([start + ending for ending in _ENDINGS])
 
 
 class Node:
@@ -74,6 +82,9 @@ class Node:
     )
 
     def __init__(self, place: Any, dtype: DType, shape: Shape) -> None:
+        self.begin(place, dtype, shape)
+
+    def begin(self, place: Any, dtype: DType, shape: Shape) -> None:
         self.name = _create_name()  # in a program
         self.place = place  # the Place of _workspace
         self.dtype = dtype
@@ -83,7 +94,7 @@ class Node:
         for extent in shape:
             nbytes *= extent if type(extent) is int else self._admit_count(extent)
         self.nbytes = nbytes  # at most, while it has a Count
-        self.text = ""  # the line that gives the name its value
+        self.text = ""  # its line in a program, after the name and "="
         self.kind = _FUSES
         self.inputs: tuple[Node, ...] | None = None
         self.id: str | None = None
@@ -108,12 +119,22 @@ class Node:
         return operator.index(count)
 
 
+def create_node(place: Any, dtype: DType, shape: Shape) -> Node:
+    """As Node(...), but compiled code can skip the generic call."""
+    node = Node.__new__(Node)
+    node.begin(place, dtype, shape)
+    return node
+
+
 def locate(depth: int) -> Site:
     """The first frame outside this package, from so many calls up."""
-    frame = sys._getframe(0 if IS_COMPILED else depth + 1)  # compiled code has no frames
-    while frame.f_code.co_filename.startswith(_PACKAGE) and frame.f_back:
+    frame = _get_frame(0 if IS_COMPILED else depth + 1)  # compiled code has no frames
+    while True:
+        code = frame.f_code
+        file = code.co_filename
+        if not file.startswith(_PACKAGE) or not frame.f_back:
+            return code, frame.f_lasti
         frame = frame.f_back
-    return frame.f_code, frame.f_lasti
 
 
 def describe_site(site: Site) -> str:
@@ -127,16 +148,18 @@ def find_held(nodes: list[Node]) -> list[Node]:
 
     It only decides what is worth keeping, and no result depends on it.
     """
-    if not hasattr(sys, "getrefcount"):
+    if _count_references is None or not nodes:
         return nodes
     uses = _count_uses(nodes)
-    nodes.append(Node(None, BOOL, ()))  # which shows what the list and the counting add
-    counts = list(map(sys.getrefcount, nodes))
+    nodes.append(create_node(None, BOOL, ()))  # which shows what the list and the counting add
+    counts = list(map(_count_references, nodes))
     nodes.pop()
-    least = counts.pop()
-    return [
-        n for n, count in zip(nodes, counts, strict=True) if count - least > uses.get(n.name, 0)
-    ]
+    least, held = counts.pop(), []
+    for position in range(len(nodes)):
+        node = nodes[position]
+        if counts[position] - least > uses.get(node.name, 0):
+            held.append(node)
+    return held
 
 
 def _count_uses(nodes: list[Node]) -> dict[str, int]:

@@ -34,11 +34,14 @@ class Upload(NamedTuple):
     pieces: Callable[[], Iterable[memoryview]]  # called anew for each attempt
 
 
-class Request(NamedTuple):
-    data: bytes  # all of it, but for an upload's pieces
-    upload: Upload | None = None
-    into: memoryview | None = None  # where the body of a success goes, if it is not returned
-    timeout: float | None = None
+class Request:
+    __slots__ = ("data", "into", "timeout", "upload")
+
+    def __init__(self, data: bytes, upload: Upload | None = None) -> None:
+        self.data = data  # all of it, but for an upload's pieces
+        self.upload = upload
+        self.into: memoryview | None = None  # where the body of a success goes, if not returned
+        self.timeout: float | None = None
 
 
 def connect_remote(host: str, port: int, tls: ssl.SSLContext | None) -> socket.socket:
@@ -109,11 +112,15 @@ class Connection:
         except self._would_block:
             return data
 
+    def put(self, data: bytes, timeout: float | None = None) -> None:
+        self._allow(timeout)
+        self.socket.sendall(data)
+
     def send(self, request: Request) -> None:
-        self._allow(request.timeout)
         if not request.upload:
-            self.socket.sendall(request.data)
+            self.put(request.data, request.timeout)
             return
+        self._allow(request.timeout)
         with closing(Progress("uploading", request.upload.length)) as progress:
             try:
                 self.socket.sendall(request.data)
@@ -134,7 +141,7 @@ class Connection:
         upload, into = request.upload, request.into or memoryview(b"")
         length = upload.length if upload else len(into)
         head = request.data.rpartition(b"Content-Length")[0]
-        self.send(Request(b"%bArrayd-Shared-Memory: %d\r\n\r\n" % (head, length)))
+        self.put(b"%bArrayd-Shared-Memory: %d\r\n\r\n" % (head, length))
         self._unread, file = _shared.accept(self.socket)
         if file is None:
             return

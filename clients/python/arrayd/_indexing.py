@@ -20,6 +20,18 @@ _MOST_COPIED = 4
 _ELEMENT = Kind.ELEMENT
 
 
+def _clip(bound: Any, size: int, default: int) -> int:
+    """A bound of a slice without a step."""
+    if bound is None:
+        return default
+    if type(bound) is not int:
+        return slice(bound, None).indices(size)[0]
+    if bound < 0:
+        bound += size
+        return 0 if bound < 0 else bound
+    return size if bound > size else bound
+
+
 def select(array: Array, key: tuple[Any, ...]) -> Any:
     """The view for a key of Python's integers, slices and None; for any other key, None.
 
@@ -35,18 +47,25 @@ def select(array: Array, key: tuple[Any, ...]) -> Any:
         if kind is int and axis < count:
             if not 0 <= item < extents[axis]:
                 item = _layout.check_position(item, axis, extents[axis])
-            offset += item * steps[axis]
+            start, stride = item, steps[axis]
+            offset += start * stride
             axis += 1
             continue
         if kind is slice and axis < count:
-            start, stop, step = item.indices(extents[axis])
-            extent = stop - start if step == 1 else len(range(start, stop, step))
-            stride = steps[axis]
-            if extent > 0:
-                offset += start * stride
-                stride *= step if extent > 1 or abs(step) <= extents[axis] else 1
+            cut, stride = item, steps[axis]
+            if cut.step is None:
+                size = extents[axis]
+                start = _clip(cut.start, size, 0)
+                extent = _clip(cut.stop, size, size) - start
             else:
+                start, stop, step = cut.indices(extents[axis])
+                extent = len(range(start, stop, step))
+            if extent <= 0:
                 extent = 0
+            else:
+                offset += start * stride
+                if cut.step is not None and (extent > 1 or abs(step) <= extents[axis]):
+                    stride *= step
             axis += 1
         elif item is None and len(shape) + count - axis < _layout.MAX_AXES:
             extent, stride = 1, 0
@@ -255,7 +274,7 @@ def _scatter(array: Array, items: tuple[Any, ...], value: Any) -> None:
         _recording.await_write(_outline.write(task, 0))
         return
     if not (masks and is_number and masks[0]._shape == array._shape):
-        tried = task._replace(statements=f"{target}0") if is_number else task
+        tried = Task("None", writer.arrays, statements=f"{target}0") if is_number else task
         _outline.rehearse(tried, _recording.find_place(array._cell))
     _outline.write(task, 0)
 

@@ -46,7 +46,9 @@ class Keeper:
 
     def _tell(self, method: str, path: str, body: dict[str, Any] | None = None) -> Any:
         link = self.workspace.link
-        return link.request(link.write(method, path, body)._replace(timeout=_TIMEOUT_SECONDS))
+        request = link.write(method, path, body)
+        request.timeout = _TIMEOUT_SECONDS
+        return link.request(request)
 
     def renew(self) -> None:
         workspace = self.workspace
@@ -98,7 +100,7 @@ class Keeper:
         workspace.link.on_loss = self._thread = None
         with workspace.lock:
             name, has_sent, stream = workspace.name, workspace.count > 0, workspace.stream
-            ids = [id for piece in stream.queue.copy() for id in piece.fields["release"]]
+            ids = [id for piece in stream.queue.copy() for id in piece.released]
             workspace.dropped[:] = workspace.held.values()
             while workspace.dropped:
                 ids += workspace.take_dropped()

@@ -6,6 +6,8 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from ._dtypes import Shape
 
 MAX_AXES = 32
@@ -20,18 +22,49 @@ def contiguous(shape: Shape, itemsize: int) -> Shape:
     return tuple(reversed(strides))
 
 
+def read_extents(given: Any) -> Shape | None:
+    """Of an integer, or a tuple or list of as many as an array may have axes; else None."""
+    items = given if type(given) is tuple or isinstance(given, (tuple, list)) else (given,)  # noqa: UP038
+    extents = []
+    for item in items:
+        if type(item) is not int and not isinstance(item, np.integer):
+            return None
+        extents.append(int(item))
+    return tuple(extents) if len(extents) <= MAX_AXES else None
+
+
+def is_shape(extents: Shape) -> bool:
+    for extent in extents:  # noqa: SIM110
+        if extent < 0:
+            return False
+    return True
+
+
+def count_elements(shape: Shape) -> int:
+    count = 1
+    for extent in shape:
+        count *= extent
+    return count
+
+
 def is_contiguous(shape: Shape, strides: Shape, itemsize: int) -> bool:
-    for extent, stride in zip(reversed(shape), reversed(strides), strict=True):
-        if extent != 1 and stride != itemsize:
+    for axis in range(len(shape) - 1, -1, -1):
+        if shape[axis] != 1 and strides[axis] != itemsize:
             return 0 in shape
-        itemsize *= extent
+        itemsize *= shape[axis]
     return True
 
 
 def is_row_major(shape: Shape, strides: Shape) -> bool:
     """Whether the steps shrink from each axis to the next, with or without gaps."""
-    steps = [abs(step) for n, step in zip(shape, strides, strict=True) if n > 1 and step]
-    return steps == sorted(steps, reverse=True)
+    last = None
+    for axis in range(len(shape)):
+        if strides[axis] and shape[axis] > 1:
+            step = abs(strides[axis])
+            if last is not None and step > last:
+                return False
+            last = step
+    return True
 
 
 def may_overlap(shape: Shape, strides: Shape, itemsize: int) -> bool:
@@ -54,6 +87,13 @@ def reach(shape: Shape, strides: Shape, itemsize: int) -> tuple[int, int]:
 
 def pick(items: Sequence[int], axes: Sequence[int]) -> Shape:
     return tuple([items[axis] for axis in axes])
+
+
+def is_in_order(axes: Sequence[int]) -> bool:
+    for place in range(len(axes)):  # noqa: SIM110
+        if axes[place] != place:
+            return False
+    return True
 
 
 def invert(axes: Sequence[int]) -> list[int]:

@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from . import _errors
+from ._bodies import encode
 from ._http import Connection, Request, Upload, connect_local, connect_remote
 
 if TYPE_CHECKING:
@@ -24,8 +25,7 @@ _BUSY_SECONDS = 30
 # A core that has slept takes longer to wake and to warm than most programs take on a GPU.
 _SPIN_SECONDS = 0.003
 
-encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-_decode = json.JSONDecoder().decode
+decode = json.JSONDecoder().decode
 
 
 class Link:
@@ -72,12 +72,18 @@ class Link:
         return host
 
     def write(self, method: str, path: str, body: dict[str, Any] | Upload | None = None) -> Request:
-        head = f"{method} {self._root}{path} HTTP/1.1\r\n{self._headers}Content-Type: application/"
         if isinstance(body, Upload):
-            head += f"octet-stream\r\nContent-Length: {body.length}\r\n\r\n"
-            return Request(head.encode(), body)
+            head = self.write_head(method, path, "octet-stream")
+            return Request(f"{head}{body.length}\r\n\r\n".encode(), body)
         text = encode(body) if body else ""
-        return Request(f"{head}json\r\nContent-Length: {len(text)}\r\n\r\n{text}".encode())
+        return Request(f"{self.write_head(method, path)}{len(text)}\r\n\r\n{text}".encode())
+
+    def write_head(self, method: str, path: str, kind: str = "json") -> str:
+        """Up to the body's length."""
+        return (
+            f"{method} {self._root}{path} HTTP/1.1\r\n{self._headers}"
+            f"Content-Type: application/{kind}\r\nContent-Length: "
+        )
 
     def greet(self) -> list[Any]:
         """The server's info, devices and table, in one round trip."""
@@ -90,7 +96,7 @@ class Link:
                 rest = requests[len(replies) :]
                 connection = self.connect()
                 try:
-                    connection.send(Request(b"".join([each.data for each in rest])))
+                    connection.put(b"".join([each.data for each in rest]))
                     while len(replies) < len(requests) and connection.reusable:
                         replies.append(connection.receive())
                         if replies[-1][0] != 200:
@@ -198,7 +204,7 @@ class Link:
         """None for an empty body."""
         if status == 200:
             try:
-                reply = _decode(body.decode()) if body else None
+                reply = decode(body.decode()) if body else None
                 self._has_answered = True
                 return reply
             except ValueError:

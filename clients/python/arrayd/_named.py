@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import _exchange, _program, _recording, _session, _storage
+from . import _bodies, _exchange, _program, _recording, _session, _storage
 from ._array import ndarray
 from ._dtypes import check_dtype
 from ._graph import Node
@@ -35,7 +35,7 @@ def store(
     fields: dict[str, Any] = {"store": name, "ttl_s": ttl_s, "persist": persist}
     if if_version is not None:
         fields["if_version"] = {name: if_version}
-    request = _program.Program(place, [node]).write(node.name, fields)
+    request = _program.Program(place, [node]).write(node.name, _bodies.write_members(fields))
     try:
         return int(place.workspace.link.request(request, repeatable=False)["version"])
     except KeyError as error:

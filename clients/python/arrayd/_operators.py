@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 
-from . import _calls, _layout, _recording, _storage, _writing
+from . import _calls, _layout, _recording, _rules, _storage, _writing
 from ._dtypes import DTYPES, FLOAT64, INT64, DType
 from ._storage import Array
+from ._text import write_float
 
 _DOUBLE = np.float64
 #: by their ufuncs, which NumPy's scalars call instead of leaving an operator to the array
@@ -35,7 +36,8 @@ def _write_number(array: Array, other: Any) -> str | None:
     """Of one that no dtype refuses, and whose type alone decides the result's."""
     kind = type(other)
     if kind is float or (kind is _DOUBLE and array._dtype is FLOAT64):
-        return repr(float(other)) if other == other else None
+        value = float(other)
+        return None if value != value else write_float(value) if value else repr(value)
     if kind is not int or other < 0:
         return None
     is_wide = array._dtype is FLOAT64 or array._dtype is INT64
@@ -109,6 +111,11 @@ def _plain(name: str) -> tuple[_Binary, _Binary]:
     )
 
 
+def _multiply_matrices(left: Array, right: Any) -> Any:
+    result = _rules.multiply("matmul", left, right) if type(right) is type(left) else None
+    return _calls.operate("matmul", left, right) if result is None else result
+
+
 def _unary(name: str) -> Callable[[Any], Any]:
     return lambda self: _calls.call(name, self)
 
@@ -146,7 +153,7 @@ class Operators(Array):
         __xor__, __rxor__, __ixor__ = _arithmetic("bitwise_xor", "_^_")
         __lshift__, __rlshift__, __ilshift__ = _arithmetic("left_shift", "_<<_")
         __rshift__, __rrshift__, __irshift__ = _arithmetic("right_shift", "_>>_")
-        __matmul__, __rmatmul__ = _plain("matmul")
+        __matmul__, __rmatmul__ = _multiply_matrices, _plain("matmul")[1]
         __imatmul__ = _in_place("matmul", __matmul__)
         __divmod__, __rdivmod__ = _plain("divmod")
         __lt__, __le__ = _binary("less", "_<_"), _binary("less_equal", "_<=_")

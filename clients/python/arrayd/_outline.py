@@ -7,17 +7,17 @@ written. Where data decides any of that, the text runs at once, and is outlined 
 from __future__ import annotations
 
 import functools
-import json
 import weakref
 from collections import namedtuple
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from . import _instances, _layout, _program, _recording, _storage
-from ._dtypes import NAMES, Shape, check_dtype
+from ._dtypes import BOOL, NAMES, Shape, check_dtype
 from ._graph import Kind, Node
+from ._link import decode
 from ._storage import Array
 from ._workspace import Place
 
@@ -25,17 +25,24 @@ _MAX_CACHED = 4096
 _DATA_DECIDES = {"unknown", "number"}
 
 
-class Entry(NamedTuple):
-    kind: str
-    details: list[Any]
-    part: dict[str, Any]  # of the reply
+class Entry:
+    __slots__ = ("details", "kind", "part")
+
+    def __init__(self, kind: str, details: list[Any], part: dict[str, Any]) -> None:
+        self.kind, self.details = kind, details
+        self.part = part  # of the reply
 
 
-class Task(NamedTuple):
-    text: str  # an expression, with {0}, {1}... for the operands
-    operands: Sequence[Array]
-    device: int | None = None  # if it is given one
-    statements: str = ""  # that come before it, likewise
+class Task:
+    __slots__ = ("device", "operands", "statements", "text")
+
+    def __init__(
+        self, text: str, operands: Sequence[Array], device: int | None = None, statements: str = ""
+    ) -> None:
+        self.text = text  # an expression, with {0}, {1}... for the operands
+        self.operands = operands
+        self.device = device  # if it is given one
+        self.statements = statements  # that come before it, likewise
 
     def outline(
         self, operands: Sequence[str], bases: Sequence[str], extras: Sequence[str] = ()
@@ -60,7 +67,7 @@ class Task(NamedTuple):
 def _read_entries(reply: dict[str, Any]) -> list[Entry]:
     """Without the first, which is the tuple of the value and the extras."""
     parts = reply.get("results", {})
-    keyed = sorted(zip(json.loads(f"[{','.join(parts)}]"), parts.values(), strict=True))
+    keyed = sorted(zip(decode(f"[{','.join(parts)}]"), parts.values(), strict=True))
     return [Entry(key[1], key[2:], part) for key, part in keyed[1:]]
 
 
@@ -78,7 +85,10 @@ def _make_tuple(fields: str, items: Sequence[Any]) -> Any:
 
 
 def _assemble(entries: Iterator[Entry], leaf: Callable[[Entry, str], Any], path: str = "") -> Any:
-    kind, details, _ = entry = next(entries)
+    entry = next(entries)
+    kind, details = entry.kind, entry.details
+    if kind in ("array", "view"):
+        return leaf(entry, path)
     if kind in ("tuple", "list"):
         items = [_assemble(entries, leaf, f"{path}[{i}]") for i in range(details[0])]
         return items if kind == "list" else _make_tuple(details[1], items)
@@ -213,7 +223,7 @@ def _define_parts(
     with place.workspace.lock:
         limit, place.limit = place.limit, len(place.log) + len(paths) + 2**20
         try:
-            whole = _recording.record(place, f"({text},)", inputs, np.dtype(bool), ())
+            whole = _recording.record(place, f"({text},)", inputs, BOOL, ())
             parts = {
                 path: _define(place, entry, f"{whole.name}[0]{path}", (whole,), Kind.EXPENSIVE)
                 for entry, path in paths
@@ -229,7 +239,7 @@ def lazily(task: Task, kind: Kind, tried: str | None = None, may_fail: bool = Fa
     """`tried` is a text with the same outline that is more likely to be in the cache. A task that
     `may_fail` gives no result if it writes."""
     place = _recording.find_place([each._cell[0] for each in task.operands], task.device)
-    entries, shifts = rehearse(task._replace(text=tried) if tried else task, place)
+    entries, shifts = rehearse(Task(tried, task.operands) if tried else task, place)
     kinds = [entry.kind for entry in entries]
     if may_fail and kinds[1:] == ["written"]:
         _recording.await_write(write(task, entries[1].details[0]))
@@ -266,7 +276,7 @@ def lazily(task: Task, kind: Kind, tried: str | None = None, may_fail: bool = Fa
 
 
 def _run(
-    task: Task, sources: Sequence[Array], nodes: Sequence[Node], fields: dict[str, Any]
+    task: Task, sources: Sequence[Array], nodes: Sequence[Node], members: str
 ) -> tuple[list[Entry], str]:
     place = _recording.admit(nodes, _recording.find_place(nodes, task.device))
     program = _program.prepare(place, nodes)
@@ -275,33 +285,36 @@ def _run(
     operands = [places[id(each._cell)] + (each._suffix or "[...]") for each in task.operands]
     text = task.outline(operands, program.rename(nodes), [node.name for node in extras])
     try:
-        reply = program.run(text, {"store": True, **place.workspace.lease, **fields})
+        reply = program.run(text, f',"store":true{place.workspace.lease_members}{members}')
     except Exception as error:
         vars(error)["first_line"] = len(program.steps) + 2  # of the statements
         raise
     entries = _read_entries(reply)
     end = len(entries) - sum([entry.kind == "written" for entry in entries])
-    for position, (_, _, part) in enumerate(entries):
+    for position, entry in enumerate(entries):
+        part = entry.part
         is_extra = end - len(extras) <= position < end
         node = extras[position - end] if is_extra else None
         part["node"] = node or Node(place, check_dtype(part["dtype"]), tuple(part["shape"]))
         _program.settle(part["node"], part)
     for part in list(reply["results"].values())[:1]:
-        _program.settle(Node(place, np.dtype(bool), (0,)), part)
-    place.workspace.check_undone()
+        _program.settle(Node(place, BOOL, (0,)), part)
+    if place.workspace.undone:
+        place.workspace.check_undone()
     return entries, reply.get("output", "")
 
 
-def at_once(
-    task: Task, fields: dict[str, Any] | None = None, keeps_arguments: bool = False
-) -> tuple[Any, str]:
-    """The value, and what the text has printed. A failure leaves the operands as they were."""
+def at_once(task: Task, members: str = "", keeps_arguments: bool = False) -> tuple[Any, str]:
+    """The value, and what the text has printed. A failure leaves the operands as they were.
+
+    `members` are as for Program.write.
+    """
     # Of the operands that share a cell, one that can be written stands for it.
     ranked = sorted(task.operands, key=lambda array: array._writable)
     sources = list({id(array._cell): array for array in ranked}.values())
     while True:
         nodes = [source._cell[0] for source in sources]
-        entries, output = _run(task, sources, nodes, fields or {})
+        entries, output = _run(task, sources, nodes, members)
         writes = [
             (each.details[0], each.part["node"]) for each in entries if each.kind == "written"
         ]

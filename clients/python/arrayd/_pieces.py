@@ -7,12 +7,14 @@ piece must keep, and the inputs that have died are those whose memory it may wri
 from __future__ import annotations
 
 import gc
-import weakref
+from weakref import ref
 
+from . import _bodies
 from ._graph import Kind, Node
-from ._workspace import FIRST_PIECE, Piece, Place, describe_input
+from ._workspace import FIRST_PIECE, Piece, Place
 
 _LONGEST_PIECE = 1024  # operations
+_LONGEST_FRUGAL = 48
 _LONGEST_CHAIN = 24  # of large values that stay lazy
 _LONGEST_BROADCAST = 256  # of those that are larger than all they read, and may never have to exist
 # That a piece writes into, or that arrive during one, unless the device is small.
@@ -56,7 +58,7 @@ def flush(place: Place, everything: bool = False, forced: Node | None = None) ->
             place.workspace.stream.send()
 
 
-def list_lazy(entries: list[weakref.ref[Node]]) -> list[Node]:
+def list_lazy(entries: list[ref[Node]]) -> list[Node]:
     nodes = []
     for entry in entries:
         node = entry()
@@ -67,7 +69,7 @@ def list_lazy(entries: list[weakref.ref[Node]]) -> list[Node]:
 
 def _drop_dead(place: Place) -> int:
     count = len(place.log)
-    place.log[:count] = map(weakref.ref, list_lazy(place.log[:count]))
+    place.log[:count] = map(ref, list_lazy(place.log[:count]))
     return len(place.log)
 
 
@@ -95,33 +97,41 @@ def _choose_fusing(place: Place, nodes: list[Node], overwritten: set[Node]) -> s
 def _find_readers(nodes: list[Node], sources: set[Node]) -> set[Node]:
     """Those that are computed from one of the sources, without a write in between."""
     found: set[Node] = set()
-    for node in nodes if sources else ():
-        inputs = node.inputs or ()
-        if node.kind is not _WRITE and not (
-            sources.isdisjoint(inputs) and found.isdisjoint(inputs)
-        ):
-            found.add(node)
+    for node in nodes:
+        if node.kind is not _WRITE:
+            for source in node.inputs or ():
+                if source in sources or source in found:
+                    found.add(node)
     return found
 
 
 def _choose_idle(nodes: list[Node], wanted: set[Node]) -> set[Node]:
     """Those that no write and no wanted node needs."""
+    idle = set()
     for node in reversed(nodes):
         if node.kind is _WRITE or node in wanted:
-            wanted.add(node)
-            wanted.update(node.inputs or ())
-    return set(nodes) - wanted
+            for source in node.inputs or ():
+                wanted.add(source)
+        else:
+            idle.add(node)
+    return idle
 
 
 def _choose_lazy(place: Place, nodes: list[Node], is_frugal: bool) -> set[Node]:
     """A frugal piece computes only what its writes need, and what reads their old values."""
     if not is_frugal and not place.has_unusual:
         return set()
-    overwritten = {node.inputs[0] for node in nodes if node.kind is _WRITE and node.inputs}
+    overwritten, failed = set(), set()
+    for node in nodes:
+        if node.kind is _WRITE and node.inputs:
+            overwritten.add(node.inputs[0])
+        if node.has_failed:
+            failed.add(node)
     lazy = _choose_idle(nodes, _find_readers(nodes, overwritten)) if is_frugal else set()
     if place.has_unusual:
-        failed = {node for node in nodes if node.has_failed}
-        lazy |= _choose_fusing(place, nodes, overwritten) | failed | _find_readers(nodes, failed)
+        lazy |= _choose_fusing(place, nodes, overwritten)
+        if failed:
+            lazy |= failed | _find_readers(nodes, failed)
     return lazy
 
 
@@ -133,49 +143,45 @@ def _add_needed(place: Place, nodes: list[Node], lazy: set[Node]) -> list[Node]:
     for node in reversed(nodes):
         if node in lazy and node not in needed:
             continue
-        is_small = node.nbytes <= place.capacity // 16 and node.parts is None
-        if node in lazy and node.has_run and is_small:
-            lazy.remove(node)
+        if node.has_run and node.parts is None and node.nbytes <= place.capacity // 16:
+            lazy.discard(node)
         node.has_run = True
-        needed.update(node.inputs or ())
+        for source in node.inputs or ():
+            needed.add(source)
         steps.append(node)
     return steps[::-1]
 
 
 def _write_steps(
     place: Place, count: int, forced: Node | None, is_frugal: bool
-) -> tuple[Piece | None, list[weakref.ref[Node]], list[weakref.ref[Node]]]:
+) -> tuple[Piece | None, list[ref[Node]], list[ref[Node]]]:
     """The piece for so many of the log, the nodes that it computes, and those that stay lazy."""
     workspace = place.workspace
     steps = computed = nodes = list_lazy(place.log[:count])
-    lazy = _choose_lazy(place, nodes, is_frugal and len(nodes) <= FIRST_PIECE) - {forced}
+    lazy = _choose_lazy(place, nodes, is_frugal and len(nodes) <= _LONGEST_FRUGAL)
+    lazy.discard(forced)
     if lazy:
         for node in nodes:  # A tuple cannot be kept, so its parts are computed with it.
             if node.parts and node not in lazy:
                 lazy.difference_update([entry() for entry in node.parts])
         steps = _add_needed(place, nodes, lazy)
         computed = [node for node in steps if node not in lazy]
-    left = [weakref.ref(node) for node in nodes if node in lazy] if lazy else []
+    left = [ref(node) for node in nodes if node in lazy] if lazy else []
     if not steps:
         return None, [], left
-    texts, sites, sources = [], [], set()
+    sites, inputs, refs = [], {}, {}
     for step in steps:
-        texts.append(step.text)
         sites.append(step.site)
         for source in step.inputs or ():
-            if source.inputs is None:
-                sources.add(source)
-    fields = {
-        "expr": "\n".join(texts),
-        "inputs": {each.name: describe_input(each, workspace) for each in sources},
-        "device": place.name,
-        **workspace.terms,
-    }
-    piece = Piece(workspace, fields, sites)
-    return piece, list(map(weakref.ref, computed)), left
+            if source.inputs is None and source.name not in inputs:
+                inputs[source.name] = _bodies.write_input(source, workspace)
+                if source.id is not None and source.place.workspace is workspace:
+                    refs[source.name] = source.id
+    piece = Piece(workspace, _bodies.write_work(steps, "", inputs) + place.terms, sites, refs)
+    return piece, list(map(ref, computed)), left
 
 
-def _commit(place: Place, piece: Piece, computed: list[weakref.ref[Node]]) -> None:
+def _commit(place: Place, piece: Piece, computed: list[ref[Node]]) -> None:
     """After an interruption it may be called again."""
     if piece.kept is None and not piece.is_queued:
         for entry in computed:
@@ -204,5 +210,6 @@ def _queue(place: Place, count: int, forced: Node | None = None, is_frugal: bool
     place.written_bytes, place.arrived_bytes = 0, place.arrived_bytes if is_frugal and left else 0
     place.limit = 2 * len(left) + place.length
     place.has_unusual = False  # before the look, since another thread may set it meanwhile
-    if any([node.is_large or node.has_failed for node in list_lazy(place.log)]):
-        place.has_unusual = True
+    for node in list_lazy(place.log):
+        if node.is_large or node.has_failed:
+            place.has_unusual = True

@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from . import _pieces
+from . import _bodies, _graph, _pieces
 from ._dtypes import Host
-from ._graph import LARGE_BYTES, SMALL_BYTES, Kind, Node, describe_site, find_held
+from ._graph import LARGE_BYTES, SMALL_BYTES, Kind, Node, describe_site
 from ._http import Request
-from ._workspace import Place, Workspace, describe_input
+from ._workspace import Place, Workspace
 
+_EXPENSIVE, _REDUCES = Kind.EXPENSIVE, Kind.REDUCES
 _SCALAR_BYTES = 16
 _LONGEST = 64  # lines. More may be a loop, which a piece runs better.
 _SPARE_PART = 16  # of a device's memory, which dropped arrays may hold during one more request
@@ -47,28 +48,31 @@ class Program:
         self.place = place
         self.steps: list[Node] = []  # inputs first
         self._sources: list[Node] = []
-        self._inputs: dict[str, Any] = {}
+        self._inputs: dict[str, str] = {}
         self._named: set[str] = set()
         self.add(roots)
 
     def add(self, roots: Iterable[Node]) -> None:
-        named, waiting = self._named, list(roots)
-        with self.place.workspace.lock:
+        named, waiting, workspace = self._named, list(roots), self.place.workspace
+        with workspace.lock:
             while waiting:
-                node = waiting[-1]
+                node, count = waiting[-1], len(waiting)
                 if node.name in named:
                     waiting.pop()
-                elif node.inputs is None:
-                    named.add(node.name)
+                    continue
+                for source in node.inputs or ():
+                    if source.name not in named:
+                        waiting.append(source)  # noqa: PERF401
+                if len(waiting) > count:
+                    continue
+                named.add(node.name)
+                if node.inputs is None:
                     self._sources.append(node)
-                    self._inputs[node.name] = describe_input(node, self.place.workspace)
-                elif unnamed := [each for each in node.inputs if each.name not in named]:
-                    waiting += unnamed
+                    self._inputs[node.name] = _bodies.write_input(node, workspace)
                 else:
-                    named.add(node.name)
                     self.steps.append(node)
 
-    def add_extras(self, roots: Sequence[Node]) -> list[Node]:
+    def add_extras(self, roots: list[Node]) -> list[Node]:
         """What is used outside this program too, and should not be worked out again.
 
         A chain of elementwise steps is left to fuse the first time, since writing it to memory
@@ -76,17 +80,18 @@ class Program:
         """
         if len(self.steps) <= 1 and self.steps[:1] == roots[:1]:
             return []
-        held = set(find_held(self.steps))
+        held = _graph.find_held(self.steps)
+        if held == roots and not any([node.parts for node in self.steps]):
+            return []
         kept: list[Node] = []
-        costly: set[Node] = set()
+        wanted, costly = set(held), set()
         for node in self.steps:
-            kept += [part for entry in node.parts or () if (part := entry())]
-            again = (
-                node.has_run
-                or node.kind is Kind.EXPENSIVE
-                or not costly.isdisjoint(node.inputs or ())
-            )
-            if (again or node.kind is Kind.REDUCES) and node.parts is None and node in held:
+            if node.parts:
+                kept += [part for entry in node.parts if (part := entry())]
+            again = node.has_run or node.kind is _EXPENSIVE
+            for source in node.inputs or ():
+                again = again or source in costly
+            if (again or node.kind is _REDUCES) and node.parts is None and node in wanted:
                 kept.append(node)
             elif again:
                 costly.add(node)
@@ -104,17 +109,17 @@ class Program:
         self._inputs = {f"a{i}": self._inputs[node.name] for i, node in enumerate(roots)}
         return list(self._inputs)
 
-    def write(self, result: str, fields: dict[str, Any]) -> Request:
+    def write(self, result: str, members: str) -> Request:
+        """`members` are more of the request's, with a comma before each."""
         workspace = self.place.workspace
         workspace.link.counts["programs"] += 1
-        fields["expr"] = "\n".join([*[node.text for node in self.steps], result])
-        fields.update(workspace.terms, inputs=self._inputs, device=self.place.name)
-        return workspace.link.write("POST", "/v1/eval", fields)
+        members = _bodies.write_work(self.steps, result, self._inputs) + self.place.terms + members
+        return Request(_bodies.write_request(workspace.program_head, members))
 
-    def run(self, result: str, fields: dict[str, Any]) -> Any:
+    def run(self, result: str, members: str) -> Any:
         workspace = self.place.workspace
         try:
-            reply = allocate(self.place, self.write(result, fields))
+            reply = allocate(self.place, self.write(result, members))
         except BaseException as error:
             for node in () if isinstance(error, ConnectionError) else self.steps:
                 node.has_failed = self.place.has_unusual = True
@@ -125,14 +130,18 @@ class Program:
             node.has_run, node.has_failed = True, False
         return reply
 
-    def deliver(self, nodes: Sequence[Node], fetched: Node | None) -> None:
-        workspace = self.place.workspace
-        store = [node is not fetched and node.nbytes > _SCALAR_BYTES for node in nodes]
-        fields: dict[str, Any] = {"store": store, **workspace.lease} if any(store) else {}
-        fields["encoding"] = "base64"
-        reply = self.run("".join([f"{node.name}," for node in nodes]), fields)
-        for node, part in zip(nodes, reply["results"], strict=True):
-            settle(node, part)
+    def deliver(self, nodes: list[Node], fetched: Node | None) -> None:
+        result, stores, members = [], [], ',"encoding":"base64"'
+        for node in nodes:
+            result.append(f"{node.name},")
+            stores.append(
+                "true" if node is not fetched and node.nbytes > _SCALAR_BYTES else "false"
+            )
+        if "true" in stores:
+            members += ',"store":[' + ",".join(stores) + "]" + self.place.workspace.lease_members
+        parts = self.run("".join(result), members)["results"]
+        for position in range(len(nodes)):
+            settle(nodes[position], parts[position])
 
 
 def explain_lack(workspace: Workspace, sources: Iterable[Node], error: KeyError) -> Exception:
@@ -145,7 +154,8 @@ def explain_lack(workspace: Workspace, sources: Iterable[Node], error: KeyError)
 
 def settle(node: Node, part: dict[str, Any]) -> None:
     """Gives a node the value in a part of a reply, unless another thread has been quicker."""
-    workspace = node.place.workspace
+    place = node.place
+    workspace = place.workspace
     with workspace.lock:
         if node.length is not None:
             node.length.settle(part["shape"][0])
@@ -154,7 +164,7 @@ def settle(node: Node, part: dict[str, Any]) -> None:
                 node if node.id is None else Node(node.place, node.dtype, node.shape),
                 part["id"],
             )
-            _pieces.add_load(node.place, arrived=part["nbytes"])
+            _pieces.add_load(place, 0, part["nbytes"])
         else:
             data = binascii.a2b_base64(part["base64"])
             workspace.link.counts["bytes_downloaded"] += len(data)
@@ -169,8 +179,14 @@ def prepare(place: Place, roots: Sequence[Node]) -> Program:
     if len(program.steps) <= _LONGEST:
         return program
     del program  # which would keep every step alive
-    _pieces.flush(place, everything=True)
+    _pieces.flush(place, True)
     return Program(place, roots)
+
+
+def _blame_largest(error: MemoryError, program: Program, roots: list[Node]) -> None:
+    largest = max(program.steps, key=lambda node: (node in roots, node.nbytes), default=None)
+    if largest and largest.site:
+        error.add_note(f"The call that failed: {describe_site(largest.site)}")
 
 
 def compute_at(place: Place, roots: list[Node], fetched: Node | None) -> None:
@@ -186,9 +202,7 @@ def compute_at(place: Place, roots: list[Node], fetched: Node | None) -> None:
     try:
         program.deliver(roots, fetched)
     except MemoryError as error:
-        largest = max(program.steps, key=lambda node: (node in roots, node.nbytes), default=None)
-        if largest and largest.site:
-            error.add_note(f"The call that failed: {describe_site(largest.site)}")
+        _blame_largest(error, program, roots)
         raise
 
 
@@ -240,8 +254,9 @@ def _download(node: Node, out: Host) -> None:
     workspace = node.place.workspace
     workspace.link.counts["bytes_downloaded"] += out.nbytes
     request = workspace.link.write("GET", f"/v1/arrays/{node.id}/data?format=raw")
+    request.into = out.reshape(-1).view(np.uint8).data
     try:
-        workspace.stream.request(request._replace(into=out.reshape(-1).view(np.uint8).data))
+        workspace.stream.request(request)
     except KeyError as error:
         raise explain_lack(workspace, [node], error) from None
     if not np.little_endian:
@@ -251,7 +266,9 @@ def _download(node: Node, out: Host) -> None:
 def list_held(place: Place) -> list[Node]:
     """The lazy nodes that arrays have."""
     with place.workspace.lock:
-        return [node for node in find_held(_pieces.list_lazy(place.log)) if node.parts is None]
+        return [
+            node for node in _graph.find_held(_pieces.list_lazy(place.log)) if node.parts is None
+        ]
 
 
 def synchronize(place: Place) -> None:
@@ -260,12 +277,19 @@ def synchronize(place: Place) -> None:
     An array that fails does so here once, and again wherever it is used.
     """
     workspace = place.workspace
-    _pieces.flush(place, everything=len(place.log) > _LONGEST)
+    _pieces.flush(place, len(place.log) > _LONGEST)
     nodes = [node for node in list_held(place) if not node.has_failed]
     if nodes:
         compute_at(place, nodes, None)
-    workspace.stream.finish_steps()
-    workspace.check_undone()
+    if workspace.stream.queue:
+        workspace.stream.finish_steps()
+    if workspace.undone:
+        workspace.check_undone()
+    if workspace.lost:
+        _raise_lost(workspace)
+
+
+def _raise_lost(workspace: Workspace) -> None:
     claims = [workspace.held.get(id) for id in list(workspace.lost)]
     lost = [each for claim in claims if claim and (each := claim()) and not each.has_failed]
     for node in lost:

@@ -6,10 +6,10 @@ import gc
 from collections.abc import Sequence
 from weakref import ref
 
-from . import _device, _pieces, _program, _transfer
+from . import _device, _graph, _pieces, _program, _transfer
 from ._dtypes import DType, Shape
 from ._errors import OutOfMemoryError
-from ._graph import LARGE_BYTES, SMALL_BYTES, Kind, Node, locate
+from ._graph import LARGE_BYTES, SMALL_BYTES, Kind, Node
 from ._workspace import Place
 
 #: of an array that was unpickled. It goes to the server that it is first used with.
@@ -57,8 +57,8 @@ def watch(node: Node) -> None:
     place = node.place
     if node.nbytes >= LARGE_BYTES:
         node.is_large = place.has_unusual = True
-        node.site = locate(2)
-    if node.nbytes > SMALL_BYTES:
+        node.site = _graph.locate(2)
+    if place.pool_limit and node.nbytes > SMALL_BYTES:
         check_pool(place, node.nbytes)
 
 
@@ -83,8 +83,8 @@ def record(place: Place, text: str, inputs: tuple[Node, ...], dtype: DType, shap
     """A new lazy node. Its inputs are at the place, or have been admitted there."""
     if len(place.log) >= place.limit:
         place = admit(inputs, place)
-    node = Node(place, dtype, shape)
-    node.text = f"{node.name}={text}"
+    node = _graph.create_node(place, dtype, shape)
+    node.text = text
     node.inputs = inputs
     if node.nbytes >= place.watched_bytes:
         watch(node)
@@ -111,18 +111,21 @@ def derive(text: str, inputs: tuple[Node, ...], dtype: DType, shape: Shape, kind
 def write(cell: list[Node], before: str, after: str, inputs: tuple[Node, ...]) -> Node:
     """Gives a cell the outcome of a statement. That has the cell's name between its two parts."""
     old = cell[0]
-    place = gather((old, *inputs))
+    read = (old,) + inputs  # noqa: RUF005
+    place = gather(read)
     if len(place.log) >= place.limit:
-        place = admit((old, *inputs))
-    node = Node(place, old.dtype, old.shape)
+        place = admit(read)
+    node = _graph.create_node(place, old.dtype, old.shape)
     node.kind = _WRITE
-    node.site = locate(2)
+    node.site = _graph.locate(2)
     with place.workspace.lock:
-        old = cell[0]
-        node.text = f"{node.name}={old.name};{before}{node.name}{after}"
-        node.inputs = old, *inputs
+        if cell[0] is not old:
+            old = cell[0]
+            read = (old, *inputs)
+        node.text = f"{old.name};{before}{node.name}{after}"
+        node.inputs = read
         if old.id is not None:
-            _pieces.add_load(place, written=old.nbytes)
+            _pieces.add_load(place, old.nbytes, 0)
         place.log.append(ref(node))
         place.cut = len(place.log)
         cell[0] = node

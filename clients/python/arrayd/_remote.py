@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from . import _calls, _outline, _streams, random
+from ._array import ndarray
 from ._dtypes import check_dtype
 from ._functions import Function
 from ._instances import Instance
@@ -37,10 +38,17 @@ _sources: dict[CodeType, Source] = {}
 _MOST_SOURCES = 1024
 
 
+def _load_reader() -> Any:
+    from . import _source  # here, so that importing the package stays quick
+
+    return _source
+
+
 class _UnsendableError(TypeError):
     """Its message is what the value is."""
 
 
+@functools.lru_cache(maxsize=256)
 def _name_module(name: str) -> str | None:
     head, rest = name, ""
     while head and head not in _MODULES:
@@ -69,13 +77,16 @@ class _Packer(Writer):
     def __init__(self) -> None:
         super().__init__()
         self.lines = ["import numpy as np"]
-        self.origins: dict[int, tuple[CodeType, int]] = {}  # by the position of a line
+        #: a position among those, and where the lines from there on are in the user's code
+        self.origins: list[tuple[int, CodeType, list[int]]] = []
         self.containers: list[Any] = []  # the lists and dicts, which the function may change
         self._links: list[str] = []
         self._names: dict[int, str] = {}  # by identity
         self._unlinked: list[tuple[str, FunctionType, Source]] = []
 
     def value(self, value: Any) -> str:
+        if type(value) in (ndarray, int, float):
+            return super().value(value)
         value = (
             getattr(value, "_remote_function", value) if isinstance(value, FunctionType) else value
         )
@@ -152,13 +163,11 @@ class _Packer(Writer):
 
     def _define(self, function: FunctionType) -> str:
         """In a scope of its own, whose names get their values once every function exists."""
-        from . import _source  # here, so that importing the package stays quick
-
         code = function.__code__
         if (source := _sources.get(code)) is None:
             if len(_sources) >= _MOST_SOURCES:
                 _sources.clear()
-            source = _sources[code] = _source.read(code, function.__globals__)
+            source = _sources[code] = _load_reader().read(code, function.__globals__)
         keywords = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
         defaults = [
             *(function.__defaults__ or ()),
@@ -167,13 +176,11 @@ class _Packer(Writer):
         given = [self._send(each, code, code.co_firstlineno, "a default") for each in defaults]
         name = self._names[id(function)] = f"f{len(self._names)}"
         names = ", ".join([each for each in source.outside if _is_own(function, each)])
-        self.lines.append(
-            f"def make_{name}({', '.join(map(_source.name_default, range(len(given))))}):"
-        )
+        parameters = ", ".join([_load_reader().name_default(i) for i in range(len(given))])
+        self.lines.append(f"def make_{name}({parameters}):")
         self.lines += [f"    {names.replace(',', ' =')} = None"] * bool(names)
-        for line, origin in zip(source.lines, source.origins, strict=True):
-            self.origins[len(self.lines)] = code, origin
-            self.lines.append("    " + line.replace("{", "{{").replace("}", "}}"))
+        self.origins.append((len(self.lines), code, source.origins))
+        self.lines += source.lines
         self.lines.append("    def _arrayd_link(*_arrayd_values):")
         self.lines.append(
             f"        nonlocal {names}; {names}, = _arrayd_values" if names else "        pass"
@@ -184,16 +191,13 @@ class _Packer(Writer):
         return name
 
     def _send(self, value: Any, code: CodeType, line: int, what: str) -> str:
-        from ._source import refuse
-
         try:
             return self.value(value)
         except _UnsendableError as error:
-            raise refuse(code, line, f"{what} is or holds {error}, which cannot be sent") from None
+            problem = f"{what} is or holds {error}, which cannot be sent"
+            raise _load_reader().refuse(code, line, problem) from None
 
     def call(self, function: FunctionType, args: Any, kwargs: dict[str, Any]) -> str:
-        from ._source import refuse
-
         code, name = function.__code__, self.value(function)
         words = [self._send(each, code, code.co_firstlineno, "an argument") for each in args]
         for key, each in kwargs.items():
@@ -208,10 +212,11 @@ class _Packer(Writer):
                         self._send(_look_up(function, each), function.__code__, line, each)
                     )
                 elif not hasattr(builtins, each):
-                    raise refuse(function.__code__, line, f"name {each!r} is not defined")
+                    problem = f"name {each!r} is not defined"
+                    raise _load_reader().refuse(function.__code__, line, problem)
             self._links.append(f"link_{linked}({', '.join(values)})")
         self.lines += self._links
-        self.origins[len(self.lines)] = code, code.co_firstlineno
+        self.origins.append((len(self.lines), code, [code.co_firstlineno]))
         self.lines.append(f"result = {name}({', '.join(words)})")
         changes = [f"_arrayd_if_changed(m{i}, before_m{i})" for i in range(len(self.containers))]
         return f"(result, {', '.join(changes)})"
@@ -222,25 +227,28 @@ def _is_own(function: FunctionType, name: str) -> bool:
 
 
 def _look_up(function: FunctionType, name: str) -> Any:
-    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-    return cells[name].cell_contents if name in cells else function.__globals__[name]
+    free, cells = function.__code__.co_freevars, function.__closure__ or ()
+    return cells[free.index(name)].cell_contents if name in free else function.__globals__[name]
 
 
 def _run(function: FunctionType, args: Any, kwargs: dict[str, Any]) -> Any:
     packer = _Packer()
     text = packer.call(function, args, kwargs)
     task = _outline.Task(text, packer.arrays, statements="\n".join(packer.lines))
-    fields = {"seed": _streams.mix(_streams.shared().next())}
+    members = f',"seed":{_streams.mix(_streams.shared().next())}'
     try:
-        (result, *changes), output = _outline.at_once(task, fields, keeps_arguments=True)
+        (result, *changes), output = _outline.at_once(task, members, keeps_arguments=True)
     except Exception as error:
         details = vars(error).get("details", {})
         sys.stdout.write(details.get("output", ""))
-        if origin := packer.origins.get(details.get("line", 0) - vars(error).get("first_line", 0)):
-            place = f'File "{origin[0].co_filename}", line {origin[1]}'
-            raise type(error)(f"{details['message']} ({place})") from None
+        position = details.get("line", 0) - vars(error).get("first_line", 0)
+        for start, code, lines in packer.origins:
+            if 0 <= position - start < len(lines):
+                place = f'File "{code.co_filename}", line {lines[position - start]}'
+                raise type(error)(f"{details['message']} ({place})") from None
         raise
-    sys.stdout.write(output)
+    if output:
+        sys.stdout.write(output)
     for container, change in zip(packer.containers, changes, strict=True):
         if change is not None:
             container.clear()

@@ -25,7 +25,7 @@ Rule: TypeAlias = Callable[[Row, Sequence[Any], dict[str, Any]], Any]
 
 NUMBERS = (float, int, bool, complex)
 SCALARS = (np.number, np.bool)
-_FUSES, _EXPENSIVE = Kind.FUSES, Kind.EXPENSIVE
+_FUSES, _REDUCES, _EXPENSIVE = Kind.FUSES, Kind.REDUCES, Kind.EXPENSIVE
 
 
 def _learn(row: Row, key: object, args: Sequence[Any], kwargs: dict[str, Any], kind: Kind) -> Any:
@@ -90,33 +90,45 @@ def elementwise(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
 _find_integers = functools.lru_cache(maxsize=4096)(_promotion.find_integers)
 
 
+@functools.lru_cache(maxsize=1024)
+def _reduce_shape(shape: Shape, keeps: bool, *axes: int) -> Shape:
+    taken = normalize_axis_tuple(axes, len(shape))
+    return tuple([1 if i in taken else n for i, n in enumerate(shape) if keeps or i not in taken])
+
+
 def reduction(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
-    named = dict(zip(row.positional[1:], args[1:], strict=False), **kwargs)
-    if len(named) != len(args) - 1 + len(kwargs) or not isinstance(array := args[0], Array):
+    named = kwargs.copy()
+    if len(args) > 1:
+        named.update(zip(row.positional[1:], args[1:], strict=False))
+    if len(named) != len(args) - 1 + len(kwargs) or not isinstance(args[0], Array):
         return None
     if named.get("dtype", 0) is None and "dtype" in row.positional:
         del named["dtype"]
+    array, words = args[0], ""
+    for name, value in named.items():
+        if name not in ("axis", "keepdims"):
+            return None
+        words = f"{words},{name}={value}"
     axis, keeps, shape = named.get("axis"), named.get("keepdims", False), array._shape
     listed = axis if type(axis) is tuple else () if axis is None else (axis,)
-    is_plain = type(keeps) is bool and all([type(each) is int for each in listed])
-    if not is_plain or not shape or not named.keys() <= {"axis", "keepdims"}:
+    if not shape or type(keeps) is not bool or not all([type(each) is int for each in listed]):
         return None
-    axes = range(len(shape)) if axis is None else normalize_axis_tuple(listed, len(shape))
-    takes_nothing = row.dtype_rule == "sum" or row.name == "mean"
-    if (not takes_nothing and 0 in shape) or (
-        len(shape) - len(axes) > 1 and not array._is_row_major
-    ):
+    if axis is None:
+        reduced, left = (1,) * len(shape) if keeps else (), 0
+    else:
+        reduced, left = _reduce_shape(shape, keeps, *listed), len(shape) - len(listed)
+    if left > 1 and not array._is_row_major:
         return None
-    words = "".join([f",{name}={value}" for name, value in named.items()])
+    if row.dtype_rule != "sum" and row.name != "mean" and 0 in shape:
+        return None
     key = array._dtype, type(axis)
     if (dtype := row.dtypes.get(key)) is None:
         if (dtype := _promotion.of_reduction(row, array._dtype)) is None:
-            return _learn(row, key, [array], named, Kind.REDUCES)
+            return _learn(row, key, [array], named, _REDUCES)
         row.dtypes[key] = dtype
-    shape = tuple([1 if i in axes else n for i, n in enumerate(shape) if keeps or i not in axes])
-    node = array._cell[0]
+    node = _storage.node_of(array)
     text = f"np.{row.name}({node.name}{array._suffix}{words})"
-    return _storage.wrap(_recording.derive(text, (node,), dtype, shape, Kind.REDUCES))
+    return _storage.wrap(_recording.derive(text, (node,), dtype, reduced, _REDUCES))
 
 
 def _multiply_shapes(name: str, left: Shape, right: Shape) -> Shape | None:
@@ -138,12 +150,12 @@ def _multiply_shapes(name: str, left: Shape, right: Shape) -> Shape | None:
 def product(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     is_plain = not kwargs and len(args) == 2
     if is_plain and isinstance(args[0], Array) and isinstance(args[1], Array):
-        return _multiply(row, args[0], args[1])
+        return multiply(row.name, args[0], args[1])
     return None
 
 
-def _multiply(row: Row, left: Array, right: Array) -> Any:
-    shape = _multiply_shapes(row.name, left._shape, right._shape)
+def multiply(name: str, left: Array, right: Array) -> Any:
+    shape = _multiply_shapes(name, left._shape, right._shape)
     is_stack = len(left._shape) > 2 or len(right._shape) > 2
     if shape is None or (is_stack and not (left._is_row_major and right._is_row_major)):
         return None
@@ -151,8 +163,8 @@ def _multiply(row: Row, left: Array, right: Array) -> Any:
     if dtype is not right._dtype:
         dtype = DTYPES[np.promote_types(dtype, right._dtype)]
     first, second = inputs = left._cell[0], right._cell[0]
-    text = f"np.{row.name}({first.name}{left._suffix},{second.name}{right._suffix})"
-    kind = _FUSES if row.name == "outer" else _EXPENSIVE
+    text = f"np.{name}({first.name}{left._suffix},{second.name}{right._suffix})"
+    kind = _FUSES if name == "outer" else _EXPENSIVE
     return _storage.wrap(_recording.derive(text, inputs, dtype, shape, kind))
 
 

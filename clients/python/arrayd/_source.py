@@ -16,7 +16,7 @@ NAME = "_arrayd_function"  # that a lambda is given
 
 
 class Source(NamedTuple):
-    lines: list[str]  # its defaults are the names that `name_default` gives
+    lines: list[str]  # indented, and escaped for str.format; `name_default` names its defaults
     origins: list[int]  # for each, its line in the file
     name: str
     outside: dict[str, int]  # the names that it does not define, with a line that reads each
@@ -121,7 +121,7 @@ def read(code: CodeType, module: dict[str, Any]) -> Source:
             code, line, "a remote function cannot assign the variables around it"
         ) from None
     names = {each for table in tables for each in _list_globals(table)}
-    lines = text.split("\n")
+    lines = ["    " + line for line in text.replace("{", "{{").replace("}", "}}").split("\n")]
     origins = [0] * len(lines)
     outside: dict[str, int] = {}
     for old, new in zip(ast.walk(tree), ast.walk(ast.parse(text).body[0]), strict=False):

@@ -6,7 +6,6 @@ elements in their order there. A write puts another node in the cell, so every v
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -44,13 +43,18 @@ class Array:
         _writable: bool
 
 
+FIELDS = "_cell _base _dtype _shape _strides _offset _suffix _is_row_major _writable".split()  # noqa: SIM905
 public: list[type[Array]] = []  # has the class that arrays are made of
-_allocate: Any = Array.__new__
+
+
+def _allocate() -> Any:
+    kind = public[0]
+    return kind.__new__(kind)
 
 
 def wrap(node: Node) -> Any:
     """A new array that is the node as it is."""
-    array = _allocate(public[0])
+    array = _allocate()
     array._cell = [node]
     array._dtype = node.dtype
     array._shape = node.shape
@@ -65,7 +69,7 @@ def wrap(node: Node) -> Any:
 
 def begin_view(array: Array) -> Any:
     """It has yet to be laid out."""
-    seen = _allocate(public[0])
+    seen = _allocate()
     seen._cell = array._cell
     seen._writable = array._writable
     seen._base = array if array._base is None else array._base
@@ -81,11 +85,14 @@ def strides_of(array: Array) -> Shape:
 
 def lay_out(array: Array, shape: Shape, strides: Shape, offset: int, dtype: DType) -> None:
     shape = tuple([int(extent) for extent in shape])  # see _counting
-    steps = "".join([f",{shape[axis]},{strides[axis]}" for axis in range(len(shape))])
-    typed = "" if dtype is node_of(array).dtype else f",dtype='{NAMES[dtype]}'"
+    words = [f".strided({offset}"]
+    for axis in range(len(shape)):
+        words.append(f"{shape[axis]},{strides[axis]}")  # noqa: PERF401
+    if dtype is not node_of(array).dtype:
+        words.append(f"dtype='{NAMES[dtype]}'")
     array._shape, array._strides, array._offset, array._dtype = shape, strides, offset, dtype
-    array._suffix = f".strided({offset}{steps}{typed})"
-    array._is_row_major = len(shape) < 2 or _layout.is_row_major(shape, strides)
+    array._suffix = ",".join(words) + ")"
+    array._is_row_major = _layout.is_row_major(shape, strides)
 
 
 def view(
@@ -105,7 +112,7 @@ def transpose(array: Array, axes: Sequence[int]) -> Any:
 def arrange(node: Node, axes: Sequence[int]) -> Any:
     """A new array whose axes lie in memory in this order, which is how the node has them."""
     array = wrap(node)
-    if list(axes) != sorted(axes):
+    if not _layout.is_in_order(axes):
         back = _layout.invert(axes)
         strides = _layout.pick(strides_of(array), back)
         lay_out(array, _layout.pick(node.shape, back), strides, 0, node.dtype)
@@ -121,15 +128,16 @@ def text_of(array: Array) -> str:
 
 
 def size_of(array: Array) -> int:
-    return math.prod(array._shape)
+    return _layout.count_elements(array._shape)
 
 
 def is_contiguous(array: Array, order: str = "C") -> bool:
     if not array._suffix and order == "C":
         return True
-    step = 1 if order == "C" else -1
-    shape, strides = array._shape[::step], strides_of(array)[::step]
-    return _layout.is_contiguous(shape, strides, array._dtype.itemsize)
+    strides = strides_of(array)
+    if order == "C":
+        return _layout.is_contiguous(array._shape, strides, array._dtype.itemsize)
+    return _layout.is_contiguous(array._shape[::-1], strides[::-1], array._dtype.itemsize)
 
 
 def order_copy(array: Array, order: str) -> list[int]:

@@ -25,7 +25,7 @@ class Piece(Protocol):
     data: bytes
     has_steps: bool
     ids: list[str]  # that it stores
-    fields: dict[str, Any]
+    released: list[str]
 
     def conclude(self, failures: list[dict[str, Any]]) -> None:
         """Takes the reply."""
@@ -114,11 +114,12 @@ class Stream:
             else:
                 self._put(connection, self.queue[self._sent].data)
                 self._sent += 1
-        if request and connection.would_share(request):
+        into = request.into if request else None
+        if request and (request.upload or into) and connection.would_share(request):
             while self._sent:
                 self._read_reply(connection)
             connection.share(request)
-            request = request._replace(into=None)
+            into = None
         elif request and request.upload:
             while self._sent > 2:  # whose replies might block the server
                 self._read_reply(connection)
@@ -133,9 +134,9 @@ class Stream:
             meanwhile()
         # With no reply left to block the server, only one piece can safely go behind the request.
         if meanwhile and self.queue and not self.queue[0].has_steps:
-            connection.send(Request(self.queue[0].data))
+            connection.put(self.queue[0].data)
             self._sent = 1
-        reply = connection.receive(request.into)
+        reply = connection.receive(into)
         if not connection.reusable:
             self.disconnect()
         return reply
@@ -145,7 +146,7 @@ class Stream:
         while self._sent and (data := connection.offer(data)):
             self._read_reply(connection)
         if data:
-            connection.send(Request(data))
+            connection.put(data)
 
     def _read_reply(self, connection: Connection) -> None:
         piece = self.queue[0]

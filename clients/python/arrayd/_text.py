@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -20,8 +21,14 @@ class FunctionError(TypeError):
     """The value is a function, which only a whole program can take along."""
 
 
+#: of a float that is not zero, since 0.0 and -0.0 are one key
+write_float = functools.lru_cache(maxsize=1024)(float.__repr__)
+
+
 def number(value: complex) -> str:
     if isinstance(value, float):
+        if value and value == value:
+            return write_float(value)
         return "-nan" if value != value and math.copysign(1, value) < 0 else float.__repr__(value)
     if isinstance(value, int):
         if isinstance(value, bool):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -15,24 +13,21 @@ from ._dtypes import DTYPES, Shape
 from ._storage import Array
 
 
-def _are_integers(items: Any) -> bool:
-    return isinstance(items, tuple | list) and all(
-        [type(each) is int or isinstance(each, np.integer) for each in items]
-    )
-
-
 def _spread(given: Sequence[Any]) -> Any:
     """f(2, 3) is f((2, 3))."""
-    return given[0] if len(given) == 1 and not _are_integers(given) else given
+    return given[0] if len(given) == 1 else given
 
 
 def _transpose(array: Array, axes: Any = None) -> Any:
     count = len(array._shape)
     if axes is None:
         return _storage.transpose(array, range(count)[::-1])
-    if not _are_integers(axes) or len(axes) != count:
+    axes = _layout.read_extents(axes)
+    if axes is None or len(axes) != count:
         return None
-    return _storage.transpose(array, normalize_axis_tuple(axes, count))
+    if sorted(axes) != list(range(count)):
+        axes = normalize_axis_tuple(axes, count)
+    return _storage.transpose(array, axes)
 
 
 def _swap_axes(array: Array, axis1: Any, axis2: Any) -> Any:
@@ -51,13 +46,12 @@ def _flip(array: Array, axis: Any = None) -> Any:
 
 def complete_shape(given: Any, size: int) -> Shape | None:
     """With its -1 worked out; None unless it has that size."""
-    given = (given,) if _are_integers((given,)) else given
-    if not _are_integers(given) or len(given) > _layout.MAX_AXES:
+    shape = _layout.read_extents(given)
+    if shape is None:
         return None
-    shape = tuple(map(operator.index, given))
-    if shape.count(-1) == 1 and (known := -math.prod(shape)) > 0:
+    if -1 in shape and shape.count(-1) == 1 and (known := -_layout.count_elements(shape)) > 0:
         shape = tuple([size // known if n == -1 else n for n in shape])
-    return shape if math.prod(shape) == size and min(shape, default=0) >= 0 else None
+    return shape if _layout.count_elements(shape) == size and _layout.is_shape(shape) else None
 
 
 def find_strides(array: Array, shape: Shape) -> Shape | None:

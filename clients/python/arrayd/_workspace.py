@@ -6,7 +6,6 @@ order of the pieces, which may still read them.
 
 from __future__ import annotations
 
-import binascii
 import copy
 import os
 import threading
@@ -14,14 +13,13 @@ import weakref
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from . import _errors, _forks
-from ._dtypes import NAMES
+from . import _bodies, _errors, _forks
 from ._graph import LARGE_BYTES, Node, Site, describe_site
 from ._link import Link
 from ._stream import Stream
 
 BATCH = 10_000  # of ids in one request
-FIRST_PIECE = 48  # operations. Later pieces grow, so the device starts early and is seldom paused.
+FIRST_PIECE = 24  # operations. Later pieces grow, so the device starts early and is seldom paused.
 
 
 class Place:
@@ -29,7 +27,10 @@ class Place:
 
     def __init__(self, workspace: Any, index: int, about: dict[str, Any]) -> None:
         self.workspace: Workspace = workspace
+        terms = workspace.terms if workspace else {}
         self.index, self.name, self.capacity = index, about["name"], about["memory_limit"]
+        #: the members that each of its programs and pieces has
+        self.terms = _bodies.write_members({"device": self.name, **terms})
         self.log: list[weakref.ref[Node]] = []  # the lazy nodes, in the order of the calls
         self.cut = 0  # the length of the log up to its last write
         self.length = self.limit = FIRST_PIECE  # of the next piece; of the log when that is due
@@ -52,10 +53,14 @@ class Piece:
     """Steps on their way to the server."""
 
     def __init__(
-        self, workspace: Workspace, fields: dict[str, Any], sites: list[Site | None]
+        self, workspace: Workspace, work: str, sites: list[Site | None], refs: dict[str, str]
     ) -> None:
-        self._workspace, self.fields, self._sites = workspace, fields, sites
+        self._workspace, self._sites = workspace, sites
+        self._refs = refs  # the ids of its inputs, by their names
+        self.work = work  # the members of its request that say what to run, until it is queued
         self.has_steps = bool(sites)
+        self.number = 0
+        self.released: list[str] = []
         self.kept: list[Node] | None = None  # until it is queued
         self.ids: list[str] = []  # that those get
         self.data = b""
@@ -68,12 +73,12 @@ class Piece:
             workspace.lost.update({self.ids[place]: error for place in failure["lost"]})
             workspace.undone += [(error, self._sites[line - 1]) for line in failure["undone"]]
         if workspace.lost:
-            for id in self.fields["release"]:
+            for id in self.released:
                 workspace.lost.pop(id, None)
 
     def _read_failure(self, failure: dict[str, Any]) -> Exception:
         error = _errors.from_details(failure["error"])
-        id = self.fields.get("inputs", {}).get(failure.get("input"), {}).get("ref")
+        id = self._refs.get(failure.get("input", ""))
         if id and isinstance(error, KeyError):
             return self._workspace.lost.get(id) or self._workspace.report_loss(error)
         line = failure["error"].get("line", 0)
@@ -86,15 +91,21 @@ class Piece:
             return False
         self._workspace.lost.update(dict.fromkeys(self.ids, error))
         self.has_steps = False
-        self.fields = {name: self.fields[name] for name in ("piece", "release")}
-        self.data = self._workspace.write_piece(self.fields)
+        self.write("")
         return True
+
+    def write(self, members: str) -> None:
+        """`members` end with a comma."""
+        released = _bodies.write_words(self.released)
+        members = f'{members}"release":{released},"piece":{self.number}'
+        self.data = _bodies.write_request(self._workspace.piece_head, members)
 
 
 class Workspace:
     def __init__(self, link: Link, lease: dict[str, Any], timeout_s: float | None) -> None:
         self.link, self.lease = link, lease
-        #: what every program and piece has
+        self.lease_members = _bodies.write_members(lease)
+        self.program_head = link.write_head("POST", "/v1/eval")
         self.terms = {"timeout_ms": max(round(timeout_s * 1000), 1)} if timeout_s else {}
         self.places: list[Place] = []
         self.outlines: dict[object, Any] = {}  # what dry runs have said
@@ -107,6 +118,7 @@ class Workspace:
     def begin(self) -> None:
         """Also after a fork. The child renews what it has inherited, and never frees it."""
         self.name = os.urandom(10).hex()
+        self.piece_head = self.link.write_head("POST", f"/v1/workspaces/{self.name}")
         self.lock = threading.RLock()  # of the nodes' and the places' state
         self.stream = Stream(self.link)
         self.count = 0  # of pieces
@@ -115,13 +127,16 @@ class Workspace:
         self.undone: list[tuple[Exception, Site | None]] = []  # writes that nobody has been told of
 
     def adopt(self, node: Node, id: str) -> None:
-        """Gives a node its array on the server, which is freed when the node dies."""
-        with self.lock:
-            claim = _Claim(node, self.dropped.append)
-            claim.id, claim.nbytes, claim.place = id, node.nbytes, node.place
-            node.id = id
-            self.held[id] = claim
-            node.place.held_bytes += claim.nbytes
+        """Gives a node its array on the server, which is freed when the node dies.
+
+        Call it with the lock.
+        """
+        place = node.place
+        claim = _Claim(node, self.dropped.append)
+        claim.id, claim.nbytes, claim.place = id, node.nbytes, place
+        node.id = id
+        self.held[id] = claim
+        place.held_bytes += node.nbytes
         if self.on_use:
             self.on_use()
 
@@ -148,14 +163,16 @@ class Workspace:
         return claims, ids
 
     def _forget_dropped(self, claims: list[_Claim], ids: list[str]) -> None:
-        freed = set(ids)
-        if self.lent:
-            self.lent = [id for id in self.lent if id not in freed]
+        if self.lent or len(ids) != len(claims):
+            freed = set(ids)
+            kept = [each.id for each in claims if each.id in self.held]
+            self.lent = [
+                id for id in self.lent + kept if id not in freed and id not in self.inherited
+            ]
         for claim in claims:
-            if claim.id in self.held and claim.id not in freed and claim.id not in self.inherited:
-                self.lent.append(claim.id)
             self.held.pop(claim.id, None)
-            claim.place.held_bytes, claim.nbytes = claim.place.held_bytes - claim.nbytes, 0
+            place = claim.place
+            place.held_bytes, claim.nbytes = place.held_bytes - claim.nbytes, 0
         del self.dropped[: len(claims)]
 
     def take_dropped(self) -> list[str]:
@@ -163,39 +180,42 @@ class Workspace:
         self._forget_dropped(claims, ids)
         return ids
 
-    def write_piece(self, fields: dict[str, Any]) -> bytes:
-        return self.link.write("POST", f"/v1/workspaces/{self.name}", fields).data
-
     def enqueue(self, piece: Piece) -> None:
         """Call it with the lock. After an interruption it may be called again."""
         if piece.is_queued:
             return
-        fields, kept = piece.fields, piece.kept or []
-        piece.ids = [f"{self.name}-{self.count:x}-{place:x}" for place in range(len(kept))]
-        for node, id in zip(kept, piece.ids, strict=True):
+        members, prefix = piece.work, f"{self.name}-{self.count:x}-"
+        names: list[str] = []
+        piece.ids = []
+        for node in piece.kept or ():
+            id = f"{prefix}{len(names):x}"
+            piece.ids.append(id)
+            names.append(node.name)
             if id not in self.held:
                 self.adopt(node, id)
-        if kept:
-            fields.update(self.lease, keep=[node.name for node in kept])
-        claims, fields["release"] = self._list_dropped()
-        fields["piece"] = self.count
-        piece.data = self.write_piece(fields)
+        if names:
+            members = f'{members}{self.lease_members},"keep":{_bodies.write_words(names)}'
+        claims, piece.released = self._list_dropped()
+        piece.number = self.count
+        piece.write(members and f"{members},")
         # Python handles no signal between these.
         self.stream.queue += (piece,)
         self.count += 1
-        piece.is_queued, piece.kept = True, None
-        fields.pop("expr", None)
-        self._forget_dropped(claims, fields["release"])
+        piece.is_queued, piece.kept, piece.work = True, None, ""
+        self._forget_dropped(claims, piece.released)
 
     def queue_release(self) -> None:
         """Frees what has been dropped, without sending anything yet."""
         with self.lock:
-            while any(dropped := self._list_dropped()):
-                if dropped[1]:
+            while True:
+                claims, ids = self._list_dropped()
+                if ids:
                     self.link.counts["releases"] += 1
-                    self.enqueue(Piece(self, {}, []))
+                    self.enqueue(Piece(self, "", [], {}))
+                elif claims:
+                    self._forget_dropped(claims, ids)
                 else:
-                    self._forget_dropped(*dropped)
+                    return
 
     def release(self) -> None:
         """The same, and returns when the server has done so."""
@@ -234,13 +254,3 @@ class Workspace:
                 * ("grace_s" in self.lease)
             )
         )
-
-
-def describe_input(node: Node, workspace: Workspace) -> dict[str, Any]:
-    """A node that is not lazy, as an input of a program or a piece."""
-    if node.id is not None and node.place.workspace is workspace:
-        return {"ref": node.id}
-    assert node.host is not None
-    data = node.host.astype(node.dtype.newbyteorder("<"), copy=False).tobytes()
-    text = binascii.b2a_base64(data, newline=False).decode()
-    return {"base64": text, "dtype": NAMES[node.dtype], "shape": node.shape}

@@ -46,7 +46,7 @@ def _only_fuses(node: Node, old: Node) -> bool:
     for _ in range(_MOST_SEARCHED):
         node = waiting.pop()
         if node is not old and node.inputs is not None:
-            if node.kind > Kind.ELEMENT:
+            if node.kind > _ELEMENT:
                 return False
             waiting += node.inputs
         if not waiting:
@@ -87,14 +87,15 @@ def assign(target: Array, value: Any) -> None:
         return
     if _storage.is_same(source, target):
         return
-    if source._shape != shape and source._shape:
-        wanted = [*shape[::-1], *[1] * len(source._shape)]
-        if any([n not in (1, m) for n, m in zip(source._shape[::-1], wanted, strict=False)]):
+    array = source
+    if array._shape != shape and array._shape:
+        wanted = [*shape[::-1], *[1] * len(array._shape)]
+        if any([n not in (1, m) for n, m in zip(array._shape[::-1], wanted, strict=False)]):
             raise ValueError(
-                f"could not broadcast input array from shape {source._shape} into shape {shape}"
+                f"could not broadcast input array from shape {array._shape} into shape {shape}"
             )
     if 0 not in shape:
-        put(target, source)
+        put(target, array)
 
 
 def _check_cast(name: str, dtype: DType, wanted: DType) -> None:

@@ -207,10 +207,47 @@ static bool read_token(Lexer *lexer, Token *token) {
     return true;
 }
 
+// Most tokens are commas, parentheses, names and short integers, which need none of the checks
+// above. 0 for any other.
+static size_t read_common(Lexer *lexer, Token *token) {
+    enum { MOST_DIGITS = 18 };
+    const int first = peek(lexer, 0);
+    if (first == ',' || first == '(' || first == ')') {
+        token->kind = TOKEN_SYMBOL;
+        lexer->depth += (first == '(') - (first == ')');
+        return 1;
+    }
+    size_t length = 0;
+    int c = first;
+    if (!is_digit(first)) {
+        while (continues_name(c))
+            c = peek(lexer, ++length);
+        if (length == 0 || c == '\'' || c == '"')
+            return 0;
+        token->kind = TOKEN_NAME;
+        return length;
+    }
+    int64_t total = 0;
+    for (; is_digit(c) && length < MOST_DIGITS; c = peek(lexer, ++length))
+        total = 10 * total + (c - '0');
+    if (continues_name(c) || c == '.' || (first == '0' && length > 1))
+        return 0;
+    token->kind = TOKEN_LITERAL;
+    token->value = value_integer(total);
+    return length;
+}
+
 Token lexer_next(Lexer *lexer) {
-    skip_space(lexer);
+    if (peek(lexer, 0) <= '#' || peek(lexer, 0) == '\\')
+        skip_space(lexer);
     Token token = {.text = {"", 0}, .position = lexer->position};
-    if (lexer->rest.length > 0 && !context_failed(lexer->context) && !read_token(lexer, &token)) {
+    const size_t length = context_failed(lexer->context) ? 0 : read_common(lexer, &token);
+    if (length > 0) {
+        token.text = (Span){lexer->rest.data, length};
+        lexer->rest = span_after(lexer->rest, length);
+        lexer->position.column += (int)length;
+    } else if (lexer->rest.length > 0 && !context_failed(lexer->context) &&
+               !read_token(lexer, &token)) {
         error_locate(&lexer->context->error, token.position.line, token.position.column);
         token.kind = TOKEN_END;
     }
