@@ -1,5 +1,6 @@
 """What is sent, and when."""
 
+import json
 import pickle
 
 import numpy as np
@@ -12,22 +13,17 @@ import arrayd as cp
 @pytest.fixture
 def programs(session, monkeypatch):
     """The text and the number of kernels of each program that runs."""
-    ran, write, read = [], session.link.write, session.link.read
+    ran, request = [], session.workspace.stream.request
 
-    def add_stats(method, path, body=None):
-        runs = path == "/v1/eval" and not body.get("dry_run")
-        if runs:
-            ran.append([body["expr"], None])
-        return write(method, path, {**body, "stats": True} if runs else body)
-
-    def note_stats(status, body):
-        reply = read(status, body)
-        if reply and "stats" in reply:
-            ran[-1][1] = reply["stats"]["kernels"]
+    def with_stats(given, meanwhile=None):
+        if not given.data.startswith(b"POST /v1/eval "):
+            return request(given, meanwhile)
+        body = json.loads(given.data.partition(b"\r\n\r\n")[2])
+        reply = request(session.link.write("POST", "/v1/eval", {**body, "stats": True}), meanwhile)
+        ran.append([body["expr"], reply["stats"]["kernels"]])
         return reply
 
-    monkeypatch.setattr(session.link, "write", add_stats)
-    monkeypatch.setattr(session.link, "read", note_stats)
+    monkeypatch.setattr(session.workspace.stream, "request", with_stats)
     return ran
 
 
