@@ -235,11 +235,10 @@ __attribute__((noinline)) static Value evaluate_choice(Machine *machine, const S
 }
 
 static Value evaluate_by_kind(Machine *machine, const Syntax *node) {
-    if (node->constant)
-        return *node->constant;
+    const Value *constant = node->kind == SYNTAX_LITERAL ? node->value : node->constant;
+    if (constant)
+        return *constant;
     switch (node->kind) {
-    case SYNTAX_LITERAL:
-        return *node->value;
     case SYNTAX_NAME:
         return lookup_name(machine, node, NULL);
     case SYNTAX_COLLECTION:
@@ -294,9 +293,9 @@ static Value evaluate_operation(Machine *machine, const Syntax *node) {
 
 Value evaluate_traced(Machine *machine, const Syntax *node) {
     const Value *ready = find_ready(machine, node);
-    if (ready)
-        return *ready;
-    return error_failed(machine->env->error) ? NO_VALUE : evaluate_operation(machine, node);
+    return ready                               ? *ready
+           : error_failed(machine->env->error) ? NO_VALUE
+                                               : evaluate_operation(machine, node);
 }
 
 Value evaluate(Machine *machine, const Syntax *node) {

@@ -94,26 +94,15 @@ static void link_assignment(Env *env, const Syntax *node) {
     Syntax *source = (Syntax *)syntax_last(node->first);
     if (source->kind == SYNTAX_FUNCTION && source->scope->parent->kind != SCOPE_FUNCTION)
         source->constant = keep(env, link_definition(env, source));
-    for (const Syntax *target = node->first; target != source; target = target->next)
+    for (const Syntax *target = node->first; target->next; target = target->next)
         if (target->kind == SYNTAX_NAME && target->variable->definition == node)
             target->variable->constant = source->constant;
 }
 
-static Value link_expression(Env *env, const Syntax *node) {
-    switch (node->kind) {
-    case SYNTAX_UNARY:
-        return value_is_number(constant_of(node->first))
-                   ? unless_failed(env, operator_unary(env, node->op, *node->first->constant))
-                   : NO_VALUE;
-    case SYNTAX_COLLECTION:
-        return link_collection(env, node);
-    case SYNTAX_CHAIN:
-        return link_chain(env, node);
-    case SYNTAX_IMPORT:
-        return link_import(env, node);
-    default:
-        return NO_VALUE;
-    }
+static Value link_unary(Env *env, const Syntax *node) {
+    const Value operand = constant_of(node->first);
+    return value_is_number(operand) ? unless_failed(env, operator_unary(env, node->op, operand))
+                                    : NO_VALUE;
 }
 
 // Without the body of a function, which may use names that the file assigns later.
@@ -121,12 +110,20 @@ static void link_tree(Env *env, Syntax *node) {
     for (Syntax *child = node->kind == SYNTAX_FUNCTION ? node->first->next : node->first; child;
          child = child->next)
         link_tree(env, child);
-    if (node->kind == SYNTAX_ASSIGNMENT)
+    if (node->kind == SYNTAX_LITERAL)
+        node->constant = node->value;
+    else if (node->kind == SYNTAX_NAME)
+        node->constant = link_name(env, node->variable);
+    else if (node->kind == SYNTAX_COLLECTION)
+        node->constant = keep(env, link_collection(env, node));
+    else if (node->kind == SYNTAX_IMPORT)
+        node->constant = keep(env, link_import(env, node));
+    else if (node->first && node->kind == SYNTAX_UNARY)
+        node->constant = keep(env, link_unary(env, node));
+    else if (node->first && node->kind == SYNTAX_CHAIN)
+        node->constant = keep(env, link_chain(env, node));
+    else if (node->first && node->kind == SYNTAX_ASSIGNMENT)
         link_assignment(env, node);
-    else
-        node->constant = node->kind == SYNTAX_LITERAL ? node->value
-                         : node->kind == SYNTAX_NAME  ? link_name(env, node->variable)
-                                                      : keep(env, link_expression(env, node));
 }
 
 bool linking_find_constants(Context *context, const OpTable *table, const Unit *unit) {

@@ -71,8 +71,10 @@ static const Variable *find_imported(Machine *machine, const Variable *variable)
     if (source->kind != SYNTAX_IMPORT || !source->first || variable->scope->unit->has_global ||
         !span_starts_with(source->name, "library.") || span_is(source->name, "library.core"))
         return NULL;
-    return ((Variable *)variable)->imported =
-               find_assigned(load_library_file(machine, source->name), source->first->name);
+    const Variable *imported =
+        find_assigned(load_library_file(machine, source->name), source->first->name);
+    ((Variable *)variable)->imported = imported;
+    return imported;
 }
 
 Value module_read_variable(Machine *machine, const Variable *variable) {

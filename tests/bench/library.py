@@ -1,7 +1,7 @@
 """Times what calling a function of library/ costs the host, in dry runs of loops.
 
 Each row has the call, the same work written out in the program, and their difference, in
-microseconds. The first call of a request also defines the function, so it is timed apart. With
+microseconds. The first call of a request finds cold caches, so it is timed apart. With
 `--other`, the last column is the call in another build.
 
 The second table is of formulas that are written in C: each one's time, and that of the shortest
