@@ -23,6 +23,7 @@ static const struct {
     {"cuda cuda.stream cuda.device", "cuda."},
     {"cuda.runtime", "cuda.runtime."},
     {"import.cupyx scope.cupyx", "cupyx."},
+    {"cupyx.signal", "cupyx.signal."},
     {"import.scipy scipy cupyx.scipy", "scipy."},
     {"fft", "fft."},
     {"scipy.fft", "scipy.fft."},

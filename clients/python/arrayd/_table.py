@@ -7,7 +7,12 @@ from collections.abc import Callable
 from typing import Any
 
 # Whether these succeed depends on the data, and they fuse with nothing: they run when called.
-_PROMPT_FAMILIES = ("Linear systems", "Decompositions")
+_PROMPT_FAMILIES = (
+    "Linear systems",
+    "Decompositions",
+    "SciPy's linear systems",
+    "SciPy's decompositions",
+)
 _DEFAULTS = {"float": float, "int": int, "bool": bool, "inf": float("inf")}
 
 

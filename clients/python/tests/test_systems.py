@@ -33,3 +33,10 @@ def test_errors_and_warnings_have_scipys_classes():
     assert issubclass(ours.BadCoefficients, UserWarning)
     with pytest.raises(NotImplementedError):
         ours.lfilter([1], [1, 1], cp.arange(3, dtype="int64"))
+
+
+def test_scipys_linear_algebra_raises_at_the_call():
+    with pytest.raises(np.linalg.LinAlgError):
+        cp.scipy.linalg.cholesky(-cp.eye(2))
+    with pytest.raises(ValueError, match="NaN"):
+        cp.scipy.linalg.solve_triangular(cp.eye(2) * cp.nan, cp.ones(2))

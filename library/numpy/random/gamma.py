@@ -12,6 +12,7 @@ from library.numpy.random._steps import (
     NOT_NEGATIVE,
     POSITIVE,
     WIDE,
+    counts,
     gamma_parts,
     gamma_values,
     lifted,
@@ -143,7 +144,8 @@ def noncentral_chisquare(
 ) -> Any:
     """The noncentral chi-squared distribution."""
     df, nonc = within(POSITIVE, df, "df"), within(NOT_NEGATIVE, nonc, "nonc")
-    return reals(_noncentral(*sample("uu", size, WIDE, (seed, offset, generator), df, nonc)), dtype)
+    keys = sample("uu", size, WIDE, (seed, offset, generator), df, nonc)
+    return counts(_noncentral(*keys), float if dtype is None else dtype)
 
 
 def noncentral_f(
@@ -161,6 +163,5 @@ def noncentral_f(
     a, b = within(POSITIVE, dfnum, "dfnum"), within(POSITIVE, dfden, "dfden")
     stream, nonc = (seed, offset, generator), within(NOT_NEGATIVE, nonc, "nonc")
     keys, keys_a, keys_b, a, b, nonc = sample("uuu", size, WIDE, stream, a, b, nonc)
-    return reals(
-        _noncentral(keys, keys_a, a, nonc) / a * (b / 2 / gamma_values(keys_b, b / 2)), dtype
-    )
+    values = _noncentral(keys, keys_a, a, nonc) / a * (b / 2 / gamma_values(keys_b, b / 2))
+    return counts(values, float if dtype is None else dtype)

@@ -50,6 +50,12 @@ def basis_at(t: Array, k: int, points: Any, nu: int = 0) -> tuple[Any, list[Any]
     return last - k, values
 
 
+def basis_rows(t: Array, k: int, points: Array, nu: int = 0) -> tuple[Array, Array]:
+    """For each point, the numbers of those B-splines, and their values."""
+    first, values = basis_at(t, k, points, nu)
+    return first[:, None] + np.arange(k + 1), np.stack(values, 1)
+
+
 def spline_values(t: Array, c: Array, k: int, points: Any, nu: int = 0) -> Any:
     first, values = basis_at(t, k, points, nu)
     return sum([c[first + i] * before(each, c.ndim - 1) for i, each in enumerate(values)])

@@ -4,22 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from library.core import Array, Like, check, choice, flag, integer, scatter
+from library.core import Array, Like, check, choice, flag, integer
 from library.scipy.interpolate._arguments import before, doubles, reals, require_finite, samples
 from library.scipy.interpolate._banded import solve_banded
 from library.scipy.interpolate._basis import (
-    basis_at,
+    basis_rows,
     check_knots,
     degree_of,
     inner_knots,
-    spline_values,
 )
+from library.scipy.interpolate._squares import least_squares
 from library.scipy.interpolate.splines import BSpline
-
-
-def _rows(t: Array, k: int, points: Array, nu: int = 0) -> tuple[Array, Array]:
-    first, values = basis_at(t, k, points, nu)
-    return first[:, None] + np.arange(k + 1), np.stack(values, 1)
 
 
 def _conditions(given: Any, shape: tuple[int, ...]) -> list[tuple[int, Array]]:
@@ -38,7 +33,7 @@ def _periodic(x: Array, y: Array, k: int) -> tuple[Array, Array]:
     inner = x if k % 2 else np.concatenate([x[:1], (x[1:-1] + x[:-2]) / 2, x[-1:]])
     places = np.arange(-k, count + k + 1)
     t = np.where(places == count, x[-1], inner[places % count] + places // count * period)
-    columns, entries = _rows(t, k, x[:-1])
+    columns, entries = basis_rows(t, k, x[:-1])
     c = solve_banded(columns - k // 2, entries, y[:-1], k, True)
     return t, c[(np.arange(count + k) - k // 2) % count]
 
@@ -89,7 +84,7 @@ def make_interp_spline(
     check(_is_covered(x, t, k), ValueError("x goes beyond the knots"))
     parts = [(x[:1], nu, value[None]) for nu, value in left] + [(x, 0, y)]
     parts += [(x[-1:], nu, value[None]) for nu, value in right]
-    rows = [_rows(t, k, points, nu) for points, nu, _ in parts]
+    rows = [basis_rows(t, k, points, nu) for points, nu, _ in parts]
     columns, entries = (np.concatenate([each[part] for each in rows]) for part in (0, 1))
     sides = np.concatenate([values for _, _, values in parts])
     c = solve_banded(columns, entries, sides, 2 * k + len(left) + len(right))
@@ -118,19 +113,6 @@ def make_lsq_spline(
     may_repeat = choice(method, "method", "qr norm-eq") == "qr"
     check((x[1:] > x[:-1]) | may_repeat & (x[1:] == x[:-1]), ValueError("x must rise"))
     check(_is_covered(x, t, k), ValueError("x goes beyond the knots"))
-    columns, entries = _rows(t, k, x)
-    weighted, offsets = entries * (weights * weights)[:, None], np.arange(k + 1)
-    places = columns[:, :, None] * (2 * k + 1) + k + offsets - offsets[:, None]
-    normal = scatter(
-        np.zeros((count, 2 * k + 1)), places, weighted[..., None] * entries[:, None], True
-    )
-    near = np.clip(np.arange(count)[:, None] + np.arange(-k, k + 1), 0, count - 1)
-    c = np.zeros((count, *y.shape[1:]), y.dtype)
-    # The normal equations lose digits, which solving again for the residual brings back.
-    for _ in range(3):
-        sums = np.zeros_like(c)
-        np.add.at(
-            sums, columns, before(weighted, y.ndim - 1) * (y - spline_values(t, c, k, x))[:, None]
-        )
-        c = c + solve_banded(near, normal, sums, k)
+    columns, entries = basis_rows(t, k, x)
+    c = least_squares(columns, entries * weights[:, None], y * before(weights, y.ndim - 1), count)
     return BSpline.construct_fast(t, c, k, True, axis)

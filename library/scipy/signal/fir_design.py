@@ -124,7 +124,7 @@ def firwin2(
 
 
 def firls(
-    numtaps: int, bands: Like, desired: Like, *, weight: Like = None, fs: float | None = None
+    numtaps: int, bands: Like, desired: Like, weight: Like = None, fs: float | None = None
 ) -> Any:
     """The symmetric filter with the least weighted squared error in the bands."""
     count, nyquist = int(number(numtaps)), rate(fs, 2.0) / 2

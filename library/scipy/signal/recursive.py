@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from library.core import Array, DType, Like, axis_of, check, fresh
-from library.numpy._steps import inexact, resized, wide
+from library.numpy._steps import inexact, resized, wide, zero_padded
 from library.scipy.signal._filters import (
     filled_line,
     fitted,
@@ -34,11 +34,38 @@ def _from_lines(lines: Array, shape: tuple[int, ...], axis: int, dtype: DType) -
     return np.moveaxis(lines.astype(dtype).reshape((*others, shape[axis])), -1, axis)
 
 
+def _state_after(b: Array, a: Array, inputs: Array, outputs: Array) -> Any:
+    """From lines of as many samples as b and a have delays, the latest last."""
+    order = max(a.size, b.size) - 1
+
+    def left_by(past: Array, taps: Array) -> Array:
+        return fitted(convolved(zero_padded(past, -1, 1, 0), taps)[..., taps.size :], order)
+
+    return (left_by(inputs, b) - left_by(outputs, a)) / a[0]
+
+
+def _filtered(b: Array, a: Array, x: Array, first: Array) -> tuple[Array, Array]:
+    """As `recur`. A longer state is CuPy's, which has the last inputs and then the last outputs."""
+    if first.shape[1] < max(a.size, b.size):
+        return recur(b, a, x, first)
+    inputs, outputs = first[:, : b.size - 1], first[:, b.size - 1 :]
+    y = recur(b, a, x, _state_after(b, a, inputs, outputs))[0]
+    count = x.shape[1]
+    return y, np.hstack(
+        [inputs[:, count:], x[:, 1 - b.size :], outputs[:, count:], y[:, 1 - a.size :]]
+    )
+
+
+def _state_shape(x: Array, axis: int, zi: Like, order: int, cupys: int) -> tuple[int, ...]:
+    is_cupys = np.ndim(zi) >= x.ndim and np.shape(zi)[axis - x.ndim] == cupys
+    return resized(x.shape, axis, cupys if is_cupys else order)
+
+
 def lfilter(b: Like, a: Like, x: Like, axis: int = -1, zi: Like = None) -> Any:
     """The filter b / a along an axis. With its first state zi, also its last."""
     b, a, x = filled_line(b, "b"), filled_line(a, "a"), np.asarray(x)
     dtype, axis = _result_dtype(b, a, x, zi), axis_of(axis, x.ndim)
-    shape = resized(x.shape, axis, max(a.size, b.size) - 1)
+    shape = _state_shape(x, axis, zi, max(a.size, b.size) - 1, a.size + b.size - 2)
     first = np.zeros(shape) if zi is None else np.asarray(zi)
     if first.ndim != x.ndim or first.shape[axis] != shape[axis]:
         raise ValueError(f"zi must have shape {shape}, not {first.shape}")
@@ -46,7 +73,7 @@ def lfilter(b: Like, a: Like, x: Like, axis: int = -1, zi: Like = None) -> Any:
     if a.size > 1:
         check(a[0] != 0, ValueError("a[0] must not be 0"))
     lines, first = _as_lines(x, axis, dtype), _as_lines(np.broadcast_to(first, shape), axis, dtype)
-    y, last = recur(b, a, lines, first)
+    y, last = _filtered(b, a, lines, first)
     y = fresh(_from_lines(y, x.shape, axis, dtype))
     return y if zi is None else (y, fresh(_from_lines(last, shape, axis, dtype)))
 
@@ -55,13 +82,13 @@ def sosfilt(sos: Like, x: Like, axis: int = -1, zi: Like = None) -> Any:
     """A cascade of second-order sections along an axis. With its first state zi, also its last."""
     sos, x = sections_of(sos), np.asarray(x)
     dtype, axis = _result_dtype(sos, x, zi), axis_of(axis, x.ndim)
-    shape = resized(x.shape, axis, 2)
+    shape = _state_shape(x, axis, zi, 2, 4)
     first = np.zeros((len(sos), *shape)) if zi is None else np.asarray(zi)
     if first.shape != (len(sos), *shape):
         raise ValueError(f"zi must have shape {(len(sos), *shape)}, not {first.shape}")
     y, lasts = _as_lines(x, axis, dtype), []
     for section, state in zip(wide(sos), first, strict=True):
-        y, last = recur(section[:3], section[3:], y, _as_lines(state, axis, dtype))
+        y, last = _filtered(section[:3], section[3:], y, _as_lines(state, axis, dtype))
         if zi is not None:
             lasts.append(_from_lines(last, shape, axis, dtype))
     y = fresh(_from_lines(y, x.shape, axis, dtype))
@@ -98,13 +125,8 @@ def lfiltic(b: Like, a: Like, y: Like, x: Like = None) -> Any:
     b, a, y = filled_line(b, "b"), filled_line(a, "a"), line(y, "y")
     x = np.zeros(0, bool) if x is None else line(x, "x")
     check(a[0] != 0, ValueError("a[0] must not be 0"))
-    dtype, order = np.result_type(b, a, y, x, 1.0), max(a.size, b.size) - 1
-
-    def left_by(past: Array, taps: Array) -> Array:
-        recent = wide(fitted(past[: taps.size - 1], taps.size))[::-1]
-        return fitted(convolved(recent, wide(taps))[taps.size :], order)
-
-    return fresh(((left_by(x, b) - left_by(y, a)) / a[0]).astype(dtype))
+    pasts = [wide(fitted(past, taps.size - 1))[::-1] for past, taps in ((x, b), (y, a))]
+    return fresh(_state_after(wide(b), wide(a), *pasts).astype(np.result_type(b, a, y, x, 1.0)))
 
 
 def deconvolve(signal: Like, divisor: Like) -> Any:

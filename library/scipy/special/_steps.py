@@ -34,6 +34,12 @@ def reals(out: Any, *values: Like) -> tuple[Any, ...]:
     return (*[real_array(value, np.float64) for value in values], _ending(dtype, out))
 
 
+def counted(out: Any, count: Like, *values: Like) -> tuple[Any, ...]:
+    """For the functions that give float64 whenever their count is an array of integers."""
+    widens = not isinstance(count, int) and common_dtype(count).kind in "biu"
+    return reals(out, np.asarray(count, np.float64) if widens else count, *values)
+
+
 def real_or_complex(out: Any, value: Like) -> tuple[Any, ...]:
     dtype = common_dtype(value)
     if dtype.kind != "c":

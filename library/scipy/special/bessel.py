@@ -10,6 +10,7 @@ from library.numpy._steps import horner
 from library.scipy.special._fits import I_FAR, J_NEAR, K_FAR, K_NEAR, P_FAR, Q_FAR, Y_NEAR
 from library.scipy.special._steps import (
     cases,
+    counted,
     fitted,
     parity,
     reals,
@@ -161,7 +162,7 @@ def _raised(n: Any, x: Any, value: Any, following: Any, first_order: float) -> t
 
 def yn(n: Like, x: Like, /, out: Any = None) -> Any:
     """The Bessel function of the second kind and a whole order."""
-    n, x, done = reals(out, n, x)
+    n, x, done = counted(out, n, x)
     n = np.trunc(n)
     value = _raised(np.abs(n), x, _y(0, x), _y(1, x), 0)[0]
     return done(np.where(n < 0, parity(n) * value, value))

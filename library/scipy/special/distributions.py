@@ -6,7 +6,7 @@ import numpy as np
 
 from library.core import Like
 from library.scipy.special._incomplete import beta_logit, beta_pair, gamma_pair, gamma_point
-from library.scipy.special._steps import TINY, cases, reals, special
+from library.scipy.special._steps import TINY, cases, counted, reals, special
 
 
 def _binomial(k: Any, n: Any, p: Any, side: int) -> Any:
@@ -44,19 +44,19 @@ def _waiting(k: Any, n: Any, p: Any) -> list[Any]:
 
 def nbdtr(k: Like, n: Like, p: Like, /, out: Any = None) -> Any:
     """The chance of at most k failures before the nth success."""
-    k, n, p, done = reals(out, k, n, p)
+    k, n, p, done = counted(out, k, n, p)
     return done(_waiting(k, n, p)[0])
 
 
 def nbdtrc(k: Like, n: Like, p: Like, /, out: Any = None) -> Any:
     """The chance of more than k failures before the nth success."""
-    k, n, p, done = reals(out, k, n, p)
+    k, n, p, done = counted(out, k, n, p)
     return done(_waiting(k, n, p)[1])
 
 
 def nbdtri(k: Like, n: Like, y: Like, /, out: Any = None) -> Any:
     """The p at which nbdtr is y."""
-    k, n, y, done = reals(out, k, n, y)
+    k, n, y, done = counted(out, k, n, y)
     return done(special.expit(beta_logit(np.trunc(n), _failures(k), y, 1 - y)))
 
 
@@ -138,7 +138,7 @@ def pdtrc(k: Like, m: Like, /, out: Any = None) -> Any:
 
 def pdtri(k: Like, y: Like, /, out: Any = None) -> Any:
     """The m at which pdtr is y."""
-    k, y, done = reals(out, k, y)
+    k, y, done = counted(out, k, y)
     return done(gamma_point(_failures(k), 1 - y, np.where(y < 1, y, np.nan)))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from library.core import Array, Like, axes_of, common_dtype, flag, fresh, real_array
-from library.numpy._steps import wide
+from library.numpy._steps import part_dtype, wide
 
 
 def _dtype(*values: Like) -> Any:
@@ -28,10 +28,25 @@ def _log_of_total(below: Array, axes: tuple[int, ...]) -> Any:
     return np.log1p(wide(tops) - 1 + wide(rest))
 
 
+def _complex_logsumexp(a: Like, axis: Any, b: Like, keepdims: bool, return_sign: bool) -> Any:
+    dtype = common_dtype(a, b)
+    a, b = np.broadcast_arrays(np.asarray(a, np.complex128), b)
+    axes = axes_of(axis, a.ndim)
+    top = np.max(np.where(b == 0, -np.inf, a.real), axes, keepdims=True, initial=-np.inf)
+    top = np.where(np.isfinite(top), top, 0)
+    total = np.sum(np.where(b == 0, 0, b * np.exp(a - top)), axes, keepdims=keepdims)
+    logarithm = np.log(total) + top.reshape(np.shape(total))
+    if return_sign:
+        return logarithm.real.astype(part_dtype(dtype)), np.sign(total).astype(dtype)
+    return logarithm.astype(dtype)
+
+
 def logsumexp(
     a: Like, axis: Any = None, b: Like = None, keepdims: bool = False, return_sign: bool = False
 ) -> Any:
     """log(sum(b * exp(a))) without overflow; with return_sign, of the sum's size, with its sign."""
+    if np.iscomplexobj(a) or (b is not None and np.iscomplexobj(b)):
+        return _complex_logsumexp(a, axis, 1 if b is None else b, flag(keepdims), flag(return_sign))
     dtype = _dtype(a) if b is None else _dtype(a, b)
     a, b = (_operand(a), None) if b is None else (_operand(a, b), _operand(b, a))
     a = a if b is None else np.where(b == 0, -np.inf, a)

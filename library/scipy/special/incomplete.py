@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from library.core import Like
+from library.core import Like, row
 from library.scipy.special._incomplete import beta_logit, beta_pair, gamma_pair, gamma_point
 from library.scipy.special._steps import reals, special
 
@@ -31,6 +31,7 @@ def gammainccinv(a: Like, y: Like, /, out: Any = None) -> Any:
     return done(gamma_point(a, 1 - y, y))
 
 
+@row(also="special.btdtr")
 def betainc(a: Like, b: Like, x: Like, /, out: Any = None) -> Any:
     """The regularised incomplete beta function."""
     a, b, x, done = reals(out, a, b, x)
@@ -43,6 +44,7 @@ def betaincc(a: Like, b: Like, x: Like, /, out: Any = None) -> Any:
     return done(beta_pair(a, b, x, 1 - x)[1])
 
 
+@row(also="special.btdtri")
 def betaincinv(a: Like, b: Like, y: Like, /, out: Any = None) -> Any:
     """The x at which betainc is y."""
     a, b, y, done = reals(out, a, b, y)

@@ -8,7 +8,7 @@ import numpy as np
 from library.core import Like, row
 from library.numpy._steps import horner
 from library.scipy.special._fits import SICI_FAR
-from library.scipy.special._steps import cases, fitted, reals, times_exp
+from library.scipy.special._steps import cases, counted, fitted, reals, times_exp
 
 _EULER = 0.5772156649015329
 
@@ -53,7 +53,7 @@ def expi(x: Like, /, out: Any = None) -> Any:
 @row(rule="ELEMENTWISE")
 def expn(n: Like, x: Like, /, out: Any = None) -> Any:
     """The exponential integral of a whole order."""
-    n, x, done = reals(out, n, x)
+    n, x, done = counted(out, n, x)
     n, term, series = np.trunc(n), 1.0, 0.0
     digamma = -_EULER
     for k in range(24):

@@ -1,25 +1,37 @@
-// The first of scipy.special. float32 stays float32, and any other real dtype gives float64.
+// The first of scipy.special. A dtype that float32 holds gives that, and any other real one
+// float64.
+#include "array/promotion.h"
 #include "primitives/elementwise/ufunc.h"
 #include "runtime/arrays.h"
+#include "runtime/compose.h"
 
 #define SQRT2 1.41421356237309504880
-
-static bool convert_operands(Env *env, Value *values, size_t count, Node **nodes) {
-    DType dtype;
-    if (!operands_promote(env, values, count, &dtype))
-        return false;
-    dtype = dtype == DTYPE_FLOAT32 ? dtype : DTYPE_FLOAT64;
-    return (nodes[0] = value_to_real_node(env, values[0], dtype)) &&
-           (count == 1 || (nodes[1] = value_to_real_node(env, values[1], dtype)));
-}
 
 // `code` is the count of operands.
 static Value build_elementwise(Call *call) {
     Graph *graph = call->graph;
     Node *nodes[2] = {NULL, NULL};
-    if (!convert_operands(call->env, call->args, call->op->code, nodes))
+    DType dtype;
+    if (!operands_promote(call->env, call->args, call->op->code, &dtype))
         return NO_VALUE;
-    return value_array(CAST(call->op->formula(graph, nodes[0], nodes[1]), nodes[0]->dtype));
+    if (call->op->flags & OP_REAL && dtype_is_complex(dtype))
+        return FAIL_VALUE(call->env->error, ERROR_TYPE, "it is not defined for complex numbers");
+    dtype = promote(dtype, DTYPE_FLOAT32);
+    for (unsigned i = 0; i < call->op->code; i++)
+        if (!(nodes[i] = CAST(value_to_node(call->env, call->args[i], dtype), dtype)))
+            return NO_VALUE;
+    return value_array(CAST(call->op->formula(graph, nodes[0], nodes[1]), dtype));
+}
+
+static Value build_gamma(Call *call) {
+    Env *env = call->env;
+    DType dtype;
+    if (!operands_promote(env, call->args, 1, &dtype))
+        return NO_VALUE;
+    if (!dtype_is_complex(dtype))
+        return build_elementwise(call);
+    const Value z = NP("asarray", call->args[0], value_dtype(DTYPE_COMPLEX128));
+    return NP("astype", NP("exp", NP("special.loggamma", z)), value_dtype(dtype));
 }
 
 #define WIDE(a) CAST(a, DTYPE_FLOAT64)
@@ -72,7 +84,7 @@ static Node *xlog1py(Graph *graph, Node *a, Node *b) {
 #define OF_ONE(names, help, formula)                                                               \
     { names, "x, /", RULE_ELEMENTWISE, help, build_elementwise, 1, OP_REAL, formula }
 #define OF_TWO(names, help, formula)                                                               \
-    { names, "x, y, /", RULE_ELEMENTWISE, help, build_elementwise, 2, OP_REAL, formula }
+    { names, "x, y, /", RULE_ELEMENTWISE, help, build_elementwise, 2, 0, formula }
 
 const Op ops_special[] = {
     OF_ONE("special.erf", "The error function.", erf_of),
@@ -81,7 +93,7 @@ const Op ops_special[] = {
     OF_ONE("special.erfcinv", "The inverse of erfc.", erfcinv_of),
     OF_ONE("special.ndtr", "The standard normal probability below x.", ndtr),
     OF_ONE("special.ndtri", "The inverse of ndtr.", ndtri),
-    OF_ONE("special.gamma", "The gamma function.", gamma_of),
+    {"special.gamma", "x, /", RULE_ELEMENTWISE, "The gamma function.", build_gamma, 1, 0, gamma_of},
     OF_ONE("special.gammaln", "The logarithm of its size.", gammaln_of),
     OF_ONE("special.expit", "1 / (1 + exp(-x)).", expit),
     OF_ONE("special.logit", "The inverse of expit.", logit),

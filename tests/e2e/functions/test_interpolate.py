@@ -104,6 +104,7 @@ ip.CubicSpline(x, y0, bc_type=((3, 0), 'natural')); ip.PchipInterpolator(x, z); 
 ip.BSpline(t[::-1], t, 3); ip.BSpline(t, t, 3).derivative(4); ip.make_interp_spline(x[:3], y[:3])
 ip.make_interp_spline(x, y0, bc_type=([(1, 0)], None)); ip.make_interp_spline(x // 3, y)
 ip.make_lsq_spline(x, y, t + 1); ip.interp1d(x, y0)(q); ip.InterpolatedUnivariateSpline(x, y0, ext=2)(q); ip.interp1d(x, y0, 'odd')
+ip.UnivariateSpline(x, y0, s=-1); ip.UnivariateSpline(x[::-1], y0)
 ip.interp1d(x, y0, bounds_error=True, fill_value='extrapolate'); ip.interpn((x, x[:6]), g, p)
 ip.interpn((x, x), g, p); ip.interpn((y0, x[:6]), g, p); ip.interpn((x, x[:6]), g, y[0, :1, :1])
 ip.RBFInterpolator(g[:, 0], y, kernel='gaussian'); ip.RBFInterpolator(g[:2, 0], y[:2])
@@ -175,3 +176,23 @@ def test_bad_arguments_raise_what_scipy_does(server, inputs):
         with pytest.raises(ApiError) as ours:
             server.run(f"{SETUP}made = {call}\nmade if isinstance(made, ndarray) else 0", **inputs)
         assert ours.value.type == theirs.type.__name__, f"{call}: {ours.value}"
+
+
+@pytest.mark.parametrize(
+    ("count", "k", "share"), [(40, 1, 1), (200, 3, 0.7), (30, 5, 1e-6), (30, 2, 1e4)]
+)
+def test_a_smoothing_spline(server, count, k, share):
+    """SciPy stops when its residual is within a thousandth of s."""
+    random, s = np.random.default_rng(0), count * share
+    x, w = np.sort(random.uniform(0, 9, count)), random.uniform(5, 15, count)
+    y = np.sin(2 * x) + random.normal(size=count) / w
+    program = f"""f = scipy.interpolate.UnivariateSpline(x, y, w, k={k}, s={s})
+made = f.get_knots(), f.get_residual(), f(x)
+f.set_smoothing_factor(0)
+*made, f(x)"""
+    knots, residual, values, through = server.run(program, x=x, y=y, w=w)
+    wanted = numpy_run(program, x=x, y=y, w=w)
+    np.testing.assert_array_equal(knots, wanted[0])
+    np.testing.assert_allclose(residual, wanted[1], 1.25e-3)
+    assert np.sum((w * (values - wanted[2])) ** 2) <= 1e-4 * s
+    np.testing.assert_allclose(through, y, 0, 1e-10)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from oracle import random_array
+from oracle import assert_same, random_array
 from scipy import fft, signal
 from signal_oracle import agree
 
@@ -122,6 +122,18 @@ def test_filters(server):
         signal.decimate(x, 2.0)
         """
     agree(server, calls, 256, b=b, a=a, x=X, sos=signal.butter(3, 0.3, output="sos"))
+
+
+def test_a_state_in_cupys_layout(server):
+    """It has the last inputs and then the last outputs, each with the latest last."""
+    (b, a), sos = (X[0, :4], [2, 0.5, 0.3]), signal.butter(4, 0.3, output="sos")
+    program = """first, zi = signal.lfilter(b, a, x[:, :2], zi=zeros((2, 5)))
+second, zi = signal.lfilter(b, a, x[:, 2:], zi=zi)
+top, state = signal.sosfilt(sos, x.T[:9], 0, zeros((2, 4, 2)))
+hstack([first, second]), zi, vstack([top, signal.sosfilt(sos, x.T[9:], 0, state)[0]])"""
+    y = signal.lfilter(b, a, X)
+    wanted = y, np.hstack([X[:, -3:], y[:, -2:]]), signal.sosfilt(sos, X.T, 0)
+    assert_same(server.run(program, b=b, a=np.array(a), sos=sos, x=X), wanted, 0, 1e-14)
 
 
 def test_splines(server):

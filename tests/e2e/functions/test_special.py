@@ -51,6 +51,9 @@ FAMILIES = {
         binom(g * 9, g[::-1])
         binom(k, e[:7, None]); binom(g, a / 9); digamma(z); psi(e); zeta(x); zeta(e); zetac(g * 9)
         zeta(a + 1, b); zeta(2 * k, g); zeta(e[:7], e[:7, None]); polygamma(k % 4, x); factorial(g)
+        gamma(z); xlogy(z, z[::-1]); xlog1py(k, z / 1e9); logsumexp(z * 99, b=k)
+        wright_bessel(p, k, a / 99); wright_bessel(0, g, a / 2)
+        wright_bessel(e[:7], 1, e[:7, None])
         comb(k, 4); comb(k, k[::-1] // 9, repetition=True); perm(k, 3); factorial(k)""",
     ),
     "waves": (
@@ -132,7 +135,8 @@ def test_where_cancellation_or_overflow_threatens(server):
 def test_dtypes_layouts_and_out(server):
     calls = """entr(f); beta(f, f); huber(1.0, f.T); j0(f[:0]); gammainc(f, f[0]); psi(f + 1j)
     j1(2); entr(h); binom(h, 2); softmax(h); logsumexp(h); multigammaln(f, 1).itemsize
-    polygamma(1, f); binom(arange(9), 3); sici(f)[1]; lambertw(f); betaincinv(2, 3, f[:0])
+    polygamma(1, f); binom(arange(9), 3); nbdtr(int8([2]), 3, f[0, 0])
+    sici(f)[1]; lambertw(f); betaincinv(2, 3, f[:0])
     yn(f[:0], 1);     k0(f, out=o[0]); o[0]; entr(f[0], o[1]); o[1]; shichi(f, out=(o[2], o[3]))[0]
     o[3]; comb(60, 30, exact=True); perm(9, 2, True); factorial(20, True)
     logsumexp(f, 0, f - 1, return_sign=True)[0]

@@ -38,6 +38,7 @@ perm(5, i); factorial(i); gammainc(2, x); gammaincc(2, x); gammaincinv(2, x); ga
 betainc(2, 3, x); betaincc(2, 3, x); betaincinv(2, 3, x); betainccinv(2, 3, x); entr
 rel_entr(2, x); kl_div(2, x); huber(2, x); pseudo_huber(2, x); boxcox(2, x); boxcox1p(2, x)
 inv_boxcox(2, x); inv_boxcox1p(2, x); softplus; log_expit; erfcx; log_ndtr; exp1; expi; expn(i, x)
+wright_bessel(0.5, 2, x)
 shichi; sici; lambertw; lpmv(1, i, x / 4); sph_harm_y(i, 1, x, v); psi; zeta; zetac; polygamma(i, x)
 """
 # Signs and orders are open.

@@ -8,7 +8,8 @@ make_interp_spline(i[::-1], r); make_lsq_spline(i[::-1], r, [0, 0, 3, 3], 1); in
 KroghInterpolator(i, r); BarycentricInterpolator(i, r); NdBSpline((i[::-1],), r[:2], 1)
 RegularGridInterpolator((i, i), r); RBFInterpolator(i[:, None], r); splder((i[::-1], r, 1))
 splantider((i[::-1], r, 1)); NdPPoly(r[:, :3], (i[::-1],)); NearestNDInterpolator(r, i)
-InterpolatedUnivariateSpline(i[::-1], i); LSQUnivariateSpline(i[::-1], i, [])"""
+InterpolatedUnivariateSpline(i[::-1], i); LSQUnivariateSpline(i[::-1], i, [])
+UnivariateSpline(i[::-1], i)"""
 _FUNCTIONS = """pchip_interpolate(i[::-1], r, r); krogh_interpolate(i, r, r)
 barycentric_interpolate(i, r, r); interpn((i, i), r, [1, 1.5])"""
 
