@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import scipy.sparse as theirs
 import scipy.sparse.linalg
+from compare import run_examples
 
 import arrayd as cp
 from arrayd.scipy import sparse as ours
@@ -36,7 +37,7 @@ def test_matrices_come_from_scipy_and_go_back():
 
 
 def test_changes_show_and_broken_indices_are_refused():
-    A = same = ours.csr_array(LINE)
+    A = same = ours.csr_array((LINE.data, LINE.indices, LINE.indptr))
     A *= 2
     A[0, 5], A.data[0] = 7, 1
     assert (
@@ -84,6 +85,7 @@ def test_pythons_functions_run_here():
     x, _ = linalg.cg(A, B, rtol=0.01, callback=seen.append)
     close(seen[-1], scipy.sparse.linalg.cg(LINE, B, rtol=0.01)[0])
     close(x, seen[-1].get())
+    close(B @ linalg.aslinearoperator(A), B @ LINE)
     small = LINE[:6, :6].toarray()
     operator = linalg.LinearOperator((6, 6), cp.asarray(small).dot, cp.asarray(small).dot)
     largest = np.linalg.eigvalsh(small)[-1:]
@@ -105,6 +107,10 @@ def test_the_librarys_exceptions_are_pythons():
         assert (ours.eye(2) == 0).nnz == 2
     with warnings.catch_warnings(action="error"):
         assert (ours.eye(2) != 0).nnz == 2
+
+
+def test_the_manuals_example():
+    run_examples("docs/sparse.md")
 
 
 def test_nothing_is_imported_unasked():

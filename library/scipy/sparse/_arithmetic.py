@@ -95,9 +95,7 @@ class _Arithmetic(_Reductions):
     def power(self, n: Any, dtype: Any = None) -> Any:
         """Each entry to the power of a number."""
         if not is_number(n) or n == 0:
-            raise NotImplementedError(
-                "the exponent must be one number, and 0 would fill the matrix"
-            )
+            raise NotImplementedError("the exponent must be one number other than 0")
         own = self._summed()
         return own._with_data(np.power(np.asarray(own.data, dtype), n))
 
@@ -110,9 +108,8 @@ class _Arithmetic(_Reductions):
         a, b = [each._entries().broadcast(plane_of(shape)) for each in (self, other)]
         if format != "csc":
             return self._like(combined(function, a, b), format, shape)
-        return self._like(
-            combined(function, a.transposed(), b.transposed()).transposed(), format, shape
-        )
+        columns = combined(function, a.transposed(), b.transposed())
+        return self._like(columns.transposed(), format, shape)
 
     def _added(self, function: Any, other: Any) -> Any:
         if isinstance(other, _Base):
@@ -122,11 +119,9 @@ class _Arithmetic(_Reductions):
         if not is_dense(other):
             return NotImplemented
         if np.ndim(other) > 0:
-            other = np.broadcast_to(other, self._shape)
-            return np.asarray(
-                function(self.toarray(), other),
-                order="F" if self.format == "csc" and function is np.add else "C",
-            )
+            result = function(self.toarray(), np.broadcast_to(other, self._shape))
+            is_by_columns = self.format == "csc" and function is np.add
+            return np.asarray(result, order="F" if is_by_columns else "C")
         if other != 0:
             raise NotImplementedError("adding a number other than 0 would fill a sparse matrix")
         return self._with_data(function(self.data, np.zeros((), self.dtype)))
@@ -177,10 +172,10 @@ class _Arithmetic(_Reductions):
         dtype = self.dtype if self.dtype.kind == "c" else np.float64
         if is_number(other):
             return self._with_data(self.data.astype(dtype) / other)
+        if is_dense(other):
+            return self._summed()._with_dense(np.divide, other)
         if not isinstance(other, _Base):
-            return (
-                self._summed()._with_dense(np.divide, other) if is_dense(other) else NotImplemented
-            )
+            return NotImplemented
         if other.shape != self._shape:
             raise ValueError(f"the shapes {self._shape} and {other.shape} differ")
         return self.toarray("C").astype(dtype) / other.toarray("C")
@@ -202,10 +197,8 @@ class _Arithmetic(_Reductions):
         is_sparse, zero = isinstance(other, _Base), np.zeros((), self.dtype)
         if not is_sparse and not is_number(other):
             return function(self.toarray("C"), other) if is_dense(other) else NotImplemented
-        shape, format = (
-            _broadcast(self._shape, other.shape if is_sparse else ()),
-            self._format_with(),
-        )
+        shape = _broadcast(self._shape, other.shape if is_sparse else ())
+        format = self._format_with()
         if function(zero, zero if is_sparse else other):
             dense = function(self.toarray(), other.toarray() if is_sparse else other)
             format = format if is_sparse or dense.dtype == np.bool else self.format

@@ -97,9 +97,8 @@ class _Compressed(_Indexed):
         self._store(self.data, self._indices(), self._is_array and self._is_wide(), copy)
 
     def _transposed(self) -> Any:
-        made = blank_matrix(
-            "csr" if self.format == "csc" else "csc", self._is_array, self._shape[::-1]
-        )
+        format = "csr" if self.format == "csc" else "csc"
+        made = blank_matrix(format, self._is_array, self._shape[::-1])
         made._set(self.data, self.indices, self.indptr)
         return made
 
@@ -124,9 +123,8 @@ class _Compressed(_Indexed):
         check(is_whole, ValueError(_BROKEN.format(self.data.size)))
         owners, places = expanded(start, stop)
         indices = checked(pick(self.indices, places), "indices", length)
-        taken = Entries(
-            owners, indices, pick(self.data, places), (lines.size, length), self._is_wide()
-        )
+        data = pick(self.data, places)
+        taken = Entries(owners, indices, data, (lines.size, length), self._is_wide())
         return self._turned(take_columns(taken, minor))
 
     def check_format(self, full_check: bool = True) -> None:

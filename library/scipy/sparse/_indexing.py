@@ -17,7 +17,7 @@ Selector = Any  # of places along an axis: an integer, a range or an int64 array
 def _item(item: Any) -> Any:
     if item is None or item is ... or isinstance(item, slice):
         return item
-    if is_whole(item):
+    if is_whole(item) and not isinstance(item, bool):
         return integer(item)
     if is_dense(item):
         item = np.asarray(item, np.int64 if np.size(item) == 0 and isinstance(item, list) else None)
@@ -129,6 +129,16 @@ def take_columns(own: Any, selector: Selector) -> Any:
     return own.moved(own.row, pick(order, places), shape)
 
 
+def _fitted(value: Any, grid: Shape) -> Any:
+    """A dense or sparse value in a shape that broadcasts to a selection's."""
+    if [n for n in value.shape if n != 1] == [n for n in grid if n != 1]:
+        return value.reshape(grid)
+    rows, columns = (1, 1, *value.shape)[-2:]
+    if value.ndim > 2 or rows not in (1, grid[0]) or columns not in (1, grid[1]):
+        raise ValueError(f"values of shape {value.shape} do not fit the selection's {grid}")
+    return value
+
+
 class _Indexed(_Products):
     def _block(self, rows: Selector, columns: Selector) -> Any:
         """The entries of these rows and columns."""
@@ -154,22 +164,11 @@ class _Indexed(_Products):
 
     def __setitem__(self, key: Any, value: Any) -> None:
         (rows, columns), shape = _read_key(key, self._shape)
-        own, is_outer, is_sparse = (
-            self._entries(),
-            _is_outer(rows, columns),
-            isinstance(value, _Base),
-        )
+        own, is_outer = self._entries(), _is_outer(rows, columns)
+        is_sparse = isinstance(value, _Base)
         value = value if is_sparse else np.asarray(value, self.dtype)
         grid = (_count(rows), _count(columns)) if is_outer else plane_of(shape)
-        if [n for n in value.shape if n != 1] == [n for n in grid if n != 1]:
-            value = value.reshape(grid)
-        elif any(
-            [
-                n not in (1, m)
-                for n, m in zip((1, 1, *value.shape)[::-1], (*grid[::-1], 1), strict=False)
-            ]
-        ):
-            raise ValueError(f"values of shape {value.shape} do not fit the selection's {grid}")
+        value = _fitted(value, grid)
         # A block's zeros are not stored, since there may be far more of them than entries.
         is_cleared = is_sparse or (value.size == 1 < grid[0] * grid[1] and not np.any(value))
         if is_outer and is_cleared:

@@ -7,8 +7,8 @@ import numpy as np
 from library.core import Array, axes_of, flag, fresh, integer, into, pick, scatter
 from library.numpy._steps import wide
 from library.scipy.sparse._arguments import index_dtype, is_whole, plane_of, shape_of
-from library.scipy.sparse._base import _Base
 from library.scipy.sparse._entries import Entries, Shape
+from library.scipy.sparse._shapes import _Shaped
 from library.scipy.sparse._spans import Spans, counting, runs_of
 
 
@@ -18,7 +18,7 @@ def _given(result: Any, out: Array | None) -> Any:
     return into(out, result)
 
 
-class _Reductions(_Base):
+class _Reductions(_Shaped):
     def _axis(self, axis: Any) -> int | None:
         """None where all are reduced."""
         if axis is None:

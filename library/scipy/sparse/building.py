@@ -89,7 +89,7 @@ def spdiags(
 ) -> Any:
     """A sparse matrix whose diagonals are the rows of data, with each value in its own column."""
     shape = (m, n) if n is not None else (np.shape(data)[-1],) * 2 if m is None else m
-    return dia_matrix((data, diags), shape).asformat(format)
+    return dia_matrix((data, diags), shape, copy=True).asformat(format)
 
 
 def _random(

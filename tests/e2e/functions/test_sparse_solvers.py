@@ -49,8 +49,10 @@ array(seen), x, array(norms)"""
 def test_the_scale_of_a_system_does_not_matter(server):
     program = """A, v = H.astype('f4'), b.astype('f4')
 stack([solve(A, v * scale)[0] / scale for solve in (la.cg, la.cgs, la.bicgstab, la.gmres, la.minres)
-    for scale in (1e-30, 1e30)]), linalg.solve(H.toarray(), b)"""
+    for scale in (1e-30, 1e30)] + [la.minres(A * 1e25, v)[0] * 1e25]), linalg.solve(H.toarray(), b)"""
     found, exact = server.run(SETUP + program, **inputs())
+    tiny = "la.svds(H.astype('f4') * 1e-25, 1)[1] * 1e25, linalg.eigvalsh(H.toarray())[-1:].astype('f4')"
+    assert_same(*server.run(SETUP + tiny, **inputs()), 16)
     assert found.dtype == np.float32 and abs(found - exact).max() < 1e-3 * abs(exact).max()
 
 

@@ -42,8 +42,8 @@ def _ranked(values: Array, which: str) -> Any:
 class _Lanczos:
     """Lanczos's method with thick restarts. The basis is orthonormal under `weigh`."""
 
-    def __init__(self, apply: Function, weigh: Function, size: int, dtype: DType, rng: Any) -> None:
-        self.apply, self.weigh, self.size, self.dtype = apply, weigh, size, dtype
+    def __init__(self, apply: Function, weigh: Any, size: int, dtype: DType, rng: Any) -> None:
+        self.apply, self.weigh, self.size, self.dtype = apply, weigh or (lambda x: x), size, dtype
         self.draws = np.random.default_rng(0 if rng is None else rng)
 
     def _noise(self) -> Any:
@@ -145,11 +145,8 @@ def eigsh(
         raise ValueError("OPinv goes only with sigma, and Minv only with M and without sigma")
     dtype = working_dtype(A, M)
     weigh = multiplier(M, dtype)
-    first, second = (
-        (multiplier(A, dtype), multiplier(Minv, dtype))
-        if sigma is None
-        else (weigh, multiplier(OPinv, dtype))
-    )
+    first = multiplier(A, dtype) if sigma is None else weigh
+    second = multiplier(Minv if sigma is None else OPinv, dtype)
     method = _Lanczos(lambda x: second(first(x)), weigh, size, dtype, rng)
     values, vectors = method.solve(integer(k), which, v0, ncv, maxiter, tolerance_of(tol, "tol"))
     values = values if sigma is None else number(sigma) + 1 / values
@@ -176,11 +173,8 @@ def svds(
     """u, s and vh for the k largest or least singular values, which rise."""
     A, which = operator_of(A, "A"), {"LM": "LA", "SM": "SA"}[choice(which, "which", "LM SM")]
     wanted = return_singular_vectors
-    wanted = (
+    if isinstance(wanted, str):
         choice(wanted, "return_singular_vectors", "u vh")
-        if isinstance(wanted, str)
-        else flag(wanted)
-    )
     if choice(solver, "solver", "arpack lobpcg propack") != "arpack" or options is not None:
         raise NotImplementedError(
             "the only solver is 'arpack', a Lanczos method, and it has no options"
@@ -189,16 +183,16 @@ def svds(
     forward, backward = [multiplier(each, dtype) for each in ((A.H, A) if is_wide else (A, A.H))]
     seed = random_state if rng is None else rng
     # The product of a tall matrix's adjoint with itself has the right singular vectors.
-    method = _Lanczos(lambda x: backward(forward(x)), lambda x: x, min(A.shape), dtype, seed)
+    # It is divided by about the norm, so that the squares stay in range.
+    unit = np.max(np.abs(forward(np.cos(np.arange(min(A.shape))).astype(dtype))), initial=0)
+    compute(unit)
+    method = _Lanczos(lambda x: backward(over(forward(x), unit)), None, min(A.shape), dtype, seed)
     vectors = method.solve(integer(k), which, v0, ncv, maxiter, tolerance_of(tol, "tol") ** 2)[1]
     vectors = np.linalg.qr(vectors)[0]
     left, values, turn = np.linalg.svd(forward(vectors), full_matrices=False)
     left, values, right = left[:, ::-1], values[::-1].copy(), (vectors @ turn.T.conj())[:, ::-1]
-    if wanted is False:
+    if not wanted:
         return values
     u, v = (right, left) if is_wide else (left, right)
-    return (
-        None if wanted == "vh" else u.copy(),
-        values,
-        None if wanted == "u" else v.T.conj().copy(),
-    )
+    u, vh = u.copy(), v.T.conj().copy()
+    return None if wanted == "vh" else u, values, None if wanted == "u" else vh

@@ -56,10 +56,8 @@ class _Bidiagonal:
 
     def verdict(self, residual: Any, gradient: Any, size: Any, condition: Any, reach: Any) -> Any:
         """SciPy's istop, from the norms of r, A'r, A and x."""
-        slack, errors = (
-            size * reach / self.norm,
-            [residual / self.norm, over(gradient, size * residual), 1 / condition],
-        )
+        slack = size * reach / self.norm
+        errors = [residual / self.norm, over(gradient, size * residual), 1 / condition]
         holds = [
             errors[0] <= self.btol + self.atol * slack,
             errors[1] <= self.atol,
@@ -76,10 +74,8 @@ class _Bidiagonal:
         code = count = 0
         if self.alpha * self.beta != 0:
             code, count, kept = iterate(step, kept, limit, self.is_watched)
-            kept, code = (
-                [each * np.nan for each in kept] if code < 0 else kept,
-                code if code > 0 else 7,
-            )
+            kept = [each * np.nan for each in kept] if code < 0 else kept
+            code = code if code > 0 else 7
         if flag(show):
             print(
                 f"{self.shape[0]} equations, {self.shape[1]} unknowns: istop {code} at step {count}"
@@ -177,13 +173,8 @@ def lsmr(
         h_bar = h - theta_bar * rho / before * h_bar
         x, h = x + zeta / (rho * rho_bar) * h_bar, own.v - theta / rho * h
         size, squares = np.sqrt(squares + own.beta**2), squares + own.beta**2 + own.alpha**2
-        norms = (
-            measure(first, second, theta_bar, zeta_before),
-            np.abs(zeta_bar),
-            size,
-            condition,
-            length(x),
-        )
+        residual = measure(first, second, theta_bar, zeta_before)
+        norms = residual, np.abs(zeta_bar), size, condition, length(x)
         return own.verdict(*norms), x, *norms
 
     kept = [own.x, own.beta, zeta_bar, own.alpha, one, length(own.x)]

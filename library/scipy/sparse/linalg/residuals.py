@@ -79,7 +79,9 @@ def gmres(
     while True:
         verdict = int(system.verdict(r))
         if verdict or left == 0:
-            return x * system.scale, min(verdict, 0) if verdict else limit
+            return x * (np.nan if verdict < 0 else system.scale), min(
+                verdict, 0
+            ) if verdict else limit
         change, count = _cycle(system, r, min(steps, left) if kind == "legacy" else steps, report)
         x, left = x + change, left - (count if kind == "legacy" else 1)
         r = system.b - system.A(x)
@@ -116,37 +118,35 @@ def minres(
     if flag(check):
         _require_hermitian(system.A, r, "A")
         _require_hermitian(system.M, r, "M")
-    z = system.M(r)
+    z, wide = system.M(r), np.promote_types(system.dtype, np.float64)
     if dot(r, z).real < 0:
         raise ValueError("M is not positive definite")
     # Lanczos vectors make a tridiagonal matrix, and two reflections at a time make that triangular.
     beta = residual = np.sqrt(dot(r, z).real)
     before = w = older = np.zeros_like(r)
-    above = sine = near = far = squares = beta * 0
+    above = sine = near = far = size = beta * 0
     cosine = sine - 1
 
     def step(x: Array) -> Any:
-        nonlocal r, z, before, w, older, beta, residual, above, sine, cosine, near, far, squares
+        nonlocal r, z, before, w, older, beta, residual, above, sine, cosine, near, far, size
         v, unit = z / beta, r / beta
         y = system.A(v) - shift * v - above * before
         alpha = dot(v, y).real
         before, r = unit, y - alpha * unit
         z = system.M(r)
-        square = dot(r, z).real
-        beta = np.sqrt(np.abs(square))
-        squares, above = squares + alpha * alpha + above * above + beta * beta, beta
-        pivot, direction = (
-            sine * near - cosine * alpha,
-            v - far * older - (cosine * near + sine * alpha) * w,
-        )
-        far, near, size = sine * beta, -cosine * beta, np.sqrt(squares)
+        square = dot(r.astype(wide), z).real
+        beta = np.sqrt(np.abs(square)).astype(beta.dtype)
+        size, above = np.hypot(np.hypot(size, above), np.hypot(alpha, beta)), beta
+        direction = v - far * older - (cosine * near + sine * alpha) * w
+        pivot, far, near = sine * near - cosine * alpha, sine * beta, -cosine * beta
         is_least = np.hypot(pivot, near) <= tolerance * size  # A r vanishes, though r does not
         gamma = np.hypot(pivot, beta)
         cosine, sine, older, w = pivot / gamma, beta / gamma, w, direction / gamma
         x = np.where(is_least, x, x + cosine * residual * w)
         residual = sine * residual
         is_solved = is_least | (residual <= tolerance * size * length(x))
-        return np.where(is_solved, 1, np.where((square >= 0) & np.isfinite(size), 0, BROKEN)), x
+        is_sound = np.isfinite(size) & (is_solved | (square >= 0))
+        return np.where(is_sound, is_solved, BROKEN), x
 
     x, info = system.solve(step, limit_of(maxiter, "maxiter", 5 * system.size), beta == 0)
     if show:

@@ -66,6 +66,8 @@ def _run(file: str) -> ModuleType:
     source, module = resources.files(__package__) / "_solvers" / f"{file}.py", ModuleType(_PUBLIC)
     vars(module)["__builtins__"] = {**vars(builtins), "__import__": _import}
     exec(compile(source.read_text("utf-8"), str(source), "exec"), vars(module))
+    if file == "operators":  # so that NumPy's arrays leave an operator to it
+        module.LinearOperator.__array_ufunc__ = None
     return module
 
 

@@ -16,14 +16,14 @@ from ..._exchange import asarray
 from ._functions import issparse
 
 _COMPARISONS = "eq", "ne", "lt", "le", "gt", "ge"
+_PARTS = {"coo": ["data", "coords"], "dia": ["data", "offsets"]}
+_PARTS |= dict.fromkeys(("csr", "csc"), ["data", "indices", "indptr"])
 
 
 def _parts(matrix: Any, move: Callable[[Any], Any]) -> tuple[Any, ...]:
     """The tuple that the constructor of its format takes."""
-    if matrix.format == "coo":
-        return move(matrix.data), tuple(map(move, matrix.coords))
-    names = ["offsets"] if matrix.format == "dia" else ["indices", "indptr"]
-    return tuple([move(getattr(matrix, name)) for name in ("data", *names)])
+    parts = [getattr(matrix, name) for name in _PARTS[matrix.format]]
+    return tuple([tuple(map(move, p)) if isinstance(p, tuple) else move(p) for p in parts])
 
 
 def _uploaded(value: Any) -> Any:
@@ -73,6 +73,9 @@ def amend(members: dict[str, Any]) -> None:
 
     def take(self: Any, arg1: Any, *args: Any, **kwargs: Any) -> None:
         initialise(self, _uploaded(arg1), *args, **kwargs)
+        # What is uploaded for a call is read-only, but a matrix's arrays are its own.
+        parts = _parts(self, lambda each: each if each.flags.writeable else each.copy())
+        vars(self).update(zip(_PARTS[self.format], parts, strict=True))
 
     members.update(__init__=take, __iter__=_iterate, get=get)
     members["__class_getitem__"] = classmethod(GenericAlias)
