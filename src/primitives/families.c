@@ -6,7 +6,7 @@ extern const Op ops_creation[], ops_ranges[], ops_random[], ops_integers[], ops_
     ops_reduction[], ops_running[], ops_sorting[], ops_shaping[], ops_axes[], ops_joining[],
     ops_indexing[], ops_slices[], ops_writing[], ops_products[], ops_solvers[],
     ops_decompositions[], ops_fourier[], ops_inspection[], ops_memory[], ops_kinds[], ops_host[],
-    ops_outline[], ops_support[];
+    ops_outline[], ops_user_kernels[], ops_support[];
 
 extern const Op ops_numbers[], ops_types[], ops_sequences[], ops_lists[], ops_dicts[],
     ops_strings[], ops_printing[], ops_math[], ops_core[];
@@ -47,6 +47,7 @@ const OpFamily op_families[] = {
     {"Printing", ops_printing},
     {"Python's math", ops_math},
     {"For clients that write programs", ops_outline},
+    {"For clients that write programs", ops_user_kernels},
     {"For the library", ops_core},
     {"For the library", ops_support},
     {"For the library", ops_draws},

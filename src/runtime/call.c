@@ -161,7 +161,7 @@ static Value build(Env *env, const Op *op, const Arguments *given) {
 // As a program writes it; empty for one that serves an operator, a method or the library.
 static Span public_name(const Op *op) {
     Span name = op_name(op);
-    if (span_is(name, "method_outcome") ||
+    if (span_among(name, "method_outcome elementwise_kernel reduction_kernel") ||
         (span_starts_with(name, "core.") && !span_among(name, "core.min core.max")))
         return span_of("");
     if (span_starts_with(name, "ndarray.") || span_starts_with(name, "builtins.") ||

@@ -133,7 +133,7 @@ print outline generic number integer signedinteger unsignedinteger inexact float
 builtins.sum builtins.min builtins.max scipy.sparse.sparray scipy.sparse.spmatrix
 scipy.sparse.issparse scipy.sparse.isspmatrix scipy.sparse.isspmatrix_csr
 scipy.sparse.isspmatrix_csc scipy.sparse.isspmatrix_coo scipy.sparse.isspmatrix_dia
-scipy.sparse.safely_cast_index_arrays"""
+scipy.sparse.safely_cast_index_arrays ElementwiseKernel ReductionKernel RawKernel RawModule"""
 OTHER_CALLS = samples.parse(
     "where(1, 1, 1); x.conjugate(); bitwise_xor.outer(i, i);"
     "random.triangular(0, 1, 2); math.prod(v); math.fsum(v); math.atanh(0); math.dist(v, v)"

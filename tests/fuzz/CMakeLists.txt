@@ -34,7 +34,7 @@ target_link_libraries(parsers PUBLIC PkgConfig::LIBRARIES m)
 include(${root}/cmake/vector_loops.cmake)
 add_vector_loops(parsers -O0 -fno-sanitize=all)
 
-foreach(target program request steps)
+foreach(target kernel program request steps)
   add_executable(${target} ${target}.c)
   target_link_libraries(${target} PRIVATE parsers -fsanitize=fuzzer)
 endforeach()

@@ -118,7 +118,21 @@ FILES = {
 }
 # See reader.c: no options; a sniffed format of known length; a key or a header.
 OPTIONS = [b"\0\0", b"\3\0", b"\x20\0"]
+# See kernel.c: the operation or map, the preamble, the options, and a reduction's other parts.
+KERNELS = [
+    "T t = x * s; if (t > 0 && i) y = sqrt(t) + r[i - 1]; else w[k % 3] = (int)-x << 2u;",
+    "for (int j = 0; j < 3; ++j) { if (x < j) continue; y += f<2>(x, j); } atomicAdd(&w[0], 1)|"
+    "template <int N, class V> __device__ auto f(const V &a, int j = 1) { return a * c[j]; }\n"
+    "const float c[] = {1, 2.f, 0x1p3};",
+    "switch (k) { case 0: y = M(1); break; default: return; } do k2--; while (N < 0);|"
+    "#if defined(N) && 1\n#define M(a) (a + N)\n#else\n#endif\n#define k2 y\n|-DN=2\n--std=c++11",
+    "int a[2] = {}, *p = a; *++p = k; complex<float> z(x, r[a]); y = abs(z * z) + sizeof(T);"
+    "typedef decltype(z) Z; y += static_cast<Z>(r.shape()[0]).imag(), _ind.size()",
+    "x * r[_J]|||max(a, b)|y = a / _in_ind.size()|std::numeric_limits<T>::lowest()|double",
+    "k ? x : s|||a > b ? a : hypot(a, b)|y = a|0|",
+]
 SEEDS = {
+    "kernel": [text.replace("|", "\1").encode() for text in KERNELS],
     "program": [text.encode() for text in PROGRAMS],
     "steps": [text.encode() for text in STEPS],
     "request": [text.encode() for text in REQUESTS],

@@ -76,6 +76,12 @@ from ._former import (
     trapz as trapz,
     who as who,
 )
+from ._kernels import (
+    ElementwiseKernel as ElementwiseKernel,
+    RawKernel as RawKernel,
+    RawModule as RawModule,
+    ReductionKernel as ReductionKernel,
+)
 from ._named import attach as attach, forget as forget, store as store, stored as stored
 from ._numpys import *  # noqa: F403
 from ._queries import (

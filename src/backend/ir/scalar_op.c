@@ -57,13 +57,18 @@ bool fault_report(const Signals *signals, Error *error) {
             "choice: p must add up to 1, with no negative value and enough above 0",
         [FAULT_BAD_COVARIANCE] =
             "multivariate_normal: cov is not symmetric and positive semidefinite",
+        [FAULT_OUTSIDE] = "a kernel's index lies outside its raw or local array",
+        [FAULT_RACE] = "a kernel's elements race: one writes a place in a raw array that another "
+                       "reads, or writes differently; use atomicAdd, or a separate output",
     };
     const u32 fault = signals->fault;
     if (fault >= COUNT_OF(messages))
         return FAIL(error, ERROR_INTERNAL, "a kernel raised the unknown fault %u", fault);
+    const ErrorKind kind = fault == FAULT_NO_WEIGHT ? ERROR_ZERO_DIVISION
+                           : fault == FAULT_OUTSIDE ? ERROR_INDEX
+                                                    : ERROR_VALUE;
     if (fault != FAULT_BAD_INDEX)
-        return FAIL(error, fault == FAULT_NO_WEIGHT ? ERROR_ZERO_DIVISION : ERROR_VALUE, "%s",
-                    messages[fault]);
+        return FAIL(error, kind, "%s", messages[fault]);
     // Where two checks fail at once, the index may be of one and the extent of the other.
     if (signals->index >= -signals->extent && signals->index < signals->extent)
         return FAIL(error, ERROR_INDEX, "several index arrays hold indices that are out of bounds");

@@ -140,6 +140,8 @@ typedef enum {
     FAULT_BAD_PARAMETER,
     FAULT_BAD_PROBABILITIES,
     FAULT_BAD_COVARIANCE,
+    FAULT_OUTSIDE,
+    FAULT_RACE,
 } Fault;
 
 // Sets the error that NumPy raises for it, and is false.

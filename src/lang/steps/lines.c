@@ -116,14 +116,15 @@ static bool read_word(Reader *reader, Span word) {
 }
 
 static bool read_string(Reader *reader) {
-    const char *start = reader->at,
-               *last = memchr(start + 1, *start, (size_t)(reader->end - start - 1));
-    for (const char *c = start; last && c < last; c++)
-        if (*c == '\\' || *c < ' ')
+    const char *start = reader->at++;
+    for (bool is_escaped = false; is_escaped || peek(reader, 0) != *start; reader->at++) {
+        if (peek(reader, 0) < ' ')
             return false;
-    if (!last || last == start + 1)
+        is_escaped = !is_escaped && *reader->at == '\\';
+    }
+    reader->at++;
+    if (peek(reader, 0) == *start) // three quotes
         return false;
-    reader->at = last + 1;
     add_to_form(reader, (Span){start, (size_t)(reader->at - start)});
     return true;
 }

@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import _calls, _config, _queries, scipy as scipy
 from .._array import ndarray
-from . import profiler as profiler
+from . import jit as jit, profiler as profiler
 
 
 def rsqrt(x: Any, /, out: ndarray | None = None) -> ndarray:
