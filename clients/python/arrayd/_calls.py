@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import abc
 import copy
 import functools
 from collections.abc import Callable, Sequence
@@ -46,16 +47,12 @@ class Element:
     def __init__(self, values: Any) -> None:
         self.values = values
 
-
-def of_elements(function: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
-    """Calls an elementwise function on Elements."""
-    kind = next(type(each) for each in (*args, *kwargs.values()) if isinstance(each, Element))
-
-    def bare(value: Any) -> Any:
-        return value.values if isinstance(value, Element) else value
-
-    result = function(*map(bare, args), **{name: bare(each) for name, each in kwargs.items()})
-    return tuple(map(kind, result)) if isinstance(result, tuple) else kind(result)
+    @staticmethod
+    @abc.abstractmethod
+    def apply(
+        name: str, function: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any]
+    ) -> Any:
+        """Calls an elementwise function, some of whose arguments are Elements."""
 
 
 def find_row(name: str) -> Row:
@@ -137,12 +134,12 @@ def call_text(function: str, args: Sequence[Any], kwargs: dict[str, Any]) -> Any
 
 
 def _by_outline(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
-    if any([isinstance(each, Element) for each in (*args, *kwargs.values())]):
+    if elements := [each for each in (*args, *kwargs.values()) if isinstance(each, Element)]:
         if not row.elementwise and row.name not in _OF_ELEMENTS:
             raise TypeError(
                 f"{row.name} is not elementwise, so a vectorized function cannot use it"
             )
-        return of_elements(functools.partial(call, row.name), args, kwargs)
+        return elements[0].apply(row.name, functools.partial(call, row.name), args, kwargs)
     tried = seed = None
     index = _device.as_index(kwargs.pop("device")) if "device" in kwargs else None
     if row.draws and kwargs.get("seed") is None:

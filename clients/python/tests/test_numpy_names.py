@@ -38,6 +38,10 @@ def tens(line, width, axis, keywords):
         "xp.vectorize(powers, excluded=['scale'])(x, k[0], scale=3)",
         "xp.vectorize(lambda a, b: xp.hypot(a, 2 - b), 'f')(x, 1)",
         "xp.vectorize(lambda a: 1.5 if a else 0)(k[0, 1])",
+        "xp.vectorize(lambda a, b: (a, b) if a > 0 and b < 2 else (-a, max(b, 1)))(x.T, k[:, 0])",
+        "xp.vectorize(lambda n: 2 ** (n - 2) if n >= 2 else n)(k)",
+        "xp.vectorize(lambda a: a if a < 99 else a.missing)(x)",
+        "xp.vectorize(lambda a, n: n if a > X[0, 0] else a)(x, k)",
         "xp.vectorize(abs, [int])(x[:0])",
         "xp.piecewise(x, [x < 0, x < -1], [lambda v, s: v * s, 7, lambda v, s: -v], 3)",
         "xp.pad(k, (1, 2), tens, value=10)",
@@ -67,9 +71,9 @@ def test_beside_numpy(call):
 def test_a_vectorized_formula_is_lazy(session):
     x = cp.array(X)
     session.counts.clear()
-    y = cp.vectorize(lambda a: cp.exp(a) + 1)(x)
+    y = cp.vectorize(lambda a: 0 if a < 0 else min(cp.exp(a) + 1, 3))(x)
     assert session.counts["programs"] == 0
-    np.testing.assert_allclose(y.get(), np.exp(X) + 1)
+    np.testing.assert_allclose(y.get(), np.where(X < 0, 0, np.minimum(np.exp(X) + 1, 3)))
     for function in (math.sin, cp.sum):
         with pytest.raises(TypeError, match="vectorized function"):
             cp.vectorize(function)(x)
