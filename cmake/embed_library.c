@@ -112,13 +112,16 @@ static void write_class_parameters(const Source *source, Span rest) {
 }
 
 // The folders below the first give the prefix: library/scipy/ndimage/edges.py has "ndimage.".
-// SciPy's other modules keep "scipy.", since NumPy or users' own modules have such names.
+// SciPy's other modules keep "scipy.", and cupyx's "cupyx.", since NumPy or users' own modules have
+// such names.
 static void write_prefix(const Source *source) {
     const char *next = strchr(strchr(source->path, '/') + 1, '/');
     Span folders = span_of(next + 1);
     if (span_starts_with(span_of(source->path), "library/scipy/") &&
         !span_among(span_split(&folders, '/'), "ndimage signal spatial special"))
         fputs("scipy.", source->out);
+    if (span_starts_with(span_of(source->path), "library/cupyx/"))
+        fputs("cupyx.", source->out);
     for (const char *end; next && (end = strchr(++next, '/')); next = end)
         fprintf(source->out, "%.*s.", (int)(end - next), next);
 }

@@ -22,7 +22,7 @@ static const struct {
     {"exceptions", "exceptions."},
     {"cuda cuda.stream cuda.device", "cuda."},
     {"cuda.runtime", "cuda.runtime."},
-    {"import.cupyx scope.cupyx", "cupyx."},
+    {"import.cupyx cupyx", "cupyx."},
     {"cupyx.signal", "cupyx.signal."},
     {"import.scipy scipy cupyx.scipy", "scipy."},
     {"fft", "fft."},

@@ -29,6 +29,9 @@ _IDLE = {
 _OPERANDS = (*_rules.NUMBERS, *_rules.SCALARS, np.ndarray, list, tuple)
 _NEVER_EQUAL = (type(None), str, bytes, slice, dict, set, frozenset)
 _OF_ELEMENTS = ("divmod", "modf", "frexp", "spacing", "real", "imag", "isclose", "nan_to_num", "i0")
+# CuPy waits to check arrays of their parameters, so its callers expect the error from the call.
+_CHECKED = "noncentral_chisquare noncentral_f rayleigh triangular weibull logseries"
+_CHECKED_DRAWS = frozenset(f"random.{name}" for name in _CHECKED.split())
 _FILLED = [name + like for name in ("zeros", "ones", "empty", "full") for like in ("", "_like")]
 _RULES: dict[str, _rules.Rule] = {
     **dict.fromkeys(("matmul", "dot", "inner", "vdot", "outer"), _rules.product),
@@ -157,7 +160,7 @@ def _by_outline(row: Row, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         opening = f"np.{row.name}({words}{', ' * bool(words)}seed="
         text, tried = f"{opening}{tuple(seed)})", f"{opening}0)"
     task = Task(text, writer.arrays, index)
-    if row.prompt:
+    if row.prompt or (writer.arrays and row.name in _CHECKED_DRAWS):
         return _outline.at_once(task)[0]
     fuses = row.elementwise or "view" in row.traits or not writer.arrays
     kind = Kind.FUSES if fuses else Kind.REDUCES if "reduction" in row.traits else Kind.EXPENSIVE

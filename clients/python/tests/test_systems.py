@@ -40,3 +40,14 @@ def test_scipys_linear_algebra_raises_at_the_call():
         cp.scipy.linalg.cholesky(-cp.eye(2))
     with pytest.raises(ValueError, match="NaN"):
         cp.scipy.linalg.solve_triangular(cp.eye(2) * cp.nan, cp.ones(2))
+
+
+def test_a_draw_that_cupy_checks_raises_at_the_call():
+    with pytest.raises(ValueError, match="parameter"):
+        cp.random.rayleigh(-cp.ones(2))
+
+
+def test_cupyx_signal():
+    from arrayd.cupyx import signal
+
+    np.testing.assert_allclose(signal.freq_shift(cp.ones(2), 1, 4).get(), [1, -1j], 0, 1e-15)

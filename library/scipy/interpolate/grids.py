@@ -17,8 +17,9 @@ from library.scipy.interpolate._slopes import hermite, monotone_slopes
 from library.scipy.interpolate.fitting import make_interp_spline
 from library.scipy.interpolate.products import NdBSpline
 
-_DEGREES = {"linear": 0, "nearest": 0, "pchip": 3, "slinear": 1, "cubic": 3, "quintic": 5}
-_DEGREES |= {f"{name}_legacy": _DEGREES[name] for name in ("slinear", "cubic", "quintic")}
+_SPLINES = {"slinear": 1, "cubic": 3, "quintic": 5}
+_LEGACY = {f"{name}_legacy": degree for name, degree in _SPLINES.items()}
+_DEGREES = {"linear": 0, "nearest": 0, "pchip": 3} | _SPLINES | _LEGACY
 _LOCAL = ("linear", "nearest", "pchip")
 
 

@@ -6,8 +6,15 @@ import numpy as np
 
 from library.core import Array, Like, axis_of, check, flag, integers
 from library.scipy.interpolate._arguments import coordinates, doubles, interval_of, order_of, reals
-from library.scipy.interpolate._basis import basis_at, check_knots, degree_of, tensor_values
+from library.scipy.interpolate._basis import (
+    basis_at,
+    basis_rows,
+    check_knots,
+    degree_of,
+    tensor_values,
+)
 from library.scipy.interpolate.pieces import PPoly
+from library.scipy.sparse.classes import csr_array, csr_matrix
 
 
 def _orders(nu: Any, ndim: int) -> list[int]:
@@ -29,6 +36,24 @@ class NdBSpline:
         counts = tuple([check_knots(*each) for each in zip(self.t, self.k, strict=True)])
         if self.c.shape[: len(t)] != counts:
             raise ValueError(f"these knots need {counts} coefficients, not {self.c.shape}")
+
+    @classmethod
+    def design_matrix(cls, xvals: Like, t: Any, k: Any, extrapolate: bool = True) -> Any:
+        """A CSR array of each product's value at each point, in the order of c's elements."""
+        points, degrees = reals(xvals), integers(k) * (1 if np.ndim(k) else len(t))
+        if points.ndim != 2 or not points.shape[1] == len(t) == len(degrees):
+            raise ValueError(f"points of the shape {points.shape} do not fit these t and k")
+        places, values, total = np.zeros((len(points), 1), int), np.ones((len(points), 1)), 1
+        for x, knots, degree in zip(points.T, map(reals, t), map(degree_of, degrees), strict=True):
+            count, (columns, entries) = check_knots(knots, degree), basis_rows(knots, degree, x)
+            if not flag(extrapolate):
+                is_inside = (x >= knots[degree]) & (x <= knots[count])
+                check(is_inside, ValueError("a point lies outside the knots"))
+            shape = len(points), places.shape[1] * (degree + 1)
+            places = (places[..., None] * count + columns[:, None]).reshape(shape)
+            values, total = (values[..., None] * entries[:, None]).reshape(shape), total * count
+        ends = np.arange(len(points) + 1) * places.shape[1]
+        return csr_array(csr_matrix((values.ravel(), places.ravel(), ends), (len(points), total)))
 
     def __call__(self, xi: Like, *, nu: Any = None, extrapolate: bool | None = None) -> Array:
         """The values at points whose coordinates lie along a last axis; nu gives derivatives."""

@@ -17,7 +17,7 @@ from library.scipy.interpolate._arguments import (
     require_finite,
     with_points_at,
 )
-from library.scipy.interpolate._basis import basis_at, check_knots, degree_of, spline_values
+from library.scipy.interpolate._basis import basis_rows, check_knots, degree_of, spline_values
 from library.scipy.sparse.classes import csr_array, csr_matrix
 
 
@@ -75,21 +75,16 @@ class BSpline:
     @classmethod
     def design_matrix(cls, x: Like, t: Like, k: int, extrapolate: Any = False) -> Any:
         """A CSR array of each B-spline's value at each point."""
-        points, t, k, mode = (
-            vector(reals(x), "x"),
-            reals(t),
-            degree_of(k),
-            extrapolation(extrapolate, False),
-        )
+        points, t, k = vector(reals(x), "x"), reals(t), degree_of(k)
+        mode = extrapolation(extrapolate, False)
         count = check_knots(t, k)
         require_finite(points, "x")
         if mode == "periodic":
             points = in_period(points, t[k], t[count])
         elif not mode:
             check((points >= t[k]) & (points <= t[count]), ValueError("x lies outside the knots"))
-        first, values = basis_at(t, k, points)
-        columns, ends = first[:, None] + np.arange(k + 1), np.arange(points.size + 1) * (k + 1)
-        parts = np.stack(values, 1).ravel(), columns.ravel(), ends
+        columns, values = basis_rows(t, k, points)
+        parts = values.ravel(), columns.ravel(), np.arange(points.size + 1) * (k + 1)
         return csr_array(csr_matrix(parts, (points.size, count)))
 
     @property

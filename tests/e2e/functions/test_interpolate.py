@@ -196,3 +196,16 @@ f.set_smoothing_factor(0)
     np.testing.assert_allclose(residual, wanted[1], 1.25e-3)
     assert np.sum((w * (values - wanted[2])) ** 2) <= 1e-4 * s
     np.testing.assert_allclose(through, y, 0, 1e-10)
+
+
+def test_the_legacy_methods_of_a_grid(server):
+    x = np.arange(6.0)
+    grid = "(x, x), cos(outer(x, x)), 'cubic_legacy'"
+    program = f"scipy.interpolate.RegularGridInterpolator({grid})([1.5, 2.2])"
+    assert_same(server.run(program, x=x), numpy_run(program, x=x), 0, 1e-12)
+
+
+def test_the_design_matrix_of_a_product(server):
+    program = """t, points = (arange(8.0), arange(5.0)), [[2.5, 1], [6, 2.2], [3, 3]]
+scipy.interpolate.NdBSpline.design_matrix(points, t, (2, 1)).toarray()"""
+    assert_same(server.run(program), numpy_run(program), 0, 1e-14)
