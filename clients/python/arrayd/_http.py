@@ -5,6 +5,7 @@ http.client is not used: it takes longer over a request than the server does ove
 
 from __future__ import annotations
 
+import os
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -169,7 +170,7 @@ class Connection:
         if self._poll and not self._unread:
             is_ready, end = self._poll.poll, time.perf_counter() + self._spin_seconds
             while not is_ready(0) and time.perf_counter() < end:
-                pass
+                os.sched_yield()  # the server's thread may have woken on this very core
         try:
             head = self._read_until(b"\r\n\r\n").lower()
             if not head.startswith(b"http/1."):
