@@ -14,7 +14,6 @@ from . import (
     _indexing,
     _protocols,
     _session,
-    _ufuncs,
     _version,
     cuda as cuda,
     cupyx as cupyx,
@@ -76,6 +75,7 @@ from ._former import (
     trapz as trapz,
     who as who,
 )
+from ._functions import ufunc as ufunc
 from ._kernels import (
     ElementwiseKernel as ElementwiseKernel,
     RawKernel as RawKernel,
@@ -100,7 +100,6 @@ from ._queries import (
 )
 from ._remote import remote as remote
 from ._session import Session as Session, connect as connect
-from ._ufuncs import ufunc as ufunc
 from ._vectorize import vectorize as vectorize
 from .cuda import is_available as is_available
 from .cuda.memory import get_default_memory_pool as get_default_memory_pool
@@ -118,4 +117,3 @@ if TYPE_CHECKING:
     from ._stubs.numpy import *  # noqa: F403
 else:
     __getattr__, __dir__ = _functions.expose(__name__, "")
-    __getattr__ = _ufuncs.with_ufuncs(globals(), __getattr__)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pickle
-from pathlib import Path
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -69,7 +69,9 @@ class Conversions(Array):
 
     def dump(self, file: Any) -> None:
         """Writes its pickle to an open file, or to a path on this machine."""
-        (file.write if hasattr(file, "write") else Path(file).write_bytes)(self.dumps())
+        data = self.dumps()
+        with nullcontext(file) if hasattr(file, "write") else open(file, "wb") as opened:  # noqa: PTH123
+            opened.write(data)
 
     def __bytes__(self) -> bytes:
         is_count = not self._shape and self._dtype.kind in "iu"  # as in bytes(3)

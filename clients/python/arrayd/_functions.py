@@ -8,6 +8,8 @@ from collections.abc import Callable
 from types import MethodType
 from typing import Any
 
+import numpy as np
+
 from . import _calls, _classes, _outline, _session
 from ._errors import UnreachableError
 from ._graph import Kind
@@ -65,6 +67,18 @@ class Subscripted(Function):
         )
 
 
+class ufunc(Function):
+    __doc__ = vars(Function)["__doc__"]  # a class does not inherit it
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("nin", "nout", "nargs", "identity"):
+            return getattr(getattr(np, self._row().name), name)
+        return super().__getattr__(name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ufunc, (self._row_name,)
+
+
 def _is_offered(name: str, row: Row) -> bool:
     """Python's own are left out, and so are the short names that programs have for np.random's."""
     return not row.is_pythons and not (row.draws and "." not in name)
@@ -107,6 +121,7 @@ def expose(module: str, prefix: str) -> tuple[Callable[[str], Any], Callable[[],
         if row is None or not _is_offered(prefix + name, row):
             raise _refuse(f"module {module!r}", name, public())
         kind = Subscripted if "subscripted" in row.traits else Function
+        kind = ufunc if not prefix and _calls.is_ufunc(row) else kind
         members[name] = _classes.find(row.name) if "class" in row.traits else kind(prefix + name)
         return members[name]
 

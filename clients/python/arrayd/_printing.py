@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from typing import Any
 
 import numpy as np
@@ -40,4 +39,6 @@ def show_html(array: Any) -> str:
     extents = " × ".join(f"{extent:,}" for extent in array.shape) or "scalar"
     where = f" on {place.name} of {place.workspace.link.url}" if place.name else ""
     about = f"{array.dtype} {extents}, {array.nbytes:,} bytes{where}"
+    import html  # here, so that importing the package stays quick
+
     return f"<small>{html.escape(about)}</small><pre>{html.escape(show(array, True))}</pre>"

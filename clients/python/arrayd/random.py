@@ -101,7 +101,12 @@ class _SharedBits(BitGenerator):
     """That of this module's functions."""
 
     def __init__(self) -> None:
-        self._seed_seq = _np.random.SeedSequence(_streams.shared().root)
+        """It has no state of its own."""
+
+    @_functools.cached_property
+    def _seed_seq(self) -> Any:  # type: ignore[override]
+        """Made late, since numpy.random takes a third as long to import as this package."""
+        return _np.random.SeedSequence(_streams.shared().root)
 
     _stream = property(lambda _: _streams.shared(), lambda _, stream: _streams.share(stream))
 
