@@ -57,16 +57,22 @@ static void run_loop(Translation *t, const Term *term) {
     t->targets = outer;
 }
 
-// Whom a label is for. The default is for those whom no other is for.
-static Node *match(Translation *t, const Term *block, const Term *label, Node *value) {
+static bool is_default(const Term *term) {
+    return term->kind == TERM_CASE && term->first->kind == TERM_EMPTY;
+}
+
+static Node *match(Translation *t, const Term *label, Node *value) {
+    return c_binary(t->graph, label->at, C_EQUAL, value, expression_number(t, label->first));
+}
+
+// Those for whom no `case` is.
+static Node *match_none(Translation *t, const Term *block, Node *value) {
     Graph *graph = t->graph;
-    if (label->first->kind != TERM_EMPTY)
-        return c_binary(graph, label->at, C_EQUAL, value, expression_number(t, label->first));
     Node *is_taken = c_zero(graph, DTYPE_BOOL);
     for (const Term *each = block->first; each && translation_spend(t, each->at, 1);
          each = each->next)
-        if (each->kind == TERM_CASE && each->first->kind != TERM_EMPTY)
-            is_taken = c_either(graph, is_taken, match(t, block, each, value));
+        if (each->kind == TERM_CASE && !is_default(each))
+            is_taken = c_either(graph, is_taken, match(t, each, value));
     return NOT(is_taken);
 }
 
@@ -76,6 +82,7 @@ static void run_switch(Translation *t, const Term *term) {
     const Extent extent = scope_open(t);
     const Path entry = path_save(t);
     Exit broken = exit_open(t), *outer = t->targets.broken;
+    bool has_default = false;
     t->targets.broken = &broken;
     t->active = c_zero(t->graph, DTYPE_BOOL);
     for (const Term *each = block->first; each && translation_spend(t, each->at, 1);
@@ -86,13 +93,12 @@ static void run_switch(Translation *t, const Term *term) {
         }
         if (t->scope != extent.scope)
             lexeme_refuse(t->context, each->at, "a `case` after a declaration");
-        path_admit(t, entry, match(t, block, each, value));
+        has_default |= is_default(each);
+        path_admit(t, entry,
+                   is_default(each) ? match_none(t, block, value) : match(t, each, value));
     }
-    bool has_default = false;
-    for (const Term *each = block->first; each; each = each->next)
-        has_default |= each->kind == TERM_CASE && each->first->kind == TERM_EMPTY;
     if (!has_default)
-        path_admit(t, entry, match(t, block, &(Term){.first = &(Term){TERM_EMPTY}}, value));
+        path_admit(t, entry, match_none(t, block, value));
     scope_close(t, extent);
     exit_close(t, &broken);
     t->targets.broken = outer;

@@ -136,7 +136,7 @@ static bool is_compilers(const Lexeme *name) {
 
 static bool is_defined(Macros *macros, const Lexeme *name) {
     if (find(macros, name) ||
-        span_among(name->text, "__CUDA_ARCH__ __CUDACC__ __CUDACC_RTC__ __cplusplus"))
+        span_among(name->text, "__CUDA_ARCH__ __CUDACC__ __CUDACC_RTC__ __cplusplus M_PI"))
         return true;
     if (is_compilers(name) && !span_starts_with(name->text, "CUPY_USE_HIP"))
         lexeme_refuse(macros->context, name, "a test of `%.*s`", SPAN_PRINT(name->text));

@@ -105,7 +105,7 @@ enum {
 #define FORMULA(function) 0, function
 // These leave DTYPE_BOOL where the types follow from the arguments.
 static const struct Function {
-    const char *names; // each of one word may have an `f` behind it, and then takes floats
+    const char *names; // unless `takes` is given, each also has a form for floats with an `f`
     unsigned count;
     ScalarOp op;
     Formula formula;
@@ -206,9 +206,10 @@ static const struct Function *find_function(Span name) {
 }
 
 static const struct Function *find_for_floats(Span name) {
-    return name.length > 1 && name.data[name.length - 1] == 'f'
-               ? find_function((Span){name.data, name.length - 1})
-               : NULL;
+    const bool has_suffix = name.length > 1 && name.data[name.length - 1] == 'f';
+    const struct Function *found =
+        has_suffix ? find_function((Span){name.data, name.length - 1}) : NULL;
+    return found && found->takes == DTYPE_BOOL ? found : NULL;
 }
 
 bool maths_has_function(Span name) {
