@@ -4,7 +4,9 @@
 #define ARRAYD_KERNELS_TAPE_H
 
 #define TAPE_THREADS 1024
+#ifndef TAPE_WORDS // a specialist for short tapes has fewer
 #define TAPE_WORDS 478
+#endif
 #define TAPE_AXES 6
 #define TAPE_SLOTS 64 // words that a thread keeps its values in
 

@@ -236,3 +236,20 @@ v, z, k"""
         wait_until(lambda: len(list(tmp_path.glob("kernels/*"))) > first["stats"]["compiled"], 60)
         for _ in range(6):
             assert server.post(program, seed=1)["results"] == first["results"]
+
+
+@pytest.mark.parametrize("where", ["stand-in", "device"])
+def test_a_specialist_for_short_tapes_leaves_long_ones_alone(request, tmp_path, flags, where):
+    if where == "device":
+        request.getfixturevalue("gpu")
+    cache = "--cache-dir", tmp_path
+    with Server(*flags, *cache) if where == "device" else standin_server(*cache) as server:
+        server.upload("x", np.arange(3.0))
+        compiled = server.post("x * 2", stats=True)["stats"]["compiled"]
+        for _ in range(400):
+            server.post("x * 2")
+        wait_until(lambda: len(list(tmp_path.glob("kernels/*"))) > compiled, 60)
+        for _ in range(20):
+            assert server.post("x * 3")["data"] == [0, 3, 6]
+            reply = server.post("tuple([x * float(k) for k in range(2, 22)])")
+            assert [part["data"][2] for part in reply["results"]] == list(range(4, 44, 2))

@@ -34,6 +34,8 @@ static int find(const Bodies *bodies, const Found *found) {
 }
 
 bool bodies_number(const Bodies *bodies, Tape *tape) {
+    if (tape->used > BODIES_SHORT_WORDS && !bodies->has_long_tapes)
+        return false;
     for (u32 at = 0; at < tape->used;) {
         const Found found = read_step(tape, at);
         const u32 body = (u32)find(bodies, &found);
@@ -47,6 +49,7 @@ bool bodies_number(const Bodies *bodies, Tape *tape) {
 
 int bodies_gather(Bodies *bodies, const Tape *tape) {
     int steps = 0;
+    bodies->has_long_tapes |= tape->used > BODIES_SHORT_WORDS;
     for (u32 at = 0; at < tape->used; steps++) {
         const Found found = read_step(tape, at);
         at += found.words;

@@ -134,6 +134,8 @@ void tape_emit_source(Text *out, const Bodies *bodies) {
             emit_type(out, types[i], types[i] == DTYPE_INT64 || types[i] == DTYPE_FLOAT64);
     }
     emit_lists(out, bodies);
+    if (bodies && !bodies->has_long_tapes)
+        text_format(out, "#define TAPE_WORDS %d\n", BODIES_SHORT_WORDS);
     for (size_t i = 0; i < COUNT_OF(files); i++)
         emit_file(out, files[i]);
     if (bodies)

@@ -109,13 +109,18 @@ static Specialist *start_compile(Specialists *self, const Bodies *bodies) {
     return oldest;
 }
 
+static void forget(Interpreted *lately) {
+    lately->steps = lately->bodies.count = lately->bodies.operation_count = 0;
+    lately->bodies.has_long_tapes = false;
+}
+
 // Whether the bodies of the tapes so far are worth a compile.
 static bool note_interpreted(Interpreted *lately, const Tape *tape) {
     const int steps = bodies_gather(&lately->bodies, tape);
     lately->steps += steps;
     const bool is_hot = steps > 0 && lately->steps >= STEPS_WORTH_A_COMPILE;
     if (steps == 0)
-        lately->steps = lately->bodies.count = lately->bodies.operation_count = 0;
+        forget(lately);
     return is_hot;
 }
 
@@ -140,7 +145,7 @@ const Compiled *specialists_find(Specialists *self, HeldSpecialists *held, Inter
         held->items[held->count++] = found;
     } else if (!is_expected && note_interpreted(lately, tape)) {
         evicted = start_compile(self, &lately->bodies);
-        lately->steps = lately->bodies.count = lately->bodies.operation_count = 0;
+        forget(lately);
     }
     pthread_mutex_unlock(&self->mutex);
     if (evicted)
