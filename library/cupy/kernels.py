@@ -67,7 +67,10 @@ class ElementwiseKernel(_Formula):
         """Runs it on the inputs, which the outputs may follow."""
         if integer(block_size) <= 0:
             raise ValueError("block_size must be above 0")
-        outs = self._deliver(_rows.elementwise_kernel(self._definition, *args, size=size), args)
+        results = _rows.elementwise_kernel(
+            self._definition, *args, size=size, reduce_dims=self.reduce_dims
+        )
+        outs = self._deliver(results, args)
         if self.no_return:
             return None
         return outs[0] if self.nout == 1 and not self.return_tuple else outs

@@ -214,7 +214,9 @@ static Value build_elementwise(Call *call) {
     Env *env = call->env;
     KernelCall bound;
     int64_t size = -1;
-    if (!read_call(call, TEXTS, &bound) || !argument_int64(env, call->args[2], &size))
+    bool merges_axes = true;
+    if (!read_call(call, TEXTS, &bound) || !argument_int64(env, call->args[2], &size) ||
+        !argument_flag(env, call->args[3], &merges_axes))
         return NO_VALUE;
     UserKernel *kernel = &bound.kernel;
     const bool has_shape = find_shape(&bound, bound.given.count);
@@ -232,7 +234,7 @@ static Value build_elementwise(Call *call) {
         return NO_VALUE;
     const Value *texts = call->args[0].items;
     const ElementwiseText text = {texts[LOOP_PREP].string, texts[OPERATION].string,
-                                  texts[AFTER_LOOP].string};
+                                  texts[AFTER_LOOP].string, !merges_axes};
     return kernel->shape.size == 0 || translate_elementwise(call->graph, kernel, &text)
                ? give_outputs(&bound, &kernel->shape)
                : NO_VALUE;
@@ -269,7 +271,7 @@ static Value build_reduction(Call *call) {
 }
 
 const Op ops_user_kernels[] = {
-    {"elementwise_kernel", "definition, /, *args, size=None", RULE_OTHER,
+    {"elementwise_kernel", "definition, /, *args, size=None, reduce_dims=True", RULE_OTHER,
      "What the outputs of an ElementwiseKernel hold after a call, which writes nothing. The "
      "definition is its name, in_params, out_params, preamble, options (a line each), loop_prep, "
      "operation and after_loop.",

@@ -1,5 +1,6 @@
 #include "translator/kernel.h"
 
+#include "runtime/arrays.h"
 #include "translator/prologue.h"
 
 // Whether any name of this output's array is raw.
@@ -49,6 +50,19 @@ static void bind_names(Translation *t, const UserKernel *kernel, Store **stores,
     }
 }
 
+static void add_coordinates(Translation *t, const Shape *shape) {
+    const Part part = {t->name, "parameters", span_of("")};
+    Binding *binding = scope_add_variable(t, &(Lexeme){part.text, &part, part.text.data},
+                                          DTYPE_INT64, (size_t)MAX(shape->axes, 1));
+    if (!binding)
+        return;
+    binding->own.is_read_only = true;
+    for (int axis = 0; axis < shape->axes; axis++)
+        t->slots[binding->own.first + (size_t)axis] =
+            arrays_count_along(t->graph, shape->axes, axis, shape->extents[axis]);
+    prologue_add_indexer(t, "_ind", shape->size, &binding->own);
+}
+
 // Each of a GPU's threads takes one element, so any jump out of the operation ends that element.
 static void run_operation(Translation *t, const Term *operation) {
     Exit end = exit_open(t);
@@ -77,11 +91,13 @@ bool translate_elementwise(Graph *graph, UserKernel *kernel, const ElementwiseTe
     t->i = graph_index(graph, &kernel->shape);
     open_arrays(t, kernel, stores);
     bind_names(t, kernel, stores, false);
-    prologue_add_indexer(t, "_ind", kernel->shape.size);
+    prologue_add_indexer(t, "_ind", kernel->shape.size, NULL);
     run_around(t, "loop_prep", text->loop_prep);
 
     const Extent extent = scope_open(t);
     prologue_add_variable(t, span_of("i"), DTYPE_INT64, t->i, true);
+    if (text->keeps_axes)
+        add_coordinates(t, &kernel->shape);
     bind_names(t, kernel, stores, true);
     const Term *operation = prologue_parse_statements(t, "operation", text->operation);
     if (operation)

@@ -296,6 +296,8 @@ Operand invocation_run_member(Translation *t, const Term *member) {
     const Operand object = expression_run(t, member->first);
     if (object.kind == OPERAND_INDEXER && lexeme_is(name, "size"))
         return operand_of(object.node);
+    if (object.kind == OPERAND_INDEXER && object.store && lexeme_is(name, "get"))
+        return (Operand){OPERAND_POINTER, DTYPE_INT64, t->zero, object.store};
     if (object.kind == OPERAND_RAW && lexeme_is(name, "size"))
         return operand_of(INTEGER(object.store->memory->shape->size));
     if (object.kind == OPERAND_RAW && lexeme_is(name, "ndim"))

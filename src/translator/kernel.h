@@ -32,6 +32,7 @@ typedef struct {
 
 typedef struct {
     Span loop_prep, operation, after_loop;
+    bool keeps_axes; // as with reduce_dims=False, so that _ind.get() has a meaning
 } ElementwiseText;
 
 // The shape must have elements.

@@ -126,6 +126,11 @@ const Lexeme *lexemes_read(Context *context, const Part *part) {
         }
         next.text = (Span){next.place = rest.data, measure(rest, &next.kind)};
         rest = span_after(rest, next.text.length);
+        if (next.kind == LEXEME_WORD && span_among(next.text, "and or not")) {
+            const char first = next.text.data[0];
+            next.text = span_of(first == 'a' ? "&&" : first == 'o' ? "||" : "!");
+            next.kind = LEXEME_SIGN;
+        }
         ok = lexemes_add(context, &list, next);
         next.starts_line = false;
     }

@@ -231,6 +231,13 @@ static Term *read_named(Grammar *grammar) {
         grammar_expect(grammar, ")");
         return grammar_make(grammar, TERM_LIMIT, name, type, NULL);
     }
+    // nan("...") is a constant; its payload is dropped.
+    if (span_among(name->text, "nan nanf") && lexeme_is(grammar->at, "(") &&
+        grammar->at[1].kind == LEXEME_QUOTED) {
+        grammar->at += 2;
+        grammar_expect(grammar, ")");
+        return grammar_make(grammar, TERM_NAME, name, NULL, NULL);
+    }
     if (lexeme_is(grammar->at, "(") ||
         (lexeme_is(grammar->at, "<") && grammar_find_name(grammar, name)))
         return read_call(grammar, name);

@@ -86,7 +86,8 @@ Store *prologue_add_memory(Translation *t, const UserParameter *parameter, Node 
     return store;
 }
 
-void prologue_add_indexer(Translation *t, const char *name, int64_t size) {
+void prologue_add_indexer(Translation *t, const char *name, int64_t size, Store *coordinates) {
     Graph *graph = t->graph;
-    scope_bind(t, span_of(name), (Operand){OPERAND_INDEXER, DTYPE_INT64, INTEGER(size)});
+    scope_bind(t, span_of(name),
+               (Operand){OPERAND_INDEXER, DTYPE_INT64, INTEGER(size), coordinates});
 }

@@ -22,6 +22,6 @@ Operand prologue_add_variable(Translation *t, Span name, DType dtype, Node *valu
 // The parameter's array, to be indexed. NULL on failure.
 Store *prologue_add_memory(Translation *t, const UserParameter *parameter, Node *array);
 
-void prologue_add_indexer(Translation *t, const char *name, int64_t size);
+void prologue_add_indexer(Translation *t, const char *name, int64_t size, Store *coordinates);
 
 #endif

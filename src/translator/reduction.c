@@ -167,8 +167,8 @@ static void bind_shared(Translation *t, const UserKernel *kernel, const Shape *k
         else if (each->is_scalar)
             prologue_add_variable(t, each->name, each->dtype, each->node, true);
     }
-    prologue_add_indexer(t, "_in_ind", kernel->shape.size);
-    prologue_add_indexer(t, "_out_ind", kept->size);
+    prologue_add_indexer(t, "_in_ind", kernel->shape.size, NULL);
+    prologue_add_indexer(t, "_out_ind", kept->size, NULL);
     scope_bind(t, span_of("_i"), operand_of(graph_index(t->graph, kept)));
 }
 

@@ -34,7 +34,7 @@ typedef enum {
     OPERAND_PLACE,   // the element of `store` at the int64 offset `node`
     OPERAND_POINTER, // to such a place
     OPERAND_RAW,     // the argument in `store`
-    OPERAND_INDEXER, // such as _ind; `node` is its size
+    OPERAND_INDEXER, // such as _ind; `node` is its size, and `store` NULL or its coordinates
     OPERAND_TYPE,    // `dtype`
 } OperandKind;
 

@@ -39,8 +39,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const ReductionText text = {parts[BODY], parts[REDUCE], parts[POST_MAP], parts[IDENTITY],
                                 parts[TYPE]};
     const bool ok = reduces ? translate_reduction(&graph, &kernel, &text, 2)
-                            : translate_elementwise(&graph, &kernel,
-                                                    &(ElementwiseText){.operation = parts[BODY]});
+                            : translate_elementwise(
+                                  &graph, &kernel,
+                                  &(ElementwiseText){.operation = parts[BODY], .keeps_axes = true});
     require_outcome(ok, &context);
     for (const UserParameter *each = parameters; ok && each < parameters + kernel.count; each++)
         REQUIRE(!each->is_output || (each->node->dtype == each->dtype &&

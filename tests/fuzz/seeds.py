@@ -127,7 +127,7 @@ KERNELS = [
     "switch (k) { case 0: y = M(1); break; default: return; } do k2--; while (N < 0);|"
     "#if defined(N) && 1\n#define M(a) (a + N)\n#else\n#endif\n#define k2 y\n|-DN=2\n--std=c++11",
     "int a[2] = {}, *p = a; *++p = k; complex<float> z(x, r[a]); y = abs(z * z) + sizeof(T);"
-    "typedef decltype(z) Z; y += static_cast<Z>(r.shape()[0]).imag(), _ind.size()",
+    "typedef decltype(z) Z; y += static_cast<Z>(r.shape()[0]).imag(), _ind.get()[1]",
     "x * r[_J]|||max(a, b)|y = a / _in_ind.size()|std::numeric_limits<T>::lowest()|double",
     "k ? x : s|||a > b ? a : hypot(a, b)|y = a|0|",
 ]

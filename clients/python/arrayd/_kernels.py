@@ -113,7 +113,9 @@ class ElementwiseKernel(_Formula):
         """Runs it on the inputs, which the outputs may follow."""
         if operator.index(block_size) <= 0:
             raise ValueError("block_size must be above 0")
-        outs = self._run("elementwise_kernel", Kind.FUSES, args, size=size)
+        outs = self._run(
+            "elementwise_kernel", Kind.FUSES, args, size=size, reduce_dims=self.reduce_dims
+        )
         if self.no_return:
             return None
         return outs[0] if self.nout == 1 and not self.return_tuple else outs
