@@ -74,6 +74,12 @@ FN c128 z_log10(c128 z) {
 }
 
 LARGE_FN c128 z_expm1(c128 z) {
+    if (z.im == 0)
+        return z_make(z.re == 0 ? 0 : expm1(z.re), z.im);
+    if (!(fabs(z.re) < 700)) {
+        const c128 power = z_exp(z);
+        return z_make(power.re - 1, power.im);
+    }
     const f64 half_sine = sin(z.im / 2);
     return z_make(expm1(z.re) * cos(z.im) - 2 * half_sine * half_sine, exp(z.re) * sin(z.im));
 }

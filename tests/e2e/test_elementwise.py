@@ -86,6 +86,16 @@ def test_complex_infinities(server, name):
     check(server, f"w = {name}(z); abs(real(w)), abs(imag(w))", ULPS, z=z)
 
 
+def test_complex_expm1_far_from_zero(server):
+    """NumPy has NaN for most of these."""
+    z = np.array([complex(np.inf, 0), 710, complex(-np.inf, np.inf), complex(-np.inf, np.nan)])
+    server.upload("z", np.append(z, 710 + 1e-3j))
+    server.post("expm1(z)", store="w")
+    found = server.download("w")
+    np.testing.assert_array_equal(found[:4], [np.inf, np.inf, -1, -1])
+    assert found[4].imag == pytest.approx(np.exp(700) * np.sin(1e-3) * np.exp(10))
+
+
 @pytest.mark.parametrize("left", DTYPES)
 def test_promotion_of_arrays(server, left):
     for right, name in itertools.product(
