@@ -19,7 +19,7 @@ typedef struct {
     size_t name_count, row_count;
 
     // The file that is being read.
-    const char *path;
+    const char *path; // from "library/" on
     int number;
     Span text;
 } Source;
@@ -269,8 +269,8 @@ static bool write_index(const Source *source) {
     return slots != NULL;
 }
 
-static bool read_source(Source *source) {
-    FILE *file = fopen(source->path, "rb");
+static bool read_source(Source *source, const char *path) {
+    FILE *file = (source->path = strstr(path, "library/")) ? fopen(path, "rb") : NULL;
     char *text = NULL;
     const ssize_t length = file ? getdelim(&text, &(size_t){0}, '\0', file) : -1;
     if (length > 0)
@@ -284,9 +284,8 @@ static bool write_array(Source *source, const char *declaration, bool (*write)(S
                         char **paths, int count) {
     fprintf(source->code, "const %s[] = {\n", declaration);
     for (source->number = 0; source->number < count; source->number++) {
-        source->path = paths[source->number];
-        if (!read_source(source) || !write(source)) {
-            error_prefix(&source->context->error, source->path);
+        if (!read_source(source, paths[source->number]) || !write(source)) {
+            error_prefix(&source->context->error, paths[source->number]);
             return false;
         }
     }

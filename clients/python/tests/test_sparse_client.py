@@ -91,7 +91,43 @@ def test_pythons_functions_run_here():
     largest = np.linalg.eigvalsh(small)[-1:]
     close(linalg.eigsh(operator, 1)[0], largest)
     close(linalg.svds(operator, 1)[1], largest)
+    close(
+        linalg.eigsh(linalg.LinearOperator(A.shape, A.dot), 2, ncv=29, tol=1e-3)[0],
+        np.linalg.eigvalsh(LINE.toarray())[-2:],
+        1e-4,
+    )
     close(linalg.lobpcg(operator, B[:6, None], tol=1e-7, maxiter=50)[0], largest)
+
+
+def test_lobpcg_warns_when_it_misses_its_tolerance():
+    A = ours.csr_array(LINE)
+    for each in A, lambda x: A @ x:
+        with pytest.warns(UserWarning, match="not converged: after 1 steps") as caught:
+            linalg.lobpcg(each, B[:, None], maxiter=1)
+        assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_files_are_scipys(tmp_path):
+    path, names = tmp_path / "A.npz", ("csr_array", "csc_matrix", "coo_matrix", "dia_array")
+    for host in *[getattr(theirs, name)(LINE[:7]) for name in names], theirs.coo_array(B):
+        theirs.save_npz(path, host)
+        made = ours.load_npz(path)
+        made.data *= 2
+        ours.save_npz(path, made, compressed=host.format == "csr")
+        back = theirs.load_npz(path)
+        assert type(back) is type(host)
+        close(back.toarray(), 2 * host.toarray(), 0)
+    whole = {"format": "csr", "shape": (1, 2), "data": [1.0], "indices": [1], "indptr": [0, 1]}
+    for arrays, error in [
+        (whole | {"indices": [2]}, "indices must be"),
+        (whole | {"indptr": [0, 2]}, "indptr must"),
+        (whole | {"format": "bsr"}, "format is 'bsr'"),
+        (whole | {"data": [None]}, "pickle"),
+        ({"x": B}, "no sparse matrix"),
+    ]:
+        np.savez(path, **arrays)
+        with pytest.raises(ValueError, match=error):
+            ours.load_npz(path)
 
 
 def test_random_matrices_repeat_with_their_seed():

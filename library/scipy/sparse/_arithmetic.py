@@ -6,7 +6,7 @@ import numpy as np
 
 from library.core import pick
 from library.scipy.sparse._arguments import is_dense, plane_of
-from library.scipy.sparse._base import _Base
+from library.scipy.sparse._base import _Base, entries_of
 from library.scipy.sparse._entries import Shape, combined, from_dense, kronecker
 from library.scipy.sparse._reductions import _Reductions
 
@@ -141,7 +141,7 @@ class _Arithmetic(_Reductions):
         """A function that is linear in the entries, of each and the element at its place."""
         dense = np.asarray(other)
         shape = _broadcast(self._shape, dense.shape)
-        own = self._entries().broadcast(plane_of(shape))
+        own = entries_of(self).broadcast(plane_of(shape))
         rows, columns = (1, 1, *dense.shape)[-2:]
         places = own.row * (columns if rows > 1 else 0) + own.col * int(columns > 1)
         format = "dia" if self.format == "dia" and shape == self._shape else "coo"
@@ -149,13 +149,14 @@ class _Arithmetic(_Reductions):
 
     def _times(self, other: Any) -> Any:
         if is_number(other):
-            return self._with_data(self.data * other)
+            own = self._linear()
+            return own._with_data(own.data * other)
         if not isinstance(other, _Base):
             return self._with_dense(np.multiply, other) if is_dense(other) else NotImplemented
         if other.shape == self._shape:
             return self._combined(np.multiply, other, self._format_with(other), self._shape)
         # Neither is broadcast, which could fill memory for a result that is small.
-        shape, a, b = _broadcast(self._shape, other.shape), self._entries(), other._entries()
+        shape, a, b = _broadcast(self._shape, other.shape), entries_of(self), entries_of(other)
         a, b = (b, a) if b.shape == plane_of(shape) else (a, b)
         if a.shape == plane_of(shape):
             values, found = b.values_at(a.row * int(b.shape[0] > 1), a.col * int(b.shape[1] > 1))
@@ -171,7 +172,8 @@ class _Arithmetic(_Reductions):
     def __truediv__(self, other: Any) -> Any:
         dtype = self.dtype if self.dtype.kind == "c" else np.float64
         if is_number(other):
-            return self._with_data(self.data.astype(dtype) / other)
+            own = self._linear()
+            return own._with_data(own.data.astype(dtype) / other)
         if is_dense(other):
             return self._summed()._with_dense(np.divide, other)
         if not isinstance(other, _Base):

@@ -52,7 +52,7 @@ def build(format: str, is_array: bool, entries: Any, shape: Shape | None = None)
 def entries_of(value: Any) -> Any:
     """Of a sparse or dense matrix, vector or number."""
     if isinstance(value, _Base):
-        return value._entries()
+        return value._linear()._entries()
     dense = np.atleast_2d(values_of(value))
     if dense.ndim > 2:
         raise ValueError(f"a sparse matrix cannot have the shape {dense.shape}")
@@ -147,6 +147,10 @@ class _Base:
         """With one entry for a place, as a function that is not linear needs."""
         entries = self._entries()
         return self if entries.is_canonical() else self._like(entries.canonical())
+
+    def _linear(self) -> Any:
+        """With entries that add up in any dtype. True and True at one place make one True."""
+        return self._summed() if self.dtype == np.bool else self
 
     def _rows(self) -> Rows:
         rows: Rows = self._entries().rows()

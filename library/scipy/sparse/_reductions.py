@@ -36,7 +36,7 @@ class _Reductions(_Shaped):
 
     def _total(self, axis: int | None, cast: Any) -> Any:
         """The sums of what `cast` makes of the values."""
-        own = self._summed() if self.dtype == np.bool else self  # True and True make one True
+        own = self._linear()
         if axis is None:
             return np.sum(cast(own._entries().data))
         spans, _, data = (own if axis else own.T)._rows()

@@ -186,3 +186,9 @@ def test_a_sparse_matrix_is_not_taken_for_an_array(server):
             server.run(f"A = scipy.sparse.eye(3)\n{use}")
     with pytest.raises(ApiError, match="cannot be stored"):
         server.post("scipy.sparse.eye(3)", store="sparse")
+
+
+def test_true_twice_at_one_place_is_one_true(server):
+    program = """s = scipy.sparse; A, two = s.coo_array(([True, True], ([0, 0], [0, 0])), (1, 2)), s.csr_array([[2.0]])
+[B.toarray()[0, 0] for B in (A * 2.0, A / 0.5, A * [2.0], A * two, s.kron(A, two), s.hstack([A, two]) * 2)]"""
+    assert [float(each) for each in server.run(program)] == [2] * 6

@@ -59,7 +59,7 @@ stack([solve(A, v * scale)[0] / scale for solve in (la.cg, la.cgs, la.bicgstab, 
 def test_minres_takes_indefinite_and_singular_systems(server):
     program = """x, info = la.minres(H, b, b, shift=3, rtol=1e-12, M=M, check=True)
 D = s.diags_array(arange(36.) % 4); y, other = la.minres(D, b, rtol=1e-10)
-H @ x - 3 * x - b, D @ (D @ y - b), info, other, la.cg(D * 0, b)[1] + 10"""
+H @ x - 3 * x - b, D @ (D @ y - b), info, other <= 0, la.cg(D * 0, b)[1] + 10"""
     for each in server.run(SETUP + program, **inputs("complex128")):
         assert abs(each).max() < 1e-8
 
@@ -85,6 +85,47 @@ out += [la.lobpcg(H, eye(36, 9))[0] - w[:-10:-1], la.norm(N, 2) - linalg.norm(N.
 array([abs(each).max() for each in out])"""
     errors = server.run(SETUP + program, **inputs(dtype))
     assert errors.max() < 1e-11, errors
+
+
+def test_success_means_that_the_true_residual_is_small(server):
+    """SciPy claims success for the first three. Each row has info, and the true residual."""
+    program = """L = s.diags_array([-1., 2, -1], offsets=[-1, 0, 1], shape=(36, 36)); L = L @ L
+def tried(solve, A, b, **options):
+    x, info = solve(A, b, **options)
+    return info, linalg.norm(A.astype(float) @ x - b) / linalg.norm(b)
+D = s.diags_array(arange(36) % 5 * (1 + abs(b)))
+array([*[tried(f, L.astype('f4'), ones(36, 'f4')) for f in (la.cg, la.bicgstab, la.minres)],
+    tried(la.minres, D.astype('f4'), b.astype('f4')), tried(la.minres, L, b), tried(la.minres, P, b, M=M * 1e12),
+    tried(la.minres, s.diags_array([1, 1e-9]), ones(2)), tried(la.cg, P, b, x0=b * 1e14), tried(la.cg, P * 1e-300, b * 1e100)])"""
+    info, residual = server.run(SETUP + program, **inputs()).T
+    assert (info != 0).tolist() == [True] * 4 + [False] * 4 + [True]
+    b = inputs()["b"]
+    assert residual[:3].max() < 0.1 and residual[4:8].max() <= 1e-5
+    assert residual[3] == pytest.approx(np.linalg.norm(b[::5]) / np.linalg.norm(b), 1e-3)
+
+
+def test_least_squares_at_any_scale_and_from_any_start(server):
+    program = """A = N[:, :6]; dense, x0 = A.toarray(), ones(6); exact = linalg.lstsq(dense, b)[0]
+damped = linalg.solve(dense.T @ dense + eye(6), x0)
+stack([f(A * p, b * q, atol=1e-12)[0] * p / q - exact for f in (la.lsqr, la.lsmr)
+    for p, q in ((1, 1e-200), (1e200, 1), (1e-170, 1e-170))] + [f(A, b * 0, 1, 1e-12, 1e-12, x0=x0)[0] - damped for f in (la.lsqr, la.lsmr)])"""
+    assert abs(server.run(SETUP + program, **inputs())).max() < 1e-9
+
+
+def test_no_eigenvalue_is_missed(server):
+    """The largest is fourfold, or the start has no part of it, or all are tiny."""
+    program = """w = concatenate([linspace(0, 1, 60), [1.2] * 4]); D, start = s.diags_array(w), 1.0 * (w < 1.1)
+concatenate([la.eigsh(D, 5)[0] - w[-5:], la.eigsh(D, 1, v0=start)[0] - 1.2, la.svds(D, 2, v0=start)[1] - 1.2,
+    la.lobpcg(D * 1e-12, cos(arange(64.))[:, None], restartControl=0)[0] * 1e12 - 1.2])"""
+    assert abs(server.run(SETUP + program, **inputs())).max() < 1e-9
+
+
+def test_norms_of_lines_count_zeros_and_have_their_own_scale(server):
+    a = np.array([[3e-200, 4e-200], [3e200, 4e200], [0, 2], [np.inf, 2]])
+    found = server.run(
+        "stack([scipy.sparse.linalg.norm(scipy.sparse.csr_array(a), p, 1) for p in (2, -2)])", a=a
+    )
+    assert_same(found, np.array([[5e-200, 5e200, 2, np.inf], [2.4e-200, 2.4e200, 0, 2]]), 8)
 
 
 def test_operators_norms_and_triangles(server):

@@ -3,16 +3,16 @@
 from typing import Any
 
 import numpy as np
+from library.scipy.sparse.linalg._loops import working_dtype
+from library.scipy.sparse.linalg.eigenvalues import svds
 
-from library.core import Like, axes_of, compute, flag, fresh, integer, lu, lu_solve, number
+from library.core import Like, axes_of, compute, flag, fresh, integer, lu, lu_solve, number, pick
 from library.numpy._steps import inexact
 from library.scipy.sparse._arguments import is_whole
 from library.scipy.sparse._base import build, entries_of
 from library.scipy.sparse._entries import Entries
 from library.scipy.sparse._spans import Spans, counting, product
 from library.scipy.sparse.classes import issparse
-from library.scipy.sparse.linalg._loops import working_dtype
-from library.scipy.sparse.linalg.eigenvalues import svds
 
 _BLOCK = 128  # rows of a triangular system that are solved at once
 
@@ -34,18 +34,20 @@ def matrix_power(A: Any, power: int) -> Any:
 
 
 def _line_norms(sizes: Any, order: float, axis: int | None) -> Any:
-    if abs(order) == np.inf:
-        found = (sizes.max if order > 0 else sizes.min)(axis)
-        return found if axis is None else found.toarray()
     if order == 0:
         return (sizes != 0).sum(axis)
-    if order == 1:
+    if order == 1 or 0 in sizes.shape:
         return sizes.sum(axis)
-    # In units of the largest, so that the powers stay in range.
-    unit = np.max(sizes.data, initial=0, where=np.isfinite(sizes.data)).astype(np.float64)
-    unit = np.where(unit > 0, unit, 1)
-    powers = sizes._with_data((sizes.data / unit) ** order)
-    return (powers.sum(axis) ** (1 / order) * unit).astype(sizes.dtype)
+    extreme = (sizes.max if order > 0 else sizes.min)(axis)
+    extreme = extreme if axis is None else extreme.toarray()
+    if abs(order) == np.inf:
+        return extreme
+    # In units of the element that counts most, so that the powers stay in range.
+    is_plain = (extreme > 0) & (extreme < np.inf)
+    unit = np.where(is_plain, extreme, 1).astype(np.float64)
+    units = unit if axis is None else pick(unit, sizes.coords[1 - axis].astype(np.int64))
+    total = sizes._with_data((sizes.data / units) ** order).sum(axis)
+    return np.where(is_plain, total ** (1 / order) * unit, extreme).astype(sizes.dtype)
 
 
 def norm(x: Any, ord: Any = None, axis: Any = None) -> Any:

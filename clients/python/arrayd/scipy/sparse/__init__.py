@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from ..._functions import expose as _expose
 from . import csgraph as csgraph, linalg as linalg
+from ._files import load_npz as load_npz, save_npz as save_npz
 from ._functions import (
     issparse as issparse,
     isspmatrix as isspmatrix,

@@ -1,5 +1,5 @@
 """Runs the server's solvers in this process, on this package's arrays, so that they can call
-Python's functions. The folder _solvers is a link to their source, and a wheel has a copy of it."""
+Python's functions. Their source is in _shared, from where the server's build takes it too."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import functools
 import operator
 import sys
 import threading
+import warnings
 from importlib import resources
 from types import ModuleType, SimpleNamespace
 from typing import Any
@@ -52,6 +53,14 @@ _CORE = SimpleNamespace(
 )
 
 
+def show(text: str, stacklevel: int = 4) -> None:
+    """Prints a line of a solver's, or gives it as a warning, which the server cannot."""
+    if text.startswith("UserWarning: "):
+        warnings.warn(text.partition(" ")[2], stacklevel=stacklevel)
+    else:
+        print(text)
+
+
 def _import(name: str, *args: Any) -> Any:
     if name == "numpy":
         return sys.modules["arrayd"]
@@ -63,8 +72,9 @@ def _import(name: str, *args: Any) -> Any:
 
 @functools.cache
 def _run(file: str) -> ModuleType:
-    source, module = resources.files(__package__) / "_solvers" / f"{file}.py", ModuleType(_PUBLIC)
-    vars(module)["__builtins__"] = {**vars(builtins), "__import__": _import}
+    source = resources.files("arrayd") / f"_shared/library/scipy/sparse/linalg/{file}.py"
+    module = ModuleType(_PUBLIC)
+    vars(module)["__builtins__"] = {**vars(builtins), "__import__": _import, "print": show}
     exec(compile(source.read_text("utf-8"), str(source), "exec"), vars(module))
     if file == "operators":  # so that NumPy's arrays leave an operator to it
         module.LinearOperator.__array_ufunc__ = None

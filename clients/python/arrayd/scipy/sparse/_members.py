@@ -16,13 +16,13 @@ from ..._exchange import asarray
 from ._functions import issparse
 
 _COMPARISONS = "eq", "ne", "lt", "le", "gt", "ge"
-_PARTS = {"coo": ["data", "coords"], "dia": ["data", "offsets"]}
-_PARTS |= dict.fromkeys(("csr", "csc"), ["data", "indices", "indptr"])
+PARTS = {"coo": ["data", "coords"], "dia": ["data", "offsets"]}
+PARTS |= dict.fromkeys(("csr", "csc"), ["data", "indices", "indptr"])
 
 
 def _parts(matrix: Any, move: Callable[[Any], Any]) -> tuple[Any, ...]:
     """The tuple that the constructor of its format takes."""
-    parts = [getattr(matrix, name) for name in _PARTS[matrix.format]]
+    parts = [getattr(matrix, name) for name in PARTS[matrix.format]]
     return tuple([tuple(map(move, p)) if isinstance(p, tuple) else move(p) for p in parts])
 
 
@@ -38,13 +38,17 @@ def _uploaded(value: Any) -> Any:
     return kind(_parts(value, asarray), value.shape)
 
 
+def download(matrix: Any, stream: Any = None) -> dict[str, Any]:
+    """Its arrays by name. SciPy's own code trusts the indices, so the constructor checks them."""
+    checked = _classes.find(matrix._row_name)(_parts(matrix, lambda each: each), matrix.shape)
+    parts = _parts(checked, lambda each: each.get(stream))
+    return dict(zip(PARTS[matrix.format], parts, strict=True))
+
+
 def get(self: Any, stream: Any = None) -> Any:
     """Downloads it as a scipy.sparse object of the same class."""
-    theirs = importlib.import_module("scipy.sparse")
-    # SciPy's own code trusts the indices, so the constructor here checks them first.
-    own: Any = _classes.find(self._row_name)
-    checked = own(_parts(self, lambda each: each), self.shape)
-    return getattr(theirs, own.__name__)(_parts(checked, lambda each: each.get(stream)), self.shape)
+    kind = getattr(importlib.import_module("scipy.sparse"), self._row_name.rpartition(".")[2])
+    return kind(tuple(download(self, stream).values()), self.shape)
 
 
 def _iterate(self: Any) -> Iterator[Any]:
@@ -75,7 +79,7 @@ def amend(members: dict[str, Any]) -> None:
         initialise(self, _uploaded(arg1), *args, **kwargs)
         # What is uploaded for a call is read-only, but a matrix's arrays are its own.
         parts = _parts(self, lambda each: each if each.flags.writeable else each.copy())
-        vars(self).update(zip(_PARTS[self.format], parts, strict=True))
+        vars(self).update(zip(PARTS[self.format], parts, strict=True))
 
     members.update(__init__=take, __iter__=_iterate, get=get)
     members["__class_getitem__"] = classmethod(GenericAlias)

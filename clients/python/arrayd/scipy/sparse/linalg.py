@@ -5,7 +5,6 @@ A solver that is given only matrices is one request. One that is given a Python 
 
 from __future__ import annotations
 
-import sys as _sys
 from typing import TYPE_CHECKING, Any
 
 from ... import _functions, _outline
@@ -30,7 +29,8 @@ class _Solver(_functions.Function):
         writer = _Writer()
         text = f"np.{self._row_name}({writer.arguments(args, kwargs)})"
         result, output = _outline.at_once(_outline.Task(text, writer.arrays))
-        _sys.stdout.write(output)
+        for line in output.splitlines():
+            _local.show(line, 3)
         return result
 
 

@@ -29,6 +29,9 @@ from library.scipy.sparse.linalg._loops import (
 )
 from library.scipy.sparse.linalg.operators import Function
 
+# A vector whose residual is this part of a gap has at most this part of any eigenvector beyond it.
+_CLEAR = 1e-3
+
 
 def _ranked(values: Array, which: str) -> Any:
     """The places of rising values, from the most wanted."""
@@ -66,20 +69,31 @@ class _Lanczos:
         alpha = parts[-1] + np.where(is_spent, 0, more[-1])
         return over(w, beta), alpha.real, np.where(is_spent, 0, beta)
 
+    def _begin(self, start: Array, known: Array) -> Any:
+        for _ in range(2):
+            start = projected(known, start, self.weigh(start))[1]
+        return start / self._length(start)
+
     def solve(
         self, k: int, which: str, v0: Like, ncv: Any, maxiter: Any, tol: float
     ) -> tuple[Any, Any]:
-        """The wanted eigenvalues in float64, and their vectors as columns."""
-        count = min(max(2 * k + 1, 20) if ncv is None else integer(ncv), self.size)
-        if not 0 < k < count:
+        """The wanted eigenvalues in float64, and their vectors as columns.
+
+        One start reaches one vector of a repeated eigenvalue, and none that it is orthogonal to.
+        So the k vectors that have converged are kept, and a random start searches the rest of the
+        space, until its best values are clearly not among the wanted ones.
+        """
+        count = max(2 * k + 1, 20) if ncv is None else integer(ncv)
+        if not 0 < k < min(count, self.size):
             raise ValueError(f"k must be above 0, and below ncv and {self.size}; it is {k}")
         start = self._noise() if v0 is None else vector_of(v0, "v0", self.size).astype(self.dtype)
         if not np.any(start != 0):
             raise ValueError("v0 must not be zero")
+        count, rivals = min(max(count, k + 8), self.size), slice(k, k + 1 + (which == "BE"))
         basis, table = np.zeros((count + 1, self.size), self.dtype), np.zeros((count + 1, count))
         basis[0], eps = start / self._length(start), epsilon(self.dtype)
-        limit, kept, before = limit_of(maxiter, "maxiter", 10 * self.size), 0, None
-        for cycle in range(limit):
+        limit, cycle, kept, before = limit_of(maxiter, "maxiter", 10 * self.size), 0, 0, None
+        while cycle < limit:
             for j in range(kept, count):
                 basis[j + 1], table[j, j], table[j + 1, j] = self._next(basis[: j + 1])
                 compute_iteration()
@@ -87,26 +101,32 @@ class _Lanczos:
             if not np.all(np.isfinite(table)):
                 raise ValueError("the products are not finite, or M is not positive definite")
             values, vectors = np.linalg.eigh(table[:count])
-            kept, size = k + (count - k) // 2, np.max(np.abs(values))
+            cycle, kept, size = cycle + 1, k + (count - k) // 2, np.max(np.abs(values))
             order = _ranked(values, which)[:kept]
             values, vectors = values[order], vectors[:, order]
-            errors, wanted = table[count, count - 1] * vectors[-1], np.sort(values[:k])
+            errors = table[count, count - 1] * vectors[-1]
+            keys = np.abs(values) if which[1] == "M" else values
             allowed = np.maximum(max(tol, eps) * np.abs(values), 4 * epsilon(table.dtype) * size)
             basis[:kept], basis[kept] = vectors.T.astype(self.dtype) @ basis[:count], basis[count]
             table = np.zeros_like(table)
             table[:kept, :kept], table[kept, :kept] = np.diag(values), errors
-            compute(basis, table, values, wanted, allowed, size)
+            compute(basis, table, values, errors, keys, allowed, size)
             if count == self.size:
-                return values[:k], basis[:k].T
-            # One more cycle shows whether a repeated eigenvalue has further vectors.
-            if np.all(np.abs(errors[:k]) <= allowed[:k]):
-                is_same = before is not None and np.all(
-                    np.abs(wanted - before) <= max(tol, eps**0.5) * size
-                )
-                if is_same or cycle == limit - 1:
-                    return values[:k], basis[:k].T
-                before = wanted
-        raise RuntimeError(f"no convergence in {limit} restarts; raise maxiter, ncv or tol")
+                break
+            if not np.all(np.abs(errors[:k]) <= allowed[:k]):
+                continue
+            if k == 1 and v0 is None:
+                break
+            if before is None or np.any(np.abs(keys[:k] - before) > allowed[:k] + 64 * eps * size):
+                basis[k], table[k:] = self._begin(self._noise(), basis[:k]), 0
+                cycle, kept, before = 0, k, keys[:k]
+                continue
+            gaps = np.min(np.abs(keys[rivals, None] - keys[:k]), 1)
+            if np.all(np.abs(errors[rivals]) <= np.maximum(allowed[rivals], _CLEAR * gaps)):
+                break
+        else:
+            raise RuntimeError(f"no convergence in {limit} restarts; raise maxiter, ncv or tol")
+        return values[:k], basis[:k].T
 
 
 def eigsh(

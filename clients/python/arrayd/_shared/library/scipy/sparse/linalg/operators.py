@@ -1,8 +1,8 @@
 """Sparse solvers.
 
-The Python client runs the files of this folder itself, on its own arrays, when a solver is given
-one of Python's functions. So except for matrices.py they import only each other and the few names
-of library.core that the client has too.
+The server embeds the files of this folder, and the Python client runs them on its own arrays when a
+solver is given one of Python's functions. So they import only each other and the few names of
+library.core that the client has too.
 """
 
 from collections.abc import Callable

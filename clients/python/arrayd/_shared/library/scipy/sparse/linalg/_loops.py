@@ -1,5 +1,6 @@
 """What the iterative methods share."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -72,6 +73,12 @@ def dot(a: Array, b: Array) -> Any:
 
 def length(a: Array) -> Any:
     return np.linalg.norm(a)
+
+
+def unit_of(a: Array, least: float = 0) -> float:
+    """The power of 2 below its largest element, or 1. In that unit squares stay in range."""
+    largest = float(np.max(np.abs(a), initial=least))
+    return 2.0 ** (math.frexp(largest)[1] - 1) if 0 < largest < math.inf else 1.0
 
 
 def over(a: Array, b: Any) -> Any:

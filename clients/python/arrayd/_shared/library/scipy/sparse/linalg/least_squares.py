@@ -15,9 +15,11 @@ from library.scipy.sparse.linalg._loops import (
     operator_of,
     over,
     tolerance_of,
+    unit_of,
     vector_of,
     working_dtype,
 )
+from library.scipy.sparse.linalg.operators import Function
 
 
 def _rotation(a: Any, b: Any) -> tuple[Any, Any, Any]:
@@ -27,21 +29,34 @@ def _rotation(a: Any, b: Any) -> tuple[Any, Any, Any]:
 
 
 class _Bidiagonal:
-    """Golub and Kahan's vectors u and v, and the bidiagonal matrix's entries alpha and beta."""
+    """Golub and Kahan's vectors u and v, and the bidiagonal matrix's entries alpha and beta.
 
-    def __init__(self, A: Any, b: Like, x0: Like, atol: float, btol: float, conlim: float) -> None:
+    A and b are each divided by a power of 2, so that their squares stay in range.
+    """
+
+    def __init__(
+        self, A: Any, b: Like, x0: Like, damp: float, atol: float, btol: float, conlim: float
+    ) -> None:
         A = operator_of(A, "A")
         b, self.shape = vector_of(np.atleast_1d(np.asarray(b)), "b", A.shape[0]), A.shape
         x0 = None if x0 is None else vector_of(x0, "x0", A.shape[1])
         dtype = np.promote_types(working_dtype(A, b, x0), np.float64)
         self.atol, self.btol = tolerance_of(atol, "atol"), tolerance_of(btol, "btol")
         self.ctol = 1 / number(conlim) if number(conlim) > 0 else 0.0
-        self.forward, self.backward = multiplier(A, dtype), multiplier(A.H, dtype)
-        self.is_watched, b = has_functions(A), b.astype(dtype)
-        self.norm = float(length(b))
-        self.x = np.zeros(A.shape[1], dtype) if x0 is None or self.norm == 0 else x0.astype(dtype)
+        forward, backward = multiplier(A, dtype), multiplier(A.H, dtype)
+        self.is_watched, b, damp = has_functions(A), b.astype(dtype), number(damp)
+        x0 = None if x0 is None or (damp == 0 and not np.any(b)) else x0.astype(dtype)
+        r = b if x0 is None else b - forward(x0)
+        compute(b, r)
+        self.b_unit = unit_of(b if np.any(b) else r)
+        self.A_unit = unit_of(backward(r / unit_of(r)), abs(damp))
+        self.forward: Function = lambda x: forward(x) / self.A_unit
+        self.backward: Function = lambda x: backward(x) / self.A_unit
+        self.x_unit, self.damp = self.b_unit / self.A_unit, damp / self.A_unit
+        self.norm = float(length(b / self.b_unit)) or 1.0
+        self.x = np.zeros(A.shape[1], dtype) if x0 is None else x0 / self.x_unit
         self.v: Any = np.zeros_like(self.x)
-        self._extend(b if x0 is None else b - self.forward(self.x))
+        self._extend(r / self.b_unit)
         compute(self.x, self.u, self.v, self.alpha, self.beta)
 
     def _extend(self, u: Array) -> None:
@@ -69,13 +84,17 @@ class _Bidiagonal:
             code = np.where(holds[i], i + 1, code)
         return code
 
-    def solve(self, step: Any, kept: list[Any], limit: int, show: bool) -> list[Any]:
-        """x, istop, the number of steps and the rest."""
+    def solve(
+        self, step: Any, kept: list[Any], units: list[float], limit: int, show: bool
+    ) -> list[Any]:
+        """x, istop, the number of steps and the rest. What is kept is in the unit of x, and then in
+        these."""
         code = count = 0
         if self.alpha * self.beta != 0:
             code, count, kept = iterate(step, kept, limit, self.is_watched)
             kept = [each * np.nan for each in kept] if code < 0 else kept
             code = code if code > 0 else 7
+        kept = [each * unit for each, unit in zip(kept, [self.x_unit, *units], strict=False)]
         if flag(show):
             print(
                 f"{self.shape[0]} equations, {self.shape[1]} unknowns: istop {code} at step {count}"
@@ -97,8 +116,8 @@ def lsqr(
 ) -> tuple[Any, ...]:
     """Minimises |A x - b|² + damp² |x - x0|² by Paige and Saunders's method. It gives x, istop,
     itn, r1norm, r2norm, anorm, acond, arnorm, xnorm and var."""
-    own, damp, calc_var = _Bidiagonal(A, b, x0, atol, btol, conlim), number(damp), flag(calc_var)
-    w, pivot, right = own.v, own.alpha, own.beta
+    own, calc_var = _Bidiagonal(A, b, x0, damp, atol, btol, conlim), flag(calc_var)
+    w, pivot, right, damp = own.v, own.alpha, own.beta, own.damp
     squares = spread = damped = zero = np.zeros(())
 
     def step(x: Array, *others: Array) -> Any:
@@ -120,9 +139,11 @@ def lsqr(
 
     first = [own.x, own.beta, zero, zero, own.alpha * own.beta, zero, np.zeros(own.shape[1])]
     limit = limit_of(iter_lim, "iter_lim", 2 * own.shape[1])
-    found = own.solve(step, first[: 6 + calc_var], limit, show) + first[6 + calc_var :]
-    square = found[3] ** 2 - (damp * found[7]) ** 2
-    return (*found[:3], abs(square) ** 0.5 * (-1 if square < 0 else 1), *found[3:])
+    a_unit, b_unit = own.A_unit, own.b_unit
+    units = [b_unit, a_unit, 1, a_unit * b_unit, own.x_unit, 1 / a_unit / a_unit]
+    found = own.solve(step, first[: 6 + calc_var], units, limit, show) + first[6 + calc_var :]
+    square = (found[3] / b_unit) ** 2 - (damp * a_unit * found[7] / b_unit) ** 2
+    return (*found[:3], abs(square) ** 0.5 * (-b_unit if square < 0 else b_unit), *found[3:])
 
 
 def lsmr(
@@ -138,8 +159,8 @@ def lsmr(
 ) -> tuple[Any, ...]:
     """Minimises what lsqr does, by Fong and Saunders's method. It gives x, istop, itn, normr,
     normar, norma, conda and normx."""
-    own, damp = _Bidiagonal(A, b, x0, atol, btol, conlim), number(damp)
-    zero, one = np.zeros(()), np.ones(())
+    own = _Bidiagonal(A, b, x0, damp, atol, btol, conlim)
+    zero, one, damp = np.zeros(()), np.ones(()), own.damp
     # A first series of rotations gives rho and theta, a second those with bars, and a third, whose
     # results have tildes and dots, serves only for the norm of the residual.
     h, h_bar, alpha_bar, zeta_bar = own.v, np.zeros_like(own.v), own.alpha, own.alpha * own.beta
@@ -178,4 +199,5 @@ def lsmr(
         return own.verdict(*norms), x, *norms
 
     kept = [own.x, own.beta, zeta_bar, own.alpha, one, length(own.x)]
-    return tuple(own.solve(step, kept, limit_of(maxiter, "maxiter", min(own.shape)), show))
+    units = [own.b_unit, own.A_unit * own.b_unit, own.A_unit, 1, own.x_unit]
+    return tuple(own.solve(step, kept, units, limit_of(maxiter, "maxiter", min(own.shape)), show))

@@ -15,7 +15,7 @@ from library.scipy.sparse.linalg._loops import (
     over,
     projected,
 )
-from library.scipy.sparse.linalg._system import Solution, System
+from library.scipy.sparse.linalg._system import Solution, System, verdict
 
 
 def _cycle(system: System, r: Array, steps: int, report: Any) -> tuple[Any, int]:
@@ -77,11 +77,9 @@ def gmres(
     report = None if kind in ("", "x") else lambda size: callback(float(size) / system.norm)
     x, r = system.x, system.r
     while True:
-        verdict = int(system.verdict(r))
-        if verdict or left == 0:
-            return x * (np.nan if verdict < 0 else system.scale), min(
-                verdict, 0
-            ) if verdict else limit
+        code = int(verdict(r, system.goal))
+        if code or left == 0:
+            return system.solution(x, min(code, 0) if code else limit)
         change, count = _cycle(system, r, min(steps, left) if kind == "legacy" else steps, report)
         x, left = x + change, left - (count if kind == "legacy" else 1)
         r = system.b - system.A(x)
@@ -96,6 +94,45 @@ def _require_hermitian(apply: Any, x: Array, name: str) -> None:
     y = apply(x)
     if np.abs(dot(y, y) - dot(x, apply(y))) > dot(y, y).real * epsilon(x.dtype) ** (1 / 3):
         raise ValueError(f"{name} is not symmetric")
+
+
+def _minres_step(system: System, r: Array, goal: float) -> Any:
+    z, wide = system.M(r), np.promote_types(system.dtype, np.float64)
+    if dot(r, z).real < 0:
+        raise ValueError("M is not positive definite")
+    # Lanczos vectors make a tridiagonal matrix, and two reflections at a time make that triangular.
+    beta = residual = np.sqrt(dot(r, z).real)
+    aim = residual * (goal / length(r))  # in the norm of M
+    # Where A r nearly vanishes, A is singular and x would only grow, or it is ill-conditioned.
+    # The first pass ends there. A further one ends when the rounding of A x would hide r.
+    eps, is_first = epsilon(system.dtype), r is system.r
+    least = eps**0.5 if is_first else eps
+    most = np.inf if is_first else length(r) / (eps * length(system.A(system.b)) / system.norm)
+    before = w = older = np.zeros_like(r)
+    above = sine = near = far = size = beta * 0
+    cosine = sine - 1
+
+    def step(x: Array) -> Any:
+        nonlocal r, z, before, w, older, beta, residual, above, sine, cosine, near, far, size
+        v, unit = z / beta, r / beta
+        y = system.A(v) - above * before
+        alpha = dot(v, y).real
+        before, r = unit, y - alpha * unit
+        z = system.M(r)
+        square = dot(r.astype(wide), z).real
+        beta = np.sqrt(np.abs(square)).astype(beta.dtype)
+        size, above = np.maximum(size, np.hypot(above, np.hypot(alpha, beta))), beta
+        direction = v - far * older - (cosine * near + sine * alpha) * w
+        pivot, far, near = sine * near - cosine * alpha, sine * beta, -cosine * beta
+        is_least = np.hypot(pivot, near) <= least * size
+        gamma = np.hypot(pivot, beta)
+        cosine, sine, older, w = pivot / gamma, beta / gamma, w, direction / gamma
+        x = np.where(is_least, x, x + cosine * residual * w)
+        residual = sine * residual
+        ends = is_least | (residual <= aim) | (False if is_first else length(x) >= most)
+        return np.where(np.isfinite(size) & (ends | (square >= 0)), ends, BROKEN), x
+
+    return step
 
 
 def minres(
@@ -113,42 +150,12 @@ def minres(
 ) -> Solution:
     """Solves (A - shift I) x = b for a Hermitian A, which may be indefinite or singular. It gives
     what cg does."""
-    system, shift, show = System(A, b, x0, M, rtol, 0, callback), number(shift), flag(show)
-    r, tolerance = system.r + shift * system.x, max(system.rtol, epsilon(system.dtype))
+    system, show = System(A, b, x0, M, rtol, 0, callback, number(shift)), flag(show)
     if flag(check):
-        _require_hermitian(system.A, r, "A")
-        _require_hermitian(system.M, r, "M")
-    z, wide = system.M(r), np.promote_types(system.dtype, np.float64)
-    if dot(r, z).real < 0:
-        raise ValueError("M is not positive definite")
-    # Lanczos vectors make a tridiagonal matrix, and two reflections at a time make that triangular.
-    beta = residual = np.sqrt(dot(r, z).real)
-    before = w = older = np.zeros_like(r)
-    above = sine = near = far = size = beta * 0
-    cosine = sine - 1
-
-    def step(x: Array) -> Any:
-        nonlocal r, z, before, w, older, beta, residual, above, sine, cosine, near, far, size
-        v, unit = z / beta, r / beta
-        y = system.A(v) - shift * v - above * before
-        alpha = dot(v, y).real
-        before, r = unit, y - alpha * unit
-        z = system.M(r)
-        square = dot(r.astype(wide), z).real
-        beta = np.sqrt(np.abs(square)).astype(beta.dtype)
-        size, above = np.hypot(np.hypot(size, above), np.hypot(alpha, beta)), beta
-        direction = v - far * older - (cosine * near + sine * alpha) * w
-        pivot, far, near = sine * near - cosine * alpha, sine * beta, -cosine * beta
-        is_least = np.hypot(pivot, near) <= tolerance * size  # A r vanishes, though r does not
-        gamma = np.hypot(pivot, beta)
-        cosine, sine, older, w = pivot / gamma, beta / gamma, w, direction / gamma
-        x = np.where(is_least, x, x + cosine * residual * w)
-        residual = sine * residual
-        is_solved = is_least | (residual <= tolerance * size * length(x))
-        is_sound = np.isfinite(size) & (is_solved | (square >= 0))
-        return np.where(is_sound, is_solved, BROKEN), x
-
-    x, info = system.solve(step, limit_of(maxiter, "maxiter", 5 * system.size), beta == 0)
+        _require_hermitian(system.A, system.r, "A")
+        _require_hermitian(system.M, system.r, "M")
+    limit = limit_of(maxiter, "maxiter", 5 * system.size)
+    x, info = system.solve(lambda r, goal: _minres_step(system, r, goal), limit)
     if show:
         print(f"minres: {system.size} unknowns, info {info}")
     return x, info

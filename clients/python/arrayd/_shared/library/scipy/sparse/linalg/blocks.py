@@ -1,5 +1,6 @@
 """Sparse solvers."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,11 @@ def _products(a: Array, b: Array) -> Any:
     """Of each column with each, in double precision."""
     wide = np.promote_types(a.dtype, np.float64)
     return a.astype(wide).T.conj() @ b.astype(wide)
+
+
+def _lengths(block: Array) -> Any:
+    largest = np.max(np.abs(block), 0)
+    return largest * np.linalg.norm(over(block, largest), axis=0)
 
 
 def _orthonormal(block: Array, weigh: Function, others: list[Array]) -> Any:
@@ -70,10 +76,12 @@ def lobpcg(
         raise ValueError("X must be a matrix with columns, and Y one with as many rows")
     operators = [_operator(*each, X) for each in ((A, "A"), (B, "B"), (M, "M"))]
     (size, k), dtype = X.shape, working_dtype(X, *operators[:2])
+    if any([each is not None and each.dtype.kind == "c" for each in (operators[2], Y)]):
+        dtype = np.promote_types(dtype, np.complex64)
     apply, weigh, precondition = [multiplier(each, dtype) for each in operators]
-    tol = size * epsilon(dtype) ** 0.5 if tol is None or number(tol) <= 0 else number(tol)
-    limit, is_loud = limit_of(maxiter, "maxiter", 20), integer(verbosityLevel) > 0
-    integer(restartControl)  # Each step makes its basis orthonormal, so none needs a restart.
+    tol, eps = 0 if tol is None else number(tol), epsilon(dtype)
+    limit, is_loud = limit_of(maxiter, "maxiter", 1000), integer(verbosityLevel) > 0
+    jump, least, reach = 2.0 ** min(integer(restartControl), 1000), math.inf, 0.0
     fixed = [] if Y is None else [_orthonormal(Y.astype(dtype), weigh, [])]
     is_small = size - sum([each.shape[1] for each in fixed]) < 5 * k
     basis = _orthonormal(np.eye(size, dtype=dtype) if is_small else X.astype(dtype), weigh, fixed)
@@ -86,20 +94,33 @@ def lobpcg(
         values, turn = values[:k].astype(np.finfo(dtype).dtype), turn[:, :k].astype(dtype)
         X, AX, moves = basis @ turn, images @ turn, basis[:, k:] @ turn[k:]
         R = AX - weigh(X) * values
-        norms = np.linalg.norm(R, axis=0)
-        compute(X, AX, moves, R, values, norms)
+        norms, widest = _lengths(R), np.max(_lengths(images))
+        compute(X, AX, moves, R, values, norms, widest)
         history.append(values)
         residuals.append(norms)
         if is_loud:
             print(f"lobpcg step {done}: values {values}, residuals {norms}")
-        active = np.flatnonzero(norms > tol)
-        if active.size == 0 or done == limit or is_small:
+        # Without a tolerance it is SciPy's, within bounds that follow the scale of A.
+        worst, reach = float(np.max(norms)), max(reach, float(widest))
+        goal = (
+            tol
+            if tol > 0
+            else min(max(size * eps**0.5, eps ** (2 / 3) * reach), eps ** (1 / 3) * reach)
+        )
+        if worst <= goal or done == limit or is_small:
             break
-        news = np.concatenate([precondition(R[:, active]), moves[:, active]], 1)
-        news = _orthonormal(news, weigh, [*fixed, X])
-        if news.shape[1] == 0:
+        active, is_restart = np.flatnonzero(norms > goal), worst > jump * least
+        news = [precondition(R[:, active])] + [moves[:, active]] * (not is_restart)
+        new = _orthonormal(np.concatenate(news, 1), weigh, [*fixed, X])
+        if new.shape[1] == 0:
             break
-        basis, images = np.concatenate([X, news], 1), np.concatenate([AX, apply(news)], 1)
+        AX, least = (apply(X), worst) if is_restart else (AX, min(least, worst))
+        basis, images = np.concatenate([X, new], 1), np.concatenate([AX, apply(new)], 1)
+    if not worst <= goal and not is_small:
+        print(
+            f"UserWarning: lobpcg has not converged: after {done} steps a residual is "
+            f"{worst:.3g}, and the tolerance {goal:.3g}"
+        )
     return (
         values,
         X,
