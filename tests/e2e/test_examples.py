@@ -4,12 +4,14 @@ import re
 
 import numpy as np
 import pytest
+import scipy
 from harness import ROOT
 from oracle import assert_same, numpy_run
 
 PAGE = (ROOT / "docs/examples.md").read_text()
 JOBS = dict(re.findall(r"## ([^\n]*).*?```python3\n(.*?)```", PAGE, re.DOTALL))
 SMALLER = {"10**6": "500", "4096": "24", "16384": "50", "10**5": "4000", "10**4": "200"}
+SMALLER |= {"256": "30", "2**24": "3000", "360": "12", "1024": "32"}
 
 
 def run_small(server, title):
@@ -21,8 +23,9 @@ def run_small(server, title):
 
 
 def test_the_jobs_are_valid_at_their_full_size(server):
+    """A dry run cannot count the regions of a volume."""
     shapes = [server.post(program, dry_run=True)["shape"] for program in JOBS.values()]
-    assert shapes == [[64, 32], [4096, 4096], [16384, 3], [2]]
+    assert shapes == [[64, 32], [4096, 4096], [16384, 3], [2], None, [335545], [1024, 1024]]
 
 
 @pytest.mark.parametrize("title", ["k-means", "The bootstrap"])
@@ -37,6 +40,17 @@ def test_what_the_page_says_fuses_takes_no_memory(server, device, title):
 def test_a_job_gives_numpys_result(server, title):
     inputs, program, result = run_small(server, title)
     assert_same(result, numpy_run(program, **inputs), 8, 1e-6)
+
+
+@pytest.mark.parametrize("title", list(JOBS)[4:])
+def test_a_job_gives_scipys_result(server, title):
+    inputs, program, result = run_small(server, title)
+    modules = {name: getattr(scipy, name) for name in ("ndimage", "signal", "fft")}
+    scope = {**vars(np), **modules, **inputs}
+    steps, last = program.rstrip().rsplit("\n", 1)
+    exec(steps, scope)
+    assert result.any()
+    assert_same(result, eval(last, scope), 8, 2e-6)
 
 
 def test_the_bootstrap_gives_the_normal_interval(server):
