@@ -138,6 +138,7 @@ static void receive(Rpc *rpc, const Opening *first, UploadRequest *request) {
     reply.skipped_columns = uploaded.table.skipped_columns.items;
     reply.nan_count = uploaded.table.nan_count;
     reply.blank_rows = uploaded.table.blank_rows;
+    reply.footer_rows = uploaded.table.footer_rows;
     reply.offset = uploaded.offset;
     rpc_reply(rpc, &reply.base);
 }

@@ -260,6 +260,7 @@ void reply_upload(Document *document, const UploadReply *reply) {
         write_names(out, "skipped_columns", &table->skipped_columns);
         text_format(out, ", \"nan_count\": %" PRId64 ", \"blank_rows\": %" PRId64, table->nan_count,
                     table->blank_rows);
+        text_format(out, ", \"footer_rows\": %" PRId64, table->footer_rows);
     }
     text_add(out, "}\n");
 }

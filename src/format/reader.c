@@ -77,6 +77,29 @@ static bool is_text(unsigned character) {
     return character >= ' ' || (character >= '\t' && character <= '\r') || character == 0x1A;
 }
 
+bool reader_check_text(Span body, size_t start, Error *error) {
+    for (size_t i = start; i < MIN(body.length, HEAD_BYTES); i++)
+        if (!is_text((uint8_t)body.data[i]))
+            return FAIL(error, ERROR_VALUE,
+                        "the body is not .npy, .npz, safetensors, JSON or CSV, since it has the "
+                        "control character 0x%02X at byte %zu; unpack a compressed file first, and "
+                        "for bare bytes add ?format=raw&dtype=...",
+                        (uint8_t)body.data[i], i);
+    return true;
+}
+
+// Instruments leave a few control characters in a title, or pad it with NULs.
+static bool is_mostly_text(Span head) {
+    enum { MOST_RUNS = 8 };
+    size_t count = 0, runs = 0;
+    for (size_t i = 0; i < head.length; i++)
+        if (!is_text((uint8_t)head.data[i])) {
+            count++;
+            runs += i == 0 || is_text((uint8_t)head.data[i - 1]);
+        }
+    return runs <= MOST_RUNS && 3 * count < 2 * head.length;
+}
+
 // Without a byte-order mark, UTF-16 shows by an ASCII character first and a line end.
 static bool is_utf16(Span head, bool big_endian) {
     const uint8_t *bytes = (const uint8_t *)head.data;
@@ -149,17 +172,16 @@ static Reader *choose(Sniffer *sniffer, bool is_whole) {
     Error *error = &sniffer->sink->context->error;
     if (head.length == 0)
         error_set(error, ERROR_VALUE, "the body is empty; send a file with curl -T FILE");
-    for (size_t i = 0; i < head.length; i++)
-        if (!is_text((uint8_t)head.data[i]))
-            error_set(error, ERROR_VALUE,
-                      "the body is not %s, since it has the control character 0x%02X at byte %zu; "
-                      "unpack a compressed file first, and for bare bytes add "
-                      "?format=raw&dtype=...",
-                      format ? format_name(format) : ".npy, .npz, safetensors, JSON or CSV",
-                      (uint8_t)head.data[i], i);
     if (format == FORMAT_UNKNOWN)
         format = is_json(head, is_whole) ? FORMAT_JSON : FORMAT_CSV;
-    return error_failed(error) ? NULL : open_known(format, sniffer->sink, sniffer->hints);
+    if (error_failed(error) ||
+        ((format == FORMAT_JSON || !is_mostly_text(head)) && !reader_check_text(head, 0, error)))
+        return NULL;
+    if (format == FORMAT_JSON && json_table_reader_recognises(head))
+        return check_options(format, sniffer->hints, error)
+                   ? json_table_reader_open(sniffer->sink, sniffer->hints)
+                   : NULL;
+    return open_known(format, sniffer->sink, sniffer->hints);
 }
 
 static bool pass_on(Sniffer *sniffer, Span bytes) {

@@ -38,7 +38,8 @@ typedef struct {
     bool is_table;
     Names skipped_columns;
     int64_t nan_count;
-    int64_t blank_rows; // left out, but for empty lines above and below the table
+    int64_t blank_rows;  // left out, but for empty lines above and below the table
+    int64_t footer_rows; // of notes below the table
 } TableReport;
 
 // What was read; the context holds its buffers. The caller still owes it the hints' dtype and
@@ -62,16 +63,23 @@ Reader *reader_open(Format format, Sink *sink, const ReadHints *hints);
 // Whether a body that begins so is surely a file of a known format, or text with numbers.
 bool reader_recognises(Span head);
 
+// Whether JSON that begins so is a table, and not a nested list or {"data", "dtype", "shape"}.
+bool json_table_reader_recognises(Span head);
+
 // These check no options, and take text only as UTF-8.
 Reader *npy_reader_open(Sink *sink, const ReadHints *hints);
 Reader *raw_reader_open(Sink *sink, const ReadHints *hints);
 Reader *json_reader_open(Sink *sink, const ReadHints *hints);
+Reader *json_table_reader_open(Sink *sink, const ReadHints *hints);
 Reader *npz_reader_open(Sink *sink, const ReadHints *hints);
 Reader *safetensors_reader_open(Sink *sink, const ReadHints *hints);
 Reader *csv_reader_open(Sink *sink, const ReadHints *hints, Format format);
 
 // Reads raw or JSON data that is all there into host memory. The array lies in the arena.
 const Array *reader_read_whole(Context *context, Format format, const ReadHints *hints, Span bytes);
+
+// It is an error if the first bytes of a body have a control character at or after `start`.
+bool reader_check_text(Span body, size_t start, Error *error);
 
 // Moves bytes to `head` until it has `wanted`. False if it is still short, or on failure.
 bool reader_gather(Text *head, size_t wanted, Span *bytes, Error *error);

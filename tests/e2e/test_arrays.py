@@ -116,7 +116,7 @@ GOOD = npy_bytes(np.arange(6))
         ("", b"[1 2]", "','"),
         ("", b"[1,]", "value"),
         ("", b"[1] 2", "after its end"),
-        ("", b"[1, null]", "NaN"),
+        ("?dtype=int32", b"[1, null]", "null"),
         ("", b'["1.5"]', "number"),
         ("", b"[01]", "number"),
         ("", b"[[1], 2]", "ragged"),

@@ -71,8 +71,10 @@ static void require_same_result(const ReadResult *a, const ReadResult *b) {
     REQUIRE(span_equal((Span){x->buffer->data, array_bytes(x)},
                        (Span){y->buffer->data, y->buffer->bytes}));
     REQUIRE(a->table.nan_count == b->table.nan_count && a->table.blank_rows == b->table.blank_rows);
+    REQUIRE(a->table.footer_rows == b->table.footer_rows);
     REQUIRE(a->columns.count == 0 ||
-            (int64_t)a->columns.count == (x->shape.axes == 1 ? 1 : x->shape.extents[1]));
+            (int64_t)a->columns.count ==
+                (x->shape.axes == 1 ? 1 : x->shape.extents[!a->transposed]));
     require_same_names(&a->columns, &b->columns);
     require_same_names(&a->table.skipped_columns, &b->table.skipped_columns);
 }

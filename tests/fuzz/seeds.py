@@ -84,6 +84,12 @@ JSON = [
     '{"data": [[1, 2], [3, 4]], "dtype": "c8", "shape": [-1], "device": "cpu"}',
     f"[{', '.join(str(7**power / 3 if power % 2 else -(power**9)) for power in range(60))}]",
     "[[[], []]]",
+    '[{"a": 1.5, "\\u00b0": "x", "c": null}, {"c": "2", "a": true}]',
+    '{"a": {"0": 1, "1": null}, "b": {"0": "x", "1": "y"}, "c": [3, 4]}',
+    '{"columns": ["a", "b"], "index": [[0, 1], [0, 2]], "data": [[1, 2], [3, null]]}',
+    '{"schema": {"fields": []}, "data": [{"a": 1}]}',
+    '{"a": 1}\n{"a": 2}\n',
+    '{"0": 1, "1": 2}',
 ]
 CSV = [
     "a,b\n1,2.5\n3,\n-1e5,NA\n",
@@ -92,6 +98,8 @@ CSV = [
     "1,a\n" * 80 + '2,"b\nc"\x1a',
     "n,p,z,m\na,5%,(1+2j),-$1\n,,,\nb,6 %,2.5D-01,($2.50)\nTotal,11%,1j,1.2K\n",
     "p1,1\np2,2\n\n400.5,450,500\n1,2,3\n3,2,1\n9007199254740993,1,2\n",
+    "Run\0\2\nid,t,v\n,[s],m/s\nA1,1,1.#INF\n7,2,-nan(ind)\nB2,3,4\n\nSource: x,,\nMean,2\n",
+    '"x" "y"\n"1" 1.5 2\n"2" 2.5 3\n(2 rows)\n"3" 1 1\n',
     "sep=|\n|0|1\n0|1 234|1'000\n",
     "name\tb\n" + "".join(f"n{row}\t{row**5:,}\n" for row in range(40)),
     "".join(f"{row},{row / 7},true\r" for row in range(20)),

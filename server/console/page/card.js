@@ -53,11 +53,12 @@ function createHeader(array) {
 }
 
 // What reading a table left out, from the reply to its upload.
-function uploadNotes({ skipped_columns, nan_count, blank_rows }) {
+function uploadNotes({ skipped_columns, nan_count, blank_rows, footer_rows }) {
   const notes = joinFacts(
     skipped_columns?.length > 0 && `Left out for having no numbers: ${skipped_columns.join(", ")}`,
     nan_count > 0 && `Cells read as NaN: ${countText(nan_count)}`,
     blank_rows > 0 && `Blank rows: ${countText(blank_rows)}`,
+    footer_rows > 0 && `Rows of notes below the table: ${countText(footer_rows)}`,
   );
   return notes ? html("p", { class: "quiet notes" }, notes) : null;
 }

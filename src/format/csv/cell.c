@@ -23,6 +23,11 @@ static bool refuse_word(const CsvConverter *converter, const CsvColumn *column) 
     return csv_column_blame(column, column->word_row, converter->error);
 }
 
+bool csv_cell_check_labels(const CsvConverter *converter, const CsvColumn *column) {
+    return !column->is_mixed || column->is_row_name || csv_labels_prevail(&column->labels) ||
+           refuse_word(converter, column);
+}
+
 static void negate(Numeral *numeral) {
     if (numeral_is_exact(numeral))
         numeral->kind = numeral->kind == NUMERAL_POSITIVE ? NUMERAL_NEGATIVE : NUMERAL_POSITIVE;
@@ -105,6 +110,10 @@ static bool store(const CsvConverter *converter, const Reading *reading, Span te
 bool csv_cell_convert_any(CsvConverter *converter, CsvColumn *column, const CsvCell *cell,
                           int64_t row, char *out) {
     Error *error = converter->error;
+    if (column->is_mixed) {
+        csv_labels_count(&column->labels, cell->text);
+        return true;
+    }
     if (column->is_label && !column->is_picked &&
         csv_value_read_either(cell->text, &(Numeral){0}) == CSV_WORD)
         return true;

@@ -17,6 +17,9 @@ typedef struct {
 bool csv_cell_convert_any(CsvConverter *converter, CsvColumn *column, const CsvCell *cell,
                           int64_t row, char *out);
 
+// After the last row. It is an error if a column of labels has numbers that could be values.
+bool csv_cell_check_labels(const CsvConverter *converter, const CsvColumn *column);
+
 // Writes nothing for a word. A missing value that the dtype lacks is 0, since the column may yet
 // turn out to be left out.
 static inline bool csv_cell_convert(CsvConverter *converter, CsvColumn *column, const CsvCell *cell,

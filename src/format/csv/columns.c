@@ -7,8 +7,14 @@
 #include <stdio.h>
 
 static CsvColumn column_at(const CsvLayout *layout, size_t position, bool is_picked) {
-    return (CsvColumn){position, layout->header.count ? layout->header.items[position] : "",
-                       is_picked, layout->has_quantities && layout->has_quantities[position]};
+    const bool is_row_name = layout->has_row_names && position == 0 && !is_picked;
+    return (CsvColumn){position,
+                       layout->header.count ? layout->header.items[position] : "",
+                       is_picked,
+                       layout->has_quantities && layout->has_quantities[position],
+                       .is_label = is_row_name,
+                       .is_mixed = is_row_name,
+                       .is_row_name = is_row_name};
 }
 
 // From each name to its place in the header, or to NULL if it is there twice.

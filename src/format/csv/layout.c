@@ -1,6 +1,7 @@
 #include "format/csv/layout.h"
 
 #include "format/csv/census.h"
+#include "format/csv/heading.h"
 #include "format/csv/numeric_header.h"
 #include "format/csv/preamble.h"
 #include "format/csv/quantity.h"
@@ -83,6 +84,15 @@ static bool could_be_header(const Search *search, const CsvOutline *row) {
     return cell && !strchr("0123456789+-.#(<>$", cell->text.data[0]);
 }
 
+static bool is_units(const Search *search, const CsvOutline *row) {
+    return row < search->end && csv_heading_is_units(&search->sample, search->scanner, row,
+                                                     search->has_numbers, search->error);
+}
+
+static bool is_short_header(const Search *search, const CsvOutline *row) {
+    return csv_heading_is_short(&search->sample, search->scanner, row, search->error);
+}
+
 // Not so a row such as "Sample rate,1000,,", which may be a note above the header.
 static bool is_surely_data(const Search *search, const CsvOutline *row) {
     if (!fits(search, row))
@@ -106,7 +116,10 @@ static const CsvOutline *find_header(const Search *search) {
             const bool is_set_off =
                 row->follows_gap && fullest_note == 0 &&
                 !(row + 2 < search->end && row[1].follows_gap && row[2].follows_gap);
-            rival = header && header->used >= row->used && !is_set_off ? header : NULL;
+            const bool has_rival = header && header->used >= row->used && !is_set_off;
+            if (has_rival && row == header + 1 && is_units(search, row))
+                continue;
+            rival = has_rival ? header : NULL;
             header = row;
         }
     }
@@ -189,17 +202,18 @@ static bool check_headless(const Search *search, const CsvOutline *first) {
            csv_numeric_header_check(search->context, &search->sample, search->scanner, first);
 }
 
-static bool read_names(const Search *search, const CsvOutline *header, Names *names) {
-    if (!fits(search, header))
+static bool read_names(const Search *search, const CsvOutline *header, CsvLayout *layout) {
+    if (!layout->has_row_names && !fits(search, header))
         return refuse_header(search, header);
     const CsvCell *cells = cells_of(search, header);
     Span *texts = context_allocate(search->context, search->sample.width, sizeof *texts);
     char *room = context_allocate(search->context, header->text.length, 1);
     if (!cells || !texts || !room)
         return false;
-    for (size_t i = 0; i < header->used; room += texts[i++].length)
-        texts[i] = csv_cell_unescape(&cells[i], room);
-    return names_make(search->context, texts, search->sample.width, names);
+    Span *named = texts + layout->has_row_names;
+    for (size_t i = 0; i < header->used; room += named[i++].length)
+        named[i] = csv_cell_unescape(&cells[i], room);
+    return names_make(search->context, texts, search->sample.width, &layout->header);
 }
 
 // The first row of data, or the sample's end. NULL on failure.
@@ -215,13 +229,19 @@ static const CsvOutline *find_data(const Search *search, CsvLayout *layout) {
         first++;
     if (first == search->end)
         return first;
+    // A short header has passed for a title, unless its names are numbers.
+    if (!header && choice != CHOICE_NO && first > search->sample.rows && fits(search, first) &&
+        is_short_header(search, first - 1))
+        first--;
+    layout->has_row_names = choice != CHOICE_NO && is_short_header(search, first);
+    layout->top = first->text.data;
     layout->has_title = first > search->sample.rows;
     if (!csv_preamble_check_rows(&search->sample, search->scanner, first, search->error))
         return NULL;
-    if (header || choice == CHOICE_YES ||
+    if (header || layout->has_row_names || choice == CHOICE_YES ||
         (choice == CHOICE_OPEN && fits(search, first) &&
          csv_numeric_header_is_quoted(&search->sample, search->scanner, first, search->error)))
-        return read_names(search, first, &layout->header) ? first + 1 : NULL;
+        return read_names(search, first, layout) ? first + 1 + is_units(search, first + 1) : NULL;
     return choice == CHOICE_NO || !fits(search, first) || check_headless(search, first) ? first
                                                                                         : NULL;
 }

@@ -11,8 +11,10 @@ typedef struct {
     size_t sampled;             // how many rows of data the sample has
     int64_t first_row;          // of the data
     const bool *has_quantities; // `width` flags as in a sample, or NULL
+    const char *top;            // where the header begins, or else the data
+    bool has_row_names;         // the first column, which the header leaves out
     bool has_title;             // rows above the header or the data were passed over
-    bool has_labels;            // each sampled row of data has a word
+    bool has_labels;            // each sampled row of data has a word, or a column is of labels
 } CsvLayout;
 
 // The scanner has the start of the file, and is left with its delimiter, at the start of the data.

@@ -157,9 +157,37 @@ CsvQuantity csv_quantity_split(Span text) {
                          : (CsvQuantity){is_unreadable(text) ? QUANTITY_UNREADABLE : QUANTITY_NONE};
 }
 
+bool csv_is_unit(Span text) {
+    static const char joints[] = "/*^-. 0123456789()";
+    if (text.length > 1 && memchr("[(", text.data[0], 2) &&
+        memchr("])", text.data[text.length - 1], 2))
+        return true;
+    bool has_unit = false;
+    while (text.length > 0) {
+        Span part = {text.data, 0};
+        while (part.length < text.length && !memchr(joints, text.data[part.length], strlen(joints)))
+            part.length++;
+        text = span_after(text, MAX(part.length, 1));
+        if (part.length > 0 && !span_among(part, units) && !span_among(part, letters) &&
+            !span_among(part, currencies) &&
+            !span_among(part, "K T S kN Nm mol mmol GPa uV uA nA s² cm² mm² cm³") &&
+            !csv_is_among(part, "degc degf deg degrees degree volt volts amps ohm ohms seconds "
+                                "secs minutes hours days years meters metres counts percent "
+                                "celsius kelvin hz"))
+            return false;
+        has_unit |= part.length > 0;
+    }
+    return has_unit;
+}
+
+bool csv_is_total(Span text) {
+    return csv_is_among(text, "total totals subtotal sum summe gesamt totale totaal 合計 合计");
+}
+
 // In lower case, `error` and `err` are usual names of columns.
 bool csv_is_placeholder(Span text) {
-    return span_among(text, "ERR ERROR OVER FAIL ND NR BDL TBD \\N") ||
+    return span_starts_with(text, "1.#") || span_starts_with(text, "-1.#") ||
+           span_among(text, "ERR ERROR OVER FAIL ND NR BDL TBD \\N") ||
            csv_is_among(text,
                         "- -- --- – — ? ?? . .. ... * n.d. n/d k.a. #div/0! #value! #ref! #num! "
                         "#name? #null!") ||

@@ -29,6 +29,12 @@ CsvQuantity csv_quantity_split(Span text);
 // Whether the text is among the short, lower-case `words`, in any case.
 bool csv_is_among(Span text, const char *words);
 
+// Whether a cell of a heading is a unit, such as kg, m/s^2 or anything in brackets.
+bool csv_is_unit(Span text);
+
+// Whether a label is a word for a total.
+bool csv_is_total(Span text);
+
 // Whether a word is one that people and programs put where a number is missing, such as ERR or -.
 bool csv_is_placeholder(Span text);
 

@@ -37,7 +37,15 @@ static bool read_sample(CsvReader *csv) {
         return FAIL(&csv->context->error, ERROR_VALUE,
                     "the body looks like CSV but has no line end, which curl -d strips; send the "
                     "file with curl -T FILE, or end the row with a line end");
-    return csv_table_open(&csv->table, &csv->scanner, &csv->options, csv->hints);
+    const Span text = csv->scanner.rest;
+    Error *error = &csv->context->error, binary = {0};
+    const bool ok = csv_table_open(&csv->table, &csv->scanner, &csv->options, csv->hints);
+    // Only titles may have control characters. Where there is no table, they are the likely cause.
+    const char *top = csv->table.layout.top;
+    if (!reader_check_text(text, top ? (size_t)(top - text.data) : 0, &binary) &&
+        (ok || error->kind == ERROR_VALUE))
+        *error = binary;
+    return !error_failed(error);
 }
 
 static bool check_row_length(const CsvReader *csv, Span row) {

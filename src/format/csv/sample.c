@@ -1,5 +1,6 @@
 #include "format/csv/sample.h"
 
+#include "format/csv/footer.h"
 #include "format/csv/quantity.h"
 
 #include <inttypes.h>
@@ -8,19 +9,19 @@
 enum { ENOUGH_ROWS = 12, ENOUGH_BYTES = 64 * 1024 };
 
 // Until the columns are known, every quantity counts as a number.
-static CsvOutline outline_row(const CsvSample *sample, const CsvScanner *scanner,
-                              const CsvOptions *options) {
+static CsvOutline outline_row(const CsvSample *sample, const CsvScanner *scanner, char mark) {
     CsvOutline row = {scanner->text, scanner->row, scanner->lines, scanner->count, scanner->used};
     for (size_t position = 0; position < scanner->used; position++) {
         const CsvCell *cell = &scanner->cells[position];
         Numeral numeral = cell->numeral;
         CsvValue value = cell->is_plain ? CSV_NUMBER : csv_value_read_either(cell->text, &numeral);
-        const QuantityKind kind = value == CSV_WORD && (!sample->has_quantities ||
+        const QuantityKind kind = value == CSV_WORD && (!sample || !sample->has_quantities ||
                                                         csv_sample_has_quantities(sample, position))
                                       ? csv_quantity_split(cell->text).kind
                                       : QUANTITY_NONE;
         value = kind ? CSV_NUMBER : value;
         row.opens_with_word |= row.filled == 0 && value == CSV_WORD;
+        row.label = row.filled == 0 ? cell->text : row.label;
         row.filled += cell->text.length > 0;
         row.words += value == CSV_WORD;
         if (value == CSV_WORD || value == CSV_MISSING)
@@ -29,13 +30,17 @@ static CsvOutline outline_row(const CsvSample *sample, const CsvScanner *scanner
         row.quantities += kind != QUANTITY_NONE;
         row.integers += numeral_is_exact(&numeral);
         // Where commas are decimal marks, they can divide cells only if numbers are quoted.
-        if (options->mark == scanner->delimiter && !cell->is_quoted)
+        if (mark == scanner->delimiter && !cell->is_quoted)
             continue;
         row.digits += value == CSV_NON_FINITE || kind == QUANTITY_BOOL;
         for (size_t i = 0; i < cell->text.length; i++)
             row.digits += cell->text.data[i] >= '0' && cell->text.data[i] <= '9';
     }
     return row;
+}
+
+CsvOutline csv_outline_row(const CsvScanner *scanner) {
+    return outline_row(NULL, scanner, 0);
 }
 
 // A row of numbers counts for more than a header, and a title for nothing.
@@ -64,6 +69,17 @@ static void measure_width(CsvSample *sample) {
             sample->named = MAX(sample->named, row->used);
 }
 
+// What lies above a row of words is no data, but notes above a header.
+static void drop_footer(CsvSample *sample) {
+    CsvFooter footer = {sample->width, sample->named};
+    for (const CsvOutline *row = sample->rows; row < sample->rows + sample->count; row++)
+        if (!csv_footer_take(&footer, row) && row->numbers == 0 && row->words > 1)
+            footer = (CsvFooter){sample->width, sample->named};
+    sample->count -= (size_t)footer.rows;
+    if (footer.rows > 0)
+        measure_width(sample);
+}
+
 // Leaves the scanner where it was. The sample ends at a row that cannot be scanned.
 static void outline_rows(CsvSample *sample, CsvScanner *scanner, const CsvOptions *options,
                          char delimiter, Error *error) {
@@ -76,7 +92,7 @@ static void outline_rows(CsvSample *sample, CsvScanner *scanner, const CsvOption
                            (sample->count < ENOUGH_ROWS || bytes < ENOUGH_BYTES) &&
                            csv_scanner_next(scanner, error);) {
         if (scanner->used > 0) {
-            sample->rows[sample->count] = outline_row(sample, scanner, options);
+            sample->rows[sample->count] = outline_row(sample, scanner, options->mark);
             sample->rows[sample->count++].follows_gap = gap;
             bytes += scanner->text.length;
         }
@@ -85,6 +101,7 @@ static void outline_rows(CsvSample *sample, CsvScanner *scanner, const CsvOption
     scanner->rest = text;
     scanner->lines = lines;
     measure_width(sample);
+    drop_footer(sample);
 }
 
 // How well a delimiter does. The right one leaves the most digits in cells that are numbers.

@@ -17,6 +17,7 @@ typedef struct {
     size_t quantities; // those of its numbers that are not bare
     size_t digits;     // in its numbers
     bool opens_with_word;
+    Span label;       // its first cell that is not empty
     bool follows_gap; // a blank row lies between it and the row before
 } CsvOutline;
 
@@ -31,7 +32,10 @@ typedef struct {
     CsvOutline rows[CSV_SAMPLE_ROWS];
 } CsvSample;
 
-// Reads ahead in the scanner's text, and sets its delimiter.
+// Of the scanner's last row. Every quantity counts as a number.
+CsvOutline csv_outline_row(const CsvScanner *scanner);
+
+// Reads ahead in the scanner's text, and sets its delimiter. Notes below the table are left out.
 bool csv_sample_take(CsvSample *sample, CsvScanner *scanner, const CsvOptions *options,
                      Error *error);
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { SPOOL_PIECE = 64 * 1024 };
+enum { SPOOL_PIECE = 64 * 1024, MAX_FOOTER_BYTES = 256 * 1024 };
 
 static bool fits(const CsvLayout *layout, const CsvScanner *row) {
     return row->count >= layout->named && row->used <= layout->width;
@@ -30,7 +30,8 @@ static bool refuse_length(const CsvTable *table) {
     const size_t named = table->layout.named, count = row->count < named ? row->count : row->used;
     return FAIL(table->error, ERROR_VALUE,
                 "row %" PRId64 ", column %zu: the row has %zu cell%s, but the table has %zu "
-                "column%s; mend '%.*s', or check ?delimiter=, ?decimal= and ?header=",
+                "column%s; mend '%.*s', put '# ' before it if it is a note, or check ?delimiter=, "
+                "?decimal= and ?header=",
                 row->row, MIN(count, named) + 1, count, count == 1 ? "" : "s", named,
                 named == 1 ? "" : "s", SPAN_PRINT(span_trim(row->text)));
 }
@@ -93,13 +94,52 @@ static bool check_comment(CsvTable *table) {
 }
 
 // In a single column, "" is how a missing value differs from a blank row.
-bool csv_table_take_row(CsvTable *table) {
+static bool take_row(CsvTable *table) {
     const CsvScanner *row = table->scanner;
     if (row->count == 0)
         return check_comment(table);
     if (row->used > 0 || (table->layout.width == 1 && row->cells[0].is_quoted))
         return take_data(table);
     return !csv_blanks_take(&table->blanks, row) || take_data(table);
+}
+
+// What seemed a footer is none, so its rows are taken as any others are.
+static bool take_notes(CsvTable *table) {
+    CsvScanner *const scanner = table->scanner;
+    CsvScanner notes = {
+        scanner->delimiter,       scanner->mark,   scanner->comments, scanner->payer,
+        text_span(&table->notes), .is_last = true, table->notes_above};
+    table->scanner = &notes;
+    while (csv_scanner_next(&notes, table->error) && take_row(table)) {
+    }
+    table->scanner = scanner;
+    table->notes.length = 0;
+    table->footer.rows = 0;
+    csv_scanner_close(&notes);
+    return !error_failed(table->error);
+}
+
+static bool hold_note(CsvTable *table) {
+    if (table->notes.length == 0)
+        table->notes_above = table->scanner->row - 1;
+    text_append(&table->notes, table->scanner->text.data, table->scanner->text.length);
+    return table->notes.failed ? FAIL_HOST_MEMORY(table->error)
+                               : table->notes.length <= MAX_FOOTER_BYTES || take_notes(table);
+}
+
+bool csv_table_take_row(CsvTable *table) {
+    const CsvScanner *row = table->scanner;
+    const bool follows_gap = table->follows_gap;
+    table->follows_gap = row->used == 0 && (follows_gap || row->count > 0);
+    if (row->used == 0)
+        return table->notes.length > 0 ? hold_note(table) : take_row(table);
+    if (csv_footer_pass(&table->footer, row, follows_gap))
+        return take_data(table);
+    CsvOutline outline = csv_outline_row(row);
+    outline.follows_gap = follows_gap;
+    if (csv_footer_take(&table->footer, &outline))
+        return hold_note(table);
+    return (table->notes.length == 0 || take_notes(table)) && take_data(table);
 }
 
 // Such as the last cell of x = [1, 2, 3], whose first and last numbers would pass for labels.
@@ -116,6 +156,10 @@ static void find_label(CsvTable *table, CsvColumn *column, Span text) {
         return;
     csv_column_note_word(column, text, table->scanner->row);
     column->is_label = true;
+    csv_labels_sample(&column->labels, text);
+    column->is_mixed |= column->labels.is_varied && !column->is_picked;
+    table->layout.has_labels |= column->is_mixed;
+    table->footer.is_labelled |= column->position == 0;
     if (column->position > 0 && closes_list(text) && !error_failed(table->error)) {
         error_set(table->error, ERROR_VALUE,
                   "'%.*s' looks like the end of a list; send the list alone, as JSON, or leave the "
@@ -156,12 +200,14 @@ bool csv_table_open(CsvTable *table, CsvScanner *scanner, const CsvOptions *opti
                         scanner,
                         options->comments == CHOICE_OPEN,
                         .blanks = {&table->layout, options->blanks_are_values},
+                        .notes.payer = context,
                         .values.payer = context,
                         .spool = {table->sink}};
     if (!csv_layout_find(context, scanner, options, &table->layout) ||
-        !csv_totals_open(context, &table->layout, &table->totals) ||
         !csv_columns_pick(context, &table->layout, hints->columns, &table->columns))
         return false;
+    table->footer = (CsvFooter){table->layout.width, table->layout.named,
+                                .is_labelled = table->layout.has_row_names};
     CsvConverter *converter = &table->converter;
     *converter = (CsvConverter){table->error, &table->layout,
                                 .notation = {scanner->delimiter, options->mark}};
@@ -173,7 +219,7 @@ bool csv_table_open(CsvTable *table, CsvScanner *scanner, const CsvOptions *opti
     converter->keeps_integers = reader_keeps_integers(hints, converter->dtype);
     table->size = dtype_size(converter->dtype);
     share_mark(table);
-    return !context_failed(context);
+    return !context_failed(context) && csv_totals_open(context, &table->layout, &table->totals);
 }
 
 static bool fill_all(void *argument, Span values) {
@@ -199,6 +245,8 @@ static bool fill_kept(void *argument, Span values) {
 static bool count_kept(const CsvTable *table, int64_t *count) {
     for (const CsvColumn *column = table->columns.items;
          column < table->columns.items + table->columns.count; column++) {
+        if (!csv_cell_check_labels(&table->converter, column))
+            return false;
         if (!csv_column_is_kept(column))
             continue;
         if (column->missing_row && !dtype_is_inexact(table->converter.dtype)) {
@@ -223,8 +271,8 @@ bool csv_table_finish(CsvTable *table, ReadResult *result) {
         !shape_make(&shape, kept == 1 ? 1 : 2, (int64_t[]){table->rows, kept}, table->error) ||
         !filler_open(&table->filler, table->sink, table->converter.dtype, &shape))
         return false;
-    *result =
-        (ReadResult){table->filler.array, .table = {true, .blank_rows = table->blanks.skipped}};
+    *result = (ReadResult){table->filler.array, .table = {true, .blank_rows = table->blanks.skipped,
+                                                          table->footer.rows}};
     const bool keeps_all = table->spool.bytes == array_bytes(&result->array);
     return spool_replay(&table->spool, keeps_all ? fill_all : fill_kept, table) &&
            csv_columns_report(table->sink->context, &table->columns, &table->layout, result);
@@ -234,4 +282,5 @@ void csv_table_close(CsvTable *table) {
     filler_close(&table->filler);
     spool_close(&table->spool);
     text_free(&table->values);
+    text_free(&table->notes);
 }

@@ -6,6 +6,7 @@
 
 #include "format/csv/blanks.h"
 #include "format/csv/cell.h"
+#include "format/csv/footer.h"
 #include "format/csv/totals.h"
 
 // Starts as {sink}; end it with csv_table_close.
@@ -23,6 +24,11 @@ typedef struct {
     CsvBlanks blanks;
     CsvTotals totals;
     int64_t rows;
+
+    CsvFooter footer;
+    bool follows_gap;
+    Text notes;          // the lines from the first that may begin a footer
+    int64_t notes_above; // how many lines lie above them
 
     Text values; // on their way to the spool, or from it
     Spool spool;

@@ -52,7 +52,7 @@ static bool has_total_label(const CsvScanner *row) {
     label.length -= label.data[label.length - 1] == ':';
     if (label.length > 6 && csv_is_among((Span){label.data, 5}, "grand"))
         label = span_after(label, 6);
-    return csv_is_among(label, "total totals subtotal sum summe gesamt totale totaal 合計 合计");
+    return csv_is_total(label);
 }
 
 static bool is_near(double number, double sum) {

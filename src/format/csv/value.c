@@ -41,6 +41,24 @@ static bool take_groups(Span *text, char mark, char **out) {
     return true;
 }
 
+// Older C runtimes of Windows print 1.#QNAN, -1.#IND00 or 1.#INF00e+000, and .NET prints ∞.
+static CsvValue read_runtime_word(Span text, bool negative, Numeral *numeral) {
+    bool is_infinite = span_is(text, "∞");
+    if (text.length > 5 && text.data[0] == '1' && memchr(".,", text.data[1], 2) &&
+        text.data[2] == '#') {
+        text = span_after(text, 3);
+        while (text.length > 0 && memchr("0e+E", text.data[text.length - 1], 4))
+            text.length--;
+        is_infinite = span_is(text, "INF");
+        if (!span_among(text, "INF IND QNAN SNAN QNB QO"))
+            return CSV_WORD;
+    } else if (!is_infinite) {
+        return CSV_WORD;
+    }
+    numeral->real = !is_infinite ? NAN : negative ? -INFINITY : INFINITY;
+    return CSV_NON_FINITE;
+}
+
 static CsvValue read_word(Span text, bool negative, bool is_signed, Numeral *numeral) {
     static const struct {
         char text[9];
@@ -51,6 +69,9 @@ static CsvValue read_word(Span text, bool negative, bool is_signed, Numeral *num
                  {"n.a.", CSV_MISSING}, {"inf", CSV_NON_FINITE}, {"infinity", CSV_NON_FINITE}};
     uint64_t lower = 0; // the bit of lower case is set in the marks of these words already
     *numeral = (Numeral){{.real = NAN}, NUMERAL_FLOAT};
+    if (text.length > 4 && text.data[3] == '(' &&
+        span_among(text, "nan(ind) nan(snan) NAN(IND) NAN(SNAN)"))
+        return CSV_NON_FINITE;
     if (text.length > sizeof lower)
         return CSV_WORD;
     for (size_t i = 0; i < text.length; i++)
@@ -89,7 +110,9 @@ static CsvValue read_signed(Span text, char mark, Numeral *numeral) {
         if (after == end)
             return grouped ? CSV_GROUPED : CSV_NUMBER;
     }
-    return read_word(span_after(text, sign), minus > 0, sign > 0, numeral);
+    rest = span_after(text, sign);
+    const CsvValue value = read_word(rest, minus > 0, sign > 0, numeral);
+    return value == CSV_WORD ? read_runtime_word(rest, minus > 0, numeral) : value;
 }
 
 CsvValue csv_value_read(Span text, char mark, Numeral *numeral) {

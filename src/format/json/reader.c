@@ -14,7 +14,6 @@ typedef union {
 } Block;
 
 typedef enum { FIELD_NONE, FIELD_DATA, FIELD_DTYPE, FIELD_SHAPE, FIELD_IGNORED } Field;
-typedef enum { WANT_VALUE, WANT_VALUE_OR_END, WANT_KEY, WANT_COLON, WANT_COMMA, WANT_NOTHING } Want;
 
 typedef struct {
     Reader reader;
@@ -22,7 +21,7 @@ typedef struct {
     Error *error;
     const ReadHints *hints;
     JsonScanner scanner;
-    Want want;
+    JsonWant want;
     Field field; // being read
     bool in_object;
     unsigned seen; // a bit for each field
@@ -32,6 +31,7 @@ typedef struct {
     int64_t cells, bools;                          // `cells` leaves out those in the block
     unsigned kinds;                                // a bit for each NumeralKind
     bool has_large;                                // an integer beyond int64
+    bool has_null;
     char rounded[48]; // the start of the first integer that float64 would change
     size_t place;     // in the block
     Block block;
@@ -47,8 +47,7 @@ typedef struct {
 } JsonReader;
 
 static bool refuse(const JsonReader *json, const char *problem, Span text) {
-    return FAIL(json->error, ERROR_VALUE, "the JSON has '%.*s' at byte %zu, %s", SPAN_PRINT(text),
-                json->scanner.offset, problem);
+    return json_scanner_refuse(&json->scanner, problem, text, json->error);
 }
 
 static bool refuse_ragged(const JsonReader *json) {
@@ -62,7 +61,7 @@ static bool refuse_ragged(const JsonReader *json) {
 static void end_value(JsonReader *json) {
     if (json->depth > 0)
         json->counts[json->depth - 1]++;
-    json->want = json->depth > 0 || json->in_object ? WANT_COMMA : WANT_NOTHING;
+    json->want = json->depth > 0 || json->in_object ? JSON_WANT_COMMA : JSON_WANT_NOTHING;
 }
 
 // Notes what the block holds, and makes -0 the integer 0, as it is in Python.
@@ -96,11 +95,13 @@ static inline void put_cell(Block *block, size_t place, const Numeral *numeral) 
 
 static bool take_datum(JsonReader *json, JsonToken token, Span text) {
     JsonNumber number;
-    if (!json_number_parse(text, token == JSON_STRING, &number))
+    const bool is_null = token == JSON_WORD && json->depth > 0 && span_is(text, "null");
+    json->has_null |= is_null;
+    if (!json_number_parse(is_null ? span_of("NaN") : text, token == JSON_QUOTED, &number))
         return refuse(json,
                       json_number_parse(text, false, &number)
                           ? "in quotes, where a number must be; leave out the quotes"
-                          : "where a number must be; write a missing value as NaN",
+                          : "where a number must be; write a missing value as null",
                       text);
     if (number.overflows)
         return FAIL(json->error, ERROR_OVERFLOW, "%.*s is out of bounds for float64",
@@ -120,7 +121,7 @@ static bool take_datum(JsonReader *json, JsonToken token, Span text) {
 static bool take_run(void *reader, Span *text) {
     JsonReader *json = reader;
     if (json->field != FIELD_DATA || json->depth == 0 || json->depth != json->axes ||
-        (json->want != WANT_VALUE && json->want != WANT_VALUE_OR_END))
+        (json->want != JSON_WANT_VALUE && json->want != JSON_WANT_VALUE_OR_END))
         return true;
     const char *at = text->data, *const end = at + text->length;
     size_t place = json->place;
@@ -143,7 +144,7 @@ static bool take_run(void *reader, Span *text) {
             break;
     }
     if (place > json->place)
-        json->want = ends_list ? WANT_COMMA : WANT_VALUE;
+        json->want = ends_list ? JSON_WANT_COMMA : JSON_WANT_VALUE;
     json->counts[json->depth - 1] += (int64_t)(place - json->place);
     json->place = place;
     *text = (Span){at, (size_t)(end - at)};
@@ -159,7 +160,7 @@ static bool take_scalar(JsonReader *json, JsonToken token, Span text) {
         return true;
     JsonNumber number;
     Integer extent;
-    if (!json_number_parse(text, token == JSON_STRING, &number) || !integer_parse(text, &extent) ||
+    if (!json_number_parse(text, token == JSON_QUOTED, &number) || !integer_parse(text, &extent) ||
         extent < -1 || extent > INT64_MAX)
         return refuse(json, "where an extent must be", text);
     if (!shape_check_axes((size_t)json->given_axes + 1, json->error))
@@ -174,7 +175,7 @@ static bool open_list(JsonReader *json, Span text) {
     if (json->depth == MAX_DEPTH)
         return shape_check_axes(MAX_DEPTH, json->error);
     json->counts[json->depth++] = 0;
-    json->want = WANT_VALUE_OR_END;
+    json->want = JSON_WANT_VALUE_OR_END;
     return true;
 }
 
@@ -195,11 +196,11 @@ static bool close_list(JsonReader *json) {
 // `device` is in every reply, so that a reply can be uploaded again.
 static bool take_key(JsonReader *json, JsonToken token, Span text) {
     static const char *const keys[] = {[FIELD_DATA] = "data", "dtype", "shape", "device"};
-    for (Field field = FIELD_DATA; token == JSON_STRING && field < COUNT_OF(keys); field++)
+    for (Field field = FIELD_DATA; token == JSON_QUOTED && field < COUNT_OF(keys); field++)
         if (span_is(text, keys[field]) && !(json->seen >> field & 1)) {
             json->seen |= 1U << field;
             json->field = field;
-            json->want = WANT_COLON;
+            json->want = JSON_WANT_COLON;
             return true;
         }
     return refuse(json, "where \"data\", \"dtype\" or \"shape\" must be, once each", text);
@@ -208,7 +209,7 @@ static bool take_key(JsonReader *json, JsonToken token, Span text) {
 static bool take_value(JsonReader *json, char mark, JsonToken token, Span text) {
     if (mark == '{' && json->depth == 0 && !json->in_object) {
         json->in_object = true;
-        json->want = WANT_KEY;
+        json->want = JSON_WANT_KEY;
         return true;
     }
     if (mark == '[')
@@ -223,25 +224,22 @@ static bool take_value(JsonReader *json, char mark, JsonToken token, Span text) 
 static bool take(void *reader, JsonToken token, Span text) {
     JsonReader *json = reader;
     const char mark = (char)(token == JSON_PUNCTUATION ? text.data[0] : 0);
-    const Want want = json->want;
-    if (mark == ']' && json->depth > 0 && (want == WANT_COMMA || want == WANT_VALUE_OR_END))
+    const JsonWant want = json->want;
+    if (mark == ']' && json->depth > 0 &&
+        (want == JSON_WANT_COMMA || want == JSON_WANT_VALUE_OR_END))
         return close_list(json);
-    if (want == WANT_VALUE || want == WANT_VALUE_OR_END)
+    if (want == JSON_WANT_VALUE || want == JSON_WANT_VALUE_OR_END)
         return take_value(json, mark, token, text);
-    if (want == WANT_KEY)
+    if (want == JSON_WANT_KEY)
         return take_key(json, token, text);
-    if (want == WANT_COLON && mark == ':')
-        json->want = WANT_VALUE;
-    else if (want == WANT_COMMA && mark == ',')
-        json->want = json->depth > 0 ? WANT_VALUE : WANT_KEY;
-    else if (want == WANT_COMMA && mark == '}' && json->depth == 0)
-        json->want = WANT_NOTHING;
+    if (want == JSON_WANT_COLON && mark == ':')
+        json->want = JSON_WANT_VALUE;
+    else if (want == JSON_WANT_COMMA && mark == ',')
+        json->want = json->depth > 0 ? JSON_WANT_VALUE : JSON_WANT_KEY;
+    else if (want == JSON_WANT_COMMA && mark == '}' && json->depth == 0)
+        json->want = JSON_WANT_NOTHING;
     else
-        return refuse(json,
-                      want == WANT_NOTHING ? "after its end"
-                      : want == WANT_COLON ? "where ':' must be"
-                                           : "where ',' or a closing bracket must be",
-                      text);
+        return refuse(json, json_describe_want(want), text);
     return true;
 }
 
@@ -292,13 +290,16 @@ static bool finish(Reader *reader, ReadResult *result) {
     JsonReader *json = (JsonReader *)reader;
     if (!json_scanner_finish(&json->scanner, json->error))
         return false;
-    if (json->want != WANT_NOTHING)
-        return FAIL(json->error, ERROR_VALUE, "the JSON ends too soon, after %zu bytes",
-                    json->scanner.offset);
+    if (json->want != JSON_WANT_NOTHING)
+        return json_scanner_refuse_end(&json->scanner, json->error);
     if (json->axes < 0)
         return FAIL(json->error, ERROR_VALUE, "the JSON object has no \"data\"");
     close_block(json);
     const DType dtype = choose_dtype(json);
+    if (json->has_null && !dtype_is_inexact(dtype))
+        return FAIL(json->error, ERROR_VALUE,
+                    "%s has no value for null, which is read as NaN; give a float dtype",
+                    dtype_name(dtype));
     if (json->rounded[0] && json->dtype == DTYPE_NONE && reader_keeps_integers(json->hints, dtype))
         return FAIL(json->error, ERROR_VALUE,
                     "the numbers are read as float64, which cannot hold the integer %s exactly; "

@@ -9,7 +9,7 @@ static bool ends_word(char c) {
 }
 
 static bool flush(JsonScanner *scanner) {
-    const JsonToken token = scanner->in_string ? JSON_STRING : JSON_WORD;
+    const JsonToken token = scanner->in_string ? JSON_QUOTED : JSON_WORD;
     const Span text = {scanner->pending, scanner->length};
     scanner->in_string = scanner->in_word = false;
     scanner->length = 0;
@@ -30,10 +30,11 @@ bool json_scanner_feed(JsonScanner *scanner, Span bytes, Error *error) {
                 break;
         }
         if (scanner->in_string ? *c != '"' || scanner->escaped : !ends_word(*c)) {
-            if (scanner->length == JSON_MAX_TOKEN)
+            if (scanner->length < JSON_MAX_TOKEN)
+                scanner->pending[scanner->length++] = *c;
+            else if (!scanner->in_string || !scanner->cuts_strings)
                 return FAIL(error, ERROR_VALUE, "the JSON has a token of over %d bytes at byte %zu",
                             JSON_MAX_TOKEN, scanner->offset);
-            scanner->pending[scanner->length++] = *c;
             scanner->escaped = scanner->in_string && *c == '\\' && !scanner->escaped;
             scanner->in_word = !scanner->in_string;
             continue;
@@ -52,6 +53,22 @@ bool json_scanner_finish(JsonScanner *scanner, Error *error) {
     if (scanner->in_string)
         return FAIL(error, ERROR_VALUE, "the JSON ends inside a string");
     return !scanner->in_word || flush(scanner);
+}
+
+bool json_scanner_refuse(const JsonScanner *scanner, const char *problem, Span text, Error *error) {
+    return FAIL(error, ERROR_VALUE, "the JSON has '%.*s' at byte %zu, %s", SPAN_PRINT(text),
+                scanner->offset, problem);
+}
+
+bool json_scanner_refuse_end(const JsonScanner *scanner, Error *error) {
+    return FAIL(error, ERROR_VALUE, "the JSON ends too soon, after %zu bytes", scanner->offset);
+}
+
+const char *json_describe_want(JsonWant want) {
+    return want == JSON_WANT_NOTHING ? "after its end"
+           : want == JSON_WANT_KEY   ? "where a key in quotes must be"
+           : want == JSON_WANT_COLON ? "where ':' must be"
+                                     : "where ',' or a closing bracket must be";
 }
 
 bool json_number_parse(Span text, bool quoted, JsonNumber *number) {

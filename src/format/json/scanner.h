@@ -7,7 +7,17 @@
 
 enum { JSON_MAX_TOKEN = NUMERAL_MAX_LENGTH };
 
-typedef enum { JSON_PUNCTUATION, JSON_STRING, JSON_WORD } JsonToken;
+typedef enum { JSON_PUNCTUATION, JSON_QUOTED, JSON_WORD } JsonToken;
+
+// What a reader's grammar allows next.
+typedef enum {
+    JSON_WANT_VALUE,
+    JSON_WANT_VALUE_OR_END,
+    JSON_WANT_KEY,
+    JSON_WANT_COLON,
+    JSON_WANT_COMMA,
+    JSON_WANT_NOTHING,
+} JsonWant;
 
 // Starts as {take, take_run, argument}. A string's text is without its quotes, and keeps its
 // escapes.
@@ -17,7 +27,8 @@ typedef struct {
     // it likes, which then do not go to `take`.
     bool (*take_run)(void *argument, Span *text);
     void *argument;
-    size_t offset; // of the next byte in the whole text
+    bool cuts_strings; // to JSON_MAX_TOKEN bytes; otherwise a longer one is an error
+    size_t offset;     // of the next byte in the whole text
     bool in_string, in_word, escaped;
     size_t length;
     char pending[JSON_MAX_TOKEN];
@@ -25,6 +36,13 @@ typedef struct {
 
 bool json_scanner_feed(JsonScanner *scanner, Span bytes, Error *error);
 bool json_scanner_finish(JsonScanner *scanner, Error *error);
+
+// These set the error, and are false. `problem` completes "the JSON has TEXT at byte N, ".
+bool json_scanner_refuse(const JsonScanner *scanner, const char *problem, Span text, Error *error);
+bool json_scanner_refuse_end(const JsonScanner *scanner, Error *error);
+
+// The problem with a token that is not the key or the punctuation that was wanted.
+const char *json_describe_want(JsonWant want);
 
 // Reads the number that opens the text, and returns its end. NULL if there is none.
 __attribute__((always_inline)) static inline const char *
