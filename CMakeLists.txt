@@ -30,7 +30,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(CORE REQUIRED IMPORTED_TARGET sleef libxxhash zlib jansson libpng)
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET sleef libxxhash zlib libzstd jansson libpng)
 pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET libmicrohttpd gnutls)
 
 # Makes NAME.c, which defines the Span NAME as the bytes of a file.

@@ -4,8 +4,8 @@
 
 # shellcheck disable=SC2034 # the scripts that source this use it
 BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libmicrohttpd-dev libjansson-dev
-    libsleef-dev libxxhash-dev uthash-dev zlib1g-dev libpng-dev libgrpc-dev libprotobuf-c-dev
-    protobuf-c-compiler protobuf-compiler libopenblas0)
+    libsleef-dev libxxhash-dev uthash-dev zlib1g-dev libzstd-dev libpng-dev libgrpc-dev
+    libprotobuf-c-dev protobuf-c-compiler protobuf-compiler libopenblas0)
 
 say() { printf '\n== %s (at %d s)\n' "$*" "$SECONDS" >&2; }
 die() { printf '%s\n' "$*" >&2; exit 1; }

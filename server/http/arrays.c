@@ -46,7 +46,7 @@ void begin_upload(Exchange *exchange) {
         format_of_media_type(type),
         {DTYPE_NONE, -1, .length = exchange->content_length,
          .from_form = span_starts_with(type, "application/x-www-form-urlencoded"),
-         .key = exchange_parameter(exchange, "key"),
+         .compression = exchange->compression, .key = exchange_parameter(exchange, "key"),
          .columns = exchange_parameter(exchange, "columns"),
          .header = exchange_parameter(exchange, "header"),
          .delimiter = exchange_parameter(exchange, "delimiter"),

@@ -27,9 +27,10 @@ typedef struct Exchange {
     Span capture;                 // what the * in the route's path stands for
     Parameter *query;
     size_t query_count;
-    int64_t content_length; // -1 if it is not known
-    Upload *upload;         // takes the body if the route begins one
-    Text body;              // else it is gathered here
+    int64_t content_length;  // -1 if it is not known
+    Compression compression; // its Content-Encoding
+    Upload *upload;          // takes the body if the route begins one
+    Text body;               // else it is gathered here
 
     Document reply;
     unsigned status;

@@ -1,4 +1,5 @@
 #include "server/http/server.h"
+#include "format/compression.h"
 
 #include "backend/device.h"
 #include "base/clock.h"
@@ -92,14 +93,15 @@ static bool begin(HttpServer *server, Exchange *exchange, const char *method, co
     exchange->content_length = chunked ? -1 : (int64_t)MAX(0, MIN(length, INT64_MAX));
     if (context_failed(&exchange->context) || !admit(server, exchange, method, path))
         return false;
-    const Span encoding = exchange_header(exchange, "Content-Encoding");
-    if (encoding.length > 0 && !span_is(encoding, "identity"))
-        return FAIL(&exchange->context.error, ERROR_VALUE,
-                    "the Content-Encoding '%.*s' is not supported; send the body unpacked, or a "
-                    "compressed .npz file",
-                    SPAN_PRINT(encoding));
+    if (!compression_parse(exchange_header(exchange, "Content-Encoding"), &exchange->compression,
+                           &exchange->context.error))
+        return false;
     if (!routes_begin(exchange))
         return false;
+    if (exchange->compression && !exchange->upload)
+        return FAIL(&exchange->context.error, ERROR_VALUE,
+                    "only the upload of an array may have a Content-Encoding; send this body "
+                    "unpacked");
     if (exchange->upload || exchange->content_length < 0)
         return true;
     const size_t bytes = (size_t)exchange->content_length;

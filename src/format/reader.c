@@ -1,13 +1,14 @@
-// Finds a body's format and, for text, its encoding.
+// Finds a body's compression, its format and, for text, its encoding.
 #include "format/reader.h"
 
+#include "format/compression.h"
 #include "format/json/scanner.h"
 #include "format/npy/zip.h"
 #include "format/unicode.h"
 
 #include <ctype.h>
 
-enum { HEAD_BYTES = 256, UTF16_PIECE = 4096 };
+enum { HEAD_BYTES = 256 };
 
 bool reader_gather(Text *head, size_t wanted, Span *bytes, Error *error) {
     const size_t taken = MIN(bytes->length, wanted - MIN(head->length, wanted));
@@ -82,7 +83,8 @@ bool reader_check_text(Span body, size_t start, Error *error) {
         if (!is_text((uint8_t)body.data[i]))
             return FAIL(error, ERROR_VALUE,
                         "the body is not .npy, .npz, safetensors, JSON or CSV, since it has the "
-                        "control character 0x%02X at byte %zu; unpack a compressed file first, and "
+                        "control character 0x%02X at byte %zu; unpack what is not one gzip or zstd "
+                        "file, and "
                         "for bare bytes add ?format=raw&dtype=...",
                         (uint8_t)body.data[i], i);
     return true;
@@ -98,6 +100,10 @@ static bool is_mostly_text(Span head) {
             runs += i == 0 || is_text((uint8_t)head.data[i - 1]);
         }
     return runs <= MOST_RUNS && 3 * count < 2 * head.length;
+}
+
+static unsigned utf16_unit(bool big_endian, uint8_t first, uint8_t second) {
+    return big_endian ? (unsigned)first << 8 | second : (unsigned)second << 8 | first;
 }
 
 // Without a byte-order mark, UTF-16 shows by an ASCII character first and a line end.
@@ -142,38 +148,53 @@ bool reader_recognises(Span head) {
         has_digit |= isdigit((uint8_t)text.data[i]) != 0;
         has_structure |= text.data[i] == '\n' || text.data[i] == ',';
     }
-    return find_binary_format(head) != FORMAT_UNKNOWN || (is_ascii && has_digit && has_structure);
+    return find_binary_format(head) || compression_find(head) ||
+           (is_ascii && has_digit && has_structure);
 }
 
-// Holds the first bytes until they tell what follows. UTF-16 goes, decoded, to a second sniffer.
+// What has been taken off a body so far. Each comes off once, and in this order.
+typedef enum { LAYER_NONE, LAYER_COMPRESSION, LAYER_UTF16 } Layer;
+
+// Holds the first bytes until they tell what follows. What a layer holds goes to another sniffer.
 typedef struct {
     Reader reader;
     Sink *sink;
     const ReadHints *hints;
     Format format;
-    bool is_decoded, decodes;
-    Utf16Decoder utf16;
+    Layer removed;
     Reader *chosen;
     size_t length;
     char head[HEAD_BYTES];
 } Sniffer;
 
-static Reader *open_sniffer(Format format, Sink *sink, const ReadHints *hints, bool is_decoded);
+static Reader *open_sniffer(Format format, Sink *sink, const ReadHints *hints, Layer removed);
 
-static Reader *choose(Sniffer *sniffer, bool is_whole) {
-    const Span head = {sniffer->head, sniffer->length};
-    Format format = sniffer->format;
-    if (format == FORMAT_UNKNOWN && !sniffer->is_decoded && (format = find_binary_format(head)))
-        return open_known(format, sniffer->sink, sniffer->hints);
-    sniffer->utf16.big_endian = is_utf16(head, true);
-    sniffer->decodes = !sniffer->is_decoded && (sniffer->utf16.big_endian || is_utf16(head, false));
-    if (sniffer->decodes)
-        return open_sniffer(format, sniffer->sink, sniffer->hints, true);
+// Raw data may begin with any bytes, so it is never taken for a compressed file.
+static Reader *open_plain(Format format, Sink *sink, const ReadHints *hints, Layer removed) {
+    return format == FORMAT_RAW || format == FORMAT_PNG
+               ? open_known(format, sink, hints)
+               : open_sniffer(format, sink, hints, removed);
+}
+
+static Reader *open_compressed(Compression compression, Format format, Sink *sink,
+                               const ReadHints *hints, Layer removed) {
+    ReadHints *inner = context_allocate(sink->context, 1, sizeof *inner);
+    if (!inner)
+        return NULL;
+    *inner = *hints;
+    inner->length = -1;
+    inner->from_form = false;
+    inner->is_inflated = true;
+    return compression_open(compression, sink, hints, open_plain(format, sink, inner, removed));
+}
+
+static Reader *choose_text(const Sniffer *sniffer, Span head, bool is_whole) {
     Error *error = &sniffer->sink->context->error;
+    const Format format = sniffer->format           ? sniffer->format
+                          : is_json(head, is_whole) ? FORMAT_JSON
+                                                    : FORMAT_CSV;
     if (head.length == 0)
         error_set(error, ERROR_VALUE, "the body is empty; send a file with curl -T FILE");
-    if (format == FORMAT_UNKNOWN)
-        format = is_json(head, is_whole) ? FORMAT_JSON : FORMAT_CSV;
     if (error_failed(error) ||
         ((format == FORMAT_JSON || !is_mostly_text(head)) && !reader_check_text(head, 0, error)))
         return NULL;
@@ -184,23 +205,30 @@ static Reader *choose(Sniffer *sniffer, bool is_whole) {
     return open_known(format, sniffer->sink, sniffer->hints);
 }
 
-static bool pass_on(Sniffer *sniffer, Span bytes) {
-    Reader *chosen = sniffer->chosen;
-    if (!sniffer->decodes)
-        return chosen->feed(chosen, bytes);
-    for (Span piece; bytes.length > 0; bytes = span_after(bytes, piece.length)) {
-        char text[UNICODE_MAX_GROWTH * (UTF16_PIECE + 1)];
-        piece = (Span){bytes.data, MIN(bytes.length, UTF16_PIECE)};
-        const char *end = utf16_decode(&sniffer->utf16, piece, text);
-        if (!chosen->feed(chosen, (Span){text, (size_t)(end - text)}))
-            return false;
-    }
-    return true;
+static Reader *choose(const Sniffer *sniffer, Span head, bool is_whole) {
+    Sink *sink = sniffer->sink;
+    const Format format = sniffer->format;
+    if (sniffer->removed == LAYER_UTF16)
+        return choose_text(sniffer, head, is_whole);
+    // The length with which a safetensors file opens can look like gzip.
+    const Format binary = find_binary_format(head);
+    const Compression compression =
+        binary || sniffer->removed ? COMPRESSION_NONE : compression_find(head);
+    if (compression)
+        return open_compressed(compression, format, sink, sniffer->hints, LAYER_COMPRESSION);
+    if (format ? format != FORMAT_JSON && !format_is_table(format) : binary)
+        return open_known(format ? format : binary, sink, sniffer->hints);
+    const bool big_endian = is_utf16(head, true);
+    if (big_endian || is_utf16(head, false))
+        return unicode_open_utf16(sink->context, big_endian,
+                                  open_sniffer(format, sink, sniffer->hints, LAYER_UTF16));
+    return choose_text(sniffer, head, is_whole);
 }
 
 static bool start(Sniffer *sniffer, bool is_whole) {
-    sniffer->chosen = choose(sniffer, is_whole);
-    return sniffer->chosen && pass_on(sniffer, (Span){sniffer->head, sniffer->length});
+    const Span head = {sniffer->head, sniffer->length};
+    sniffer->chosen = choose(sniffer, head, is_whole);
+    return sniffer->chosen && sniffer->chosen->feed(sniffer->chosen, head);
 }
 
 static bool feed(Reader *reader, Span bytes) {
@@ -217,31 +245,26 @@ static bool feed(Reader *reader, Span bytes) {
         if (!start(sniffer, false))
             return false;
     }
-    return pass_on(sniffer, bytes);
+    return sniffer->chosen->feed(sniffer->chosen, bytes);
 }
 
 static bool finish(Reader *reader, ReadResult *result) {
     Sniffer *sniffer = (Sniffer *)reader;
-    if ((!sniffer->chosen && !start(sniffer, true)) ||
-        !sniffer->chosen->finish(sniffer->chosen, result))
-        return false;
-    return !(sniffer->utf16.has_byte || sniffer->utf16.surrogate) ||
-           FAIL(&sniffer->sink->context->error, ERROR_VALUE,
-                "the UTF-16 text ends inside a character; send the file with curl -T");
+    return (sniffer->chosen || start(sniffer, true)) &&
+           sniffer->chosen->finish(sniffer->chosen, result);
 }
 
-static Reader *open_sniffer(Format format, Sink *sink, const ReadHints *hints, bool is_decoded) {
+static Reader *open_sniffer(Format format, Sink *sink, const ReadHints *hints, Layer removed) {
     Sniffer *sniffer = context_allocate(sink->context, 1, sizeof *sniffer);
-    if (!sniffer)
+    if (!sniffer || (format && !check_options(format, hints, &sink->context->error)))
         return NULL;
-    *sniffer = (Sniffer){{feed, finish}, sink, hints, format, is_decoded};
+    *sniffer = (Sniffer){{feed, finish}, sink, hints, format, removed};
     return &sniffer->reader;
 }
 
 Reader *reader_open(Format format, Sink *sink, const ReadHints *hints) {
-    const bool may_be_text =
-        format == FORMAT_UNKNOWN || format == FORMAT_JSON || format_is_table(format);
-    return may_be_text ? open_sniffer(format, sink, hints, false) : open_known(format, sink, hints);
+    return hints->compression ? open_compressed(hints->compression, format, sink, hints, LAYER_NONE)
+                              : open_plain(format, sink, hints, LAYER_NONE);
 }
 
 const Array *reader_read_whole(Context *context, Format format, const ReadHints *hints,

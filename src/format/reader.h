@@ -8,6 +8,8 @@
 #include "format/format.h"
 #include "format/names.h"
 
+typedef enum { COMPRESSION_NONE, COMPRESSION_GZIP, COMPRESSION_ZSTD } Compression;
+
 // What is known beforehand.
 typedef struct {
     DType dtype;                     // wanted, or DTYPE_NONE
@@ -16,7 +18,9 @@ typedef struct {
     int64_t length;                  // of the body, or -1
     bool from_form;                  // it came as an HTML form, as curl -d sends it
     bool big_endian;                 // raw data is, since its dtype was spelled so
-    bool dtype_is_implied; // it is that of the array to be changed, and the client gave none
+    bool dtype_is_implied;   // it is that of the array to be changed, and the client gave none
+    Compression compression; // of the body, as the client declared it
+    bool is_inflated;        // the body is what a compressed one gave
 
     // Options, as the client wrote them; `data` is NULL for one that is absent. It is an error to
     // give one that the format does not have.
@@ -57,7 +61,8 @@ typedef struct Reader {
     bool (*finish)(struct Reader *reader, ReadResult *result);
 } Reader;
 
-// FORMAT_UNKNOWN decides by the content. `sink` and `hints` are borrowed.
+// FORMAT_UNKNOWN decides by the content. Any format but raw may be in a gzip or zstd file.
+// `sink` and `hints` are borrowed.
 Reader *reader_open(Format format, Sink *sink, const ReadHints *hints);
 
 // Whether a body that begins so is surely a file of a known format, or text with numbers.

@@ -9,6 +9,7 @@ typedef struct Sink {
     // The device for about so many bytes; the same at every call. NULL for the request's host
     // memory.
     Device *(*device)(struct Sink *sink, size_t bytes);
+    uint64_t packed, inflated; // the compressed bytes that have been sent, and what they gave
 } Sink;
 
 static inline Buffer *sink_create_buffer(Sink *sink, size_t bytes) {

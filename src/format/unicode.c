@@ -1,59 +1,91 @@
 #include "format/unicode.h"
 
-enum { REPLACEMENT = 0xFFFD, LEADING = 0xD800, TRAILING = 0xDC00, SURROGATES = 0x400 };
+#include <errno.h>
+#include <iconv.h>
 
-static char *write_point(char *out, unsigned point) {
-    const int more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    *out++ = (char)(more ? 0xFF80U >> more | point >> 6 * more : point);
-    for (int i = more - 1; i >= 0; i--)
-        *out++ = (char)(0x80 | (point >> 6 * i & 0x3F));
+enum { PIECE_BYTES = 4096 };
+
+struct Decoder {
+    iconv_t iconv;
+    size_t unit; // bytes
+};
+
+static void close_decoder(void *decoder) {
+    iconv_close(((Decoder *)decoder)->iconv);
+}
+
+static Decoder *open_decoder(Context *context, const char *encoding, size_t unit) {
+    Decoder *decoder = context_allocate(context, 1, sizeof *decoder);
+    if (!decoder)
+        return NULL;
+    *decoder = (Decoder){iconv_open("UTF-8", encoding), unit};
+    if ((intptr_t)decoder->iconv != -1)
+        return context_defer(context, close_decoder, decoder) ? decoder : NULL;
+    if (errno == ENOMEM)
+        (void)FAIL_HOST_MEMORY(&context->error);
+    error_set(&context->error, ERROR_VALUE,
+              "the server's C library lacks its gconv module for %s; save the file as UTF-8",
+              encoding);
+    return NULL;
+}
+
+Decoder *unicode_open_windows_1252(Context *context) {
+    return open_decoder(context, "CP1252", 1);
+}
+
+char *unicode_decode(Decoder *decoder, Span *bytes, char *out) {
+    char *in = (char *)bytes->data;
+    size_t room = UNICODE_MAX_GROWTH * bytes->length;
+    while (iconv(decoder->iconv, &in, &bytes->length, &out, &room) == (size_t)-1 &&
+           errno == EILSEQ) {
+        out = mempcpy(out, UNICODE_REPLACEMENT, strlen(UNICODE_REPLACEMENT));
+        room -= strlen(UNICODE_REPLACEMENT);
+        in += decoder->unit;
+        bytes->length -= decoder->unit;
+    }
+    bytes->data = in;
     return out;
 }
 
-static bool is_utf8(Span text) {
-    for (size_t length; text.length > 0; text = span_after(text, length))
-        if ((length = span_utf8_length(text)) == 0)
+typedef struct {
+    Reader reader, *inner;
+    Error *error;
+    Decoder *decoder;
+    size_t held; // bytes of a character that is cut between two pieces
+    char piece[PIECE_BYTES];
+} Utf16Reader;
+
+static bool feed(Reader *reader, Span bytes) {
+    Utf16Reader *utf16 = (Utf16Reader *)reader;
+    while (bytes.length > 0) {
+        char text[UNICODE_MAX_GROWTH * PIECE_BYTES];
+        const size_t taken = MIN(bytes.length, PIECE_BYTES - utf16->held);
+        memcpy(utf16->piece + utf16->held, bytes.data, taken);
+        bytes = span_after(bytes, taken);
+        Span rest = {utf16->piece, utf16->held + taken};
+        const char *end = unicode_decode(utf16->decoder, &rest, text);
+        memmove(utf16->piece, rest.data, utf16->held = rest.length);
+        if (!utf16->inner->feed(utf16->inner, (Span){text, (size_t)(end - text)}))
             return false;
+    }
     return true;
 }
 
-char *unicode_write_text(char *out, Span text) {
-    // Bytes 0x80 to 0x9F of Windows-1252. The others are their own code points.
-    static const uint16_t windows[] = {
-        0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
-        0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD, 0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
-        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
-    const bool copies = is_utf8(text);
-    for (size_t i = 0; i < text.length; i++) {
-        const uint8_t byte = (uint8_t)text.data[i];
-        if (byte == 0)
-            out = write_point(out, REPLACEMENT);
-        else if (copies)
-            *out++ = text.data[i];
-        else
-            out = write_point(out, byte >= 0x80 && byte < 0xA0 ? windows[byte - 0x80] : byte);
-    }
-    return out;
+static bool finish(Reader *reader, ReadResult *result) {
+    Utf16Reader *utf16 = (Utf16Reader *)reader;
+    return utf16->inner->finish(utf16->inner, result) &&
+           (utf16->held == 0 ||
+            FAIL(utf16->error, ERROR_VALUE,
+                 "the UTF-16 text ends inside a character; send the file with curl -T"));
 }
 
-static char *decode_unit(Utf16Decoder *decoder, unsigned unit, char *out) {
-    const unsigned waiting = decoder->surrogate;
-    const bool trails = unit - TRAILING < SURROGATES;
-    decoder->surrogate = unit - LEADING < SURROGATES ? (uint16_t)unit : 0;
-    if (waiting && trails)
-        return write_point(out, 0x10000 + (waiting - LEADING) * SURROGATES + unit - TRAILING);
-    if (waiting)
-        out = write_point(out, REPLACEMENT);
-    return decoder->surrogate ? out : write_point(out, trails ? REPLACEMENT : unit);
-}
-
-char *utf16_decode(Utf16Decoder *decoder, Span bytes, char *out) {
-    for (size_t i = 0; i < bytes.length; i++) {
-        const uint8_t byte = (uint8_t)bytes.data[i];
-        if (decoder->has_byte)
-            out = decode_unit(decoder, utf16_unit(decoder->big_endian, decoder->byte, byte), out);
-        decoder->byte = byte;
-        decoder->has_byte = !decoder->has_byte;
-    }
-    return out;
+Reader *unicode_open_utf16(Context *context, bool big_endian, Reader *inner) {
+    Utf16Reader *utf16 = inner ? context_allocate(context, 1, sizeof *utf16) : NULL;
+    if (!utf16)
+        return NULL;
+    *utf16 = (Utf16Reader){{feed, finish},
+                           inner,
+                           &context->error,
+                           open_decoder(context, big_endian ? "UTF-16BE" : "UTF-16LE", 2)};
+    return utf16->decoder ? &utf16->reader : NULL;
 }

@@ -14,7 +14,7 @@ typedef struct {
     const Array *patched; // the array that a patch changes, without its buffer; else NULL
     Span index;
 
-    bool is_intact; // it has a byte that would have been stripped
+    bool is_intact; // it has a byte that would have been stripped, or is compressed
     size_t length;
     char head[256];
 } Stripping;

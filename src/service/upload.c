@@ -59,9 +59,10 @@ Upload *upload_begin(Service *service, Context *context, const UploadRequest *gi
         return NULL;
     // One row is a usual thing to append, and the array's shape shows whether it was several.
     request->hints.from_form |= request->from_curl && !revises(request);
-    upload->stripping =
-        (Stripping){&request->hints, request->format, request->from_curl,
-                    request->action == ACTION_PATCH ? &upload->target : NULL, request->index};
+    upload->stripping = (Stripping){
+        &request->hints,    request->format,
+        request->from_curl, request->action == ACTION_PATCH ? &upload->target : NULL,
+        request->index,     .is_intact = request->hints.compression != COMPRESSION_NONE};
     upload->reader = reader_open(request->format, &upload->sink, &request->hints);
     return upload->reader ? upload : NULL;
 }

@@ -221,7 +221,7 @@ def test_a_doubt_names_its_place_and_what_settles_it(server, body, place, settle
         (CLEAN, "key=a", "?key= is for npz"),
         ("[1, 2]", "header=true", "?header= is for csv"),
         (CLEAN.encode("utf-16")[:-1], "", "inside a character"),
-        (b"\x1f\x8b\x08\x00", "format=csv", "unpack"),
+        (b"\x1f\x8b\x08\x00", "format=csv", "gzip data is damaged"),
     ],
     ids=short,
 )

@@ -14,7 +14,7 @@ add_compile_options(-O1 -gline-tables-only -ffunction-sections -fdata-sections -
 add_link_options(-fsanitize=address,undefined LINKER:--gc-sections,-z,start-stop-gc)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sleef libxxhash zlib jansson)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sleef libxxhash zlib libzstd jansson)
 file(GLOB base_sources CONFIGURE_DEPENDS ${root}/src/base/*.c)
 add_library(base OBJECT ${base_sources})
 target_link_libraries(base PUBLIC PkgConfig::LIBRARIES m)

@@ -2,7 +2,7 @@
 // is read whole and in pieces, and both must give the same.
 #include "fuzz.h"
 
-#include "format/reader.h"
+#include "format/compression.h"
 
 #ifndef FORMAT
 #define FORMAT "csv" // the build names one for each target
@@ -91,11 +91,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Reading whole, cut;
     read_body(&whole, told, &hints, body, 0);
     read_body(&cut, told, &hints, body, (size << 16 | choice) * 2 + 1);
-    REQUIRE(whole.context.error.kind == cut.context.error.kind);
+    // Damage to compressed data may show first in that, or in what it has inflated to.
+    const bool is_compressed = compression_find(body);
+    REQUIRE(is_compressed ? whole.ok == cut.ok
+                          : whole.context.error.kind == cut.context.error.kind);
     if (whole.ok)
         require_same_result(&whole.result, &cut.result);
     // A binary reader's message may say how many bytes too many have come so far.
-    if (told == FORMAT_JSON || told == FORMAT_CSV)
+    if ((told == FORMAT_JSON || told == FORMAT_CSV) && !is_compressed)
         REQUIRE(strcmp(whole.context.error.message, cut.context.error.message) == 0);
     context_finish(&cut.context);
     context_finish(&whole.context);

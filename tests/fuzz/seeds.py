@@ -1,5 +1,6 @@
 """Writes a few valid inputs for each fuzz target into FOLDER/TARGET."""
 
+import gzip
 import io
 import json
 import re
@@ -29,6 +30,11 @@ def npz(file, method, zip64, names):
             with archive.open(name, "w", force_zip64=zip64) as member:
                 member.write(npy("<i2", (2, 3), b"PK\7\10" * 3))
     return file.getvalue()
+
+
+def zstd(data):
+    """A frame of one block that is stored as it is."""
+    return b"\x28\xb5\x2f\xfd\0\x58" + struct.pack("<I", len(data) << 3 | 1)[:3] + data
 
 
 def safetensors(*tensors):
@@ -124,6 +130,9 @@ FILES = {
         safetensors(("b", "BOOL", [3], 3), ("a", "BF16", [100], 200), ("c", "I64", [0], 0)),
     ],
 }
+for files in FILES.values():
+    files += [gzip.compress(files[0][:9], mtime=0) + gzip.compress(files[0][9:], mtime=0)]
+    files += [zstd(files[0])]
 # See reader.c: no options; a sniffed format of known length; a key or a header.
 OPTIONS = [b"\0\0", b"\3\0", b"\x20\0"]
 # See kernel.c: the operation or map, the preamble, the options, and a reduction's other parts.

@@ -1,5 +1,6 @@
 // A zip file of .npy files, read from front to back: each member's own header says what it is, and
 // the directory at the end only confirms that none is missing.
+#include "format/compression.h"
 #include "format/keys.h"
 #include "format/npy/zip.h"
 #include "format/reader.h"
@@ -12,9 +13,6 @@ enum {
     SIGNATURE_BYTES = 4,
     MEMBER_BYTES = 30, // of its header, before the name
     PIECE_BYTES = 64 * 1024,
-    // An archive may inflate to this many bytes, and this many more for each that it takes.
-    FREE_EXPANSION = 1 << 30,
-    MAX_RATIO = 100,
 };
 
 typedef enum { AT_RECORD, AT_DATA, AT_DESCRIPTOR, AT_END } Place;
@@ -42,7 +40,6 @@ typedef struct {
     ReadHints hints; // of the chosen member
     Reader *npy;
     z_stream stream;
-    uint64_t deflated, inflated; // in the whole archive
     char piece[PIECE_BYTES];
 } NpzReader;
 
@@ -63,14 +60,6 @@ static bool gather(NpzReader *npz, size_t wanted, Span *bytes) {
 static bool refuse(const NpzReader *npz, const char *problem) {
     return FAIL(npz->error, ERROR_VALUE,
                 "the .npz file is damaged: %s; send the whole file with curl -T", problem);
-}
-
-static bool check_expansion(const NpzReader *npz, Integer deflated, Integer inflated) {
-    return inflated <= FREE_EXPANSION + MAX_RATIO * deflated ||
-           FAIL(npz->error, ERROR_TOO_LARGE,
-                "the .npz file expands beyond the limit of %d GiB plus %d times its compressed "
-                "size; save it with numpy.savez, which does not compress",
-                FREE_EXPANSION >> 30, MAX_RATIO);
 }
 
 // Passes on what the chosen member's reader returned, with the member's name on its error.
@@ -136,8 +125,8 @@ static bool read_deflated(NpzReader *npz, Span *bytes) {
         const size_t used = offered - stream->avail_in, made = PIECE_BYTES - stream->avail_out;
         *bytes = span_after(*bytes, used);
         npz->found.packed += used;
-        if (!check_expansion(npz, npz->deflated += used, npz->inflated += made) ||
-            !context_check(npz->sink->context) || !take_content(npz, (Span){npz->piece, made}))
+        if (!compression_count(npz->sink, &npz->hints, used, made) ||
+            !take_content(npz, (Span){npz->piece, made}))
             return false;
     } while (status == Z_OK && stream->avail_out == 0);
     if (status == Z_MEM_ERROR)
@@ -228,7 +217,8 @@ static bool open_member(NpzReader *npz, Span name, Span extra) {
         return FAIL(npz->error, ERROR_VALUE,
                     "%s is %s; save it with numpy.savez or numpy.savez_compressed", npz->name,
                     flags & ZIP_FLAG_ENCRYPTED ? "encrypted" : "compressed, but not with deflate");
-    if (!npz->has_descriptor && !check_expansion(npz, npz->stated.packed, npz->stated.size))
+    if (!npz->has_descriptor &&
+        !compression_check(npz->stated.packed, npz->stated.size, npz->error))
         return false;
     npz->place = AT_DATA;
     if (npz->is_chosen) {
