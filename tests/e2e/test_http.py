@@ -69,7 +69,7 @@ def test_the_description_has_the_fields_formats_and_errors(description):
     assert set(components["parameters"]["format"]["schema"]["enum"]) == set(formats) - {"png"}
     assert set(components["responses"]["Result"]["content"]) == set(formats.values())
     errors = re.findall(r'X\(\w+, "(\w+)", (\d+),', source("src/base/error.h"))
-    codes = schemas["Error"]["properties"]["error"]["properties"]["code"]["enum"]
+    codes = schemas["ErrorDetail"]["properties"]["code"]["enum"]
     statuses = description["paths"]["/v1/eval"]["post"]["responses"]
     assert set(codes) == {code for code, _ in errors}
     assert {*statuses, "405"} == {"200", "202", "406", *(status for _, status in errors)}
