@@ -7,6 +7,7 @@
 #include <grpc/credentials.h>
 #endif
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #define SETTING(name, number)                                                                      \
@@ -16,7 +17,16 @@
         }                                                                                          \
     }
 
-enum { QUOTA_MARGIN_BYTES = 64 << 20 };
+enum { QUOTA_MARGIN_BYTES = 64 << 20, CORE_OF_GRPC_1_51 = 29 };
+
+// With its EventEngine listener, gRPC reads the sockets in a pool of its own, and a call wakes
+// several threads in turn. Without it, the thread that polls the queue reads the call and serves
+// it. 1.51 has only that way, and would log the name as an error. Only the environment can choose,
+// and that can be changed safely only before the process has threads.
+__attribute__((constructor)) static void read_sockets_in_polling_threads(void) {
+    if (strtol(grpc_version_string(), NULL, 10) > CORE_OF_GRPC_1_51)
+        setenv("GRPC_EXPERIMENTS", "-event_engine_listener", false);
+}
 
 grpc_server *endpoint_create(const TransportOptions *options, size_t host_memory_limit) {
     // Beyond its quota gRPC ends calls at random, so it is only the last resort: connections.c ends
