@@ -1,7 +1,9 @@
+import itertools
 import os
 
 import pytest
 from harness import Client, Server, wait_until
+from thrift import pytest_collection_finish, pytest_sessionstart  # noqa: F401
 
 
 def pytest_addoption(parser):
@@ -10,6 +12,26 @@ def pytest_addoption(parser):
     parser.addoption(
         "--transport", default="rest", choices=["rest", "grpc"], help="how `server` runs programs"
     )
+    parser.addoption(
+        "--beside-sanitizers",
+        action="store_true",
+        help="leave out the tests for which a run under the sanitizers is enough",
+    )
+
+
+def needs_one_build(item):
+    """The tests of functions/ judge library/, whose Python is the same in every build."""
+    if "full_speed" in [*item.fixturenames, *item.function.__code__.co_consts]:
+        return False
+    if item.config.getoption("--device") != "cpu" and "device" in item.fixturenames:
+        return False
+    return item.path.parent.name == "functions" or bool(item.get_closest_marker("one_build"))
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--beside-sanitizers"):
+        config.hook.pytest_deselected(items=list(filter(needs_one_build, items)))
+        items[:] = itertools.filterfalse(needs_one_build, items)
 
 
 @pytest.fixture(scope="session")
@@ -40,7 +62,8 @@ def server(shared_server):
     while arrays := shared_server.get("/v1/arrays")["arrays"]:
         for array in arrays:
             shared_server.request("DELETE", f"/v1/arrays/{array['id']}")
-    wait_until(lambda: shared_server.state()[1] == [0], 10)  # a reply goes out before its pins do
+    # A reply goes out before its pins do.
+    wait_until(lambda: [each["memory_used"] for each in shared_server.devices()] == [0], 10)
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import copy
+import functools
 import warnings
 
 import numpy as np
@@ -36,7 +37,7 @@ def numpy_run(program, **inputs):
     """A program that imports NumPy runs in plain CPython. Any other has NumPy's names in scope."""
     tree = ast.parse(program)
     # A program may write into its inputs.
-    names = ({} if imports_numpy(tree) else NAMES) | copy.deepcopy(inputs)
+    names = ({} if "import" in program and imports_numpy(tree) else NAMES) | copy.deepcopy(inputs)
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
         exec(compile(ast.Module(tree.body[:-1], []), "program", "exec"), names)
@@ -53,16 +54,20 @@ def assert_same(actual, expected, ulps=0, atol=0, label=""):
         return
     expected = np.asarray(expected)
     assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape), label
+    with np.errstate(all="ignore"):
+        if np.array_equal(actual, expected):
+            return
     if expected.dtype.kind not in "fc":
         np.testing.assert_array_equal(actual, expected, label)
         return
     info = np.finfo(expected.dtype)
     with np.errstate(all="ignore"):
-        a, e = actual.astype("complex128"), expected.astype("complex128")
-        size = np.maximum(*(np.nan_to_num(abs(part), posinf=0) for part in (e.real, e.imag)))
+        parts = (np.real, np.imag) if expected.dtype.kind == "c" else (np.real,)
+        pairs = [(part(actual).astype(float), part(expected).astype(float)) for part in parts]
+        size = functools.reduce(np.maximum, (np.where(np.isfinite(y), abs(y), 0) for _, y in pairs))
         allowed = atol + ulps * (float(info.eps) * size + float(info.smallest_subnormal))
-        right = np.ones(a.shape, bool)
-        for x, y in ((a.real, e.real), (a.imag, e.imag)):
+        right = np.ones(actual.shape, bool)
+        for x, y in pairs:
             right &= (x == y) | (np.isnan(x) & np.isnan(y)) | (abs(x - y) <= allowed)
     where = np.argwhere(~right)[:4].tolist()
     assert right.all(), f"{label}: {actual[~right][:4]} is not {expected[~right][:4]} at {where}"

@@ -22,7 +22,7 @@ def require_nvrtc(major):
 
 
 def standin_server(*flags, launch_status=None, environment=None, tape="auto"):
-    environment = {"ARRAYD_CACHE_DIR": "off", **(environment or {})}
+    environment = {"ARRAYD_CACHE_DIR": "off", "STANDIN_REMEMBERS": "1", **(environment or {})}
     if launch_status is not None:
         environment["STANDIN_LAUNCH_STATUS"] = str(launch_status)
     binary = require_binary("arrayd-standin")

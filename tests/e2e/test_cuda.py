@@ -16,7 +16,7 @@ from oracle import DTYPES, check, random_array
 from schedules import SCHEDULES
 from standin import require_nvrtc, standin_server
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.one_build]
 
 # NVRTC's major version, and the compute capability.
 ARCHITECTURES = {"oldest": (11, 52), "newest": (13, 121)}
@@ -189,17 +189,21 @@ IN_LIBRARY = {
 )
 def test_nvrtc_compiles_every_function(full_speed, architecture, dtype):
     def fits(call):
-        return server.send("POST", "/v1/eval?dry_run", f"x = ones(8, '{dtype}'); {call}")[0] == 200
+        program = f"x = y = ones(8, '{dtype}'); {call}"
+        return server.send("POST", "/v1/eval?dry_run", program)[0] == 200
 
     with start_for(architecture, launch_status=0) as server:
         rows = [op for op in server.get("/v1/ops")["ops"] if op["elementwise"]]
         # Those of the library are formulas of the others.
         names = [op["name"] for op in rows if op["name"].split(".")[-1] not in IN_LIBRARY]
-        calls = [f"np.{name}({arguments})" for name in names for arguments in ("x", "x, x[::-1]")]
+        calls = [f"np.{name}({arguments})" for name in names for arguments in ("x", "x, y")]
         calls += [f"x.astype('{other}')" for other in DTYPES]
         total = " + ".join(f"({call} != 0)" for call in calls if fits(call))
-        extremes = "max(x) + argmin(x) + sum(x) + prod(x), var(x) + min(x) + argmax(x)"
-        server.upload("x", random_array(8, dtype))
+        extremes = "max(a) + argmin(a) + sum(a) + prod(a), var(a) + min(a) + argmax(a)"
+        # A pack has a copy of the code for each element. Only float32 has functions for packs.
+        count = 8 if (architecture, dtype) == ("newest", "float32") else 1
+        for name, size in {"x": count, "y": count, "a": 8}.items():
+            server.upload(name, random_array(size, dtype))
         assert server.stats(f"{total}, {extremes}")["compiled"] >= 3
 
 

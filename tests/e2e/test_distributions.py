@@ -168,6 +168,7 @@ def test_the_streams_never_change(server):
 
 
 @pytest.mark.slow
+@pytest.mark.one_build
 def test_the_device_code_agrees_on_the_stand_in(server):
     draws = ", ".join(call(opening, "size=49, seed=1") for opening in FROZEN)
     program = f"x = rand(99, seed=2); concatenate([{draws}, {OTHERS}])"

@@ -235,6 +235,7 @@ def test_a_filter_of_integers_with_very_many_weights(server):
 
 
 @pytest.mark.slow
+@pytest.mark.one_build
 def test_the_device_code_agrees_on_the_stand_in(server):
     program = (
         "random.choice(70000, 9, replace=False, seed=1), random.gamma([nan, 1e25, 2], seed=2), "

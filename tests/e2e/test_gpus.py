@@ -6,7 +6,7 @@ from harness import ApiError
 from oracle import check, random_array
 from standin import require_nvrtc, standin_server
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.one_build]
 
 
 def start_gpu(*flags, launch_status=None, **settings):

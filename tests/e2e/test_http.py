@@ -76,6 +76,7 @@ def test_the_description_has_the_fields_formats_and_errors(description):
 
 
 @pytest.mark.slow
+@pytest.mark.one_build
 def test_generated_requests_get_the_replies_that_are_described(flags, tmp_path):
     pytest.importorskip("schemathesis")
     checks = "not_a_server_error,status_code_conformance,content_type_conformance"

@@ -7,7 +7,7 @@ import pytest
 from harness import Server
 from standin import require_nvrtc, standin_server
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.one_build]
 
 PROGRAM = "sum(arange(100) * 3)"
 

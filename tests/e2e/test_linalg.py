@@ -322,6 +322,7 @@ def test_stacks_of_small_matrices(server, dtype, n):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("dtype", "n"), [("float64", 3), ("complex64", 9)])
+@pytest.mark.one_build
 def test_stacks_of_small_matrices_on_the_stand_in(dtype, n):
     with standin_server(environment={"STANDIN_GPUS": "90"}) as server:
         check_small_stacks(server, dtype, n)

@@ -140,6 +140,7 @@ OTHER_CALLS = samples.parse(
 )
 
 
+@pytest.mark.one_build
 def test_no_argument_is_ignored(server, table):
     calls = JUDGED | {name: call for _, part in ELSEWHERE for name, call in part.items()}
     setup = SETUP.format(LAYOUTS[0]) + "g = random.default_rng(1)\n"

@@ -2,9 +2,9 @@
 add_library(standin SHARED machine.c ownership.c runtime.c driver.c graphs.c)
 set_target_properties(standin PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 target_include_directories(standin SYSTEM PUBLIC ${CUDA_INCLUDE})
-target_compile_definitions(standin PRIVATE
-  STANDIN_THREADS="${CMAKE_CURRENT_SOURCE_DIR}/threads.hpp"
-  STANDIN_KERNELS="${CMAKE_CURRENT_BINARY_DIR}/kernels")
+target_compile_definitions(standin
+  PRIVATE STANDIN_THREADS="${CMAKE_CURRENT_SOURCE_DIR}/threads.hpp"
+  PUBLIC STANDIN_KERNELS="${CMAKE_CURRENT_BINARY_DIR}/kernels")
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/kernels)
 target_link_libraries(standin PRIVATE PkgConfig::CORE ${CMAKE_DL_LIBS})
 

@@ -71,8 +71,10 @@ static bool compile(const char *source, const char *path) {
     char command[2 * PATH_MAX];
     // Inlined without optimisation, a specialist's operations would overflow a thread's stack.
     const char *inlining = strstr(source, "struct Body0 {") ? "-Dalways_inline=unused" : "";
+    // Linking C++'s library, which no kernel needs, would take as long as the compile.
     snprintf(command, sizeof command,
-             "c++ -std=c++20 -w -shared -fPIC -ffp-contract=off %s -include '%s' -x c++ - -o '%s'",
+             "c++ -std=c++20 -w -shared -fPIC -ffp-contract=off -fno-exceptions %s -include '%s' "
+             "-x c++ - -o '%s' -nodefaultlibs -lm -lgcc",
              inlining, STANDIN_THREADS, path);
     FILE *compiler = popen(command, "w");
     if (compiler)

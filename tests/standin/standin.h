@@ -12,6 +12,7 @@
 // STANDIN_INIT_STATUS    what starting the driver gives
 // STANDIN_WRONG_NVRTC    a version of NVRTC whose trial kernel gives a wrong result
 // STANDIN_COMPILES_TAPE  1 if NVRTC is to compile the tape too, as it does every other kernel
+// STANDIN_REMEMBERS      1 to spare NVRTC a kernel that it has compiled for this binary before
 // STANDIN_LAUNCH_STATUS  what every launch but the trial's gives, running nothing
 // STANDIN_FAULT          a file. While it holds "KIND N STATUS", N more calls of the kind succeed
 //                        and count N down; the rest give STATUS, and leave -1. The kinds are

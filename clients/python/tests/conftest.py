@@ -22,6 +22,7 @@ os.environ["ARRAYD_URL"] = f"127.0.0.1:{NOWHERE.getsockname()[1]}"
 os.environ.pop("ARRAYD_TOKEN", None)
 
 from harness import Server, wait_until  # noqa: E402
+from thrift import pytest_collection_finish, pytest_sessionstart  # noqa: E402, F401
 
 import arrayd as cp  # noqa: E402
 

@@ -1,6 +1,7 @@
 """dask.array with the client's chunks, in one process and on a cluster."""
 
 import asyncio
+import gc
 from collections import Counter
 
 import cluster
@@ -87,6 +88,7 @@ def memory_used(servers):
 def emptied(three):
     """The cluster, whose living servers must end with nothing."""
     yield three
+    gc.collect()  # Dask leaves futures in cycles
     living = [server for server in three.servers if server.process.poll() is None]
     wait_until(lambda: not any(server.list()["arrays"] for server in living), 20)
     wait_until(lambda: not any(memory_used(living)), 20)
