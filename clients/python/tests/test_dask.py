@@ -76,7 +76,11 @@ def test_sizes_and_tokens(session):
 
 @pytest.fixture(scope="module")
 def three():
-    with cluster.start(3, "--memory-limit", "256MiB", "--spill-limit", "0") as running:
+    # Which tasks are stolen, and so which chunks move, would depend on the machine's load.
+    with (
+        dask.config.set({"distributed.scheduler.work-stealing": False}),
+        cluster.start(3, "--memory-limit", "256MiB", "--spill-limit", "0") as running,
+    ):
         yield running
 
 
