@@ -2119,6 +2119,19 @@ def isrealobj(x: Any) -> Any:
 def iterable(y: Any) -> Any:
     """Whether it has items."""
 
+def elementwise_kernel(
+    definition: Any, /, *args: Any, size: Any = None, reduce_dims: Any = True
+) -> Any:
+    """What the outputs of an ElementwiseKernel hold after a call, which writes nothing.
+    The definition is its name, in_params, out_params, preamble, options (a line
+    each), loop_prep, operation and after_loop."""
+
+def reduction_kernel(
+    definition: Any, /, *args: Any, axis: Any = None, keepdims: Any = False
+) -> Any:
+    """The same for a ReductionKernel. After the options come its map_expr, reduce_expr,
+    post_map_expr, identity and reduce_type."""
+
 def flipud(m: Any) -> Any:
     """The elements reversed along axis 0."""
 

@@ -129,6 +129,19 @@ def splder(tck: Any, n: Any = 1) -> Any:
 def splantider(tck: Any, n: Any = 1) -> Any:
     """The n-th integral, likewise."""
 
+def UnivariateSpline(
+    x: Any,
+    y: Any,
+    w: Any = None,
+    bbox: Any = (None, None),
+    k: Any = 3,
+    s: Any = None,
+    ext: Any = 0,
+    check_finite: Any = False,
+) -> Any:
+    """A smooth spline of degree k whose weighted squares of the differences from the
+    points add up to s, by default their number."""
+
 def InterpolatedUnivariateSpline(
     x: Any,
     y: Any,

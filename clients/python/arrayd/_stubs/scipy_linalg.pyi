@@ -55,7 +55,7 @@ def cholesky(a: Any, lower: Any = False, overwrite_a: Any = False, check_finite:
 def cho_factor(
     a: Any, lower: Any = False, overwrite_a: Any = False, check_finite: Any = True
 ) -> Any:
-    """What cho_solve takes: a with the Cholesky factor in one triangle, and `lower`."""
+    """What cho_solve takes: the Cholesky factor, and `lower`."""
 
 def qr(
     a: Any,

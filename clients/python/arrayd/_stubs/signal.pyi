@@ -85,7 +85,7 @@ def firwin2(
     """A filter of linear phase whose gain runs straight between points, by the window
     method."""
 
-def firls(numtaps: Any, bands: Any, desired: Any, *, weight: Any = None, fs: Any = None) -> Any:
+def firls(numtaps: Any, bands: Any, desired: Any, weight: Any = None, fs: Any = None) -> Any:
     """The symmetric filter with the least weighted squared error in the bands."""
 
 def minimum_phase(
@@ -93,6 +93,9 @@ def minimum_phase(
 ) -> Any:
     """The filter of minimum phase with the root of this one's gain, or without `half` the
     same."""
+
+def BadCoefficients(*args: Any) -> Any:
+    """SciPy's warning about a filter's coefficients. The server gives no warnings."""
 
 def normalize(b: Any, a: Any) -> Any:
     """A transfer function without leading zeros, and with 1 for a[0]. b may have several
@@ -231,11 +234,29 @@ def StateSpace(*system: Any, dt: Any = None) -> Any:
     product joins systems in series, and a sum in parallel."""
 
 def lti(*system: Any) -> Any:
-    """A continuous TransferFunction, ZerosPolesGain or StateSpace, from its 2, 3 or 4
-    parts."""
+    """The continuous systems. From 2, 3 or 4 parts it makes one of the form that has so
+    many."""
 
 def dlti(*system: Any, dt: Any = True) -> Any:
-    """A discrete one, likewise."""
+    """The discrete ones, likewise."""
+
+def TransferFunctionContinuous(*args: Any) -> Any:
+    """What TransferFunction gives without a dt."""
+
+def TransferFunctionDiscrete(*args: Any) -> Any:
+    """What TransferFunction gives with a dt."""
+
+def ZerosPolesGainContinuous(*args: Any) -> Any:
+    """What ZerosPolesGain gives without a dt."""
+
+def ZerosPolesGainDiscrete(*args: Any) -> Any:
+    """What ZerosPolesGain gives with a dt."""
+
+def StateSpaceContinuous(*args: Any) -> Any:
+    """What StateSpace gives without a dt."""
+
+def StateSpaceDiscrete(*args: Any) -> Any:
+    """What StateSpace gives with a dt."""
 
 def wiener(im: Any, mysize: Any = None, noise: Any = None) -> Any:
     """Each element drawn to its window's mean, the more the nearer its variance is to the

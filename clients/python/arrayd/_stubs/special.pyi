@@ -261,10 +261,16 @@ def gammainccinv(a: Any, y: Any, /, out: Any = None) -> Any:
 def betainc(a: Any, b: Any, x: Any, /, out: Any = None) -> Any:
     """The regularised incomplete beta function."""
 
+def btdtr(a: Any, b: Any, x: Any, /, out: Any = None) -> Any:
+    """The regularised incomplete beta function."""
+
 def betaincc(a: Any, b: Any, x: Any, /, out: Any = None) -> Any:
     """1 - betainc(a, b, x), accurate in the tail."""
 
 def betaincinv(a: Any, b: Any, y: Any, /, out: Any = None) -> Any:
+    """The x at which betainc is y."""
+
+def btdtri(a: Any, b: Any, y: Any, /, out: Any = None) -> Any:
     """The x at which betainc is y."""
 
 def betainccinv(a: Any, b: Any, y: Any, /, out: Any = None) -> Any:
@@ -333,6 +339,10 @@ def lpmv(m: Any, v: Any, x: Any, /, out: Any = None) -> Any:
 
 def sph_harm_y(n: Any, m: Any, theta: Any, phi: Any, *, diff_n: Any = 0) -> Any:
     """The spherical harmonic of degree n and order m; theta is polar, and phi the azimuth."""
+
+def wright_bessel(a: Any, b: Any, x: Any, /, out: Any = None) -> Any:
+    """The sum of x**k / (k! gamma(a k + b)) over k from 0, for arguments that are not
+    negative."""
 
 def psi(z: Any, /, out: Any = None) -> ndarray:
     """The derivative of the logarithm of gamma."""
