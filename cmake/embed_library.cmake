@@ -7,7 +7,7 @@ target_link_libraries(embed-library PRIVATE base)
 
 file(GLOB_RECURSE library_paths CONFIGURE_DEPENDS RELATIVE ${top} ${top}/library/*.py)
 file(GLOB_RECURSE shared_paths CONFIGURE_DEPENDS RELATIVE ${top}
-  ${top}/clients/python/arrayd/_shared/library/*.py)
+  ${top}/clients/python/arrayd/_embedded/library/*.py)
 list(APPEND library_paths ${shared_paths})
 list(TRANSFORM library_paths PREPEND ${top}/ OUTPUT_VARIABLE library_sources)
 add_custom_command(OUTPUT library_files.c

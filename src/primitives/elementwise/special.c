@@ -1,6 +1,5 @@
-// The first of scipy.special. A dtype that float32 holds gives that, and any other real one
-// float64.
-#include "array/promotion.h"
+// The first of scipy.special. float32 stays float32, and any other real dtype gives float64: the
+// gamma function of an int8 would overflow float32.
 #include "primitives/elementwise/ufunc.h"
 #include "runtime/arrays.h"
 #include "runtime/compose.h"
@@ -16,7 +15,8 @@ static Value build_elementwise(Call *call) {
         return NO_VALUE;
     if (call->op->flags & OP_REAL && dtype_is_complex(dtype))
         return FAIL_VALUE(call->env->error, ERROR_TYPE, "it is not defined for complex numbers");
-    dtype = promote(dtype, DTYPE_FLOAT32);
+    if (dtype != DTYPE_FLOAT32 && !dtype_is_complex(dtype))
+        dtype = DTYPE_FLOAT64;
     for (unsigned i = 0; i < call->op->code; i++)
         if (!(nodes[i] = CAST(value_to_node(call->env, call->args[i], dtype), dtype)))
             return NO_VALUE;

@@ -12,7 +12,7 @@ WANTED = {
     "scipy.linalg.fiedler_companion(ones((2, 1)))": np.zeros((2, 0, 0)),
     "special.j0(float16([0]))": f4([1]),
     "special.gammainc(int8([1]), int16(0))": f4([0]),
-    "special.erf(int8([0]))": f4([0]),
+    "special.gamma(int8([4, 100])) < 1e300": [True, True],
     "signal.abcd_normalize(1, 2, 3)[0]": [[1.0]],
     "signal.abcd_normalize(float32(1), 2, 3)[3]": f4([[0]]),
     "signal.place_poles(eye(2), eye(2), [-1, -2]).computed_poles": [-2 + 0j, -1],

@@ -18,6 +18,6 @@ from ._functions import (
 )
 
 if TYPE_CHECKING:
-    from ..._stubs.scipy_sparse import *  # type: ignore[import-not-found,unused-ignore]  # noqa: F403
+    from ..._stubs.scipy_sparse import *  # noqa: F403
 else:
     __getattr__, __dir__ = _expose(__name__, "scipy.sparse.")

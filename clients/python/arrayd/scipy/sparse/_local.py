@@ -72,7 +72,7 @@ def _import(name: str, *args: Any) -> Any:
 
 @functools.cache
 def _run(file: str) -> ModuleType:
-    source = resources.files("arrayd") / f"_shared/library/scipy/sparse/linalg/{file}.py"
+    source = resources.files("arrayd") / f"_embedded/library/scipy/sparse/linalg/{file}.py"
     module = ModuleType(_PUBLIC)
     vars(module)["__builtins__"] = {**vars(builtins), "__import__": _import, "print": show}
     exec(compile(source.read_text("utf-8"), str(source), "exec"), vars(module))

@@ -5,6 +5,6 @@ from typing import TYPE_CHECKING
 from ..._functions import expose as _expose
 
 if TYPE_CHECKING:
-    from ..._stubs.scipy_sparse_csgraph import *  # type: ignore[import-not-found,unused-ignore]  # noqa: F403
+    from ..._stubs.scipy_sparse_csgraph import *  # noqa: F403
 else:
     __getattr__, __dir__ = _expose(__name__, "scipy.sparse.csgraph.")

@@ -35,7 +35,7 @@ class _Solver(_functions.Function):
 
 
 if TYPE_CHECKING:
-    from ..._stubs.scipy_sparse_linalg import *  # type: ignore[import-not-found,unused-ignore]  # noqa: F403
+    from ..._stubs.scipy_sparse_linalg import *  # noqa: F403
 else:
     _find, __dir__ = _functions.expose(__name__, "scipy.sparse.linalg.")
 
