@@ -110,8 +110,19 @@ static bool step_zstd(Inflater *inflater, ZSTD_inBuffer *in, ZSTD_outBuffer *out
            context_charge(inflater->sink->context, inflater->charged - charged);
 }
 
+// A zstd frame usually states its size, which spares inflating up to the limit.
+static bool check_stated_size(const Inflater *inflater, Span bytes) {
+    if (!inflater->zstd || inflater->sink->packed > 0 || inflater->hints->length < 0)
+        return true;
+    const unsigned long long size = ZSTD_getFrameContentSize(bytes.data, bytes.length);
+    return size >= ZSTD_CONTENTSIZE_ERROR ||
+           compression_check(inflater->hints->length, size, inflater->error);
+}
+
 static bool feed(Reader *reader, Span bytes) {
     Inflater *inflater = (Inflater *)reader;
+    if (!check_stated_size(inflater, bytes))
+        return false;
     for (bool has_more = false; bytes.length > 0 || has_more;) {
         ZSTD_inBuffer in = {bytes.data, MIN(bytes.length, PIECE_BYTES)};
         ZSTD_outBuffer out = {inflater->piece, PIECE_BYTES};

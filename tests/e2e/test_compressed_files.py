@@ -8,7 +8,6 @@ import subprocess
 
 import numpy as np
 import pytest
-import safetensors.numpy
 from harness import ApiError, Client, require_program
 from oracle import assert_same
 
@@ -35,6 +34,12 @@ def saved(save):
     return file.getvalue()
 
 
+def safetensors(dtype, x, length=0):
+    tensor = {"dtype": dtype, "shape": x.shape, "data_offsets": [0, x.nbytes]}
+    header = json.dumps({"x": tensor}).encode().ljust(length)
+    return struct.pack("<Q", len(header)) + header + x.tobytes()
+
+
 def put(rest, body, encoding, query=""):
     return rest.request("PUT", f"/v1/arrays/t?{query}", body, {"Content-Encoding": encoding})
 
@@ -48,7 +53,7 @@ def test_each_format_is_read_inside(client, name):
     for form, data in [
         ("npy", saved(np.save)),
         ("npz", saved(np.savez_compressed)),
-        ("safetensors", safetensors.numpy.save({"x": X})),
+        ("safetensors", safetensors("F64", X)),
         ("json", json.dumps(X.tolist()).encode()),
         ("csv", text.encode("utf-16")),
     ]:
@@ -77,8 +82,7 @@ def test_other_data_is_not_taken_for_a_compressed_file(client):
     packed = gzip.compress(CSV)
     client.send_file("t", packed, format="raw", dtype="uint8")
     assert client.download("t").tobytes() == packed
-    header = b'{"x": {"dtype": "U8", "shape": [1], "data_offsets": [0, 1]}}'.ljust(0x088B1F)
-    assert client.send_file("t", struct.pack("<Q", len(header)) + header + b"\7")["shape"] == [1]
+    assert client.send_file("t", safetensors("U8", np.ones(1, "u1"), 0x088B1F))["shape"] == [1]
 
 
 @pytest.mark.parametrize("name", PACKERS)
@@ -110,5 +114,7 @@ def test_inflation_has_limits(server):
     skipped = struct.pack("<II", 0x184D2A50, 2**22) + bytes(2**22)
     with pytest.raises(ApiError, match="^413.*expands beyond"):
         put(Client(server.port), gzip.compress(skipped + bomb), "gzip")
+    with pytest.raises(ApiError, match="^413.*expands beyond"):
+        Client(server.port).send_file("t", b"\x28\xb5\x2f\xfd\xc0\x38" + struct.pack("<Q", 2**40))
     with pytest.raises(ApiError, match="^413.*--long=27"):
         Client(server.port).send_file("t", zstd_zeros(1, window_bits=28))

@@ -50,6 +50,7 @@ SAVED = {
     "thousands, narrow spaces": GERMAN.replace("3000", "3\u202f000"),
     "thousands, apostrophes": CLEAN.replace("3000", "3'000"),
     "spellings": "x,y,z\n+1.5,\u22122,3.00025E+03\n4.,.125,006\n",
+    "en dash": CLEAN.replace("-", "\u2013"),
     "quoted": '"x","y","z"\n"1.5","-2","3000.25"\n"4", "0.125" ,"6"\n',
     "blank rows": "\n" + CLEAN.replace("\n", "\n \n") + ",,\n",
     "trailing separators": CLEAN.replace("\n", ",\n"),

@@ -58,6 +58,7 @@ def test_data_is_not_taken_for_a_footer(rest):
             PLAIN + "1,2\n" * LONG + "\nu,v,w\n1,2,3\n": f"row {LONG + 5}",
             LABELLED + "c\n": "row 4",
             LABELLED + "\nc,4\n": "row 5",
+            "99 runs ended well.\nOdds estimate: 1.25\nOdds truth: 1.5\n": "row",
             "v\n1\n2\noops\n": "row 4",
             "v\n1,5\n2,25\n\nSource: survey\n": "one number or several",
         },
@@ -94,6 +95,16 @@ def test_a_header_may_leave_out_the_names_of_the_rows(rest):
     check(rest, '"x"\n"1" 1.5\n"2" NA\n', [1.5, NAN], columns=["x"])
     check(rest, '"2020" "2021"\n"a" 1.5 2\n"b" 2.5 3\n', XY, columns=["2020", "2021"])
     check_refusals(rest, {"x\ty\n5\t1.5\t2\n9\t2.5\t3\n": "2 names"})
+    counted = "x,y\n1,1.5,2\n2,2.5,3\n"
+    check_refusals(rest, {counted: "?header=true"})
+    rest.send_file("t", counted.encode(), header="true")
+    assert_same(rest.download("t"), XY)
+
+
+def test_an_empty_corner_above_counted_rows_opens_a_header(rest):
+    check(rest, '"","a","b"\n"1","x","y"\n"4","x","z"\n', [1, 4], skipped_columns=["a", "b"])
+    check(rest, ",a\n0,x\n1,y\n", [0, 1], skipped_columns=["a"])
+    check(rest, ",a\n5,x\n3,y\n", [NAN, 5, 3])
 
 
 def test_a_row_of_units_is_passed_over(rest):

@@ -15,10 +15,11 @@ static Span take_word(Span *text) {
     return word;
 }
 
-// Such as "Source: survey" or "© 2024", which is no label even where rows have labels.
-static bool is_marked(Span text) {
-    if (span_starts_with(text, "©") || !memchr(text.data, ':', text.length))
-        return span_starts_with(text, "©");
+bool csv_footer_is_marked(Span text) {
+    if (span_starts_with(text, "©"))
+        return true;
+    if (!memchr(text.data, ':', text.length))
+        return false;
     const Span word = take_word(&text);
     return span_starts_with(span_trim(text), ":") &&
            csv_is_among(word, "source sources note notes footnote footnotes remark remarks "
@@ -49,7 +50,7 @@ static bool is_note(CsvFooter *footer, const CsvOutline *row) {
         return false;
     const bool fits = row->cells >= footer->named && row->used <= footer->width;
     const bool is_set_off = footer->rows > 0 || (row->follows_gap && !footer->is_spaced);
-    if (is_marked(label))
+    if (csv_footer_is_marked(label))
         return true;
     // Among labels, a row that fits is data. Without numbers, its values may all be missing.
     if (fits && footer->is_labelled)
@@ -66,31 +67,17 @@ static bool is_note(CsvFooter *footer, const CsvOutline *row) {
     return ((is_set_off && (is_prose || is_setting)) ||
             (!footer->is_labelled && row->numbers == 1 && !fits &&
              is_remark(span_trim(row->text)))) &&
-           ++footer->settings <= MAX_SETTINGS;
+           footer->settings++ < MIN(MAX_SETTINGS, footer->data_rows - 1);
 }
 
 bool csv_footer_take(CsvFooter *footer, const CsvOutline *row) {
-    if (footer->has_data && is_note(footer, row)) {
+    if (footer->data_rows > 0 && is_note(footer, row)) {
         footer->rows++;
         return true;
     }
     footer->is_labelled |= row->numbers > 0 && row->opens_with_word;
     footer->is_spaced = row->follows_gap;
-    footer->has_data |= row->numbers > 0;
+    footer->data_rows += row->numbers > 0;
     footer->rows = footer->settings = 0;
     return false;
-}
-
-bool csv_footer_pass(CsvFooter *footer, const CsvScanner *row, bool follows_gap) {
-    const CsvCell *first = row->cells;
-    if (!footer->has_data || footer->rows > 0)
-        return false;
-    if (!first->is_plain) {
-        const Span label = first->text;
-        if (follows_gap || row->count != footer->width || label.length == 0 ||
-            (footer->is_labelled ? is_marked(label) : !isdigit((unsigned char)label.data[0])))
-            return false;
-    }
-    footer->is_spaced = follows_gap;
-    return true;
 }

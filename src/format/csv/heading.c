@@ -2,13 +2,26 @@
 
 #include "format/csv/quantity.h"
 
+// Whether the rows below this one open with `start` and the numbers after it.
+static bool is_counted(const CsvSample *sample, CsvScanner *scanner, const CsvOutline *row,
+                       Integer start, Error *error) {
+    const CsvOutline *const end = sample->rows + sample->count;
+    for (const CsvOutline *below = row + 1; below < end; below++) {
+        const CsvCell *cells = csv_sample_cells(scanner, below, error);
+        if (!cells || !span_is(cells[0].text, integer_text(start++).text))
+            return false;
+    }
+    return row + 2 < end;
+}
+
 // R quotes both kinds of names, and no number. Without quotes, spaces divide any title and a comma
 // may be a decimal one, so only tabs tell. There the rows have labels, or are counted from 1.
 bool csv_heading_is_short(const CsvSample *sample, CsvScanner *scanner, const CsvOutline *row,
-                          Error *error) {
+                          bool is_expected, Error *error) {
     const CsvOutline *const end = sample->rows + sample->count;
     const CsvCell *cells = row + 1 < end && row->filled + 1 == sample->named &&
-                                   row->used == row->filled && row->cells < sample->width && !row[1].follows_gap
+                                   row->used == row->filled && row->cells < sample->width &&
+                                   !row[1].follows_gap
                                ? csv_sample_cells(scanner, row, error)
                                : NULL;
     if (!cells)
@@ -16,8 +29,11 @@ bool csv_heading_is_short(const CsvSample *sample, CsvScanner *scanner, const Cs
     bool is_quoted = true;
     for (size_t i = 0; i < row->used; i++)
         is_quoted &= cells[i].is_quoted;
-    bool is_labelled = sample->delimiter == '\t' && row->filled > 1 && row->numbers == 0;
-    bool is_counted = is_labelled && row + 2 < end;
+    const bool has_names = row->filled > 1 && row->numbers == 0;
+    if (has_names && (is_expected || sample->delimiter == '\t') &&
+        is_counted(sample, scanner, row, 1, error))
+        return true;
+    bool is_labelled = has_names && sample->delimiter == '\t';
     for (const CsvOutline *below = row + 1; below < end; below++) {
         if (!(cells = csv_sample_cells(scanner, below, error)))
             return false;
@@ -26,9 +42,19 @@ bool csv_heading_is_short(const CsvSample *sample, CsvScanner *scanner, const Cs
             has_bare |= !cells[i].is_quoted;
         is_quoted &= cells[0].is_quoted && has_bare;
         is_labelled &= below->opens_with_word;
-        is_counted &= span_is(cells[0].text, integer_text(below - row).text);
     }
-    return is_quoted || is_labelled || is_counted;
+    return is_quoted || is_labelled;
+}
+
+bool csv_heading_has_corner(const CsvSample *sample, CsvScanner *scanner, const CsvOutline *row,
+                            Error *error) {
+    const CsvCell *cells =
+        row->words > 0 && row->words == row->filled && row->words + 1 == sample->named
+            ? csv_sample_cells(scanner, row, error)
+            : NULL;
+    return cells && cells[0].text.length == 0 &&
+           (cells[0].is_quoted || is_counted(sample, scanner, row, 0, error) ||
+            is_counted(sample, scanner, row, 1, error));
 }
 
 bool csv_heading_is_units(const CsvSample *sample, CsvScanner *scanner, const CsvOutline *row,

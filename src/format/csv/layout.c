@@ -90,7 +90,8 @@ static bool is_units(const Search *search, const CsvOutline *row) {
 }
 
 static bool is_short_header(const Search *search, const CsvOutline *row) {
-    return csv_heading_is_short(&search->sample, search->scanner, row, search->error);
+    return csv_heading_is_short(&search->sample, search->scanner, row,
+                                search->options.header == CHOICE_YES, search->error);
 }
 
 // Not so a row such as "Sample rate,1000,,", which may be a note above the header.
@@ -184,11 +185,14 @@ static bool check_single_column(const Search *search, const CsvOutline *first, b
 }
 
 static bool refuse_header(const Search *search, const CsvOutline *header) {
+    const bool may_be_short =
+        csv_heading_is_short(&search->sample, search->scanner, header, true, search->error);
     return FAIL(search->error, ERROR_VALUE,
                 "row %" PRId64
                 " has %zu names, but the rows below it have %zu cells; give each column a name, "
-                "check ?delimiter=, or pass over the row with ?header=false",
-                header->row, header->used, search->sample.named);
+                "check ?delimiter=, or pass over the row with ?header=false%s",
+                header->row, header->used, search->sample.named,
+                may_be_short ? "; if the first column only counts the rows, add ?header=true" : "");
 }
 
 // What lies right above the data may be a header that does not fit. Spaces divide any title, so
@@ -240,7 +244,8 @@ static const CsvOutline *find_data(const Search *search, CsvLayout *layout) {
         return NULL;
     if (header || layout->has_row_names || choice == CHOICE_YES ||
         (choice == CHOICE_OPEN && fits(search, first) &&
-         csv_numeric_header_is_quoted(&search->sample, search->scanner, first, search->error)))
+         (csv_heading_has_corner(&search->sample, search->scanner, first, search->error) ||
+          csv_numeric_header_is_quoted(&search->sample, search->scanner, first, search->error))))
         return read_names(search, first, layout) ? first + 1 + is_units(search, first + 1) : NULL;
     return choice == CHOICE_NO || !fits(search, first) || check_headless(search, first) ? first
                                                                                         : NULL;

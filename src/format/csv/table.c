@@ -127,19 +127,25 @@ static bool hold_note(CsvTable *table) {
                                : table->notes.length <= MAX_FOOTER_BYTES || take_notes(table);
 }
 
-bool csv_table_take_row(CsvTable *table) {
+// Not in line, so that the usual row does not pay for its frame.
+__attribute__((noinline)) static bool take_row_or_note(CsvTable *table) {
     const CsvScanner *row = table->scanner;
     const bool follows_gap = table->follows_gap;
     table->follows_gap = row->used == 0 && (follows_gap || row->count > 0);
     if (row->used == 0)
         return table->notes.length > 0 ? hold_note(table) : take_row(table);
-    if (csv_footer_pass(&table->footer, row, follows_gap))
-        return take_data(table);
     CsvOutline outline = csv_outline_row(row);
     outline.follows_gap = follows_gap;
     if (csv_footer_take(&table->footer, &outline))
         return hold_note(table);
     return (table->notes.length == 0 || take_notes(table)) && take_data(table);
+}
+
+bool csv_table_take_row(CsvTable *table) {
+    const CsvScanner *row = table->scanner;
+    return row->used > 0 && !table->follows_gap && csv_footer_pass(&table->footer, row)
+               ? take_data(table)
+               : take_row_or_note(table);
 }
 
 // Such as the last cell of x = [1, 2, 3], whose first and last numbers would pass for labels.

@@ -19,9 +19,11 @@ CsvValue csv_value_read(Span text, char mark, Numeral *numeral);
 // With whichever decimal mark makes it a number.
 CsvValue csv_value_read_either(Span text, Numeral *numeral);
 
-// Of the hyphen or the Unicode minus sign that opens the text, or 0.
+// Of the hyphen, the Unicode minus sign or the en dash that opens the text, or 0.
 static inline size_t csv_minus_length(Span text) {
-    return span_starts_with(text, "\xE2\x88\x92") ? 3 : span_starts_with(text, "-");
+    return span_starts_with(text, "\xE2\x88\x92") || span_starts_with(text, "\xE2\x80\x93")
+               ? 3
+               : span_starts_with(text, "-");
 }
 
 // Whether it has a point or a comma, without which the decimal mark does not matter.
