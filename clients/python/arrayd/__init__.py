@@ -63,6 +63,7 @@ from ._exchange import (
     genfromtxt as genfromtxt,
     load as load,
     loadtxt as loadtxt,
+    require as require,
     save as save,
     savetxt as savetxt,
     savez as savez,

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from . import _calls, _errors, _instances, _outline
+from . import _calls, _errors, _instances, _outline, _sparse
 from ._graph import Kind
 from ._instances import Instance as Instance
 from ._table import read_signature
@@ -72,9 +72,7 @@ def find(name: str) -> Any:
     members = {each: _make_member(name, each, *about) for each, about in described.items()}
     members.update(naming, __init__=initialise, __signature__=read_signature(row.parameters))
     if prefix == "scipy.sparse" and "format" in members:
-        from .scipy.sparse._members import amend
-
-        amend(members)
+        _sparse.amend(members)
     return type(short, (*bases, Instance), members)
 
 

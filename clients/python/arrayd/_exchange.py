@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _creation, _layout, _program, _text, _writing
+from . import _calls, _creation, _layout, _program, _text, _writing
 from ._array import ndarray
 from ._device import as_index, chosen_index
 from ._dtypes import Host, check_dtype
@@ -69,6 +69,17 @@ def ascontiguousarray(a: Any, dtype: Any = None) -> ndarray:
 
 def asfortranarray(a: Any, dtype: Any = None) -> ndarray:
     return array(a, dtype, None, "F", ndmin=1)
+
+
+def require(a: Any, dtype: Any = None, requirements: Any = None, *, like: None = None) -> ndarray:
+    """As asarray, with a copy unless it has the flags, such as 'C', 'F', 'W' and 'O'."""
+    names = [each.upper() for each in requirements or ()]
+    given = asarray(a, dtype)
+    result: ndarray = _calls.call("require", given, None, names, like=like)
+    result = given if result._cell is given._cell else result
+    # Only this side knows whether an array owns its memory, and whether it may be written.
+    is_fit = all([result.flags[name[0]] for name in names if name[0] in "OW"])
+    return result if is_fit else result.copy("K")
 
 
 def astype(x: Any, dtype: Any, /, *, copy: bool = True, device: Any = None) -> ndarray:

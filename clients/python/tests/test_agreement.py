@@ -26,6 +26,8 @@ z.real.strides, z.imag.flags.c_contiguous, x.view('i4').flags.c_contiguous
 z.real.ravel()[0] = 9; z.imag.reshape(-1)[1] = 7; xp.ascontiguousarray(z.real)[1] = 5; z
 v.flat[:3] = []; v
 x.base, x[1:][0].base is x, x.T.reshape(-1).base is None, z.real.base is z, x[0].flags.owndata
+r = xp.require(x.view(), requirements='O'); r[0] = 9; x, xp.require(x, None, 'CO') is x
+v.flags.writeable = False; r = xp.require(v, requirements=['WRITEABLE']); r[0] = 9; v, r
 row = x[1]; alias = x; x.shape = 2, -1; row[0] = 50; alias, x.strides, (x + 1).shape, x.base
 y = x[:, ::2]; y.shape = 2, 2, 3; y[1] = 0; s = xp.ones(1); s.shape = (); x, y.strides, s
 xp.shares_memory(x[::2], x[1::2]), xp.shares_memory(x.T, x[1]), xp.shares_memory(z.real, z.imag)

@@ -2370,9 +2370,6 @@ def min_scalar_type(a: Any, /) -> Any:
 def isfortran(a: Any) -> Any:
     """Whether it is column-major without gaps, and not row-major too."""
 
-def require(a: Any, dtype: Any = None, requirements: Any = None) -> Any:
-    """As asarray, with a copy unless it has the flags, such as 'C', 'F', 'W' and 'O'."""
-
 def nansum(
     a: Any,
     axis: Any = None,

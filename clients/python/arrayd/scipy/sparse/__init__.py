@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from ..._functions import expose as _expose
+from ..._sparse import issparse as issparse
 from . import csgraph as csgraph, linalg as linalg
 from ._files import load_npz as load_npz, save_npz as save_npz
 from ._functions import (
-    issparse as issparse,
     isspmatrix as isspmatrix,
     isspmatrix_coo as isspmatrix_coo,
     isspmatrix_csc as isspmatrix_csc,

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ... import _classes
-from ._functions import issparse, isspmatrix
-from ._members import PARTS, download
+from ..._sparse import PARTS, download, issparse
+from ._functions import isspmatrix
 
 
 def save_npz(file: Any, matrix: Any, compressed: bool = True) -> None:

@@ -7,43 +7,35 @@ from typing import Any
 
 import numpy as np
 
-from ... import _calls, _classes, _streams
+from ... import _calls, _streams
 from ..._exchange import asarray
+from ..._sparse import is_a
 from ...random import Generator
-
-
-def _is_a(x: Any, name: str) -> bool:
-    return isinstance(x, _classes.Instance) and isinstance(x, _classes.find(f"scipy.sparse.{name}"))
-
-
-def issparse(x: Any) -> bool:
-    """Whether it is one of the server's sparse arrays or matrices."""
-    return _is_a(x, "sparray") or _is_a(x, "spmatrix")
 
 
 def isspmatrix(x: Any) -> bool:
     """Whether it is a sparse matrix, which a sparse array is not."""
-    return _is_a(x, "spmatrix")
+    return is_a(x, "spmatrix")
 
 
 def isspmatrix_csr(x: Any) -> bool:
     """Whether it is a csr_matrix."""
-    return _is_a(x, "csr_matrix")
+    return is_a(x, "csr_matrix")
 
 
 def isspmatrix_csc(x: Any) -> bool:
     """Whether it is a csc_matrix."""
-    return _is_a(x, "csc_matrix")
+    return is_a(x, "csc_matrix")
 
 
 def isspmatrix_coo(x: Any) -> bool:
     """Whether it is a coo_matrix."""
-    return _is_a(x, "coo_matrix")
+    return is_a(x, "coo_matrix")
 
 
 def isspmatrix_dia(x: Any) -> bool:
     """Whether it is a dia_matrix."""
-    return _is_a(x, "dia_matrix")
+    return is_a(x, "dia_matrix")
 
 
 def seed_of(rng: Any) -> Any:

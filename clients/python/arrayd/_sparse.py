@@ -11,13 +11,21 @@ from collections.abc import Callable, Iterator
 from types import GenericAlias
 from typing import Any
 
-from ... import _classes
-from ..._exchange import asarray
-from ._functions import issparse
+from . import _creation, _instances
 
 _COMPARISONS = "eq", "ne", "lt", "le", "gt", "ge"
 PARTS = {"coo": ["data", "coords"], "dia": ["data", "offsets"]}
 PARTS |= dict.fromkeys(("csr", "csc"), ["data", "indices", "indptr"])
+
+
+def is_a(x: Any, base: str) -> bool:
+    """It asks the server nothing."""
+    return any(vars(kind).get("_row_name") == f"scipy.sparse.{base}" for kind in type(x).__mro__)
+
+
+def issparse(x: Any) -> bool:
+    """Whether it is one of the server's sparse arrays or matrices."""
+    return is_a(x, "sparray") or is_a(x, "spmatrix")
 
 
 def _parts(matrix: Any, move: Callable[[Any], Any]) -> tuple[Any, ...]:
@@ -32,15 +40,16 @@ def _uploaded(value: Any) -> Any:
     if theirs is None or not theirs.issparse(value):
         return value
     value = value if value.format in ("csr", "csc", "coo", "dia") else value.tocsr()
-    kind: Any = _classes.find(
+    kind: Any = _instances.find_class[0](
         f"scipy.sparse.{value.format}_{'matrix' if theirs.isspmatrix(value) else 'array'}"
     )
-    return kind(_parts(value, asarray), value.shape)
+    return kind(_parts(value, lambda each: _creation.from_host(each, None, None, "K")), value.shape)
 
 
 def download(matrix: Any, stream: Any = None) -> dict[str, Any]:
     """Its arrays by name. SciPy's own code trusts the indices, so the constructor checks them."""
-    checked = _classes.find(matrix._row_name)(_parts(matrix, lambda each: each), matrix.shape)
+    kind: Any = _instances.find_class[0](matrix._row_name)
+    checked = kind(_parts(matrix, lambda each: each), matrix.shape)
     parts = _parts(checked, lambda each: each.get(stream))
     return dict(zip(PARTS[matrix.format], parts, strict=True))
 
@@ -65,7 +74,7 @@ def _warning(compare: Any, function: Any) -> Any:
             message = (
                 "this comparison holds for every zero, so its result is full; use the opposite"
             )
-            kind: Any = _classes.find("scipy.sparse.SparseEfficiencyWarning")
+            kind: Any = _instances.find_class[0]("scipy.sparse.SparseEfficiencyWarning")
             warnings.warn(message, kind, stacklevel=2)
         return result
 
