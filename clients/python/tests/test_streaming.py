@@ -151,6 +151,7 @@ def test_ctrl_c_ends_a_wait_and_leaves_the_arrays_usable(python, use):
         import os, signal, threading
         import arrayd as cp
 
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job has none
         x = cp.arange(5000)
         endless = cp.sin(cp.arange(2.0**50)).sum()
         x[0] = 7
