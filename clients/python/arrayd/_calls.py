@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import abc
 import copy
 import functools
 from collections.abc import Callable, Sequence
@@ -51,11 +50,11 @@ class Element:
         self.values = values
 
     @staticmethod
-    @abc.abstractmethod
     def apply(
         name: str, function: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any]
     ) -> Any:
         """Calls an elementwise function, some of whose arguments are Elements."""
+        raise NotImplementedError
 
 
 def find_row(name: str) -> Row:
