@@ -23,9 +23,9 @@ def run_small(server, title):
 
 
 def test_the_jobs_are_valid_at_their_full_size(server):
-    """A dry run cannot count the regions of a volume."""
+    """A dry run cannot count regions, or design a filter."""
     shapes = [server.post(program, dry_run=True)["shape"] for program in JOBS.values()]
-    assert shapes == [[64, 32], [4096, 4096], [16384, 3], [2], None, [335545], [1024, 1024]]
+    assert shapes == [[64, 32], [4096, 4096], [16384, 3], [2], None, None, [1024, 1024]]
 
 
 @pytest.mark.parametrize("title", ["k-means", "The bootstrap"])
