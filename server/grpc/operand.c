@@ -1,6 +1,7 @@
 #include "server/grpc/operand.h"
 
 #include "format/numeral.h"
+#include "format/opening.h"
 #include "server/grpc/message.h"
 
 bool operand_read_type(const char *dtype, const int64_t *shape, size_t axes, ReadHints *hints,

@@ -1,5 +1,6 @@
 #include "service/upload.h"
 
+#include "format/opening.h"
 #include "server/grpc/array.h"
 #include "server/grpc/methods.h"
 #include "server/grpc/operand.h"

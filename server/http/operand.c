@@ -2,7 +2,7 @@
 
 #include "format/base64.h"
 #include "format/json/scanner.h"
-#include "format/reader.h"
+#include "format/opening.h"
 #include "server/http/json_split.h"
 
 // A longer list of plain numbers can only be data, and is read as an array at once.

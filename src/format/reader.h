@@ -8,6 +8,8 @@
 #include "format/format.h"
 #include "format/names.h"
 
+enum { READER_HEAD_BYTES = 256 }; // by which a body is recognised
+
 typedef enum { COMPRESSION_NONE, COMPRESSION_GZIP, COMPRESSION_ZSTD } Compression;
 
 // What is known beforehand.
@@ -61,13 +63,6 @@ typedef struct Reader {
     bool (*finish)(struct Reader *reader, ReadResult *result);
 } Reader;
 
-// FORMAT_UNKNOWN decides by the content. Any format but raw may be in a gzip or zstd file.
-// `sink` and `hints` are borrowed.
-Reader *reader_open(Format format, Sink *sink, const ReadHints *hints);
-
-// Whether a body that begins so is surely a file of a known format, or text with numbers.
-bool reader_recognises(Span head);
-
 // Whether JSON that begins so is a table, and not a nested list or {"data", "dtype", "shape"}.
 bool json_table_reader_recognises(Span head);
 
@@ -80,8 +75,10 @@ Reader *npz_reader_open(Sink *sink, const ReadHints *hints);
 Reader *safetensors_reader_open(Sink *sink, const ReadHints *hints);
 Reader *csv_reader_open(Sink *sink, const ReadHints *hints, Format format);
 
-// Reads raw or JSON data that is all there into host memory. The array lies in the arena.
-const Array *reader_read_whole(Context *context, Format format, const ReadHints *hints, Span bytes);
+// Control characters are not text, but for white space and the mark with which DOS ends a file.
+static inline bool reader_is_text(unsigned character) {
+    return character >= ' ' || (character >= '\t' && character <= '\r') || character == 0x1A;
+}
 
 // It is an error if the first bytes of a body have a control character at or after `start`.
 bool reader_check_text(Span body, size_t start, Error *error);

@@ -1,5 +1,6 @@
 #include "service/upload.h"
 
+#include "format/opening.h"
 #include "service/handles.h"
 #include "service/revise.h"
 #include "service/stripping.h"

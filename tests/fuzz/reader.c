@@ -3,6 +3,7 @@
 #include "fuzz.h"
 
 #include "format/compression.h"
+#include "format/opening.h"
 
 #ifndef FORMAT
 #define FORMAT "csv" // the build names one for each target

@@ -3,7 +3,8 @@
 #ifndef ARRAYD_FORMAT_CSV_FOOTER_H
 #define ARRAYD_FORMAT_CSV_FOOTER_H
 
-#include "format/csv/sample.h"
+#include "format/csv/outline.h"
+#include "format/csv/scanner.h"
 
 // Starts as {width, named}, as in a sample.
 typedef struct {

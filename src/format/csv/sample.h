@@ -3,23 +3,11 @@
 #define ARRAYD_FORMAT_CSV_SAMPLE_H
 
 #include "format/csv/options.h"
+#include "format/csv/outline.h"
 #include "format/csv/scanner.h"
 #include "format/csv/value.h"
 
 enum { CSV_SAMPLE_ROWS = 256 };
-
-// A row that is neither blank nor a comment.
-typedef struct {
-    Span text;
-    int64_t row, last_row; // its lines
-    size_t cells, used;    // as the scanner counts them
-    size_t filled, words, numbers, integers;
-    size_t quantities; // those of its numbers that are not bare
-    size_t digits;     // in its numbers
-    bool opens_with_word;
-    Span label;       // its first cell that is not empty
-    bool follows_gap; // a blank row lies between it and the row before
-} CsvOutline;
 
 typedef struct {
     char delimiter;
