@@ -16,8 +16,8 @@ typedef struct UserParameter {
     DType dtype;
     bool is_raw, is_output;
     // Of its argument.
-    Node *node; // NULL for an output that was not given; in the end, each output's value
     bool is_scalar, is_contiguous;
+    Node *node; // NULL for an output that was not given; in the end, each output's value
     struct UserParameter *alias; // of an input: the output that is the same array, or NULL
 } UserParameter;
 

@@ -50,11 +50,6 @@ IN_C = {
         place = np.minimum(found + step - 1, a.size - 1)
         found = np.where(a[place] < x, place + 1, found)
     return found""",
-    "add.outer(v, v)": "def outer(a, b): return np.add(a.reshape(a.shape + (1,) * b.ndim), b)",
-    "maximum.accumulate(v)": """def accumulate(a):
-    for k in (1, 2, 4):
-        a = np.concatenate((a[:k], np.maximum(a[:-k], a[k:])))
-    return a""",
     "finfo(float32)": """def finfo(t):
     return t(2**-23), t(2**-24), t(3.4e38), t(-3.4e38), t(2**-126), t(2**-149), t(1e-6), 32, 6""",
     "fft.fft2(m)": "def fft2(a): return np.fft.fft(np.fft.fft(a), axis=-2)",

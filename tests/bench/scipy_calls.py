@@ -2,9 +2,9 @@
 
     pip install ./clients/python; python3 tests/bench/scipy_calls.py [--only label,zoom]
 
-Each result is first compared with the peer's. A time is the best of up to five runs after that one,
-until the result is complete on the device. A pipeline is one request. With --device cpu, the peer
-is SciPy, the arrays are smaller, and the speed is not judged.
+A call's result is first compared with the peer's in float64. A time is the best of up to five warm
+runs, until the result is complete on the device. A pipeline is one request. With --device cpu, the
+peer is SciPy, the arrays are smaller, and the speed is not judged.
 """
 
 import importlib
@@ -113,14 +113,13 @@ class Peer:
         self.wait = self.xp.cuda.runtime.deviceSynchronize if on_gpu else lambda: None
 
     def measure_bytes(self, run):
-        """What CuPy's pool takes for one run, beyond what it holds already."""
+        """What an empty pool of CuPy's takes for one run."""
         if self.xp is np:
             return np.nan
-        pool = self.xp.get_default_memory_pool()
-        pool.free_all_blocks()
-        before = pool.total_bytes()
-        run()
-        return pool.total_bytes() - before
+        pool = self.xp.cuda.MemoryPool()
+        with self.xp.cuda.using_allocator(pool.malloc):
+            run()
+        return pool.total_bytes()
 
 
 def measure_calls(chosen, peer, side, verdicts):
@@ -129,10 +128,13 @@ def measure_calls(chosen, peer, side, verdicts):
         scope | {name: xp.asarray(each) for name, each in inputs.items()}
         for xp, scope in ((arrayd, names), (peer.xp, peer.names))
     )
+    floats = [name for name, each in inputs.items() if each.dtype == np.float32]
+    exact = theirs | {name: theirs[name].astype(np.float64) for name in floats}
     rows = {}
     for name in chosen:
         code = compile(CALLS[name], name, "eval")
-        error = measure_error(peer.xp, eval(code, ours).get(), eval(code, theirs))
+        error = measure_error(peer.xp, eval(code, ours).get(), eval(code, exact))
+        eval(code, theirs)
         if not error < 1e-4:
             verdicts.add(f"{name} differs from the peer's by {error:.1e}", False)
         mine = best_ms(lambda code=code: eval(code, ours), arrayd.cuda.runtime.deviceSynchronize)

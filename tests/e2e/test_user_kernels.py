@@ -106,7 +106,9 @@ def test_formulas_give_what_cupy_gives(server, gpu):
     cupy = pytest.importorskip("cupy")
     chosen = RANDOM + OF_CUDA
     for each, ours in zip(chosen, run_formulas(server, chosen), strict=True):
-        theirs = formulas.run_with(cupy, each, INPUTS, options=("--fmad=false",))
+        # CuPy includes this by itself only for a kernel with such a parameter.
+        included = each._replace(preamble=f"#include <cupy/float16.cuh>\n{each.preamble}")
+        theirs = formulas.run_with(cupy, included, INPUTS, options=("--fmad=false",))
         assert_same(ours, theirs, label=f"{each.preamble}\n{each.operation}")
 
 

@@ -58,8 +58,8 @@ bool fault_report(const Signals *signals, Error *error) {
         [FAULT_BAD_COVARIANCE] =
             "multivariate_normal: cov is not symmetric and positive semidefinite",
         [FAULT_OUTSIDE] = "a kernel's index lies outside its raw or local array",
-        [FAULT_RACE] = "a kernel's elements race: one writes a place in a raw array that another "
-                       "reads, or writes differently; use atomicAdd, or a separate output",
+        [FAULT_RACE] = ("a kernel's elements race: one writes a place in a raw array that another "
+                        "reads, or writes differently; use atomicAdd, or a separate output"),
     };
     const u32 fault = signals->fault;
     if (fault >= COUNT_OF(messages))
